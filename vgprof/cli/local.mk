@@ -1,0 +1,1 @@
+bin_vgprof_SOURCES += vgprof/cli/main.c

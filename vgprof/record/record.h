@@ -1,0 +1,221 @@
+/* The raw record: all that the collector tells the symbolizer about one dump.
+ *
+ * A record is a RecordHeader and then chunks, the last of them RECORD_END. A chunk is a
+ * RecordChunk and `size` bytes, padded with zeros to a multiple of 8. Everything is in the host's
+ * byte order. A record lives only until the same build of vgprof has turned it into a profile, so
+ * the layout may change freely as long as RECORD_VERSION changes with it.
+ *
+ * Objects, functions, sites, threads and type names are numbered from 1 in the order of their
+ * chunks' entries; 0 stands for none. An address is the one in the object's ELF file, not the one
+ * it was loaded at. These tables may follow the chunks that refer to them.
+ *
+ * The tree comes in one or more *segments*, since the collector empties its memory whenever it
+ * reaches its budget. RECORD_SEGMENT starts one; nodes and origins are numbered within it. The
+ * same context may be in many segments, and its figures add up. */
+#ifndef VGPROF_RECORD_RECORD_H
+#define VGPROF_RECORD_RECORD_H
+
+#include <stdint.h>
+
+#define RECORD_MAGIC "vgprofRW"
+enum { RECORD_VERSION = 1, RECORD_ALIGNMENT = 8 };
+
+typedef struct {
+    char magic[8];
+    uint64_t version;
+} RecordHeader;
+
+/* "Many" chunks hold an array, which the next chunk of that kind continues. Text has a final NUL.
+ */
+typedef enum {
+    RECORD_PROCESS = 1, /* one RecordProcess */
+    RECORD_OUTPUT,      /* text: the absolute path of the profile to write */
+    RECORD_ARGUMENT,    /* text: one word of the command line, the program first */
+    RECORD_TRIGGER,     /* text: why this dump was made, in callgrind's words */
+    RECORD_ALLOC_FN,    /* text: one pattern of --alloc-fn */
+    RECORD_NOTE,        /* text: a sentence that the profile's reader must see */
+    RECORD_OBJECT,      /* one RecordObject, its path, and the path of its debug file or "" */
+    RECORD_FUNCTION,    /* one RecordFunction and its mangled symbol or "" */
+    RECORD_THREAD,      /* one RecordThread and its name or "" */
+    RECORD_TYPE_NAME,   /* one RecordTypeName and its text */
+    RECORD_SITES,       /* many RecordSite */
+    RECORD_STRETCHES,   /* many RecordStretch */
+    RECORD_SEGMENT,     /* empty */
+    RECORD_NODES,       /* many RecordNode */
+    RECORD_ORIGINS,     /* many RecordOrigin */
+    RECORD_TALLIES,     /* many RecordTally */
+    RECORD_TIMELINE,    /* many RecordSample */
+    RECORD_END,         /* empty */
+} RecordKind;
+
+typedef struct {
+    uint32_t kind;
+    uint32_t size;
+} RecordChunk;
+
+/* ---- The process ---- */
+
+typedef enum {
+    RECORD_SAW_MALLOC = 1 << 0,        /* some object defines a C or C++ allocator */
+    RECORD_SAW_GC = 1 << 1,            /* some object defines D's collector */
+    RECORD_GC_DEATHS_UNKNOWN = 1 << 2, /* so live bytes and the peak are unknown for the GC heap */
+    RECORD_ACCESS = 1 << 3,            /* --access=yes: bytes read and written are known */
+} RecordProcessFlag;
+
+typedef struct {
+    uint32_t pid;
+    uint32_t parent_pid;
+    uint32_t part;  /* 1 for the process's first dump */
+    uint32_t flags; /* RecordProcessFlag */
+    /* The instruction clock counts the instructions of all threads. */
+    uint64_t start_time;
+    uint64_t end_time;
+    uint64_t peak_time;
+    uint64_t peak_bytes;
+} RecordProcess;
+
+typedef struct {
+    uint32_t kernel_id;
+    uint32_t number; /* 1 for the first thread; never reused */
+} RecordThread;
+
+/* ---- Code ---- */
+
+/* What tells a file from another that later takes its path. */
+typedef struct {
+    uint64_t device;
+    uint64_t inode;
+    uint64_t size;
+    uint64_t modified_ns;
+} RecordFileStamp;
+
+typedef enum {
+    RECORD_OBJECT_PROGRAM = 1 << 0,
+    RECORD_OBJECT_SYMTAB = 1 << 1, /* it has a full symbol table, not only exported names */
+    /* It or its debug file has DWARF. Otherwise it has no stretches, and its sites no addresses. */
+    RECORD_OBJECT_DWARF = 1 << 2,
+} RecordObjectFlag;
+
+typedef struct {
+    RecordFileStamp file;
+    RecordFileStamp debug_file; /* found by build-id or debuglink, and known to match */
+    uint64_t flags;             /* RecordObjectFlag */
+} RecordObject;
+
+typedef enum {
+    RECORD_CODE,      /* named by its symbol, or else as object+0xaddress */
+    RECORD_ALLOCATOR, /* the same, and a watched entry point that allocates, frees or collects */
+    RECORD_GENERATED, /* all code that is in no ELF object */
+    RECORD_REGION,    /* a frame that the program opened by request; the symbol is plain text */
+} RecordFunctionKind;
+
+typedef struct {
+    uint64_t address;
+    uint32_t object;
+    uint32_t kind; /* RecordFunctionKind */
+} RecordFunction;
+
+/* A call or jump that enters a function. */
+typedef struct {
+    uint64_t address; /* of the instruction; 0 if the object has no DWARF */
+    uint32_t object;
+    uint16_t length;
+    uint16_t is_jump;
+} RecordSite;
+
+/* Consecutive instructions of one function, its cold parts included, and how often they ran.
+ * Stretches may overlap. A function's nodes hold what its stretches hold, plus instructions in
+ * stubs, which have no line. */
+enum { RECORD_STRETCH_LIMIT = 64 };
+typedef struct {
+    uint64_t address;
+    int64_t count; /* negative for instructions that a fault kept from running */
+    uint32_t function;
+    uint16_t instructions;
+    uint16_t stub_instructions; /* of the PLT entry that the last instruction goes through */
+    uint8_t lengths[RECORD_STRETCH_LIMIT];
+} RecordStretch;
+
+/* ---- The tree ---- */
+
+typedef enum {
+    /* The top of a tree, with no function or cost. Its children are the first frames of a thread,
+     * or of a coroutine stack or signal handler that ran on it. `site` is the thread. */
+    RECORD_ROOT,
+    /* A function that was not on the stack, entered from `parent` at `site`, which is 0 under a
+     * root. It opens a group. `calls` may be 0: the frame was entered before counting began. */
+    RECORD_CALL,
+    /* The one node, in the group of the nearest RECORD_CALL above it, for a function that is on
+     * the stack already. It has no site and no calls: only RECORD_RECURSION leads to it. Its
+     * parent is the first node that called it, which may differ from segment to segment. */
+    RECORD_MEMBER,
+    /* Not a context but an edge: `calls` calls from `parent` at `site` to the node `function`,
+     * which is the opener or a member of the parent's group. */
+    RECORD_RECURSION,
+} RecordNodeKind;
+
+/* Nodes are numbered from 1, and refer only to earlier ones. */
+typedef struct {
+    uint32_t kind; /* RecordNodeKind */
+    uint32_t parent;
+    uint32_t site;
+    uint32_t function;
+    uint64_t calls;
+    uint64_t instructions; /* its own */
+} RecordNode;
+
+/* ---- The heap ---- */
+
+typedef enum { RECORD_HEAP_C, RECORD_HEAP_GC, RECORD_HEAP_POOL, RECORD_HEAP_COUNT } RecordHeap;
+
+typedef enum {
+    RECORD_TYPE_DECLARED, /* as the program gave it in a request */
+} RecordTypeSource;
+
+typedef struct {
+    uint64_t source; /* RecordTypeSource: how to read the text */
+} RecordTypeName;
+
+/* Where blocks come from. */
+typedef struct {
+    uint32_t id; /* what tallies of this segment call it */
+    /* The outermost allocator's node; for a block declared by request, the requesting node. */
+    uint32_t node;
+    uint32_t type_name; /* what was known when the block was allocated */
+    uint16_t heap;      /* RecordHeap */
+    uint16_t is_resize; /* the blocks took the place of others, as by realloc */
+} RecordOrigin;
+
+typedef struct {
+    uint64_t blocks;
+    uint64_t bytes;
+} RecordAmount;
+
+/* Blocks of one origin and size class that met the same end. A size class is the sizes with the
+ * same bit length of (size - 1): 0-1, 2, 3-4, 5-8, 9-16 and so on. */
+typedef struct {
+    uint32_t origin;
+    uint32_t freeing_node; /* like an origin's node; 0 if the blocks are live at the dump */
+    uint32_t type_name;    /* what the blocks themselves showed later */
+    uint32_t unused;
+    RecordAmount ended;     /* freed while counting, or else live at the dump */
+    RecordAmount allocated; /* those allocated while counting, since the last dump or zeroing */
+    RecordAmount at_peak;   /* those live at `peak_time`: void unless that is the process's */
+    uint64_t peak_time;
+    uint64_t temporary_blocks;
+    uint64_t lifetimes; /* of the `allocated` blocks, summed; a live one's runs to the dump */
+    uint64_t smallest;
+    uint64_t largest;
+    uint64_t common_divisor; /* of all the sizes */
+    uint64_t bytes_read;
+    uint64_t bytes_written;
+    RecordAmount untouched; /* blocks never read or written, and bytes of any block that weren't */
+} RecordTally;
+
+/* The most bytes that were live in one interval of the clock, and when. In order of time. */
+typedef struct {
+    uint64_t time;
+    uint64_t bytes;
+} RecordSample;
+
+#endif
