@@ -1,0 +1,153 @@
+#include "config.h"
+
+#include "cli/cli.h"
+
+#include <stdio.h>
+#include <stdlib.h>
+#include <string.h>
+
+void cli_fail(const char *format, ...)
+{
+    va_list values;
+    va_start(values, format);
+    g_autofree char *message = g_strdup_vprintf(format, values);
+    va_end(values);
+    fflush(stdout);
+    fprintf(stderr, "vgprof: %s\n", message);
+    exit(CLI_EXIT_BAD_INPUT);
+}
+
+void cli_check(const GError *error)
+{
+    if (error)
+        cli_fail("%s", error->message);
+}
+
+/* How many letters must be added, dropped, changed or swapped to turn one word into the other. */
+static size_t count_edits(const char *from, const char *to)
+{
+    const size_t rows = strlen(from) + 1;
+    const size_t columns = strlen(to) + 1;
+    g_autofree size_t *edits = g_new0(size_t, rows * columns);
+    for (size_t row = 0; row < rows; row++) {
+        for (size_t column = 0; column < columns; column++) {
+            size_t *cell = &edits[row * columns + column];
+            if (row == 0 || column == 0) {
+                *cell = row + column;
+                continue;
+            }
+            const bool differs = g_ascii_tolower(from[row - 1]) != g_ascii_tolower(to[column - 1]);
+            *cell = MIN(MIN(*(cell - 1), *(cell - columns)) + 1, *(cell - columns - 1) + differs);
+            if (row > 1 && column > 1 && from[row - 1] == to[column - 2] &&
+                from[row - 2] == to[column - 1])
+                *cell = MIN(*cell, *(cell - 2 * columns - 2) + 1);
+        }
+    }
+    return edits[rows * columns - 1];
+}
+
+static const char *find_nearest(const char *word, const char *const *choices)
+{
+    const char *nearest = NULL;
+    size_t fewest = strlen(word) < 5 ? 2 : 3;
+    for (; *choices; choices++) {
+        const bool begins_it = strlen(word) >= 3 && g_str_has_prefix(*choices, word);
+        const size_t edits = begins_it ? 1 : count_edits(word, *choices);
+        if (edits < fewest) {
+            fewest = edits;
+            nearest = *choices;
+        }
+    }
+    return nearest;
+}
+
+void cli_fail_unknown(const char *kind, const char *word, const char *const *choices)
+{
+    const char *nearest = find_nearest(word, choices);
+    if (nearest)
+        cli_fail("unknown %s '%s'; did you mean '%s'?", kind, word, nearest);
+    cli_fail("unknown %s '%s'; choose from %s", kind, word, g_strjoinv(", ", (char **)choices));
+}
+
+int cli_choose(const char *kind, const char *word, const char *const *choices)
+{
+    for (int index = 0; choices[index]; index++)
+        if (g_ascii_strcasecmp(word, choices[index]) == 0)
+            return index;
+    cli_fail_unknown(kind, word, choices);
+}
+
+G_NORETURN static void fail_unknown_option(char *word, const GOptionEntry *options,
+                                           const GOptionEntry *filters)
+{
+    GPtrArray *names = g_ptr_array_new();
+    const GOptionEntry *const lists[] = {options, filters};
+    for (size_t list = 0; list < G_N_ELEMENTS(lists); list++)
+        for (const GOptionEntry *entry = lists[list]; entry && entry->long_name; entry++)
+            g_ptr_array_add(names, g_strconcat("--", entry->long_name, NULL));
+    g_ptr_array_add(names, "--help");
+    g_ptr_array_add(names, NULL);
+    word[strcspn(word, "=")] = '\0';
+    cli_fail_unknown("option", word, (const char *const *)names->pdata);
+}
+
+static GOptionContext *describe_command(const Command *command, const GOptionEntry *options,
+                                        const GOptionEntry *filters)
+{
+    g_autofree char *program = g_strconcat("vgprof ", command->name, NULL);
+    g_autofree char *summary = g_strconcat(command->summary, ".", command->details ? "\n\n" : NULL,
+                                           command->details, NULL);
+    g_autofree char *examples = g_strconcat("Examples:\n", command->examples, NULL);
+    g_set_prgname(program);
+
+    GOptionContext *context = g_option_context_new(command->operands);
+    g_option_context_set_summary(context, summary);
+    g_option_context_set_description(context, examples);
+    g_option_context_set_ignore_unknown_options(context, TRUE);
+    /* GOption's own --help would hide the filters behind a second option. */
+    g_option_context_set_help_enabled(context, FALSE);
+    if (options)
+        g_option_context_add_main_entries(context, options, NULL);
+    if (filters) {
+        GOptionGroup *group = g_option_group_new("filters", "Filters:", "", NULL, NULL);
+        g_option_group_add_entries(group, filters);
+        g_option_context_add_group(context, group);
+    }
+    return context;
+}
+
+char **cli_parse_options(const Command *command, char **arguments, const GOptionEntry *options,
+                         const GOptionEntry *filters)
+{
+    gboolean wants_help = FALSE;
+    const GOptionEntry help[] = {
+        {"help", 'h', 0, G_OPTION_ARG_NONE, &wants_help, "Show this help", NULL},
+        G_OPTION_ENTRY_NULL,
+    };
+    g_autoptr(GOptionContext) context = describe_command(command, options, filters);
+    g_option_context_add_main_entries(context, help, NULL);
+
+    g_autoptr(GStrvBuilder) builder = g_strv_builder_new();
+    g_strv_builder_add(builder, command->name);
+    g_strv_builder_addv(builder, (const char **)arguments);
+    g_auto(GStrv) words = g_strv_builder_end(builder);
+    g_autoptr(GError) error = NULL;
+    if (!g_option_context_parse_strv(context, &words, &error))
+        cli_fail("%s; see 'vgprof %s --help'", error->message, command->name);
+    if (wants_help) {
+        g_autofree char *text = g_option_context_get_help(context, FALSE, NULL);
+        printf("%s\n", g_strchomp(text));
+        exit(EXIT_SUCCESS);
+    }
+
+    bool past_options = false;
+    for (char **word = words + 1; *word; word++) {
+        if (!past_options && strcmp(*word, "--") == 0)
+            past_options = true;
+        else if (!past_options && (*word)[0] == '-' && (*word)[1])
+            fail_unknown_option(*word, options, filters);
+        else
+            g_strv_builder_add(builder, *word);
+    }
+    return g_strv_builder_end(builder);
+}

@@ -1,0 +1,49 @@
+/* What every subcommand shares: its description, option parsing and the way to fail.
+ *
+ * A subcommand is one file that defines `const Command NAME_command`, and one row of commands.def.
+ * One that reads profiles also uses cli/input.h. */
+#ifndef VGPROF_CLI_CLI_H
+#define VGPROF_CLI_CLI_H
+
+#include <glib.h>
+#include <stdbool.h>
+
+enum { CLI_EXIT_GATE = 1, CLI_EXIT_BAD_INPUT = 2 };
+
+typedef struct {
+    const char *name;
+    const char *operands; /* as the usage line shows them: "[FILE...]" */
+    const char *summary;  /* one line with no full stop, for the list of commands */
+    const char *details;  /* paragraphs for --help, or NULL */
+    const char *examples; /* lines for --help, each indented by two spaces */
+    /* `arguments` is the words after the command's name, NULL-terminated. Returns the exit status.
+     * The caller flushes stdout and reports a failure to write it. */
+    int (*run)(char **arguments);
+} Command;
+
+#define COMMAND(name) extern const Command name##_command;
+#include "cli/commands.def"
+#undef COMMAND
+
+/* Prints "vgprof: " and the message on stderr, and exits with CLI_EXIT_BAD_INPUT. */
+G_NORETURN void cli_fail(const char *format, ...) G_GNUC_PRINTF(1, 2);
+
+/* Fails with the error's message, unless `error` is NULL. */
+void cli_check(const GError *error);
+
+/* Fails because `word` is not a known `kind` ("event"), suggesting the nearest of the
+ * NULL-terminated `choices`, or listing them if none is near. */
+G_NORETURN void cli_fail_unknown(const char *kind, const char *word, const char *const *choices);
+
+/* The index of `word` among the NULL-terminated `choices`, in any letter case. Fails as
+ * cli_fail_unknown does if it is not there. */
+int cli_choose(const char *kind, const char *word, const char *const *choices);
+
+/* Stores the values of `options` and `filters` (either may be NULL; --help lists them apart) and
+ * returns the operands, NULL-terminated, to be freed with g_strfreev. Exits after --help, and fails
+ * on a bad option. Declare text options as G_OPTION_ARG_FILENAME, which keeps their bytes in any
+ * locale. */
+char **cli_parse_options(const Command *command, char **arguments, const GOptionEntry *options,
+                         const GOptionEntry *filters);
+
+#endif
