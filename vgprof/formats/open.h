@@ -1,0 +1,14 @@
+/* Opens a profile in any format that vgprof reads: its own, plain callgrind and DMD's trace.log. */
+#ifndef VGPROF_FORMATS_OPEN_H
+#define VGPROF_FORMATS_OPEN_H
+
+#include "profile/profile.h"
+
+/* Returns NULL, and an error that names the file and the cause, unless the whole file is sound. */
+Profile *formats_open_profile(const char *path, GError **error);
+
+/* The sum (see profile/merge.h) of the files in `paths`, which ends with NULL and is not empty.
+ * They are read one at a time. */
+Profile *formats_open_profiles(const char *const *paths, GError **error);
+
+#endif

@@ -1,0 +1,342 @@
+/* The model: everything that a profile says, as tables that refer to each other by id.
+ *
+ * An id is an index into a table (see table.h); ids start at 1, and 0 means none or unknown. All
+ * text belongs to the profile, is never NULL in a real row, may hold any bytes but NUL, and is
+ * stored once, so equal texts of one profile are equal pointers.
+ *
+ * A profile has one of two shapes. One with stacks has `contexts`, `recursions`, `heap` and
+ * `lines`. A flat one, read from a plain callgrind file or a trace.log, has `flat` instead. */
+#ifndef VGPROF_PROFILE_PROFILE_H
+#define VGPROF_PROFILE_PROFILE_H
+
+#include <glib.h>
+#include <stdbool.h>
+#include <stdint.h>
+
+#include "profile/table.h"
+
+/* ---- Events ---- */
+
+/* These have the same index in every profile. A flat profile's other events follow them. */
+typedef enum {
+    PROFILE_IR,
+    PROFILE_TOT_B,
+    PROFILE_TOT_BK,
+    PROFILE_CUR_B,
+    PROFILE_CUR_BK,
+    PROFILE_TOT_FD_B,
+    PROFILE_TOT_FD_BK,
+    PROFILE_PEAK_B,
+    PROFILE_PEAK_BK,
+    PROFILE_TMP_BK,
+    PROFILE_ALLOC_IR,
+    PROFILE_RD_B,
+    PROFILE_WR_B,
+    PROFILE_STANDARD_EVENTS,
+    PROFILE_EVENT_LIMIT = 64,
+} ProfileEventId;
+
+typedef enum { PROFILE_COUNT, PROFILE_BYTES, PROFILE_INSTRUCTIONS } ProfileUnit;
+
+typedef enum {
+    PROFILE_HEAP_C,
+    PROFILE_HEAP_GC,
+    PROFILE_HEAP_POOL,
+    PROFILE_HEAP_COUNT,
+} ProfileHeapKind;
+enum { PROFILE_ALL_HEAPS = (1 << PROFILE_HEAP_COUNT) - 1 };
+
+typedef struct {
+    const char *name; /* "totB" */
+    const char *description;
+    ProfileUnit unit;
+    bool is_present; /* if not, as for rdB without --access=yes, it is not shown at all */
+    /* A bit (1 << ProfileHeapKind) for each heap whose share of this event could not be measured.
+     * Rows of such a heap hold 0, and a figure that would cover them is shown as unknown. */
+    uint8_t unknown_heaps;
+} ProfileEvent;
+
+/* ---- Code ---- */
+
+typedef enum {
+    PROFILE_OBJECT_PROGRAM = 1 << 0,
+    PROFILE_OBJECT_NO_SYMTAB = 1 << 1,
+    PROFILE_OBJECT_NO_DWARF = 1 << 2,
+} ProfileObjectFlag;
+
+typedef struct {
+    const char *path;
+    uint32_t flags; /* ProfileObjectFlag */
+} ProfileObject;
+
+typedef struct {
+    uint32_t file;
+    uint32_t line; /* 0 if unknown */
+} ProfileLocation;
+
+typedef enum {
+    /* The user's own code, so it can be a site: no allocator, standard library or runtime. */
+    PROFILE_FUNCTION_USER = 1 << 0,
+    PROFILE_FUNCTION_ALLOCATOR = 1 << 1, /* a watched entry point that allocates or frees */
+    PROFILE_FUNCTION_UNNAMED = 1 << 2,   /* it has no symbol: the name is object+0xoffset */
+    PROFILE_FUNCTION_GENERATED = 1 << 3, /* code that is in no object */
+    PROFILE_FUNCTION_REGION = 1 << 4,    /* a frame that the program opened by request */
+    /* One call of it is one garbage collection. Its outermost contexts give the number of
+     * collections (calls), their instructions (the subtree) and their sites (the stack). */
+    PROFILE_FUNCTION_COLLECTS = 1 << 5,
+} ProfileFunctionFlag;
+
+/* A function of the source: its inlined and out-of-line copies in one object are one. */
+typedef struct {
+    const char *name; /* demangled, in full; not unique, see profile_unique_names */
+    uint32_t object;
+    uint32_t file; /* where it is defined */
+    uint32_t line;
+    uint32_t twin;  /* tells apart functions that agree in all of the above; mostly 0 */
+    uint32_t flags; /* ProfileFunctionFlag */
+} ProfileFunction;
+
+/* ---- Who ran ---- */
+
+typedef struct {
+    const char *command;
+    uint32_t pid;
+    uint32_t parent_pid;
+    const char *trigger; /* why the dump was made */
+    uint32_t part;       /* the number of the dump; after a merge, of the latest */
+    /* On the process's instruction clock. */
+    uint64_t start_time;
+    uint64_t end_time;
+    uint64_t peak_time;
+    uint64_t peak_bytes;
+} ProfileProcess;
+
+typedef struct {
+    uint32_t process;
+    uint32_t number;  /* 1 for the process's first thread */
+    const char *name; /* or "" */
+    uint32_t kernel_id;
+} ProfileThread;
+
+/* ---- Stacks ---- */
+
+typedef enum {
+    /* Not a frame: it has no parent, function or cost. There is one for each thread, and its
+     * children are the first frames of the thread, its coroutines and its signal handlers. */
+    PROFILE_ROOT,
+    /* A real frame. `calls` is 0 if it was entered before counting began, or only by recursions. */
+    PROFILE_CALL,
+    /* An inlined frame. How often it was entered is unknown, and `calls` is 0. */
+    PROFILE_INLINED,
+} ProfileContextKind;
+
+/* A frame on a stack. A parent comes before its children. Siblings may have the same function,
+ * called from different lines. A function may be on a stack more than once: its inclusive cost is
+ * that of the subtrees of its outermost contexts. */
+typedef struct {
+    uint32_t parent;
+    uint32_t function;
+    union {
+        uint32_t location; /* of the call, in the parent's function */
+        uint32_t thread;   /* of a root */
+    };
+    uint32_t kind; /* ProfileContextKind */
+    uint64_t calls;
+    /* Its own. A real frame also holds those of its inlined bodies, unless they could be split
+     * exactly; `lines` has them in any case. */
+    uint64_t instructions;
+} ProfileContext;
+
+/* Calls to a function that was on the stack already. They have no cost of their own, and are not
+ * in the callee's `calls`: a function's calls are those of its contexts plus these. */
+typedef struct {
+    uint32_t caller; /* a context */
+    uint32_t callee; /* a context, earlier or later */
+    uint32_t location;
+    uint64_t calls;
+} ProfileRecursion;
+
+/* ---- Instructions by line ---- */
+
+/* A function's own body, or a body inlined into another scope, which comes before it. */
+typedef struct {
+    uint32_t parent; /* 0 for the host: the function that has the real frame */
+    uint32_t function;
+    uint32_t location; /* of the inlined call */
+} ProfileScope;
+
+/* Over all contexts and threads. The lines of a host add up to the instructions of its contexts
+ * and their inlined ones; those with no known line are at line 0. */
+typedef struct {
+    uint32_t scope;
+    uint32_t location;
+    uint64_t instructions;
+} ProfileLine;
+
+/* ---- The heap ---- */
+
+/* Size class n holds the sizes from 2^(n-1) + 1 to 2^n; class 0 holds 0 and 1. */
+enum { PROFILE_SIZE_CLASSES = 65, PROFILE_NO_SIZE = 255 };
+
+/* The heap events of one line in one context, for blocks of one kind. */
+typedef struct {
+    uint32_t context;   /* the frame that called the allocator, or that freed the blocks */
+    uint32_t location;  /* of that call */
+    uint32_t type;      /* 0: untyped */
+    uint32_t evidence;  /* for the type */
+    uint8_t heap;       /* ProfileHeapKind */
+    uint8_t size_class; /* PROFILE_NO_SIZE in a row that has only allocIr for several classes */
+    uint16_t is_resize; /* the blocks took the place of others, as by realloc */
+    uint64_t costs[PROFILE_STANDARD_EVENTS]; /* by ProfileEventId; Ir is 0 */
+    uint64_t lifetimes; /* of the totBk blocks, in instructions, summed; unknown where curB is */
+    uint64_t untouched_blocks; /* never read or written; known where rdB is */
+    uint64_t untouched_bytes;  /* of any block */
+    uint64_t smallest;         /* size, of the blocks allocated or freed here */
+    uint64_t largest;
+} ProfileHeapRow;
+
+/* The most bytes that were live in one interval of a process's clock. Ordered by process, then
+ * time. */
+typedef struct {
+    uint64_t time;
+    uint64_t bytes;
+    uint32_t process;
+} ProfileSample;
+
+/* ---- Without stacks ---- */
+
+typedef struct {
+    uint64_t of[PROFILE_EVENT_LIMIT];
+} ProfileCosts;
+
+/* A row of these tables is only as long as the profile's events need: get it with the functions
+ * below, and read no more than `event_count` of its costs. */
+typedef struct {
+    uint32_t function;
+    uint32_t location;
+    uint64_t costs[]; /* its own */
+} ProfileFlatLine;
+
+typedef struct {
+    uint32_t caller; /* a function */
+    uint32_t callee;
+    uint32_t location;
+    uint64_t calls;
+    uint64_t costs[]; /* inclusive; 0 for calls to a function that was on the stack already */
+} ProfileFlatArc;
+
+typedef struct {
+    uint32_t function;
+    uint64_t calls;
+    uint64_t costs[]; /* inclusive, never above the total */
+} ProfileFlatTotal;
+
+typedef struct {
+    Table lines;
+    Table arcs;
+    Table totals;
+    bool arc_costs_unknown; /* arcs have only their calls, as in a trace.log */
+    bool calls_unknown;     /* arcs have only their costs, as in an --xtree-memory file */
+} ProfileFlat;
+
+/* ---- The whole ---- */
+
+typedef struct {
+    ProfileEvent events[PROFILE_EVENT_LIMIT];
+    uint32_t event_count; /* at least PROFILE_STANDARD_EVENTS */
+
+    TABLE(const char *) files;
+    TABLE(const char *) types;
+    TABLE(const char *) evidences; /* such as "vtable" */
+    TABLE(const char *) notes;     /* see profile_list_notes */
+    TABLE(ProfileObject) objects;
+    TABLE(ProfileLocation) locations;
+    TABLE(ProfileFunction) functions;
+    TABLE(ProfileProcess) processes;
+    TABLE(ProfileThread) threads;
+    TABLE(ProfileSample) timeline;
+
+    TABLE(ProfileContext) contexts;
+    TABLE(ProfileRecursion) recursions;
+    TABLE(ProfileScope) scopes;
+    TABLE(ProfileLine) lines;
+    TABLE(ProfileHeapRow) heap;
+
+    ProfileFlat *flat; /* NULL if it has stacks */
+    GStringChunk *text;
+} Profile;
+
+#define PROFILE_ERROR (profile_error_quark())
+GQuark profile_error_quark(void);
+typedef enum {
+    PROFILE_ERROR_INPUT,    /* cut, damaged, foreign or newer */
+    PROFILE_ERROR_MISMATCH, /* the profiles cannot be combined */
+} ProfileError;
+
+/* ---- Building ----
+ * Find or add rows with table_intern(&profile->contexts.any, &row), and then add to their figures.
+ * The key of a row is its fields before the figures or flags. */
+
+/* An empty profile with stacks, in which no event is present yet. */
+Profile *profile_new(void);
+/* A copy of `source` with the same ids, but with no contexts, recursions, lines, heap rows or rows
+ * in `flat`. It does not depend on `source`. */
+Profile *profile_new_like(const Profile *source);
+void profile_free(Profile *profile);
+G_DEFINE_AUTOPTR_CLEANUP_FUNC(Profile, profile_free)
+
+/* The profile's own copy of `text`. */
+const char *profile_intern_text(Profile *profile, const char *text);
+/* Finds or adds `text` in `files`, `types`, `evidences` or `notes`. NULL and "" are 0. */
+uint32_t profile_intern_name(Profile *profile, Table *names, const char *text);
+uint32_t profile_intern_object(Profile *profile, const char *path, uint32_t flags);
+/* No file and no line is 0. */
+uint32_t profile_intern_location(Profile *profile, uint32_t file, uint32_t line);
+/* Copies the name, and adds the flags to those that the function has. */
+uint32_t profile_intern_function(Profile *profile, const ProfileFunction *function);
+/* Adds the figures of `row` to the row with its key. */
+void profile_add_heap_row(Profile *profile, const ProfileHeapRow *row);
+
+/* Makes the event of that name present and returns its index, or -1 if there are too many. A flat
+ * profile gets all its events before profile_make_flat. */
+int profile_add_event(Profile *profile, const char *name, const char *description);
+void profile_make_flat(Profile *profile);
+
+/* An empty graph whose rows have `event_count` costs. */
+ProfileFlat *profile_flat_new(uint32_t event_count);
+void profile_flat_free(ProfileFlat *flat);
+/* These find or add a row. The pointer lasts until the next row is added to that table. */
+ProfileFlatLine *profile_flat_intern_line(ProfileFlat *flat, uint32_t function, uint32_t location);
+ProfileFlatArc *profile_flat_intern_arc(ProfileFlat *flat, uint32_t caller, uint32_t callee,
+                                        uint32_t location);
+ProfileFlatTotal *profile_flat_intern_total(ProfileFlat *flat, uint32_t function);
+
+/* ---- Reading ---- */
+
+/* Rows by id, from 1 to the table's count - 1. */
+const ProfileFlatLine *profile_flat_line(const ProfileFlat *flat, uint32_t id);
+const ProfileFlatArc *profile_flat_arc(const ProfileFlat *flat, uint32_t id);
+const ProfileFlatTotal *profile_flat_total(const ProfileFlat *flat, uint32_t id);
+
+/* The index of the present event with that name in any letter case, or -1. */
+int profile_find_event(const Profile *profile, const char *name);
+
+/* The sum of all own costs. */
+ProfileCosts profile_sum_costs(const Profile *profile);
+
+/* For each context, its own cost in a standard event, or with `inclusive` that of its subtree.
+ * Free with g_free. */
+uint64_t *profile_context_costs(const Profile *profile, ProfileEventId event, bool inclusive);
+
+/* For each context, whether no context above it has its function. Free with g_free. */
+bool *profile_find_outermost(const Profile *profile);
+
+/* For each function, a name that no other has: its own, followed where needed by its file, line or
+ * object in brackets. Entry 0 is "". Free with g_strfreev. */
+char **profile_unique_names(const Profile *profile);
+
+/* The sentences that a reader must see: those stored, and which objects lack symbols and how much
+ * cost that hides. Free with g_strfreev. */
+char **profile_list_notes(const Profile *profile);
+
+#endif
