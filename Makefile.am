@@ -19,3 +19,7 @@ include vgprof/profile/local.mk
 include vgprof/symbolizer/local.mk
 include vgprof/formats/local.mk
 include vgprof/cli/local.mk
+
+# For .ci/lint: how the sources of an Automake target, such as bin_vgprof, are compiled.
+compiler-flags-%:
+	@echo $(DEFS) $(DEFAULT_INCLUDES) $(or $($*_CPPFLAGS),$(AM_CPPFLAGS)) $(CPPFLAGS) $($*_CFLAGS)

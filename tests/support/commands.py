@@ -1,0 +1,48 @@
+"""Runs commands, and fails the test with their output unless they end as expected."""
+
+import os
+import shlex
+import subprocess
+
+from .paths import TOOL_DIR, VALGRIND, VGPROF
+
+HANG_SECONDS = 300
+
+
+def environment(extra=None):
+    """This process's environment with `extra` added; a value of None removes a variable."""
+    merged = {**os.environ, "LC_ALL": "C.UTF-8", "VALGRIND_OPTS": None, **(extra or {})}
+    return {name: str(value) for name, value in merged.items() if value is not None}
+
+
+def run(*command, status=0, env=None, input=None, binary=False, **options):
+    """Runs `command` and returns its CompletedProcess, with text output unless `binary`.
+
+    `status` is the exit status it must have: minus the number for a fatal signal, None for any.
+    `env` is as for `environment`; other options go to subprocess.run.
+    """
+    words = [os.fsdecode(word) if isinstance(word, bytes) else str(word) for word in command]
+    defaults = {"stdout": subprocess.PIPE, "stderr": subprocess.PIPE, "timeout": HANG_SECONDS}
+    defaults |= {"stdin": subprocess.DEVNULL} if input is None else {"input": input}
+    if not binary:
+        defaults |= {"encoding": "utf-8", "errors": "surrogateescape"}
+    done = subprocess.run(words, env=environment(env), **defaults | options)
+    if status is not None and done.returncode != status:
+        raise AssertionError(
+            f"{shlex.join(words)!a} ended with status {done.returncode}, not {status}:\n"
+            + f"{(done.stdout or '')[-2000:]!a}\n{(done.stderr or '')[-6000:]!a}".replace(
+                "\\n", "\n"
+            )
+        )
+    return done
+
+
+def vgprof(*arguments, **options):
+    """Runs the `vgprof` under test; options as for `run`."""
+    return run(VGPROF, *arguments, **options)
+
+
+def valgrind(*arguments, tool="vgprof", env=None, **options):
+    """Runs `valgrind --tool=TOOL`, with the collector under test; options as for `run`."""
+    library = {"VALGRIND_LIB": TOOL_DIR if tool == "vgprof" else None}
+    return run(VALGRIND, f"--tool={tool}", *arguments, env=library | (env or {}), **options)

@@ -1,0 +1,41 @@
+"""Builds the programs to profile."""
+
+import textwrap
+from pathlib import Path
+
+from .commands import run
+from .paths import PROGRAMS, SOURCE, VALGRIND
+
+COMPILERS = {
+    ".c": {None: "gcc"},
+    ".S": {None: "gcc"},
+    ".cpp": {None: "g++", "gcc": "g++", "clang": "clang++"},
+    ".d": {None: "ldc2"},
+    ".rs": {None: "rustc"},
+}
+
+
+def write(name, text):
+    """Writes `text`, dedented, to the file `name`, and returns its absolute path."""
+    path = Path(name).absolute()
+    path.parent.mkdir(parents=True, exist_ok=True)
+    path.write_text(textwrap.dedent(text).lstrip("\n"), errors="surrogateescape")
+    return path
+
+
+def build(source, *flags, compiler=None, output=None):
+    """Compiles `source` with `-g` and `flags`, and returns the absolute path of the result.
+
+    `source` is relative to tests/programs, or absolute, as from `write`. Its suffix chooses the
+    default compiler; "gcc" and "clang" stand for their C++ drivers too. `flags` come after the
+    source, so they may name more sources and libraries. tests/programs and include/ are searched
+    for headers and modules.
+    """
+    source = PROGRAMS / source
+    compiler = COMPILERS[source.suffix].get(compiler, compiler)
+    output = Path(output or source.stem).absolute()
+    headers = [PROGRAMS, SOURCE / "include", VALGRIND.parents[1] / "include"]
+    includes = [] if source.suffix == ".rs" else [f"-I{directory}" for directory in headers]
+    target = [f"-of={output}"] if Path(compiler).name == "ldc2" else ["-o", output]
+    run(compiler, "-g", *includes, source, *flags, *target)
+    return output
