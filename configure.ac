@@ -1,24 +1,139 @@
+AC_PREREQ([2.70])
 AC_INIT([vgprof], [0.1.0])
+AC_CONFIG_SRCDIR([vgprof/record/record.h])
 AC_CONFIG_AUX_DIR([.aux])
 AC_CONFIG_HEADERS([config.h])
-AM_INIT_AUTOMAKE([foreign subdir-objects -Wall -Wno-portability])
+AM_INIT_AUTOMAKE([foreign subdir-objects tar-ustar -Wall -Wno-portability])
 AM_SILENT_RULES([yes])
+
+m4_ifndef([PKG_PROG_PKG_CONFIG],
+          [m4_fatal([pkg-config is missing. On Debian: apt-get install pkg-config])])
+
+dnl VGPROF_MISSING(WHAT, DEBIAN-PACKAGE): notes a lack, so that one run reports them all.
+AC_DEFUN([VGPROF_MISSING], [
+    missing_things="${missing_things:+$missing_things, }$1"
+    missing_packages="$missing_packages $2"])
+
+AC_DEFUN([VGPROF_STOP_IF_MISSING], [
+    AS_IF([test -n "$missing_things"], [AC_MSG_ERROR([missing: $missing_things
+On Debian: apt-get install$missing_packages])])])
+
+dnl VGPROF_PACKAGE(MODULE, DEBIAN-PACKAGE, [IF-ABSENT]): a library of bin/vgprof, by pkg-config.
+AC_DEFUN([VGPROF_PACKAGE], [
+    AC_MSG_CHECKING([for $1])
+    PKG_CHECK_EXISTS([$1], [
+        AC_MSG_RESULT([yes])
+        modules="$modules $1"
+    ], [
+        AC_MSG_RESULT([no])
+        m4_default([$3], [VGPROF_MISSING([$1], [$2])])])])
+
+dnl VGPROF_LIBRARY(NAME, FUNCTION, DEBIAN-PACKAGE): one that pkg-config does not know.
+AC_DEFUN([VGPROF_LIBRARY], [
+    AC_CHECK_LIB([$1], [$2], [other_libs="$other_libs -l$1"], [VGPROF_MISSING([lib$1], [$3])])])
+
+# ---- The platform and the compiler ----
+
+AC_CANONICAL_HOST
+AS_CASE([$host], [x86_64-*linux-gnu | x86_64-*linux-musl], [],
+        [AC_MSG_ERROR([vgprof runs on amd64 (x86-64) Linux only, and this is $host])])
+
+AC_CHECK_PROGS([any_compiler], [gcc cc clang])
+AS_IF([test -z "$CC$any_compiler"], [VGPROF_MISSING([a C compiler], [gcc libc6-dev])])
+AC_CHECK_PROGS([any_make], [make gmake])
+AS_IF([test -z "$MAKE$any_make"], [VGPROF_MISSING([make], [make])])
+PKG_PROG_PKG_CONFIG
+AS_IF([test -z "$PKG_CONFIG"], [VGPROF_MISSING([pkg-config], [pkg-config])])
+VGPROF_STOP_IF_MISSING
 
 AC_PROG_CC
 AM_PROG_AS
 AC_USE_SYSTEM_EXTENSIONS
-AC_PROG_LN_S
-PKG_PROG_PKG_CONFIG
+AC_CHECK_DECL([__LP64__], [],
+              [AC_MSG_ERROR([vgprof needs a compiler for 64-bit amd64, and $CC $CFLAGS is not one])])
 
-PKG_CHECK_MODULES([VALGRIND], [valgrind >= 3.19])
+# ---- Libraries ----
+
+PKG_CHECK_MODULES([VALGRIND], [valgrind >= 3.19], [],
+                  [VGPROF_MISSING([Valgrind 3.19 or later], [valgrind])])
+
+VGPROF_PACKAGE([glib-2.0], [libglib2.0-dev])
+VGPROF_PACKAGE([libelf], [libelf-dev])
+VGPROF_PACKAGE([libzstd], [libzstd-dev])
+VGPROF_PACKAGE([json-c], [libjson-c-dev])
+VGPROF_LIBRARY([iberty], [cplus_demangle], [libiberty-dev])
+
+# Releases before 0.1 have no pkg-config file. Either way, the sources include <libdwarf.h>.
+VGPROF_PACKAGE([libdwarf], [libdwarf-dev], [
+    VGPROF_LIBRARY([dwarf], [dwarf_init_b], [libdwarf-dev])
+    other_cflags="-I/usr/include/libdwarf"])
+
+VGPROF_STOP_IF_MISSING
+AC_SUBST([LIBRARIES_CFLAGS], ["$($PKG_CONFIG --cflags $modules) $other_cflags"])
+AC_SUBST([LIBRARIES_LIBS], ["$($PKG_CONFIG --libs $modules) $other_libs"])
+
+AC_CHECK_PROG([HELP2MAN], [help2man], [help2man])
+AM_CONDITIONAL([MAN_PAGES], [test -n "$HELP2MAN" && test "$cross_compiling" = no])
+AS_IF([test -z "$HELP2MAN"],
+      [AC_MSG_WARN([the man pages need help2man. On Debian: apt-get install help2man])])
+
+# ---- Valgrind ----
+
 PKG_CHECK_VAR([VALGRIND_LOAD_ADDRESS], [valgrind], [valt_load_address])
 PKG_CHECK_VAR([VALGRIND_PREFIX], [valgrind], [prefix])
-AC_SUBST([VALGRIND_TOOL_DIR], [$VALGRIND_PREFIX/libexec/valgrind])
+valgrind_libdir=$($PKG_CONFIG --variable=libdir valgrind)
+valgrind_version=$($PKG_CONFIG --modversion valgrind)
 AC_DEFINE_UNQUOTED([VALGRIND_PROGRAM], ["$VALGRIND_PREFIX/bin/valgrind"],
                    [The launcher of the Valgrind that the collector is built on.])
+AC_DEFINE_UNQUOTED([VALGRIND_VERSION], ["$valgrind_version"],
+                   [The version of the Valgrind that the collector is built on.])
 
-PKG_CHECK_MODULES([LIBRARIES], [glib-2.0 libelf libzstd json-c])
-LIBRARIES_LIBS="$LIBRARIES_LIBS -ldwarf -liberty"
+AC_ARG_VAR([VALGRIND_TOOL_DIR], [the directory of Valgrind's own tools])
+AC_MSG_CHECKING([for Valgrind's tool directory])
+for dir in "$VALGRIND_PREFIX/libexec" "$valgrind_libdir" "$VALGRIND_PREFIX/lib"; do
+    if test -f "$dir/valgrind/vgpreload_core-amd64-linux.so"; then
+        : "${VALGRIND_TOOL_DIR:=$dir/valgrind}"
+    fi
+done
+AC_MSG_RESULT([${VALGRIND_TOOL_DIR:-none}])
+AS_IF([test ! -f "$VALGRIND_TOOL_DIR/vgpreload_core-amd64-linux.so"],
+      [AC_MSG_ERROR([cannot find Valgrind's vgpreload_core-amd64-linux.so: set VALGRIND_TOOL_DIR])])
+
+valgrind_core=$valgrind_libdir/valgrind/libcoregrind-amd64-linux.a
+AS_IF([test ! -f "$valgrind_core"],
+      [AC_MSG_ERROR([this Valgrind lacks the library that tools are built on, $valgrind_core
+On Debian: apt-get install valgrind])])
+
+# The linker accepts --wrap for a symbol that does not exist, so a change in Valgrind would go
+# unnoticed until the collector misbehaved.
+AC_CHECK_TOOL([NM], [nm], [nm])
+$NM --defined-only --extern-only "$valgrind_core" >conftest.symbols 2>&AS_MESSAGE_LOG_FD
+for symbol in $(grep -Eow 'vg(Plain|ModuleLocal)_@<:@A-Za-z0-9_@:>@+' "$srcdir/vgprof/tool/local.mk" | sort -u); do
+    AC_MSG_CHECKING([for $symbol in Valgrind's core])
+    AS_IF([grep -q " $symbol\$" conftest.symbols], [AC_MSG_RESULT([yes])],
+          [AC_MSG_RESULT([no])
+           AC_MSG_ERROR([Valgrind $valgrind_version lacks $symbol, which the collector needs])])
+done
+rm -f conftest.symbols
+
+# ---- Options ----
+
+AC_ARG_VAR([COLLECTOR_CFLAGS], [stands for CFLAGS in the collector, which has no libc @<:@-g -O2@:>@])
+: "${COLLECTOR_CFLAGS=-g -O2}"
+
+AC_ARG_ENABLE([valgrind-link], [AS_HELP_STRING([--enable-valgrind-link],
+    [link the tool into Valgrind's directory on install; by default, only if the prefix is /usr,
+     /usr/local or Valgrind's own])])
+AC_SUBST([VALGRIND_LINK], [${enable_valgrind_link:-auto}])
+
+AC_ARG_ENABLE([werror], [AS_HELP_STRING([--enable-werror], [make warnings errors])])
+AC_SUBST([WARNINGS], ["-Wall -Wextra"])
+AS_IF([test "$enable_werror" = yes], [WARNINGS="$WARNINGS -Werror"])
+
+AC_ARG_ENABLE([sanitizers], [AS_HELP_STRING([--enable-sanitizers],
+    [build all but the collector with AddressSanitizer and UndefinedBehaviorSanitizer])])
+AS_IF([test "$enable_sanitizers" = yes],
+      [CFLAGS="$CFLAGS -fsanitize=address,undefined -fno-sanitize-recover=all"])
 
 AC_CONFIG_FILES([Makefile])
 AC_OUTPUT

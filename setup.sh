@@ -1,0 +1,169 @@
+#!/usr/bin/env bash
+set -euo pipefail
+
+usage() {
+    cat <<EOF
+Usage: $0 [PROGRAM [ARGUMENT...]]   install vgprof, and profile PROGRAM or an example
+       $0 --test [PYTEST-OPTION...] build vgprof and run its tests
+       $0 --packages GROUP...       only install Debian's packages: build, test, lint, bench, deb
+
+Missing packages are installed with apt-get, as root or through sudo. vgprof goes under \$PREFIX:
+by default /usr/local, or ~/.local for a user who has no sudo.
+EOF
+}
+
+build_packages=(
+    autoconf
+    automake
+    g++
+    gcc
+    help2man
+    libc6-dbg
+    libc6-dev
+    libdwarf-dev
+    libelf-dev
+    libglib2.0-dev
+    libiberty-dev
+    libjson-c-dev
+    libzstd-dev
+    make
+    pkg-config
+    valgrind
+)
+test_packages=(
+    bzip2
+    clang
+    dbus
+    dwz
+    gdc
+    git
+    kcachegrind
+    ldc
+    libboost-context1.74.0
+    libjemalloc-dev
+    libmimalloc-dev
+    libtcmalloc-minimal4
+    lld
+    lua5.4
+    python3-pytest
+    python3-pytest-xdist
+    sqlite3
+    xauth
+    xdotool
+    xvfb
+)
+lint_packages=(black clang-format clang-tidy flake8 git shellcheck)
+bench_packages=(bzip2 heaptrack ldc lua5.4 python3 sqlite3 xz-utils)
+deb_packages=(dpkg-dev)
+
+top=$(dirname "$(realpath "$0")")
+build=$top/build
+
+step() {
+    printf '\n== %s\n' "$*"
+}
+
+as_root() {
+    if [ "$(id -u)" -eq 0 ]; then
+        "$@"
+    elif command -v sudo >/dev/null; then
+        sudo "$@"
+    else
+        echo "$0: this needs root, and there is no sudo: $*" >&2
+        return 1
+    fi
+}
+
+# install_packages GROUP...
+install_packages() {
+    local group package packages=() missing=()
+    for group; do
+        case $group in
+        build) packages+=("${build_packages[@]}") ;;
+        test) packages+=("${test_packages[@]}") ;;
+        lint) packages+=("${lint_packages[@]}") ;;
+        bench) packages+=("${bench_packages[@]}") ;;
+        deb) packages+=("${deb_packages[@]}") ;;
+        *) usage >&2 && exit 2 ;;
+        esac
+    done
+    if ! command -v apt-get >/dev/null; then
+        echo "There is no apt-get here. The packages needed, by Debian's names: ${packages[*]}"
+        return
+    fi
+    for package in "${packages[@]}"; do
+        dpkg-query --show --showformat='${db:Status-Status}\n' "$package" 2>/dev/null |
+            grep -qx installed || missing+=("$package")
+    done
+    [ ${#missing[@]} -gt 0 ] || return 0
+    step "Installing ${missing[*]}"
+    local apt=(env DEBIAN_FRONTEND=noninteractive apt-get -qq -o DPkg::Lock::Timeout=300)
+    as_root "${apt[@]}" update
+    as_root "${apt[@]}" install --no-install-recommends "${missing[@]}" </dev/null >/dev/null
+}
+
+# build_vgprof TARGET [CONFIGURE-OPTION...]
+build_vgprof() {
+    step "Building in $build"
+    [ -x "$top/configure" ] || autoreconf --install "$top" 2>&1 | sed '/: installing /d'
+    mkdir -p "$build"
+    (cd "$build" && ../configure --quiet ${CI:+--enable-werror} "${@:2}")
+    make -s -C "$build" -j "$(nproc)" "$1"
+}
+
+run_tests() {
+    install_packages build test
+    build_vgprof check-programs
+    step "Testing"
+    cd "$top/tests"
+    VGPROF_BUILD=$build exec /usr/bin/python3 -B -m pytest --numprocesses=auto --quiet "$@"
+}
+
+install_and_show() {
+    local prefix=/usr/local
+    [ "$(id -u)" -eq 0 ] || command -v sudo >/dev/null || prefix=$HOME/.local
+    prefix=$(realpath -ms "${PREFIX:-$prefix}")
+
+    install_packages build
+    build_vgprof all --prefix="$prefix"
+    step "Installing under $prefix"
+    if [ "$prefix" != /usr/local ] && mkdir -p "$prefix" 2>/dev/null && [ -w "$prefix" ]; then
+        make -s -C "$build" install
+    else
+        as_root make -s -C "$build" install
+    fi
+
+    if [ $# -eq 0 ]; then
+        g++ -O2 -g "$top/docs/examples/raytracer.cpp" -o "$build/raytracer"
+        set -- "$build/raytracer" "$build/raytracer.ppm"
+    fi
+    local vgprof=$prefix/bin/vgprof profile=vgprof.out.$$ status=0
+    step "Profiling $*"
+    "$vgprof" run -o "$profile" -- "$@" || status=$?
+    [ -f "$profile" ] || exit $((status ? status : 1))
+
+    local variable=
+    case $prefix in
+    /usr | /usr/local) ;;
+    *) variable="VALGRIND_LIB=$(printf %q "$prefix/libexec/vgprof") " ;;
+    esac
+    [ "$(command -v vgprof)" != "$vgprof" ] || vgprof=vgprof
+    step "vgprof is installed"
+    cat <<EOF
+Profile a program (built with -g, for source lines):
+    ${variable}valgrind --tool=vgprof ./app
+Read a profile, such as the one just made:
+    $vgprof report $profile
+    kcachegrind $profile
+EOF
+    exit $status
+}
+
+case ${1:-} in
+-h | --help) usage ;;
+--test) run_tests "${@:2}" ;;
+--packages) install_packages "${@:2}" ;;
+--) install_and_show "${@:2}" ;;
+-*) usage >&2 && exit 2 ;;
+*) install_and_show "$@" ;;
+esac
