@@ -1,0 +1,95 @@
+/* A profile's costs as a table: one row for each function, line, site, type and so on.
+ *
+ * The rows' own costs add up to the totals. Own instructions by function, line and file come from
+ * the profile's lines, so inlined functions have theirs. An inclusive cost counts each stack once,
+ * however often the row is on it. */
+#ifndef VGPROF_PROFILE_GROUP_H
+#define VGPROF_PROFILE_GROUP_H
+
+#include "profile/profile.h"
+
+typedef enum {
+    GROUP_FUNCTION,
+    GROUP_LINE,
+    GROUP_FILE,
+    GROUP_OBJECT,
+    GROUP_SITE, /* the innermost frame in the user's code, or with none the allocator's caller */
+    GROUP_TYPE,
+    GROUP_THREAD,
+    GROUP_PROCESS,
+    GROUP_HEAP,
+} GroupBy;
+
+/* "function", "line" and so on, by GroupBy; NULL-terminated. */
+extern const char *const group_by_names[];
+
+#define GROUP_UNTYPED "(untyped)"
+
+typedef struct {
+    uint64_t *of;     /* by event */
+    uint64_t unknown; /* a bit for each event whose figure is not known */
+} GroupCosts;
+
+static inline bool group_is_known(const GroupCosts *costs, uint32_t event)
+{
+    return !(costs->unknown >> event & 1);
+}
+
+/* The blocks of a site that have one type, or those of a type that have one evidence. */
+typedef struct {
+    uint32_t id;
+    uint64_t blocks;
+    uint64_t bytes;
+} GroupShare;
+
+/* More about the blocks of a site or type. See ProfileHeapRow. */
+typedef struct {
+    uint64_t lifetimes;
+    uint64_t untouched_blocks;
+    uint64_t untouched_bytes;
+    uint64_t resized_blocks; /* those that took the place of another, as by realloc */
+    uint64_t resized_bytes;
+    uint64_t smallest; /* of the blocks allocated; both are 0 if there are none */
+    uint64_t largest;
+    uint64_t of_size_class[PROFILE_SIZE_CLASSES];
+    GArray *shares; /* GroupShare, most bytes first */
+} GroupBlocks;
+
+typedef struct {
+    uint32_t id;       /* the file, object, type, thread, process or ProfileHeapKind */
+    uint32_t function; /* by function, line or site; of a line, the first that is on it */
+    uint32_t location; /* by line or site */
+    GroupCosts self;
+    GroupCosts inclusive; /* where the grouping has them */
+    uint64_t calls;       /* by function: the real ones */
+    bool is_called;       /* if not, `calls` is unknown, as for a function that is always inlined */
+    bool is_inlined;      /* somewhere */
+    GroupBlocks *blocks;  /* by site or type; otherwise NULL */
+} GroupRow;
+
+typedef struct {
+    const Profile *profile; /* must outlive the grouping */
+    GroupBy by;
+    GroupRow *rows;
+    uint32_t count;
+    GroupCosts totals;
+    uint64_t events; /* a bit for each event that the rows have: sites and types have no Ir */
+    bool has_inclusive;
+} Grouping;
+
+/* Fails if the profile is flat and `by` needs stacks. */
+Grouping *group_profile(const Profile *profile, GroupBy by, GError **error);
+void group_free(Grouping *grouping);
+G_DEFINE_AUTOPTR_CLEANUP_FUNC(Grouping, group_free)
+
+/* Puts the largest own or inclusive cost first. The order of equal rows is always the same. */
+void group_sort(Grouping *grouping, uint32_t event, bool inclusive);
+
+/* What a row is called, given the functions' names from profile_unique_names or short_name_list. A
+ * site is "function (file:line)". Free with g_free. */
+char *group_name_row(const Grouping *grouping, const GroupRow *row, char *const *function_names);
+
+/* The file and line of a function, line or site; the file of a file; otherwise zeros. */
+ProfileLocation group_locate_row(const Grouping *grouping, const GroupRow *row);
+
+#endif
