@@ -53,7 +53,7 @@ test_packages=(
     xvfb
 )
 lint_packages=(black clang-format clang-tidy flake8 git shellcheck)
-bench_packages=(bzip2 heaptrack ldc lua5.4 python3 sqlite3 xz-utils)
+bench_packages=(bzip2 dustmite heaptrack jq ldc lua5.4 python3 sqlite3 xz-utils)
 deb_packages=(dpkg-dev)
 
 top=$(dirname "$(realpath "$0")")

@@ -1,0 +1,190 @@
+"""The programs that are measured. Each function prepares one, and returns its command."""
+
+import random
+import shutil
+from dataclasses import dataclass
+from pathlib import Path
+from typing import Callable
+
+from support import BUILD, SOURCE, run
+
+PROGRAMS = Path(__file__).parent / "programs"
+CACHE = BUILD / "bench"
+
+
+@dataclass(frozen=True)
+class Workload:
+    name: str
+    group: str
+    prepare: Callable[[], list]
+    is_allocation_heavy: bool
+
+
+WORKLOADS = []
+
+
+def workload(group="main", is_allocation_heavy=False):
+    def register(prepare):
+        name = prepare.__name__.replace("_", "-")
+        WORKLOADS.append(Workload(name, group, prepare, is_allocation_heavy))
+        return prepare
+
+    return register
+
+
+def cached(name, make, source=Path(__file__)):
+    """The path of a file that `make(path)` writes, unless it is newer than its source already."""
+    path = CACHE / name
+    if not path.exists() or path.stat().st_mtime < source.stat().st_mtime:
+        CACHE.mkdir(exist_ok=True)
+        unfinished = CACHE / f"new.{name}"
+        make(unfinished)
+        unfinished.replace(path)
+    return path
+
+
+def compiled(source):
+    source = PROGRAMS / source
+    compiler = {".c": "gcc", ".cpp": "g++", ".d": "ldc2"}[source.suffix]
+
+    def make(path):
+        target = [f"-of={path}"] if compiler == "ldc2" else ["-o", path]
+        run(compiler, "-O2", "-g", source, *target)
+
+    return cached(source.stem, make, source)
+
+
+def prose(megabytes):
+    def make(path):
+        dice = random.Random(1)
+        words = ["".join(dice.choices("etaoinshrdlu", k=dice.randint(2, 9))) for _ in range(5000)]
+        weights = [1 / rank for rank in range(1, len(words) + 1)]
+        text = dice.choices(words, weights, k=megabytes * 160_000)
+        path.write_text("\n".join(" ".join(text[i : i + 12]) for i in range(0, len(text), 12)))
+
+    return cached(f"prose{megabytes}.txt", make)
+
+
+def compile_command(source, *flags):
+    """Runs the compiler proper on `source`, which is preprocessed beforehand."""
+    source = PROGRAMS / source
+    preprocessed = cached(
+        f"{source.stem}{''.join(flags)}.ii",
+        lambda path: run("g++", "-x", "c++", "-E", *flags, source, "-o", path),
+        source,
+    )
+    cc1plus = run("g++", "-print-prog-name=cc1plus").stdout.strip()
+    return [cc1plus, "-quiet", "-O2", "-fpreprocessed", preprocessed, "-o", "/dev/null"]
+
+
+@workload()
+def tight_loops():
+    return [compiled("loops.c"), 110]
+
+
+@workload()
+def tiny_calls():
+    return [compiled("calls.c"), 200]
+
+
+@workload()
+def virtual_calls():
+    return [compiled("virtual.cpp"), 60000]
+
+
+@workload(is_allocation_heavy=True)
+def containers():
+    return [compiled("containers.cpp"), 50]
+
+
+@workload(is_allocation_heavy=True)
+def ray_tracer():
+    return [compiled(SOURCE / "docs/examples/raytracer.cpp"), "/dev/null", 1200]
+
+
+@workload()
+def d_garbage():
+    return [compiled("garbage.d"), 450]
+
+
+@workload()
+def lua():
+    return ["lua5.4", PROGRAMS / "interpreted.lua", 150]
+
+
+@workload()
+def sqlite():
+    return ["sqlite3", ":memory:", ".param set @rows 150000", f".read {PROGRAMS / 'orders.sql'}"]
+
+
+@workload()
+def bzip2():
+    return ["bzip2", "--stdout", prose(10)]
+
+
+@workload()
+def cc1plus():
+    return compile_command("loops.c")
+
+
+@workload("start-up")
+def true():
+    return ["/bin/true"]
+
+
+@workload("start-up")
+def big_dwarf():
+    """A short run of a program with 200 MB of DWARF: copies of one unit, of which few run."""
+
+    def make(path):
+        unit = CACHE / "unit.o"
+        run("g++", "-O2", "-g", "-DCOPIES=8", "-c", PROGRAMS / "unit.cpp", "-o", unit)
+        sections = [line.split() for line in run("size", "-A", unit).stdout.splitlines()[2:]]
+        merged = (".debug_str", ".debug_line_str")
+        size = sum(int(s[1]) for s in sections if s and ".debug" in s[0] and s[0] not in merged)
+        copies = [CACHE / f"unit{n}.o" for n in range(200_000_000 // size + 1)]
+        for copy in copies:
+            run("objcopy", f"--redefine-sym=unit={copy.stem}", unit, copy)
+        running = [copies[0].stem, copies[len(copies) // 2].stem, copies[-1].stem]
+        main = "".join(f"long {name}(int);" for name in running)
+        main += f"int main(void) {{ return !({' + '.join(f'{name}(100)' for name in running)}); }}"
+        run("gcc", "-g", *copies, "-x", "c", "-", "-lstdc++", "-o", path, input=main)
+        for file in [unit, *copies]:
+            file.unlink()
+
+    return [cached("big-dwarf", make, PROGRAMS / "unit.cpp")]
+
+
+@workload("scale")
+def cc1plus_stl():
+    return compile_command("unit.cpp", "-DCOPIES=2")
+
+
+@workload("scale")
+def cc1plus_stl_x10():
+    return compile_command("unit.cpp", "-DCOPIES=30")
+
+
+@workload("held-out")
+def xz_threads():
+    return ["xz", "--threads=2", "--block-size=512K", "--stdout", prose(3)]
+
+
+@workload("held-out")
+def dustmite():
+    """A real D program: it parses a part of Phobos."""
+    algorithms = next(Path("/usr/lib/ldc").glob("*/include/d/std/algorithm"))
+    sources = cached("phobos", lambda path: shutil.copytree(algorithms, path), algorithms)
+    return ["dustmite", "--dump", sources]
+
+
+@workload("held-out")
+def perl():
+    script = r"$n{$1}++ while /(\w+)/g; END { print for sort { $n{$a} <=> $n{$b} } keys %n }"
+    return ["perl", "-ne", script, prose(4)]
+
+
+@workload("held-out")
+def jq():
+    records = "[range(50000) | {id: ., tag: (. % 97 | tostring)}]"
+    return ["jq", "--null-input", f"{records} | group_by(.tag) | tojson | fromjson"]
