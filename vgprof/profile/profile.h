@@ -104,6 +104,7 @@ typedef struct {
     uint32_t parent_pid;
     const char *trigger; /* why the dump was made */
     uint32_t part;       /* the number of the dump; after a merge, of the latest */
+    uint32_t peak_part;  /* the dump that the peak is from */
     /* On the process's instruction clock. */
     uint64_t start_time;
     uint64_t end_time;
@@ -165,11 +166,12 @@ typedef struct {
     uint32_t location; /* of the inlined call */
 } ProfileScope;
 
-/* Over all contexts and threads. The lines of a host add up to the instructions of its contexts
- * and their inlined ones; those with no known line are at line 0. */
+/* Over all contexts and threads of a process. The lines of a host add up to the instructions of its
+ * contexts and their inlined ones; those with no known line are at line 0. */
 typedef struct {
     uint32_t scope;
     uint32_t location;
+    uint32_t process;
     uint64_t instructions;
 } ProfileLine;
 
@@ -241,7 +243,7 @@ typedef struct {
 
 /* ---- The whole ---- */
 
-typedef struct {
+typedef struct Profile {
     ProfileEvent events[PROFILE_EVENT_LIMIT];
     uint32_t event_count; /* at least PROFILE_STANDARD_EVENTS */
 
@@ -284,6 +286,9 @@ Profile *profile_new(void);
 Profile *profile_new_like(const Profile *source);
 void profile_free(Profile *profile);
 G_DEFINE_AUTOPTR_CLEANUP_FUNC(Profile, profile_free)
+
+/* Frees the memory that finding rows takes, for a profile that is complete. */
+void profile_drop_indexes(Profile *profile);
 
 /* The profile's own copy of `text`. */
 const char *profile_intern_text(Profile *profile, const char *text);
@@ -330,6 +335,21 @@ uint64_t *profile_context_costs(const Profile *profile, ProfileEventId event, bo
 
 /* For each context, whether no context above it has its function. Free with g_free. */
 bool *profile_find_outermost(const Profile *profile);
+/* The same among real frames: inlined ones are false, and hide none below them. */
+bool *profile_find_outermost_calls(const Profile *profile);
+
+/* For each context, its thread. Free with g_free. */
+uint32_t *profile_context_threads(const Profile *profile);
+
+/* The real frame that a context is, or is inlined into. */
+uint32_t profile_context_host(const Profile *profile, uint32_t context);
+
+/* For each scope, the function that it is, or is inlined into. Free with g_free. */
+uint32_t *profile_scope_hosts(const Profile *profile);
+
+/* For each function, the instructions of its real frames and of the frames inlined into them, which
+ * is what its lines add up to. Free with g_free. */
+uint64_t *profile_host_instructions(const Profile *profile);
 
 /* For each function, a name that no other has: its own, followed where needed by its file, line or
  * object in brackets. Entry 0 is "". Free with g_strfreev. */

@@ -34,6 +34,11 @@ typedef struct {
 void table_init(Table *table, size_t row_size, size_t key_size);
 void table_clear(Table *table);
 
+static inline void *table_row(const Table *table, uint32_t id)
+{
+    return (char *)table->rows + (size_t)id * table->row_size;
+}
+
 /* Adds a copy of `row`, without looking for its key, and returns its id. */
 uint32_t table_append(Table *table, const void *row);
 

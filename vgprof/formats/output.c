@@ -1,0 +1,116 @@
+#include "config.h"
+
+#include "formats/output.h"
+
+#include <errno.h>
+#include <fcntl.h>
+#include <glib/gstdio.h>
+#include <stdlib.h>
+#include <string.h>
+#include <sys/stat.h>
+#include <unistd.h>
+
+struct Output {
+    FILE *stream;
+    char *name;      /* as the user gave it */
+    char *target;    /* with links followed */
+    char *temporary; /* NULL if the target is written directly */
+};
+
+enum { LINK_LIMIT = 40 };
+
+static void fail(const Output *output, GError **error)
+{
+    const int cause = errno;
+    g_set_error(error, G_FILE_ERROR, g_file_error_from_errno(cause), "cannot write %s: %s",
+                output->name, g_strerror(cause));
+}
+
+/* The file that a link leads to need not exist, so realpath will not do. */
+static char *follow_links(const char *path)
+{
+    char *target = g_strdup(path);
+    for (int step = 0; step < LINK_LIMIT; step++) {
+        g_autofree char *next = g_file_read_link(target, NULL);
+        if (!next)
+            break;
+        g_autofree char *folder = g_path_get_dirname(target);
+        g_free(target);
+        target = g_path_is_absolute(next) ? g_strdup(next) : g_build_filename(folder, next, NULL);
+    }
+    return target;
+}
+
+/* The name does not begin with the target's, since KCachegrind would load such a file with it. */
+static FILE *open_temporary(Output *output, const struct stat *replaced)
+{
+    output->target = follow_links(output->name);
+    g_autofree char *folder = g_path_get_dirname(output->target);
+    g_autofree char *temporary = g_build_filename(folder, ".vgprof-XXXXXX", NULL);
+    const int descriptor = g_mkstemp_full(temporary, O_WRONLY | O_CLOEXEC, replaced ? 0600 : 0666);
+    if (descriptor < 0)
+        return NULL;
+    output->temporary = g_steal_pointer(&temporary);
+    if (replaced)
+        fchmod(descriptor, replaced->st_mode & ACCESSPERMS);
+    return fdopen(descriptor, "w");
+}
+
+Output *output_open(const char *path, GError **error)
+{
+    Output *output = g_new0(Output, 1);
+    if (!path || strcmp(path, "-") == 0) {
+        output->name = g_strdup("the output");
+        output->stream = stdout;
+        return output;
+    }
+
+    output->name = g_strdup(path);
+    struct stat status;
+    if (stat(path, &status) != 0)
+        output->stream = open_temporary(output, NULL);
+    else if (S_ISREG(status.st_mode))
+        output->stream = open_temporary(output, &status);
+    else
+        output->stream = fopen(path, "we");
+    if (!output->stream) {
+        fail(output, error);
+        output_discard(output);
+        return NULL;
+    }
+    return output;
+}
+
+FILE *output_stream(const Output *output)
+{
+    return output->stream;
+}
+
+bool output_commit(Output *output, GError **error)
+{
+    bool is_written = fflush(output->stream) == 0 && !ferror(output->stream);
+    if (is_written && output->temporary) {
+        is_written = fclose(g_steal_pointer(&output->stream)) == 0 &&
+                     g_rename(output->temporary, output->target) == 0;
+        if (is_written)
+            g_clear_pointer(&output->temporary, g_free);
+    }
+    /* A reader that has seen enough, such as head, is no failure. */
+    is_written |= output->stream == stdout && errno == EPIPE;
+    if (!is_written)
+        fail(output, error);
+    output_discard(output);
+    return is_written;
+}
+
+void output_discard(Output *output)
+{
+    if (output->stream && output->stream != stdout)
+        fclose(output->stream);
+    if (output->temporary)
+        g_unlink(output->temporary);
+    g_free(output->name);
+    g_free(output->target);
+    g_free(output->temporary);
+    g_free(output);
+}

@@ -1,0 +1,101 @@
+/* Text that is worked out from a profile: names that tell functions apart, and notes. */
+#include "profile/profile.h"
+
+#include <string.h>
+
+typedef enum { BY_FILE_NAME, BY_LINE, BY_OBJECT, BY_EVERYTHING, BY_ID, QUALIFIER_COUNT } Qualifier;
+
+static const char *last_component(const char *path)
+{
+    const char *slash = strrchr(path, '/');
+    return slash ? slash + 1 : path;
+}
+
+static char *qualify_name(const Profile *profile, uint32_t id, Qualifier qualifier)
+{
+    const ProfileFunction *function = &profile->functions.at[id];
+    const char *name = function->name;
+    const char *object = function->object ? profile->objects.at[function->object].path : "?";
+    const char *file = function->file ? profile->files.at[function->file] : object;
+    if (qualifier == BY_ID)
+        return g_strdup_printf("%s [%s #%u]", name, last_component(file), id);
+    if (function->twin)
+        return g_strdup_printf("%s [%s+0x%x]", name, last_component(object), function->twin);
+    if (qualifier == BY_EVERYTHING)
+        return g_strdup_printf("%s [%s:%u in %s]", name, file, function->line, object);
+    if (qualifier == BY_OBJECT)
+        return g_strdup_printf("%s [%s]", name, last_component(object));
+    if (qualifier == BY_LINE && function->line)
+        return g_strdup_printf("%s [%s:%u]", name, last_component(file), function->line);
+    return g_strdup_printf("%s [%s]", name, last_component(file));
+}
+
+/* Marks the functions whose name another has too, and returns whether there are any. */
+static bool find_clashes(char *const *names, uint32_t count, bool *clashes)
+{
+    g_autoptr(GHashTable) first_with_name = g_hash_table_new(g_str_hash, g_str_equal);
+    bool found = false;
+    for (uint32_t id = 1; id < count; id++) {
+        bool *first = g_hash_table_lookup(first_with_name, names[id]);
+        clashes[id] = first != NULL;
+        if (first)
+            found = *first = true;
+        else
+            g_hash_table_insert(first_with_name, names[id], &clashes[id]);
+    }
+    return found;
+}
+
+char **profile_unique_names(const Profile *profile)
+{
+    const uint32_t count = profile->functions.count;
+    char **names = g_new0(char *, count + 1);
+    names[0] = g_strdup("");
+    for (uint32_t id = 1; id < count; id++)
+        names[id] = g_strdup(profile->functions.at[id].name);
+
+    g_autofree bool *clashes = g_new0(bool, count);
+    for (Qualifier qualifier = 0;
+         qualifier < QUALIFIER_COUNT && find_clashes(names, count, clashes); qualifier++) {
+        for (uint32_t id = 1; id < count; id++) {
+            if (clashes[id]) {
+                g_free(names[id]);
+                names[id] = qualify_name(profile, id, qualifier);
+            }
+        }
+    }
+    return names;
+}
+
+/* Less than this is start-up code, which is in every stripped library and interests nobody. */
+static const double least_hidden_share = 0.001;
+
+static void note_missing_symbols(const Profile *profile, GStrvBuilder *notes)
+{
+    g_autofree uint64_t *instructions = profile_host_instructions(profile);
+    g_autofree uint64_t *hidden = g_new0(uint64_t, profile->objects.count);
+    uint64_t total = 0;
+    for (uint32_t id = 1; id < profile->functions.count; id++) {
+        total += instructions[id];
+        if (profile->functions.at[id].flags & PROFILE_FUNCTION_UNNAMED)
+            hidden[profile->functions.at[id].object] += instructions[id];
+    }
+    for (uint32_t id = 1; id < profile->objects.count; id++) {
+        const double share = total ? (double)hidden[id] / (double)total : 0;
+        if (share < least_hidden_share)
+            continue;
+        g_autofree char *note = g_strdup_printf(
+            "%s lacks symbols: %.1f%% of the instructions are in functions named by their offset.",
+            profile->objects.at[id].path, 100 * share);
+        g_strv_builder_add(notes, note);
+    }
+}
+
+char **profile_list_notes(const Profile *profile)
+{
+    g_autoptr(GStrvBuilder) notes = g_strv_builder_new();
+    for (uint32_t id = 1; id < profile->notes.count; id++)
+        g_strv_builder_add(notes, profile->notes.at[id]);
+    note_missing_symbols(profile, notes);
+    return g_strv_builder_end(notes);
+}

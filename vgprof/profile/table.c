@@ -1,0 +1,136 @@
+#include "profile/table.h"
+
+#include <glib.h>
+#include <string.h>
+
+/* Open addressing. Rows that were only appended join it at the next search. */
+struct TableIndex {
+    uint32_t indexed; /* rows below this id are in `slots` */
+    size_t mask;
+    uint32_t slots[];
+};
+
+enum { FIRST_CAPACITY = 16 };
+
+void table_init(Table *table, size_t row_size, size_t key_size)
+{
+    *table = (Table){
+        .rows = g_malloc0_n(FIRST_CAPACITY, row_size),
+        .count = 1,
+        .capacity = FIRST_CAPACITY,
+        .row_size = row_size,
+        .key_size = key_size,
+    };
+}
+
+void table_clear(Table *table)
+{
+    g_free(table->rows);
+    g_free(table->index);
+    *table = (Table){0};
+}
+
+void table_drop_index(Table *table)
+{
+    g_clear_pointer(&table->index, g_free);
+}
+
+void table_copy(Table *table, const Table *source)
+{
+    table_clear(table);
+    *table = *source;
+    table->rows = g_memdup2(source->rows, (size_t)source->count * source->row_size);
+    table->capacity = source->count;
+    table->index = NULL;
+}
+
+static char *add_row(Table *table)
+{
+    if (table->count == table->capacity) {
+        if (table->capacity > UINT32_MAX / 2)
+            g_error("a table of the profile has too many rows");
+        table->capacity *= 2;
+        table->rows = g_realloc_n(table->rows, table->capacity, table->row_size);
+    }
+    return table_row(table, table->count++);
+}
+
+uint32_t table_append(Table *table, const void *row)
+{
+    memcpy(add_row(table), row, table->row_size);
+    return table->count - 1;
+}
+
+static uint32_t key_word(const char *key, size_t offset)
+{
+    uint32_t word;
+    memcpy(&word, key + offset, sizeof word);
+    return word;
+}
+
+/* The index's address is the seed, so that no input can be made to collide. */
+static size_t first_slot(const Table *table, const char *key)
+{
+    uint64_t hash = (uintptr_t)table->index;
+    for (size_t offset = 0; offset < table->key_size; offset += sizeof(uint32_t)) {
+        hash = (hash ^ key_word(key, offset)) * 0x9e3779b97f4a7c15;
+        hash ^= hash >> 32;
+    }
+    return hash & table->index->mask;
+}
+
+static gboolean has_key(const Table *table, uint32_t id, const char *key)
+{
+    const char *row = table_row(table, id);
+    for (size_t offset = 0; offset < table->key_size; offset += sizeof(uint32_t))
+        if (key_word(row, offset) != key_word(key, offset))
+            return FALSE;
+    return TRUE;
+}
+
+/* The slot that has the key, or the empty one where it belongs. */
+static uint32_t *probe(const Table *table, const char *key)
+{
+    TableIndex *index = table->index;
+    size_t slot = first_slot(table, key);
+    while (index->slots[slot] && !has_key(table, index->slots[slot], key))
+        slot = (slot + 1) & index->mask;
+    return &index->slots[slot];
+}
+
+/* Leaves room for one more row. */
+static void update_index(Table *table)
+{
+    if (!table->index || table->count > table->index->mask / 2) {
+        const size_t size = (size_t)2 << g_bit_storage(table->count | FIRST_CAPACITY);
+        g_free(table->index);
+        table->index = g_malloc0(sizeof(TableIndex) + size * sizeof(uint32_t));
+        table->index->indexed = 1;
+        table->index->mask = size - 1;
+    }
+    TableIndex *index = table->index;
+    for (; index->indexed < table->count; index->indexed++) {
+        uint32_t *slot = probe(table, table_row(table, index->indexed));
+        if (!*slot)
+            *slot = index->indexed;
+    }
+}
+
+uint32_t table_find(Table *table, const void *row)
+{
+    update_index(table);
+    return *probe(table, row);
+}
+
+uint32_t table_intern(Table *table, const void *row)
+{
+    update_index(table);
+    uint32_t *slot = probe(table, row);
+    if (!*slot) {
+        *slot = table->index->indexed++;
+        char *added = add_row(table);
+        memset(added, 0, table->row_size);
+        memcpy(added, row, table->key_size);
+    }
+    return *slot;
+}
