@@ -73,11 +73,12 @@ uninstall-hook:
 # ---- Tests and the tarball ----
 
 PYTHON = /usr/bin/python3
-PYTEST_FLAGS = --numprocesses=auto --quiet
+PYTEST_OPTIONS =
 
 check-programs: all $(check_PROGRAMS)
 check-local: check-programs
-	VGPROF_BUILD="$(abs_builddir)" $(PYTHON) -B -m pytest $(PYTEST_FLAGS) "$(abs_srcdir)/tests"
+	VGPROF_BUILD="$(abs_builddir)" $(PYTHON) -B -m pytest --numprocesses=auto --quiet \
+	    $(PYTEST_OPTIONS) "$(abs_srcdir)/tests"
 
 # For .ci/lint: how the sources of an Automake target, such as bin_vgprof, are compiled.
 compiler-flags-%:

@@ -40,6 +40,7 @@ test_packages=(
     kcachegrind
     ldc
     libboost-context1.74.0
+    libclang-rt-dev
     libjemalloc-dev
     libmimalloc-dev
     libtcmalloc-minimal4
