@@ -59,6 +59,7 @@ PKG_CHECK_MODULES([VALGRIND], [valgrind >= 3.19], [],
 
 VGPROF_PACKAGE([glib-2.0], [libglib2.0-dev])
 VGPROF_PACKAGE([libelf], [libelf-dev])
+VGPROF_PACKAGE([libdeflate], [libdeflate-dev])
 VGPROF_PACKAGE([libzstd], [libzstd-dev])
 VGPROF_PACKAGE([json-c], [libjson-c-dev])
 VGPROF_LIBRARY([iberty], [cplus_demangle], [libiberty-dev])
@@ -67,6 +68,8 @@ VGPROF_LIBRARY([iberty], [cplus_demangle], [libiberty-dev])
 VGPROF_PACKAGE([libdwarf], [libdwarf-dev], [
     VGPROF_LIBRARY([dwarf], [dwarf_init_b], [libdwarf-dev])
     other_cflags="-I/usr/include/libdwarf"])
+PKG_CHECK_EXISTS([libdwarf], [AC_DEFINE([HAVE_NUMBERED_LIBDWARF], [1],
+                                        [Whether libdwarf is release 0.1 or later.])])
 
 VGPROF_STOP_IF_MISSING
 AC_SUBST([LIBRARIES_CFLAGS], ["$($PKG_CONFIG --cflags $modules) $other_cflags"])

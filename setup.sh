@@ -20,6 +20,7 @@ build_packages=(
     help2man
     libc6-dbg
     libc6-dev
+    libdeflate-dev
     libdwarf-dev
     libelf-dev
     libglib2.0-dev

@@ -16,13 +16,9 @@
 #include <stdint.h>
 
 #include "record/record.h"
+#include "symbols/place.h"
 
 typedef struct SymbolsObject SymbolsObject;
-
-typedef struct {
-    const char *file; /* absolute if the compiler recorded its directory; NULL if unknown */
-    uint32_t line;    /* 0 if unknown */
-} SymbolsPlace;
 
 /* A function of the source. Two are the same if their names and places are. */
 typedef struct {
@@ -61,6 +57,9 @@ SymbolsLocation symbols_object_locate(SymbolsObject *object, uint64_t address);
  * Without a description of the function, as in assembly, the name is NULL and the place is that of
  * the address. */
 SymbolsFunction symbols_object_function(SymbolsObject *object, uint64_t address);
+
+/* The object's functions and entries, for symbols/code.h. */
+struct Code *symbols_object_code(SymbolsObject *object);
 
 /* One line on the first thing in the object's DWARF that could not be read so far, naming the file
  * and the cause, or NULL. Ask after the last lookup. */

@@ -1,0 +1,251 @@
+#include "config.h"
+
+#include "symbols/code.h"
+
+#include "symbols/lists.h"
+
+typedef struct {
+    Die *root; /* of the split half, if there is one */
+    RangeMap functions;
+    GPtrArray *scopes; /* those in `functions` */
+    bool has_nested_functions;
+    GHashTable *copies; /* declaration -> Die of a function with code; made at the first use */
+} UnitIndex;
+
+struct Code {
+    Image *image;
+    Image *debug_image;
+    DebugInfo *info;
+    bool has_listed_units;
+    bool has_other_units;
+    RangeMap listed_units;
+    RangeMap other_units;
+    GHashTable *indexes; /* Unit -> UnitIndex */
+    GPtrArray *scopes;
+};
+
+static void free_index(void *data)
+{
+    UnitIndex *const index = data;
+    range_map_clear(&index->functions);
+    g_ptr_array_unref(index->scopes);
+    g_clear_pointer(&index->copies, g_hash_table_unref);
+    g_free(index);
+}
+
+static void free_scope(void *data)
+{
+    Scope *const scope = data;
+    range_map_clear(&scope->inner);
+    g_free(scope);
+}
+
+Code *code_new(Image *image, Image *debug_image)
+{
+    Code *const code = g_new0(Code, 1);
+    code->image = image;
+    code->debug_image = debug_image;
+    code->info = debug_info_new(debug_image, image_path(image));
+    code->indexes = g_hash_table_new_full(NULL, NULL, NULL, free_index);
+    code->scopes = g_ptr_array_new_with_free_func(free_scope);
+    return code;
+}
+
+void code_free(Code *code)
+{
+    g_ptr_array_unref(code->scopes);
+    g_hash_table_unref(code->indexes);
+    range_map_clear(&code->listed_units);
+    range_map_clear(&code->other_units);
+    debug_info_free(code->info);
+    g_free(code);
+}
+
+DebugInfo *code_debug_info(const Code *code)
+{
+    return code->info;
+}
+
+Image *code_image(const Code *code)
+{
+    return code->image;
+}
+
+const char *code_symbol_at(Code *code, uint64_t address)
+{
+    const char *const symbol = image_symbol_at(code->debug_image, address);
+    return symbol ? symbol : image_symbol_at(code->image, address);
+}
+
+/* ---- Units ---- */
+
+/* clang writes no .debug_aranges, and a program may be linked from the work of several compilers.
+ */
+static void map_other_units(Code *code)
+{
+    size_t count = 0;
+    Unit *const units = debug_info_units(code->info, &count);
+    for (Unit *unit = units; unit < units + count; unit++) {
+        if (unit->is_listed)
+            continue;
+        list_map_ranges(die_root(unit), &code->other_units, unit);
+        unit_close(unit);
+    }
+}
+
+static Unit *find_unit(Code *code, uint64_t address, uint64_t *end)
+{
+    if (!code->has_listed_units)
+        debug_info_map_listed_units(code->info, &code->listed_units);
+    code->has_listed_units = true;
+    Unit *const unit = range_map_find(&code->listed_units, address, end);
+    if (unit)
+        return unit;
+    if (!code->has_other_units)
+        map_other_units(code);
+    code->has_other_units = true;
+    return range_map_find(&code->other_units, address, end);
+}
+
+static Die *find_full_root(Unit *unit)
+{
+    Die *const root = die_root(unit);
+    const char *const path =
+        die_string(root, unit->version >= 5 ? DW_AT_dwo_name : DW_AT_GNU_dwo_name);
+    Unit *const half = path ? unit_find_split(unit, die_string(root, DW_AT_comp_dir), path) : NULL;
+    return half ? die_root(half) : root;
+}
+
+/* ---- Functions ---- */
+
+static Scope *add_scope(Code *code, Die *die, Scope *outer, RangeMap *map)
+{
+    Scope *scope = NULL;
+    ListItem item;
+    for (List list = list_of_ranges(die); list_next(&list, &item);) {
+        if (!scope) {
+            scope = g_new(Scope, 1);
+            *scope = (Scope){.die = die, .outer = outer};
+            g_ptr_array_add(code->scopes, scope);
+        }
+        range_map_add(map, item.range, scope);
+    }
+    return scope;
+}
+
+static bool is_namespace(const Die *die)
+{
+    return die->tag == DW_TAG_namespace || die->tag == DW_TAG_module;
+}
+
+static bool may_nest_functions(const Die *die)
+{
+    return die->tag == DW_TAG_subprogram || die->tag == DW_TAG_lexical_block ||
+           die->tag == DW_TAG_structure_type || die->tag == DW_TAG_class_type ||
+           die->tag == DW_TAG_union_type || die->tag == DW_TAG_enumeration_type;
+}
+
+typedef enum { SEEK_OUTERMOST, SEEK_NESTED, SEEK_ALL } Seek;
+
+static void map_functions(Code *code, UnitIndex *index, Die *parent, Seek seek)
+{
+    DIE_FOR_EACH_CHILD(die, parent) {
+        if (die->tag == DW_TAG_subprogram && seek != SEEK_NESTED) {
+            Scope *const scope = add_scope(code, die, NULL, &index->functions);
+            if (scope)
+                g_ptr_array_add(index->scopes, scope);
+        }
+        if (is_namespace(die))
+            map_functions(code, index, die, seek);
+        else if (seek != SEEK_OUTERMOST && may_nest_functions(die))
+            map_functions(code, index, die, SEEK_ALL);
+    }
+}
+
+/* Lambdas and methods may be described inside functions and classes, which make up most of a unit.
+ * So those are searched only when needed. */
+static void map_nested_functions(Code *code, UnitIndex *index)
+{
+    if (!index->has_nested_functions)
+        map_functions(code, index, index->root, SEEK_NESTED);
+    index->has_nested_functions = true;
+}
+
+static UnitIndex *index_of(Code *code, Unit *unit)
+{
+    UnitIndex *index = g_hash_table_lookup(code->indexes, unit);
+    if (!index) {
+        index = g_new(UnitIndex, 1);
+        *index = (UnitIndex){.root = find_full_root(unit), .scopes = g_ptr_array_new()};
+        g_hash_table_insert(code->indexes, unit, index);
+        map_functions(code, index, index->root, SEEK_OUTERMOST);
+    }
+    return index;
+}
+
+static CodeLocation locate_function(Code *code, uint64_t address)
+{
+    CodeLocation location = {.end = UINT64_MAX};
+    Unit *const unit = find_unit(code, address, &location.end);
+    if (!unit)
+        return location;
+    UnitIndex *const index = index_of(code, unit);
+    location.unit = index->root;
+    location.scope = range_map_find(&index->functions, address, &location.end);
+    if (!location.scope) {
+        map_nested_functions(code, index);
+        location.scope = range_map_find(&index->functions, address, &location.end);
+    }
+    return location;
+}
+
+Die *code_function_at(Code *code, uint64_t address)
+{
+    const Scope *const scope = locate_function(code, address).scope;
+    return scope ? scope->die : NULL;
+}
+
+uint64_t code_find_copy(Code *code, Die *die)
+{
+    Die *const root = die_linked_root(die);
+    if (!root)
+        return 0;
+    UnitIndex *const index = index_of(code, root->unit);
+    if (!index->copies) {
+        map_nested_functions(code, index);
+        index->copies = g_hash_table_new(NULL, NULL);
+        for (guint i = 0; i < index->scopes->len; i++) {
+            Die *const copy = ((Scope *)index->scopes->pdata[i])->die;
+            if (!die_symbol(copy))
+                g_hash_table_insert(index->copies, die_declaration(copy), copy);
+        }
+    }
+    List list = list_of_ranges(g_hash_table_lookup(index->copies, die_declaration(die)));
+    ListItem first;
+    return list_next(&list, &first) ? first.range.low : 0;
+}
+
+/* ---- Inlined calls ---- */
+
+static void map_inlined_calls(Code *code, Scope *scope, Die *parent)
+{
+    DIE_FOR_EACH_CHILD(die, parent) {
+        if (die->tag == DW_TAG_inlined_subroutine)
+            add_scope(code, die, scope, &scope->inner);
+        else if (die->tag == DW_TAG_lexical_block)
+            map_inlined_calls(code, scope, die);
+    }
+}
+
+CodeLocation code_locate(Code *code, uint64_t address)
+{
+    CodeLocation location = locate_function(code, address);
+    for (Scope *scope = location.scope; scope;
+         scope = range_map_find(&scope->inner, address, &location.end)) {
+        if (!scope->is_indexed)
+            map_inlined_calls(code, scope, scope->die);
+        scope->is_indexed = true;
+        location.scope = scope;
+    }
+    return location;
+}

@@ -1,0 +1,63 @@
+#include "config.h"
+
+#include "symbols/demangle.h"
+
+#include <glib.h>
+#include <libiberty/demangle.h>
+
+#include "symbols/demangle_d.h"
+
+/* The words with which gcc and LLVM begin the suffix of a copy or a piece of a function. */
+static const char *const CLONE_WORDS[] = {
+    "isra", "constprop",  "part",   "cold",        "lto_priv", "localalias",
+    "llvm", "__uniq",     "__part", "specialized", "argprom",  "argelim",
+};
+
+static const char *find_suffix(const char *symbol, const char *word)
+{
+    for (const char *dot = symbol; *dot && (dot = strchr(dot + 1, '.'));) {
+        if (!g_str_has_prefix(dot + 1, word))
+            continue;
+        const char after = dot[1 + strlen(word)];
+        if (after == '\0' || after == '.' || after == '@')
+            return dot;
+    }
+    return NULL;
+}
+
+bool symbols_is_split_part(const char *symbol)
+{
+    return find_suffix(symbol, "part");
+}
+
+static size_t stem_length(const char *symbol)
+{
+    size_t length = *symbol ? 1 + strcspn(symbol + 1, "@") : 0;
+    for (size_t i = 0; i < G_N_ELEMENTS(CLONE_WORDS); i++) {
+        const char *const suffix = find_suffix(symbol, CLONE_WORDS[i]);
+        if (suffix)
+            length = MIN(length, (size_t)(suffix - symbol));
+    }
+    return length;
+}
+
+/* libiberty allocates with malloc, which is what g_free frees. */
+static char *demangle_stem(const char *stem)
+{
+    if (g_str_has_prefix(stem, "_D"))
+        return demangle_d_symbol(stem);
+    /* Rust's older symbols are valid C++ as well, so Rust comes first. */
+    char *const rust = rust_demangle(stem, DMGL_NO_OPTS);
+    return rust ? rust : cplus_demangle_v3(stem, DMGL_PARAMS | DMGL_ANSI | DMGL_NO_RECURSE_LIMIT);
+}
+
+/* The C++ demangler takes about 100 bytes of stack for each byte of a symbol. Its own limit, of
+ * about a thousand bytes, is one that real templates pass. */
+enum { SYMBOL_LENGTH_LIMIT = 16384 };
+
+char *symbols_demangle(const char *symbol)
+{
+    g_autofree char *stem = g_strndup(symbol, stem_length(symbol));
+    char *const name = strlen(stem) <= SYMBOL_LENGTH_LIMIT ? demangle_stem(stem) : NULL;
+    return name ? name : g_steal_pointer(&stem);
+}

@@ -1,0 +1,335 @@
+#include "config.h"
+
+#include "symbols/die.h"
+
+/* An inlined call, its abstract function, a definition and a declaration make four. */
+enum { ORIGIN_CHAIN_LIMIT = 8 };
+
+/* ---- The tree ---- */
+
+static bool describe(Unit *unit, Dwarf_Die raw, Die *die)
+{
+    Dwarf_Error error = NULL;
+    Dwarf_Off offset = 0;
+    if (!unit_check(unit, dwarf_dieoffset(raw, &offset, &error), &error) ||
+        !unit_check(unit, dwarf_tag(raw, &die->tag, &error), &error))
+        return false;
+    die->unit = unit;
+    die->offset = offset;
+    return offset <= UINT32_MAX;
+}
+
+Dwarf_Die die_raw(Die *die)
+{
+    if (!die || !unit_open(die->unit))
+        return NULL;
+    Unit *const unit = die->unit;
+    if (unit->held != die) {
+        g_clear_pointer(&unit->held_raw, dwarf_dealloc_die);
+        Dwarf_Error error = NULL;
+        Dwarf_Die raw = NULL;
+        if (unit_check(unit, dwarf_offdie_b(unit->handle, die->offset, true, &raw, &error), &error))
+            unit->held_raw = raw;
+        unit->held = die;
+    }
+    return unit->held_raw;
+}
+
+Die *die_root(Unit *unit)
+{
+    if (unit && !unit->root && unit_open(unit)) {
+        Die *const root = debug_info_allocate(unit->info, sizeof(Die));
+        *root = (Die){.unit = unit, .offset = unit->root_offset, .is_last = true};
+        Dwarf_Die raw = die_raw(root);
+        if (raw)
+            describe(unit, raw, root);
+        unit->root = root;
+    }
+    return unit ? unit->root : NULL;
+}
+
+Die *die_linked_root(const Die *die)
+{
+    return die ? die_root(die->unit->skeleton ? die->unit->skeleton : die->unit) : NULL;
+}
+
+unsigned die_tag(const Die *die)
+{
+    return die ? die->tag : 0;
+}
+
+static GArray *read_children(Die *parent)
+{
+    Unit *const unit = parent->unit;
+    GArray *const children = g_array_new(false, false, sizeof(Die));
+    Dwarf_Error error = NULL;
+    Dwarf_Die raw = die_raw(parent);
+    bool has_more = raw && unit_check(unit, dwarf_child(raw, &raw, &error), &error);
+    for (uint32_t previous = parent->offset; has_more;) {
+        Die child = {.parent = parent, .depth = parent->depth + 1};
+        /* A damaged DW_AT_sibling may lead backwards. */
+        has_more = describe(unit, raw, &child) && child.offset > previous;
+        Dwarf_Die next = NULL;
+        if (has_more) {
+            g_array_append_val(children, child);
+            previous = child.offset;
+            has_more =
+                unit_check(unit, dwarf_siblingof_b(unit->handle, raw, true, &next, &error), &error);
+        }
+        dwarf_dealloc_die(raw);
+        raw = next;
+    }
+    return children;
+}
+
+Die *die_first_child(Die *die)
+{
+    if (die && !die->is_expanded && die->depth < DIE_DEPTH_LIMIT) {
+        g_autoptr(GArray) children = read_children(die);
+        die->is_expanded = true;
+        die->child_count = children->len;
+        if (children->len) {
+            die->children = debug_info_allocate(die->unit->info, children->len * sizeof(Die));
+            memcpy(die->children, children->data, children->len * sizeof(Die));
+            die->children[children->len - 1].is_last = true;
+        }
+    }
+    return die ? die->children : NULL;
+}
+
+Die *die_next_sibling(Die *die)
+{
+    return die && !die->is_last ? die + 1 : NULL;
+}
+
+static int compare_offset_with_subtree(const void *key, const void *element)
+{
+    const uint64_t offset = *(const uint64_t *)key;
+    const Die *const die = element;
+    return offset < die->offset ? -1 : !die->is_last && offset >= die[1].offset;
+}
+
+static Die *find_in_unit(Unit *unit, uint64_t offset)
+{
+    Die *die = die_root(unit);
+    while (die && die->offset != offset)
+        die = die_first_child(die) ? bsearch(&offset, die->children, die->child_count, sizeof(Die),
+                                             compare_offset_with_subtree)
+                                   : NULL;
+    return die;
+}
+
+/* ---- Attributes ---- */
+
+typedef struct {
+    Dwarf_Attribute raw;
+    Dwarf_Half form;
+    Dwarf_Error error;
+} Attribute;
+
+static void attribute_clear(Attribute *attribute)
+{
+    g_clear_pointer(&attribute->raw, dwarf_dealloc_attribute);
+}
+G_DEFINE_AUTO_CLEANUP_CLEAR_FUNC(Attribute, attribute_clear)
+
+static bool attribute_find(Attribute *found, Die *die, unsigned name)
+{
+    Dwarf_Die raw = die_raw(die);
+    Dwarf_Error *const error = &found->error;
+    return raw && unit_check(die->unit, dwarf_attr(raw, name, &found->raw, error), error) &&
+           unit_check(die->unit, dwarf_whatform(found->raw, &found->form, error), error);
+}
+
+/* Reads the attribute with one of libdwarf's dwarf_form functions. */
+#define ATTRIBUTE_READ(die, attribute, function, ...)                                              \
+    unit_check((die)->unit, function((attribute).raw, __VA_ARGS__, &(attribute).error),            \
+               &(attribute).error)
+
+bool die_has(Die *die, unsigned attribute)
+{
+    Dwarf_Die raw = die_raw(die);
+    Dwarf_Error error = NULL;
+    Dwarf_Bool has = false;
+    return raw && unit_check(die->unit, dwarf_hasattr(raw, attribute, &has, &error), &error) && has;
+}
+
+uint64_t die_indexed_address(const Die *die, uint64_t index)
+{
+    Die *const root = die_linked_root(die);
+    if (!root)
+        return 0;
+    const unsigned base = root->unit->version >= 5 ? DW_AT_addr_base : DW_AT_GNU_addr_base;
+    Dwarf_Off offset = 0;
+    g_auto(Attribute) found = {0};
+    if (!attribute_find(&found, root, base) ||
+        !ATTRIBUTE_READ(root, found, dwarf_global_formref, &offset))
+        return 0;
+    Bytes entry =
+        bytes_skip(unit_section(root->unit, SECTION_ADDR), offset + index * sizeof(uint64_t));
+    return bytes_take_number(&entry, sizeof(uint64_t));
+}
+
+static Value block_value(const void *data, Dwarf_Unsigned size)
+{
+    return (Value){VALUE_BLOCK, .block = {data, size}};
+}
+
+Value die_value(Die *die, unsigned attribute)
+{
+    g_auto(Attribute) found = {0};
+    if (!attribute_find(&found, die, attribute))
+        return (Value){0};
+
+    Dwarf_Unsigned number = 0;
+    Value value = {0};
+    switch (found.form) {
+    case DW_FORM_addr:
+        if (ATTRIBUTE_READ(die, found, dwarf_formaddr, &number))
+            value = (Value){VALUE_ADDRESS, .number = number};
+        break;
+    case DW_FORM_addrx:
+    case DW_FORM_addrx1 ... DW_FORM_addrx4:
+    case DW_FORM_GNU_addr_index:
+        if (ATTRIBUTE_READ(die, found, dwarf_get_debug_addr_index, &number))
+            value = (Value){VALUE_ADDRESS, .number = die_indexed_address(die, number)};
+        break;
+    case DW_FORM_sec_offset:
+        if (ATTRIBUTE_READ(die, found, dwarf_global_formref, &number))
+            value = (Value){VALUE_LIST_OFFSET, .number = number};
+        break;
+    case DW_FORM_rnglistx:
+    case DW_FORM_loclistx:
+        if (ATTRIBUTE_READ(die, found, dwarf_formudata, &number))
+            value = (Value){VALUE_LIST_INDEX, .number = number};
+        break;
+    case DW_FORM_data1:
+    case DW_FORM_data2:
+    case DW_FORM_data4:
+    case DW_FORM_data8:
+    case DW_FORM_udata:
+        if (ATTRIBUTE_READ(die, found, dwarf_formudata, &number))
+            value = (Value){VALUE_NUMBER, .number = number};
+        break;
+    case DW_FORM_sdata:
+    case DW_FORM_implicit_const: {
+        Dwarf_Signed signed_number = 0;
+        if (ATTRIBUTE_READ(die, found, dwarf_formsdata, &signed_number))
+            value = (Value){VALUE_NUMBER, .number = signed_number};
+        break;
+    }
+    case DW_FORM_flag:
+    case DW_FORM_flag_present: {
+        Dwarf_Bool flag = false;
+        if (ATTRIBUTE_READ(die, found, dwarf_formflag, &flag))
+            value = (Value){VALUE_NUMBER, .number = flag != 0};
+        break;
+    }
+    case DW_FORM_exprloc: {
+        Dwarf_Ptr data = NULL;
+        if (ATTRIBUTE_READ(die, found, dwarf_formexprloc, &number, &data))
+            value = block_value(data, number);
+        break;
+    }
+    case DW_FORM_block:
+    case DW_FORM_block1:
+    case DW_FORM_block2:
+    case DW_FORM_block4: {
+        Dwarf_Block *block = NULL;
+        if (ATTRIBUTE_READ(die, found, dwarf_formblock, &block)) {
+            value = block_value(block->bl_data, block->bl_len);
+            dwarf_dealloc(die->unit->handle, block, DW_DLA_BLOCK);
+        }
+        break;
+    }
+    default:
+        break;
+    }
+    return value;
+}
+
+uint64_t die_number(Die *die, unsigned attribute)
+{
+    const Value value = die_value(die, attribute);
+    return value.kind == VALUE_NUMBER ? value.number : 0;
+}
+
+const char *die_string(Die *die, unsigned attribute)
+{
+    g_auto(Attribute) found = {0};
+    if (!attribute_find(&found, die, attribute))
+        return NULL;
+    if (found.form == DW_FORM_GNU_strp_alt) {
+        Dwarf_Off offset = 0;
+        return ATTRIBUTE_READ(die, found, dwarf_global_formref, &offset)
+                   ? unit_find_shared_string(die->unit, offset)
+                   : NULL;
+    }
+    /* For this form libdwarf answers with a placeholder, and calls that success. */
+    if (found.form == DW_FORM_strp_sup) {
+        unit_report(die->unit, "supplementary files of DWARF 5 are not supported");
+        return NULL;
+    }
+    char *text = NULL;
+    return ATTRIBUTE_READ(die, found, dwarf_formstring, &text) ? text : NULL;
+}
+
+Die *die_reference(Die *die, unsigned attribute)
+{
+    g_auto(Attribute) found = {0};
+    Dwarf_Off offset = 0;
+    /* Type units are not read: they hold no code, and no name of any. */
+    if (!attribute_find(&found, die, attribute) || found.form == DW_FORM_ref_sig8 ||
+        !ATTRIBUTE_READ(die, found, dwarf_global_formref, &offset))
+        return NULL;
+    if (found.form >= DW_FORM_ref1 && found.form <= DW_FORM_ref_udata)
+        return find_in_unit(die->unit, offset);
+
+    Unit *const unit = found.form == DW_FORM_ref_addr      ? unit_find_neighbour(die->unit, offset)
+                       : found.form == DW_FORM_GNU_ref_alt ? unit_find_shared(die->unit, offset)
+                                                           : NULL;
+    if (!unit)
+        unit_report(die->unit, "a reference leads to no unit");
+    return unit ? find_in_unit(unit, offset - unit->offset) : NULL;
+}
+
+/* ---- Inherited attributes ---- */
+
+static Die *origin_of(Die *die)
+{
+    Die *const origin = die_reference(die, DW_AT_abstract_origin);
+    return origin ? origin : die_reference(die, DW_AT_specification);
+}
+
+Die *die_owner(Die *die, unsigned attribute)
+{
+    for (int i = 0; die && i < ORIGIN_CHAIN_LIMIT; i++, die = origin_of(die))
+        if (die_has(die, attribute))
+            return die;
+    return NULL;
+}
+
+Die *die_declaration(Die *die)
+{
+    Die *origin = NULL;
+    for (int i = 0; i < ORIGIN_CHAIN_LIMIT && (origin = origin_of(die)); i++)
+        die = origin;
+    return die;
+}
+
+const char *die_name(Die *die)
+{
+    return die_string(die_owner(die, DW_AT_name), DW_AT_name);
+}
+
+const char *die_symbol(Die *die)
+{
+    const unsigned attribute =
+        die && die->unit->version < 4 ? DW_AT_MIPS_linkage_name : DW_AT_linkage_name;
+    return die_string(die_owner(die, attribute), attribute);
+}
+
+Die *die_type(Die *die)
+{
+    return die_reference(die_owner(die, DW_AT_type), DW_AT_type);
+}

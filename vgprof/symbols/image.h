@@ -1,0 +1,58 @@
+/* An ELF file, mapped into memory: its debug sections, its code and its symbols.
+ * What it returns lives as long as the image. */
+#ifndef VGPROF_SYMBOLS_IMAGE_H
+#define VGPROF_SYMBOLS_IMAGE_H
+
+#include <glib.h>
+
+#include "record/record.h"
+#include "symbols/bytes.h"
+
+typedef struct Image Image;
+
+typedef enum {
+    SECTION_INFO,
+    SECTION_ABBREV,
+    SECTION_STR,
+    SECTION_STR_OFFSETS,
+    SECTION_LINE,
+    SECTION_LINE_STR,
+    SECTION_ADDR,
+    SECTION_ARANGES,
+    SECTION_RANGES,
+    SECTION_RNGLISTS,
+    SECTION_LOC,
+    SECTION_LOCLISTS,
+    SECTION_CU_INDEX,
+    SECTION_ALT_LINK,
+    SECTION_COUNT,
+} Section;
+
+/* Fails, naming the file, if it is no 64-bit ELF file or if `stamp` is given and is not its own. */
+Image *image_open(const char *path, const RecordFileStamp *stamp, GError **error);
+void image_close(Image *image);
+
+const char *image_path(const Image *image);
+
+/* The usual name of a section, which also stands for its .dwo and .zdebug forms. */
+const char *image_section_name(Section section);
+
+/* The size once decompressed, known without decompressing; 0 if there is no such section. */
+size_t image_section_size(const Image *image, Section section);
+
+/* The contents, decompressed at the first call. No data if the section is absent or damaged. */
+Bytes image_section(Image *image, Section section);
+
+/* No data if it has none. */
+Bytes image_build_id(const Image *image);
+
+/* The file's bytes from `address` to the end of its segment. */
+Bytes image_contents_at(const Image *image, uint64_t address);
+
+/* The symbol of the function or variable that starts at `address`, or NULL. */
+const char *image_symbol_at(Image *image, uint64_t address);
+
+/* The symbol whose address the dynamic linker stores at `address`, or NULL. */
+const char *image_import_at(Image *image, uint64_t address);
+
+#endif
