@@ -26,10 +26,13 @@ build_packages=(
     libglib2.0-dev
     libiberty-dev
     libjson-c-dev
+    libprotobuf-c-dev
     libzstd-dev
     make
     pkg-config
+    protobuf-c-compiler
     valgrind
+    zlib1g-dev
 )
 test_packages=(
     bzip2

@@ -1,1 +1,2 @@
 bin_vgprof_SOURCES += vgprof/formats/output.c vgprof/formats/output.h
+include vgprof/formats/export.mk

@@ -1,0 +1,84 @@
+#include "config.h"
+
+#include "formats/export.h"
+
+bool export_knows_event(const Profile *profile, ProfileEventId event)
+{
+    return profile->events[event].is_present && profile->events[event].unknown_heaps == 0;
+}
+
+char **export_list_notes(const Profile *profile)
+{
+    g_autoptr(GStrvBuilder) notes = g_strv_builder_new();
+    g_auto(GStrv) stored = profile_list_notes(profile);
+    g_strv_builder_addv(notes, (const char **)stored);
+
+    g_autoptr(GString) unknown = g_string_new(NULL);
+    for (ProfileEventId id = 0; id < PROFILE_STANDARD_EVENTS; id++)
+        if (profile->events[id].is_present && !export_knows_event(profile, id))
+            g_string_append_printf(unknown, "%s%s", unknown->len ? ", " : "",
+                                   profile->events[id].name);
+    if (unknown->len) {
+        g_string_prepend(unknown, "Unknown for some of the heap, and so left out: ");
+        g_strv_builder_add(notes, g_string_append_c(unknown, '.')->str);
+    }
+    return g_strv_builder_end(notes);
+}
+
+uint32_t export_find_only_process(const Profile *profile)
+{
+    if (profile->processes.count == 2)
+        return 1;
+    uint32_t found = 0;
+    for (uint32_t id = 1; id < profile->contexts.count; id++) {
+        const ProfileContext *context = &profile->contexts.at[id];
+        if (context->kind != PROFILE_ROOT)
+            continue;
+        const uint32_t process = profile->threads.at[context->thread].process;
+        if (found && found != process)
+            return 0;
+        found = process;
+    }
+    return found;
+}
+
+char *export_make_text(const char *text)
+{
+    return g_utf8_make_valid(text, -1);
+}
+
+char *export_make_line(const char *text)
+{
+    g_autofree char *valid = export_make_text(text);
+    GString *line = g_string_new(NULL);
+    for (const char *at = valid; *at; at = g_utf8_next_char(at)) {
+        const gunichar letter = g_utf8_get_char(at);
+        const bool is_blank = g_unichar_iscntrl(letter) || g_unichar_isspace(letter);
+        g_string_append_unichar(line, is_blank ? ' ' : letter);
+    }
+    return g_string_free(line, false);
+}
+
+char *export_make_title(const Profile *profile)
+{
+    if (profile->processes.count < 2)
+        return g_strdup("(no process)");
+    const uint32_t only = export_find_only_process(profile);
+    const uint32_t others = profile->processes.count - 2;
+    g_autofree char *command = export_make_line(profile->processes.at[only ? only : 1].command);
+    if (only)
+        return g_steal_pointer(&command);
+    return g_strdup_printf("%s (and %u more %s)", command, others,
+                           others == 1 ? "process" : "processes");
+}
+
+void export_add_text(json_object *object, const char *key, const char *text)
+{
+    g_autofree char *valid = export_make_text(text);
+    json_object_object_add(object, key, json_object_new_string(valid));
+}
+
+void export_add_number(json_object *object, const char *key, uint64_t number)
+{
+    json_object_object_add(object, key, json_object_new_uint64(number));
+}
