@@ -6,7 +6,8 @@
 #include <stddef.h>
 #include <stdint.h>
 
-/* `data` is NULL once a read has failed. Further reads then give 0, so one check at the end does. */
+/* `data` is NULL once a read has failed. Further reads then give 0, so one check at the end does.
+ */
 typedef struct {
     const uint8_t *data;
     size_t size;

@@ -149,7 +149,8 @@ typedef enum { SEEK_OUTERMOST, SEEK_NESTED, SEEK_ALL } Seek;
 
 static void map_functions(Code *code, UnitIndex *index, Die *parent, Seek seek)
 {
-    DIE_FOR_EACH_CHILD(die, parent) {
+    DIE_FOR_EACH_CHILD(die, parent)
+    {
         if (die->tag == DW_TAG_subprogram && seek != SEEK_NESTED) {
             Scope *const scope = add_scope(code, die, NULL, &index->functions);
             if (scope)
@@ -229,7 +230,8 @@ uint64_t code_find_copy(Code *code, Die *die)
 
 static void map_inlined_calls(Code *code, Scope *scope, Die *parent)
 {
-    DIE_FOR_EACH_CHILD(die, parent) {
+    DIE_FOR_EACH_CHILD(die, parent)
+    {
         if (die->tag == DW_TAG_inlined_subroutine)
             add_scope(code, die, scope, &scope->inner);
         else if (die->tag == DW_TAG_lexical_block)

@@ -9,8 +9,8 @@
 
 /* The words with which gcc and LLVM begin the suffix of a copy or a piece of a function. */
 static const char *const CLONE_WORDS[] = {
-    "isra", "constprop",  "part",   "cold",        "lto_priv", "localalias",
-    "llvm", "__uniq",     "__part", "specialized", "argprom",  "argelim",
+    "isra", "constprop", "part",   "cold",        "lto_priv", "localalias",
+    "llvm", "__uniq",    "__part", "specialized", "argprom",  "argelim",
 };
 
 static const char *find_suffix(const char *symbol, const char *word)

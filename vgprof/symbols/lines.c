@@ -2,22 +2,19 @@
 
 #include "symbols/lines.h"
 
-typedef struct {
-    uint64_t address;
-    uint32_t file;
-    uint32_t line;
-} Row;
+#include "symbols/line_program.h"
 
 /* Rows of rising addresses. The last only marks the end. */
 typedef struct {
     size_t count;
-    Row rows[];
+    LineRow rows[];
 } Sequence;
 
 typedef struct {
     Die *root;
     GPtrArray *files; /* as recorded, by the numbers that the unit uses */
     GPtrArray *paths; /* tidied; filled in as they are used */
+    LineProgram program;
     RangeMap sequences;
     bool has_rows;
 } Table;
@@ -85,19 +82,11 @@ static const char *path_of(Lines *lines, Table *table, uint64_t number)
     return table->paths->pdata[number];
 }
 
-/* The table's version need not be the unit's: the assembler may have written it. */
-static bool numbers_files_from_one(Die *root)
-{
-    Bytes rest =
-        bytes_skip(unit_section(root->unit, SECTION_LINE), die_value(root, DW_AT_stmt_list).number);
-    Bytes table = bytes_take_counted(&rest);
-    return bytes_take_number(&table, sizeof(uint16_t)) < 5;
-}
-
 static void read_files(Lines *lines, Table *table)
 {
     Unit *const unit = table->root->unit;
-    if (numbers_files_from_one(table->root))
+    /* The table's version need not be the unit's: the assembler may have written it. */
+    if (table->program.version < 5)
         g_ptr_array_add(table->files, NULL);
     Dwarf_Die raw = die_raw(table->root);
     Dwarf_Error error = NULL;
@@ -122,6 +111,10 @@ static Table *table_of(Lines *lines, Die *die)
     if (!table) {
         table = g_new(Table, 1);
         *table = (Table){.root = root, .files = g_ptr_array_new(), .paths = g_ptr_array_new()};
+        const Value start = die_value(root, DW_AT_stmt_list);
+        if (start.kind)
+            table->program = line_program_start(
+                bytes_skip(unit_section(root->unit, SECTION_LINE), start.number));
         g_hash_table_insert(lines->tables, root->unit, table);
         read_files(lines, table);
     }
@@ -149,24 +142,10 @@ SymbolsPlace lines_call_of(Lines *lines, Die *inlined_call)
 
 /* ---- Rows ---- */
 
-static bool read_row(Unit *unit, Dwarf_Line line, Row *row, Dwarf_Bool *is_end)
-{
-    Dwarf_Error error = NULL;
-    Dwarf_Addr address = 0;
-    Dwarf_Unsigned file = 0;
-    Dwarf_Unsigned number = 0;
-    const bool read = unit_check(unit, dwarf_lineaddr(line, &address, &error), &error) &&
-                      unit_check(unit, dwarf_line_srcfileno(line, &file, &error), &error) &&
-                      unit_check(unit, dwarf_lineno(line, &number, &error), &error) &&
-                      unit_check(unit, dwarf_lineendsequence(line, is_end, &error), &error);
-    *row = (Row){address, file, number};
-    return read;
-}
-
 /* Of several rows at one address, the last describes the instruction. */
-static void add_row(GArray *rows, Row row, bool is_end)
+static void add_row(GArray *rows, LineRow row, bool is_end)
 {
-    Row *const last = rows->len ? &g_array_index(rows, Row, rows->len - 1) : NULL;
+    LineRow *const last = rows->len ? &g_array_index(rows, LineRow, rows->len - 1) : NULL;
     if (last && last->address == row.address)
         *last = row;
     else if (!last || is_end || last->line != row.line || last->file != row.file)
@@ -175,7 +154,7 @@ static void add_row(GArray *rows, Row row, bool is_end)
 
 static void add_sequence(Lines *lines, Table *table, const GArray *rows)
 {
-    const size_t size = rows->len * sizeof(Row);
+    const size_t size = rows->len * sizeof(LineRow);
     Sequence *const sequence = debug_info_allocate(lines->info, sizeof(Sequence) + size);
     sequence->count = rows->len;
     memcpy(sequence->rows, rows->data, size);
@@ -185,36 +164,25 @@ static void add_sequence(Lines *lines, Table *table, const GArray *rows)
 
 static void read_rows(Lines *lines, Table *table)
 {
-    Unit *const unit = table->root->unit;
-    Dwarf_Die raw = die_raw(table->root);
-    Dwarf_Error error = NULL;
-    Dwarf_Line_Context context = NULL;
-    if (!raw ||
-        !unit_check(unit,
-                    dwarf_srclines_b(raw, &(Dwarf_Unsigned){0}, &(Dwarf_Small){0}, &context, &error),
-                    &error))
-        return;
-    Dwarf_Line *list = NULL;
-    Dwarf_Signed count = 0;
-    unit_check(unit, dwarf_srclines_from_linecontext(context, &list, &count, &error), &error);
-
-    g_autoptr(GArray) rows = g_array_new(false, false, sizeof(Row));
-    Row row;
-    Dwarf_Bool is_end = false;
-    for (Dwarf_Signed i = 0; i < count && read_row(unit, list[i], &row, &is_end); i++) {
+    g_autoptr(GArray) rows = g_array_new(false, false, sizeof(LineRow));
+    LineProgram program = table->program;
+    LineRow row;
+    bool is_end = false;
+    while (line_program_next(&program, &row, &is_end)) {
         add_row(rows, row, is_end);
         if (is_end) {
             add_sequence(lines, table, rows);
             g_array_set_size(rows, 0);
         }
     }
-    dwarf_srclines_dealloc_b(context);
+    if (!program.rest.data && die_has(table->root, DW_AT_stmt_list))
+        unit_report(table->root->unit, "a line table is damaged");
 }
 
 static int compare_address_with_row(const void *key, const void *element)
 {
     const uint64_t address = *(const uint64_t *)key;
-    const Row *const row = element;
+    const LineRow *const row = element;
     return address < row->address ? -1 : address >= row[1].address;
 }
 
@@ -228,9 +196,9 @@ SymbolsPlace lines_find(Lines *lines, Die *die, uint64_t address, uint64_t *end)
     table->has_rows = true;
 
     const Sequence *const sequence = range_map_find(&table->sequences, address, end);
-    const Row *const row = sequence ? bsearch(&address, sequence->rows, sequence->count - 1,
-                                              sizeof(Row), compare_address_with_row)
-                                    : NULL;
+    const LineRow *const row = sequence ? bsearch(&address, sequence->rows, sequence->count - 1,
+                                                  sizeof(LineRow), compare_address_with_row)
+                                        : NULL;
     if (!row)
         return (SymbolsPlace){0};
     *end = MIN(*end, row[1].address);

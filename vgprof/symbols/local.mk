@@ -11,6 +11,8 @@ bin_vgprof_SOURCES += \
 	vgprof/symbols/die.h \
 	vgprof/symbols/image.c \
 	vgprof/symbols/image.h \
+	vgprof/symbols/line_program.c \
+	vgprof/symbols/line_program.h \
 	vgprof/symbols/lines.c \
 	vgprof/symbols/lines.h \
 	vgprof/symbols/lists.c \

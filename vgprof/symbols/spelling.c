@@ -18,14 +18,10 @@ static const struct {
     const char *recorded;
     const char *demangled;
 } WORDS[] = {
-    {"long long unsigned int", "unsigned long long"},
-    {"long long int", "long long"},
-    {"long unsigned int", "unsigned long"},
-    {"long int", "long"},
-    {"short unsigned int", "unsigned short"},
-    {"short int", "short"},
-    {"__int128 unsigned", "unsigned __int128"},
-    {"{anonymous}", "(anonymous namespace)"},
+    {"long long unsigned int", "unsigned long long"}, {"long long int", "long long"},
+    {"long unsigned int", "unsigned long"},           {"long int", "long"},
+    {"short unsigned int", "unsigned short"},         {"short int", "short"},
+    {"__int128 unsigned", "unsigned __int128"},       {"{anonymous}", "(anonymous namespace)"},
 };
 
 static char *finish(Speller *speller)
@@ -62,7 +58,8 @@ static Die *without_qualifiers(Die *type)
 
 static void spell_parameters_in(Speller *speller, Die *parent, size_t start, bool *is_const)
 {
-    DIE_FOR_EACH_CHILD(child, parent) {
+    DIE_FOR_EACH_CHILD(child, parent)
+    {
         if (child->tag == DW_TAG_GNU_formal_parameter_pack)
             spell_parameters_in(speller, child, start, is_const);
         if (child->tag != DW_TAG_formal_parameter && child->tag != DW_TAG_unspecified_parameters)
@@ -94,7 +91,8 @@ static bool spell_parameters(Speller *speller, Die *function)
 /* The demangler's number for a lambda is not in the DWARF. Its place tells it from others. */
 static void spell_unnamed_class(Speller *speller, Die *class)
 {
-    DIE_FOR_EACH_CHILD(member, class) {
+    DIE_FOR_EACH_CHILD(member, class)
+    {
         const char *const name = member->tag == DW_TAG_subprogram ? die_name(member) : NULL;
         if (name && g_str_has_prefix(name, "operator()")) {
             g_string_append(speller->text, "{lambda");
@@ -143,8 +141,8 @@ static void spell_function(Speller *speller, Die *function)
     Die *const declaration = die_declaration(function);
     spell_qualified(speller, declaration);
     /* main and extern "C" functions are known by their bare names. */
-    const bool is_bare = die_number(declaration, DW_AT_external) && !die_symbol(function) &&
-                         declaration->depth == 1;
+    const bool is_bare =
+        die_number(declaration, DW_AT_external) && !die_symbol(function) && declaration->depth == 1;
     if (speller->steps <= STEP_LIMIT && !is_bare && spell_parameters(speller, declaration))
         g_string_append(speller->text, " const");
 }
@@ -159,7 +157,8 @@ static void spell_suffixed(Speller *speller, Die *type, const char *declarator)
     Speller suffix = {longer, speller->steps};
     if (type->tag == DW_TAG_subroutine_type)
         spell_parameters(&suffix, type);
-    DIE_FOR_EACH_CHILD(child, type) {
+    DIE_FOR_EACH_CHILD(child, type)
+    {
         if (child->tag != DW_TAG_subrange_type)
             continue;
         const Value bound = die_value(child, DW_AT_upper_bound);

@@ -191,8 +191,9 @@ void debug_info_map_listed_units(DebugInfo *info, RangeMap *map)
             Dwarf_Addr start = 0;
             Dwarf_Unsigned length = 0;
             Dwarf_Off root = 0;
-            const bool read = !error && dwarf_get_arange_info_b(list[i], NULL, NULL, &start, &length,
-                                                                &root, &error) == DW_DLV_OK;
+            const bool read =
+                !error && dwarf_get_arange_info_b(list[i], NULL, NULL, &start, &length, &root,
+                                                  &error) == DW_DLV_OK;
             Unit *const unit = read ? find_unit(file, root) : NULL;
             if (unit) {
                 unit->is_listed = true;
