@@ -53,6 +53,7 @@ test_packages=(
     python3-pytest
     python3-pytest-xdist
     sqlite3
+    time
     xauth
     xdotool
     xvfb

@@ -3,6 +3,7 @@
 #define PROBE_H
 
 #include <stdlib.h>
+#include <string.h>
 
 /* A function that the compiler keeps whole, under its own name. */
 #ifdef __clang__
@@ -34,5 +35,17 @@
         call;                                                                                      \
         __asm__ volatile("" : : : "memory");                                                       \
     } while (0)
+
+/* Ends the program with a status that no test expects, unless `condition` holds. */
+#define REQUIRE(condition) ((condition) ? (void)0 : _Exit(99))
+
+/* Whether `word` is among the program's arguments. */
+static inline int asked(char **argv, const char *word)
+{
+    while (*++argv)
+        if (strcmp(*argv, word) == 0)
+            return 1;
+    return 0;
+}
 
 #endif

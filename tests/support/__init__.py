@@ -15,8 +15,8 @@ VGPROF_BUILD names the build tree under test; the default is build/ at the top o
 from .callgrind import Callgrind
 from .commands import run, valgrind, vgprof
 from .paths import BUILD, PROGRAMS, SOURCE, TOOL_DIR, VALGRIND, VGPROF
-from .profiles import Profile, profile
-from .programs import build, write
+from .profiles import Profile, profile, profile_with_memory, without_recursion
+from .programs import build, line_of, write
 
 __all__ = [
     "BUILD",
@@ -28,9 +28,12 @@ __all__ = [
     "Callgrind",
     "Profile",
     "build",
+    "line_of",
     "profile",
+    "profile_with_memory",
     "run",
     "valgrind",
     "vgprof",
+    "without_recursion",
     "write",
 ]

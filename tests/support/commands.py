@@ -42,7 +42,11 @@ def vgprof(*arguments, **options):
     return run(VGPROF, *arguments, **options)
 
 
-def valgrind(*arguments, tool="vgprof", env=None, **options):
-    """Runs `valgrind --tool=TOOL`, with the collector under test; options as for `run`."""
+def valgrind(*arguments, tool="vgprof", launcher=(), env=None, **options):
+    """Runs `valgrind --tool=TOOL`, with the collector under test; options as for `run`.
+
+    `launcher` is a command that goes before it, such as ["nice"].
+    """
     library = {"VALGRIND_LIB": TOOL_DIR if tool == "vgprof" else None}
-    return run(VALGRIND, f"--tool={tool}", *arguments, env=library | (env or {}), **options)
+    command = [*launcher, VALGRIND, f"--tool={tool}", *arguments]
+    return run(*command, env=library | (env or {}), **options)

@@ -24,6 +24,17 @@ def marked(name):
     return match and match[1]
 
 
+def without_recursion(stacks):
+    """What folding recursion must keep of each stack: its functions in order of first entry, and
+    which of them was running. So "main;t_a;t_b;t_a;t_b;t_a" becomes "main;t_a;t_b;t_a"."""
+    folded = Counter()
+    for stack, cost in stacks.items():
+        frames = stack.split(";")
+        entered = list(dict.fromkeys(frames))
+        folded[";".join(entered if entered[-1] == frames[-1] else [*entered, frames[-1]])] += cost
+    return dict(folded)
+
+
 class Profile:
     """Profile files, read as one. `process` is the finished run that wrote them, if known."""
 
@@ -93,6 +104,15 @@ class Profile:
                     calls[f"{marked(caller)}>{marked(callee)}"] += count
         return dict(calls)
 
+    def own(self, event="Ir"):
+        """The marked functions' own cost, from the body: {"t_inner": n}."""
+        own = Counter()
+        for file in self.files:
+            for function, costs in Callgrind(file).own.items():
+                if marked(function) and costs[event]:
+                    own[marked(function)] += costs[event]
+        return dict(own)
+
     def check_sums(self):
         """Asserts that all views agree on the totals, and that no function exceeds them."""
         report = self.report()
@@ -118,3 +138,9 @@ def profile(*command, options=(), **run_options):
     files = sorted(directory.iterdir())
     assert files, f"no profile was written:\n{process.stderr}"
     return Profile(*files, process=process)
+
+
+def profile_with_memory(*command, **options):
+    """As `profile`, with the peak resident bytes of the collector or the symbolizer."""
+    result = profile(*command, launcher=["time", "--format=%M", "--output=memory"], **options)
+    return result, int(Path("memory").read_text()) * 1024

@@ -39,3 +39,10 @@ def build(source, *flags, compiler=None, output=None):
     target = [f"-of={output}"] if Path(compiler).name == "ldc2" else ["-o", output]
     run(compiler, "-g", *includes, source, *flags, *target)
     return output
+
+
+def line_of(source, text):
+    """The number of the one line of `source` that holds `text`."""
+    lines = (PROGRAMS / source).read_text().splitlines()
+    (number,) = (number for number, line in enumerate(lines, 1) if text in line)
+    return number

@@ -1,0 +1,27 @@
+/* Loses its translations between calls: by request, or by running more code than Valgrind keeps. */
+#include <valgrind/valgrind.h>
+
+#include "probe.h"
+
+/* 20,002 instructions. */
+FRAME void t_work(void)
+{
+    WORK(1);
+}
+
+/* 40,001 instructions, each a translation of its own. */
+__attribute__((naked, noinline)) void t_sprawl(void)
+{
+    __asm__(".rept 40000\n jmp 1f\n 1:\n .endr\n ret");
+}
+
+int main(int argc, char **argv)
+{
+    t_work();
+    if (asked(argv, "request"))
+        VALGRIND_DISCARD_TRANSLATIONS(t_work, 64);
+    else
+        t_sprawl();
+    t_work();
+    return 0;
+}

@@ -1,0 +1,81 @@
+/* Coroutines with stacks of their own, switched in one of three ways. A body must not return. */
+#ifndef FIBER_H
+#define FIBER_H
+
+#include "probe.h"
+
+#if defined SWITCH_UCONTEXT
+#include <ucontext.h>
+
+typedef ucontext_t Fiber;
+
+static void fiber_make(Fiber *fiber, char *stack, size_t size, void (*body)(void))
+{
+    getcontext(fiber);
+    fiber->uc_stack = (stack_t){.ss_sp = stack, .ss_size = size};
+    fiber->uc_link = NULL;
+    makecontext(fiber, body, 0);
+}
+
+INLINED void fiber_switch(Fiber *from, Fiber *to)
+{
+    swapcontext(from, to);
+}
+
+#elif defined SWITCH_BOOST
+/* Boost.Context's own routines, which end in an indirect jump. */
+typedef struct {
+    void *context;
+    void *data;
+} Transfer;
+void *make_fcontext(void *top, size_t size, void (*entry)(Transfer));
+Transfer jump_fcontext(void *to, void *data);
+
+typedef struct {
+    void *context;
+    void (*body)(void);
+} Fiber;
+
+static Fiber *entered;
+
+static void fiber_enter(Transfer transfer)
+{
+    ((Fiber *)transfer.data)->context = transfer.context;
+    CALL(entered->body());
+}
+
+static void fiber_make(Fiber *fiber, char *stack, size_t size, void (*body)(void))
+{
+    *fiber = (Fiber){make_fcontext(stack + size, size, fiber_enter), body};
+}
+
+INLINED void fiber_switch(Fiber *from, Fiber *to)
+{
+    entered = to;
+    const Transfer transfer = jump_fcontext(to->context, from);
+    ((Fiber *)transfer.data)->context = transfer.context;
+}
+
+#elif defined SWITCH_BY_HAND
+/* The usual few lines of assembly, which end in a return. */
+typedef void **Fiber;
+
+__attribute__((naked, noinline)) static void fiber_switch(Fiber *from, Fiber *to)
+{
+    __asm__("push %rbp; push %rbx; push %r12; push %r13; push %r14; push %r15\n"
+            "mov %rsp, (%rdi)\n"
+            "mov (%rsi), %rsp\n"
+            "pop %r15; pop %r14; pop %r13; pop %r12; pop %rbx; pop %rbp\n"
+            "ret");
+}
+
+static void fiber_make(Fiber *fiber, char *stack, size_t size, void (*body)(void))
+{
+    void **top = (void **)(stack + size);
+    top[-1] = NULL;
+    top[-2] = body;
+    *fiber = top - 8;
+}
+#endif
+
+#endif

@@ -1,0 +1,63 @@
+"""Each coroutine stack is a root of its own, and never pays for another."""
+
+import pytest
+from support import build, profile, profile_with_memory
+
+pytestmark = pytest.mark.exactness
+
+SWITCHES = {
+    "swapcontext": ["-DSWITCH_UCONTEXT"],
+    "Boost.Context": ["-DSWITCH_BOOST", "-l:libboost_context.so.1.74.0"],
+    "by hand": ["-DSWITCH_BY_HAND"],
+}
+
+
+@pytest.fixture(params=SWITCHES)
+def fibers(request):
+    return build("fibers.c", "-O2", *SWITCHES[request.param])
+
+
+@pytest.mark.parametrize("stacks", ["in-data", "in-main"])
+def test_two_take_turns(fibers, stacks):
+    result = profile(fibers, stacks)
+    assert result.work() == {
+        "main;t_schedule": 22,
+        "t_light;t_light_step": 10,
+        "t_heavy;t_heavy_step": 30,
+    }
+    assert result.heap() == {"t_light;t_light_step": 1000, "t_heavy;t_heavy_step": 3000}
+    assert result.calls() == {
+        "main>t_schedule": 1,
+        "t_light>t_light_step": 11,
+        "t_heavy>t_heavy_step": 11,
+    }
+    assert result.rows()["t_light"]["calls"] == 1
+    result.check_sums()
+
+
+def test_resumed_on_another_thread(fibers):
+    result = profile(fibers, "migrate")
+    assert result.work() == {
+        "main;t_schedule": 22,
+        "t_schedule": 10,
+        "t_light;t_light_step": 15,
+        "t_heavy;t_heavy_step": 45,
+    }
+    assert result.calls()["t_light>t_light_step"] == 16
+    threads = sorted(row["self"]["totB"] for row in result.report("--by=thread")["rows"])
+    assert threads[0] == 5 * (100 + 300)
+
+
+def test_100000_on_reused_stacks(fibers):
+    _, little = profile_with_memory(fibers)
+    result, much = profile_with_memory(fibers, "many")
+    assert result.heap() == {"t_task;t_brief": 300_000}
+    assert result.calls() == {"main>t_spawn": 1, "t_task>t_brief": 100_000}
+    assert much < little + 50_000_000
+
+
+@pytest.mark.parametrize("compiler, level", [("gcc", "-O0"), ("gcc", "-O2"), ("clang", "-O2")])
+def test_a_stackless_one_runs_under_its_resumer(compiler, level):
+    result = profile(build("stackless.cpp", "-std=c++20", level, compiler=compiler))
+    assert result.work() == {"main;t_once;t_step": 2, "main;t_thrice": 2, "main;t_thrice;t_step": 3}
+    assert result.heap() == {"main;t_once;t_step": 200, "main;t_thrice;t_step": 300}

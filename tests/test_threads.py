@@ -1,0 +1,41 @@
+"""Each thread has a tree, an identity and a name of its own."""
+
+import pytest
+from support import build, profile, profile_with_memory
+
+pytestmark = pytest.mark.exactness
+
+
+@pytest.fixture
+def threads():
+    return build("threads.c", "-O2")
+
+
+def test_many_at_once(threads):
+    result = profile(threads, "together")
+    assert result.work() == {"t_together;t_meet;t_job": 100}
+    assert result.calls() == {"t_together>t_meet": 100, "t_meet>t_job": 100}
+    allocated = [row["self"]["totB"] for row in result.report("--by=thread")["rows"]]
+    assert (len(allocated), allocated.count(200)) == (51, 50)
+    result.check_sums()
+
+
+def test_one_after_another_keep_their_names(threads):
+    rows = profile(threads, "named").rows("--by=thread")
+    assert len(rows) == 4
+    for jobs in (1, 2, 3):
+        (row,) = (row for name, row in rows.items() if f"worker-{jobs}" in name)
+        assert row["self"]["totB"] == 100 * jobs
+
+
+def test_a_block_freed_by_another_thread(threads):
+    result = profile(threads, "consume", 3)
+    assert result.heap("totB") == {"main;t_produce": 210}
+    assert result.heap("totFdB") == {"t_consume": 210}
+    assert result.heap("curB") == {}
+
+
+def test_100000_short_ones(threads):
+    result, memory = profile_with_memory(threads, "consume", 100_000)
+    assert result.heap("totFdBk") == {"t_consume": 100_000}
+    assert memory < 500_000_000
