@@ -1,0 +1,93 @@
+pkglibexec_PROGRAMS = libexec/vgprof/vgprof-amd64-linux
+
+libexec_vgprof_vgprof_amd64_linux_SOURCES = \
+	vgprof/tool/allocators.c \
+	vgprof/tool/allocators.def \
+	vgprof/tool/allocators.h \
+	vgprof/tool/amd64.c \
+	vgprof/tool/amd64.h \
+	vgprof/tool/block_table.c \
+	vgprof/tool/block_table.h \
+	vgprof/tool/code.c \
+	vgprof/tool/code.h \
+	vgprof/tool/companion.c \
+	vgprof/tool/companion.h \
+	vgprof/tool/core.c \
+	vgprof/tool/core.h \
+	vgprof/tool/cpu.h \
+	vgprof/tool/debug_file.c \
+	vgprof/tool/debug_file.h \
+	vgprof/tool/dump.c \
+	vgprof/tool/dump.h \
+	vgprof/tool/eh_frame.c \
+	vgprof/tool/eh_frame.h \
+	vgprof/tool/elf_file.c \
+	vgprof/tool/elf_file.h \
+	vgprof/tool/templates.S \
+	vgprof/tool/fast_path.c \
+	vgprof/tool/fast_path.h \
+	vgprof/tool/flow.c \
+	vgprof/tool/flow.h \
+	vgprof/tool/heap.c \
+	vgprof/tool/heap.h \
+	vgprof/tool/hook.c \
+	vgprof/tool/hook.h \
+	vgprof/tool/instrument.c \
+	vgprof/tool/instrument.h \
+	vgprof/tool/ir.h \
+	vgprof/tool/layout.c \
+	vgprof/tool/layout.h \
+	vgprof/tool/limit.c \
+	vgprof/tool/limit.h \
+	vgprof/tool/main.c \
+	vgprof/tool/object.c \
+	vgprof/tool/object.h \
+	vgprof/tool/options.c \
+	vgprof/tool/options.h \
+	vgprof/tool/origin.c \
+	vgprof/tool/origin.h \
+	vgprof/tool/output.c \
+	vgprof/tool/output.h \
+	vgprof/tool/parked.c \
+	vgprof/tool/parked.h \
+	vgprof/tool/recorder.c \
+	vgprof/tool/recorder.h \
+	vgprof/tool/segment.c \
+	vgprof/tool/segment.h \
+	vgprof/tool/site.c \
+	vgprof/tool/site.h \
+	vgprof/tool/stack.c \
+	vgprof/tool/stack.h \
+	vgprof/tool/stretch.c \
+	vgprof/tool/stretch.h \
+	vgprof/tool/text.c \
+	vgprof/tool/text.h \
+	vgprof/tool/thread.c \
+	vgprof/tool/thread.h \
+	vgprof/tool/timeline.c \
+	vgprof/tool/timeline.h \
+	vgprof/tool/tree.c \
+	vgprof/tool/tree.h \
+	vgprof/tool/vector.c \
+	vgprof/tool/vector.h
+
+# Private functions of Valgrind's core, which core.c stands in front of or calls. configure checks
+# that each one named in this file exists.
+COLLECTOR_WRAPS = \
+	emit_AMD64Instr \
+	sanityCheckIRSB \
+	vgModuleLocal_read_debuginfo_dwarf3 \
+	vgPlain_di_notify_mmap \
+	vgPlain_gdbserver_report_signal \
+	vgPlain_nuke_all_threads_except \
+	vgPlain_record_ExeContext \
+	vgPlain_synth_fault
+
+libexec_vgprof_vgprof_amd64_linux_CPPFLAGS = $(AM_CPPFLAGS) $(VALGRIND_CFLAGS:-I%=-isystem %) \
+	-U_FORTIFY_SOURCE -DVGA_amd64=1 -DVGO_linux=1 -DVGP_amd64_linux=1 -DVGPV_amd64_linux_vanilla=1
+libexec_vgprof_vgprof_amd64_linux_CFLAGS = -std=gnu11 $(WARNINGS) \
+	-fno-stack-protector -fno-builtin -fno-strict-aliasing -fno-pie
+libexec_vgprof_vgprof_amd64_linux_LDFLAGS = -static -no-pie -nodefaultlibs -nostartfiles -u _start \
+	-Wl,--build-id=none -Wl,-Ttext-segment=$(VALGRIND_LOAD_ADDRESS) \
+	$(foreach symbol,$(COLLECTOR_WRAPS),-Wl,--wrap=$(symbol))
+libexec_vgprof_vgprof_amd64_linux_LDADD = $(VALGRIND_LIBS)

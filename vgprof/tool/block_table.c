@@ -1,0 +1,217 @@
+#include "tool/block_table.h"
+
+#include <pub_tool_libcbase.h>
+#include <pub_tool_mallocfree.h>
+
+#include "tool/core.h"
+
+enum {
+    PAGE_BITS = 12,
+    SPAN_BITS = 22,
+    PAGES_PER_SPAN = 1 << (SPAN_BITS - PAGE_BITS),
+    LEAST_ORDER = 1,
+    GREATEST_ORDER = PAGE_BITS + 1,
+    CHUNK_SIZE = 1 << 21,
+};
+
+/* An open-addressed table of 2^order blocks, at most 7/8 full. */
+typedef struct {
+    Block *blocks;
+    UInt order;
+    UInt count;
+} Page;
+
+typedef struct Span {
+    UWord number;
+    Page pages[PAGES_PER_SPAN];
+} Span;
+
+/* ---- Memory for the pages' tables ---- */
+
+/* The core's allocator would add half again to the many smallest tables. */
+static void *spare_tables[GREATEST_ORDER + 1]; /* each holds the address of the next */
+static UChar *chunk;
+static SizeT chunk_left;
+
+static Block *new_table(UInt order)
+{
+    const SizeT size = sizeof(Block) << order;
+    void *const spare = spare_tables[order];
+    if (spare) {
+        spare_tables[order] = *(void **)spare;
+        return VG_(memset)(spare, 0, size);
+    }
+    if (chunk_left < size) {
+        chunk = core_map_pages(CHUNK_SIZE);
+        chunk_left = CHUNK_SIZE;
+    }
+    chunk += size;
+    chunk_left -= size;
+    return (Block *)(chunk - size);
+}
+
+static void free_table(Block *blocks, UInt order)
+{
+    *(void **)blocks = spare_tables[order];
+    spare_tables[order] = blocks;
+}
+
+/* ---- One page ---- */
+
+static UInt mask_of(const Page *page)
+{
+    return (1U << page->order) - 1;
+}
+
+/* The golden ratio spreads evenly spaced blocks evenly, whatever the spacing. */
+static UInt home_of(const Page *page, UInt offset)
+{
+    return (offset >> 4 | offset << 8) % (1U << PAGE_BITS) * 0x9E3779B1U >> (32 - page->order);
+}
+
+/* The slot that holds the block at that offset, or else the empty one where it belongs. */
+static Block *probe(const Page *page, UInt offset)
+{
+    UInt index = home_of(page, offset);
+    while (page->blocks[index].birth && page->blocks[index].offset != offset)
+        index = (index + 1) & mask_of(page);
+    return &page->blocks[index];
+}
+
+static Bool has_room(UInt order, UInt count)
+{
+    return 8 * (count + 1) <= 7U << order;
+}
+
+static void grow(Page *page, UInt expected_count)
+{
+    const Page old = *page;
+    page->order = LEAST_ORDER;
+    while (!has_room(page->order, expected_count))
+        page->order++;
+    page->blocks = new_table(page->order);
+    if (!old.blocks)
+        return;
+    for (UInt i = 0; i <= mask_of(&old); i++)
+        if (old.blocks[i].birth)
+            *probe(page, old.blocks[i].offset) = old.blocks[i];
+    free_table(old.blocks, old.order);
+}
+
+/* Closes the gap with blocks that had to pass it, so that no search ends early. */
+static void remove_at(Page *page, UInt gap)
+{
+    const UInt mask = mask_of(page);
+    for (UInt next = (gap + 1) & mask; page->blocks[next].birth; next = (next + 1) & mask) {
+        if (((next - home_of(page, page->blocks[next].offset)) & mask) >= ((next - gap) & mask)) {
+            page->blocks[gap] = page->blocks[next];
+            gap = next;
+        }
+    }
+    page->blocks[gap] = (Block){0};
+    page->count--;
+}
+
+/* ---- The table ---- */
+
+static Span *find_span(BlockTable *table, UWord number, Bool may_create)
+{
+    if (!table->spans)
+        table->spans = VG_(OSetGen_Create)(offsetof(Span, number), NULL, VG_(malloc),
+                                           "vgprof.block_table", VG_(free));
+    Span *span = VG_(OSetGen_Lookup)(table->spans, &number);
+    if (!span && may_create) {
+        span = VG_(memset)(VG_(OSetGen_AllocNode)(table->spans, sizeof *span), 0, sizeof *span);
+        span->number = number;
+        VG_(OSetGen_Insert)(table->spans, span);
+    }
+    table->cache[number % BLOCK_TABLE_CACHE_SIZE] = span;
+    return span;
+}
+
+static inline Span *span_at(BlockTable *table, Addr address, Bool may_create)
+{
+    const UWord number = address >> SPAN_BITS;
+    Span *const cached = table->cache[number % BLOCK_TABLE_CACHE_SIZE];
+    return LIKELY(cached && cached->number == number) ? cached
+                                                      : find_span(table, number, may_create);
+}
+
+static Page *page_in(Span *span, Addr address)
+{
+    return &span->pages[(address >> PAGE_BITS) % PAGES_PER_SPAN];
+}
+
+static UInt offset_of(Addr address)
+{
+    return address % (1U << PAGE_BITS);
+}
+
+Block block_table_put(BlockTable *table, Addr address, Block block)
+{
+    Span *const span = span_at(table, address, True);
+    Page *const page = page_in(span, address);
+    /* A new page tends to fill as the one before it did. */
+    if (UNLIKELY(!has_room(page->order, page->count)))
+        grow(page,
+             page->blocks || page == span->pages ? page->count : VG_MAX(page[-1].count, 1) - 1);
+    block.offset = offset_of(address);
+    Block *const slot = probe(page, block.offset);
+    const Block displaced = *slot;
+    page->count += !displaced.birth;
+    *slot = block;
+    return displaced;
+}
+
+Block block_table_take(BlockTable *table, Addr address)
+{
+    Span *const span = span_at(table, address, False);
+    Page *const page = span ? page_in(span, address) : NULL;
+    if (!page || !page->count)
+        return (Block){0};
+    Block *const slot = probe(page, offset_of(address));
+    const Block block = *slot;
+    if (block.birth)
+        remove_at(page, slot - page->blocks);
+    return block;
+}
+
+typedef struct {
+    Addr start;
+    Addr end;
+    BlockVisitor *visit;
+    void *context;
+} Walk;
+
+/* Goes backwards from an empty slot, since a removal moves only blocks that come after it. */
+static void visit_page(Page *page, Addr base, const Walk *walk)
+{
+    UInt empty = 0;
+    while (page->blocks[empty].birth)
+        empty++;
+    const UInt mask = mask_of(page);
+    for (UInt i = (empty - 1) & mask; i != empty; i = (i - 1) & mask) {
+        const Block block = page->blocks[i];
+        const Addr address = base + block.offset;
+        if (block.birth && address >= walk->start && address < walk->end &&
+            walk->visit(address, block, walk->context))
+            remove_at(page, i);
+    }
+}
+
+void block_table_visit(BlockTable *table, Addr start, Addr end, BlockVisitor *visit, void *context)
+{
+    const Walk walk = {start, end, visit, context};
+    for (UWord number = start >> SPAN_BITS; table->spans && start < end; number++) {
+        VG_(OSetGen_ResetIterAt)(table->spans, &number);
+        Span *const span = VG_(OSetGen_Next)(table->spans);
+        if (!span || span->number > (end - 1) >> SPAN_BITS)
+            return;
+        number = span->number;
+        Addr base = VG_MAX(number << SPAN_BITS, start - offset_of(start));
+        for (Page *page = page_in(span, base); page < span->pages + PAGES_PER_SPAN && base < end;
+             page++, base += 1U << PAGE_BITS)
+            if (page->count)
+                visit_page(page, base, &walk);
+    }
+}

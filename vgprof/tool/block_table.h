@@ -1,0 +1,49 @@
+/* The live blocks of one heap, by address.
+ *
+ * Each page of the program has a small hash table of its own, so blocks that are neighbours there
+ * are neighbours here, and the table misses the cache no more often than the program does. */
+#ifndef VGPROF_TOOL_BLOCK_TABLE_H
+#define VGPROF_TOOL_BLOCK_TABLE_H
+
+#include <pub_tool_basics.h>
+#include <pub_tool_oset.h>
+
+enum { BLOCK_SIZE_BITS = 40, BLOCK_ORIGIN_BITS = 26 };
+
+typedef struct {
+    ULong offset : 12; /* in its page; the table's own */
+    ULong size : BLOCK_SIZE_BITS;
+    ULong origin_high : 12;
+    ULong origin_low : 14;
+    ULong birth : 50; /* on the instruction clock; never 0 */
+} Block;
+
+static inline UInt block_origin(const Block *block)
+{
+    return (UInt)block->origin_high << 14 | block->origin_low;
+}
+
+static inline Block block_new(SizeT size, UInt origin, ULong birth)
+{
+    return (Block){0, size, origin >> 14, origin, birth};
+}
+
+enum { BLOCK_TABLE_CACHE_SIZE = 256 };
+
+/* All zeros is an empty table. */
+typedef struct {
+    OSet *spans;
+    struct Span *cache[BLOCK_TABLE_CACHE_SIZE];
+} BlockTable;
+
+/* Returns the block that was at that address already, or one whose birth is 0. */
+Block block_table_put(BlockTable *table, Addr address, Block block);
+
+/* Removes and returns the block at the address, or returns one whose birth is 0. */
+Block block_table_take(BlockTable *table, Addr address);
+
+/* Visits the blocks that begin in [start, end), and removes those for which `visit` says True. */
+typedef Bool BlockVisitor(Addr address, Block block, void *context);
+void block_table_visit(BlockTable *table, Addr start, Addr end, BlockVisitor *visit, void *context);
+
+#endif

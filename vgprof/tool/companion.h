@@ -1,0 +1,16 @@
+/* Runs the ordinary program `vgprof`, which has a libc and libdwarf, so that the profiled program
+ * cannot tell: it gets no signal and no child to wait for, and nothing that it has done to its
+ * folder, descriptors, environment, limits or signals is passed on. */
+#ifndef VGPROF_TOOL_COMPANION_H
+#define VGPROF_TOOL_COMPANION_H
+
+#include <pub_tool_basics.h>
+
+/* Call it before the program starts. Ends the run if there is no `vgprof` beside the collector. */
+void companion_init(void);
+
+/* Turns a raw record into its profile, and relays the summary if `shows_summary`. If that fails,
+ * says why, and how to finish the job. */
+void companion_symbolize(const HChar *raw_path, Bool shows_summary);
+
+#endif

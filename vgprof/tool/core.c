@@ -1,0 +1,176 @@
+#include "tool/core.h"
+
+#include <pub_tool_aspacehl.h>
+#include <pub_tool_aspacemgr.h>
+#include <pub_tool_execontext.h>
+#include <pub_tool_libcassert.h>
+#include <pub_tool_libcbase.h>
+#include <pub_tool_libcprint.h>
+#include <pub_tool_mallocfree.h>
+#include <pub_tool_options.h>
+#include <pub_tool_tooliface.h>
+#include <pub_tool_vki.h>
+#include <pub_tool_vkiscnums.h>
+
+/* Declares the core's function as real_NAME, and wrapped_NAME as what the core calls instead. */
+#define WRAP(prefix, result, name, parameters)                                                     \
+    result real_##name parameters __asm__("__real_" prefix #name);                                 \
+    result wrapped_##name parameters __asm__("__wrap_" prefix #name)
+
+WRAP("", Int, emit_AMD64Instr,
+     (Bool *, UChar *, Int, const void *, UWord, UWord, UWord, UWord, UWord, UWord));
+WRAP("", void, sanityCheckIRSB, (const IRSB *, const HChar *, Bool, IRType));
+WRAP("vgPlain_", ULong, di_notify_mmap, (Addr, Bool, Int));
+WRAP("vgModuleLocal_", void, read_debuginfo_dwarf3, (void));
+WRAP("vgPlain_", ExeContext *, record_ExeContext, (ThreadId, Word));
+WRAP("vgPlain_", Bool, gdbserver_report_signal, (vki_siginfo_t *, ThreadId));
+WRAP("vgPlain_", void, synth_fault, (ThreadId));
+WRAP("vgPlain_", void, nuke_all_threads_except, (ThreadId, Int));
+
+extern Bool VG_(in_generated_code);
+extern Bool VG_(clo_trace_children);
+extern Int VG_(clo_sanity_level);
+extern SysRes VG_(do_syscall)(UWord, UWord, UWord, UWord, UWord, UWord, UWord, UWord, UWord);
+extern SysRes VG_(am_mmap_anon_float_valgrind)(SizeT);
+extern const HChar *VG_(strerror)(UWord);
+extern Int VG_(safe_fd)(Int);
+extern Word do_syscall_clone_amd64_linux(Word (*)(void *), void *, Word, void *, Word *, Word *,
+                                         void *);
+
+enum { LINUX_MADV_DONTNEED = 4 };
+
+static CoreHooks hooks;
+static Bool reads_symbols;
+
+void core_install(const CoreHooks *new_hooks)
+{
+    hooks = *new_hooks;
+}
+
+/* ---- Translation ---- */
+
+Int wrapped_emit_AMD64Instr(Bool *is_counter, UChar *code, Int capacity, const void *instruction,
+                            UWord a5, UWord a6, UWord a7, UWord a8, UWord a9, UWord a10)
+{
+    const Int size =
+        real_emit_AMD64Instr(is_counter, code, capacity, instruction, a5, a6, a7, a8, a9, a10);
+    return hooks.rewrite_host_instruction(code, size, capacity);
+}
+
+/* Checking each block's IR twice is a tenth of the time that translation takes. */
+void wrapped_sanityCheckIRSB(const IRSB *block, const HChar *caller, Bool is_flat, IRType word)
+{
+    if (VG_(clo_sanity_level) > 1)
+        real_sanityCheckIRSB(block, caller, is_flat, word);
+}
+
+/* ---- Debug information ---- */
+
+ULong wrapped_di_notify_mmap(Addr start, Bool allow_tool, Int fd)
+{
+    return reads_symbols || VG_(clo_verbosity) > 1 ? real_di_notify_mmap(start, allow_tool, fd) : 0;
+}
+
+/* Valgrind 3.19 gives up on the line tables of clang's DWARF 5. */
+void wrapped_read_debuginfo_dwarf3(void)
+{
+}
+
+void core_read_symbols(void)
+{
+    if (reads_symbols || VG_(clo_verbosity) > 1)
+        return;
+    reads_symbols = True;
+    Int count = 0;
+    Addr *const starts = VG_(get_segment_starts)(SkFileC, &count);
+    for (Int i = 0; i < count; i++)
+        real_di_notify_mmap(starts[i], False, -1);
+    VG_(free)(starts);
+}
+
+ExeContext *wrapped_record_ExeContext(ThreadId tid, Word first_ip_delta)
+{
+    core_read_symbols();
+    return real_record_ExeContext(tid, first_ip_delta);
+}
+
+/* ---- Faults and exec ---- */
+
+/* The core offers every signal to its debugger first, whether or not the program survives it. */
+Bool wrapped_gdbserver_report_signal(vki_siginfo_t *signal, ThreadId tid)
+{
+    if (VG_(in_generated_code))
+        hooks.instruction_faulted(tid);
+    return real_gdbserver_report_signal(signal, tid);
+}
+
+/* A fault that the translation detects itself, such as a misaligned vector access. */
+void wrapped_synth_fault(ThreadId tid)
+{
+    hooks.instruction_faulted(tid);
+    real_synth_fault(tid);
+}
+
+void wrapped_nuke_all_threads_except(ThreadId survivor, Int reason)
+{
+    hooks.ending_other_threads();
+    real_nuke_all_threads_except(survivor, reason);
+}
+
+Bool core_traces_children(void)
+{
+    return VG_(clo_trace_children);
+}
+
+/* ---- The system ---- */
+
+Word core_syscall(UWord number, UWord a1, UWord a2, UWord a3, UWord a4)
+{
+    const SysRes result = VG_(do_syscall)(number, a1, a2, a3, a4, 0, 0, 0, 0);
+    return sr_isError(result) ? -(Word)sr_Err(result) : (Word)sr_Res(result);
+}
+
+const HChar *core_error_text(Word negative_error)
+{
+    return VG_(strerror)(-negative_error);
+}
+
+Int core_hide_descriptor(Int fd)
+{
+    return VG_(safe_fd)(fd);
+}
+
+Word core_vfork(Word (*body)(void *), void *argument, void *stack_top, Int signal)
+{
+    return do_syscall_clone_amd64_linux(body, stack_top, VKI_CLONE_VM | VKI_CLONE_VFORK | signal,
+                                        argument, NULL, NULL, NULL);
+}
+
+void *core_map_pages(SizeT size)
+{
+    const SysRes pages = VG_(am_mmap_anon_float_valgrind)(VG_PGROUNDUP(size));
+    if (sr_isError(pages)) {
+        VG_(fmsg)("vgprof: out of memory: cannot map %lu more bytes\n", size);
+        VG_(exit)(1);
+    }
+    return (void *)sr_Res(pages);
+}
+
+void core_unmap_pages(void *pages, SizeT size)
+{
+    VG_(am_munmap_valgrind)((Addr)pages, VG_PGROUNDUP(size));
+}
+
+void core_zero_memory(void *start, SizeT size)
+{
+    const Addr end = (Addr)start + size;
+    const Addr first_page = VG_PGROUNDUP(start);
+    const Addr last_page = VG_PGROUNDDN(end);
+    if (first_page >= last_page ||
+        core_syscall(__NR_madvise, first_page, last_page - first_page, LINUX_MADV_DONTNEED, 0)) {
+        VG_(memset)(start, 0, size);
+        return;
+    }
+    VG_(memset)(start, 0, first_page - (Addr)start);
+    VG_(memset)((void *)last_page, 0, end - last_page);
+}

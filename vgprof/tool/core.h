@@ -1,0 +1,47 @@
+/* What the collector needs of Valgrind's core beyond its public headers.
+ *
+ * core.c alone names private symbols. It reaches them by declaring them, or by standing between
+ * the core and itself through the linker's --wrap (the list is in local.mk). */
+#ifndef VGPROF_TOOL_CORE_H
+#define VGPROF_TOOL_CORE_H
+
+#include <pub_tool_basics.h>
+
+typedef struct {
+    /* May replace the `size` bytes that VEX has just assembled for one host instruction.
+     * Returns the size of what now stands there, at most `capacity`. */
+    Int (*rewrite_host_instruction)(UChar *code, Int size, Int capacity);
+    /* The instruction at the thread's program counter faulted in the middle of a translation. */
+    void (*instruction_faulted)(ThreadId tid);
+    /* The core is about to end all threads but one, as it does once an exec can no longer fail. */
+    void (*ending_other_threads)(void);
+} CoreHooks;
+
+void core_install(const CoreHooks *hooks);
+
+/* The core reads no symbols until this is called, since that takes longer than a short program
+ * runs. It needs them for function wrappers, and for the stack that it prints at a crash. */
+void core_read_symbols(void);
+
+/* Whether programs that this one execs run under the tool too. */
+Bool core_traces_children(void);
+
+/* A system call of the tool's own. Returns its result, or minus the error number. */
+Word core_syscall(UWord number, UWord a1, UWord a2, UWord a3, UWord a4);
+const HChar *core_error_text(Word negative_error);
+
+/* Moves a descriptor to where the program cannot touch it, and closes it on exec. */
+Int core_hide_descriptor(Int fd);
+
+/* Runs `body` on the given stack in a process that shares this one's memory and sends `signal`
+ * when it ends. Returns its id once it has exited or exec'd, or minus the error number. */
+Word core_vfork(Word (*body)(void *), void *argument, void *stack_top, Int signal);
+
+/* Zeroed pages that take no memory until they are written. Ends the run if there are none. */
+void *core_map_pages(SizeT size);
+void core_unmap_pages(void *pages, SizeT size);
+
+/* Zeroes a range, and gives its whole pages back to the system. */
+void core_zero_memory(void *start, SizeT size);
+
+#endif

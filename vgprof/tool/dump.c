@@ -1,0 +1,80 @@
+#include "tool/dump.h"
+
+#include <pub_tool_clientstate.h>
+#include <pub_tool_libcproc.h>
+#include <pub_tool_mallocfree.h>
+#include <pub_tool_options.h>
+#include <pub_tool_xarray.h>
+
+#include "tool/companion.h"
+#include "tool/heap.h"
+#include "tool/recorder.h"
+#include "tool/segment.h"
+#include "tool/stretch.h"
+#include "tool/thread.h"
+#include "tool/timeline.h"
+
+static UInt dumps_made;
+
+static void record_text(RecordKind kind, const HChar *text)
+{
+    recorder_begin_chunk(kind, NULL, 0);
+    recorder_add_text(text);
+}
+
+static void record_process(DumpKind kind)
+{
+    RecordProcess process = {.pid = VG_(getpid)(),
+                             .parent_pid = VG_(getppid)(),
+                             .part = ++dumps_made,
+                             .flags = hook_shown_flags()};
+    heap_describe(&process);
+    recorder_begin_chunk(RECORD_PROCESS, &process, sizeof process);
+
+    HChar *const path = output_path(kind, process.part);
+    record_text(RECORD_OUTPUT, path);
+    VG_(free)(path);
+
+    record_text(RECORD_ARGUMENT, VG_(args_the_exename));
+    for (Word i = 0; i < VG_(sizeXA)(VG_(args_for_client)); i++)
+        record_text(RECORD_ARGUMENT, *(const HChar **)VG_(indexXA)(VG_(args_for_client), i));
+}
+
+void dump(DumpKind kind, const HChar *trigger, const HChar *note)
+{
+    heap_tally_live_blocks();
+    segment_record();
+    record_process(kind);
+    record_text(RECORD_TRIGGER, trigger);
+    if (note)
+        record_text(RECORD_NOTE, note);
+    object_record_all();
+    code_record_functions();
+    thread_record_all();
+    site_record_all();
+    stretch_record_all();
+    timeline_record();
+    HChar *const raw_path = recorder_finish();
+    /* Before the symbolizer runs, so that the two do not need their memory at once. */
+    dump_zero();
+    if (raw_path)
+        companion_symbolize(raw_path, VG_(clo_verbosity) > 0);
+    VG_(free)(raw_path);
+}
+
+void dump_zero(void)
+{
+    recorder_abandon(True);
+    segment_discard();
+    stretch_zero_all();
+    heap_zero();
+}
+
+void dump_start_child(ThreadId id)
+{
+    recorder_abandon(False);
+    thread_keep_only(id);
+    heap_forget_all();
+    dumps_made = 0;
+    dump_zero();
+}

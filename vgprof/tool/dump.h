@@ -1,0 +1,17 @@
+/* Turns what has been counted into a profile. */
+#ifndef VGPROF_TOOL_DUMP_H
+#define VGPROF_TOOL_DUMP_H
+
+#include "tool/output.h"
+
+/* Writes a profile, and starts counting from zero. `trigger` says why, and `note`, if not NULL, is
+ * a sentence that the profile's reader must see. */
+void dump(DumpKind kind, const HChar *trigger, const HChar *note);
+
+/* Starts counting from zero. Stacks stay whole, and live blocks stay live. */
+void dump_zero(void);
+
+/* A forked child starts from nothing but the stack of the thread that forked. */
+void dump_start_child(ThreadId id);
+
+#endif

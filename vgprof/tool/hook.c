@@ -1,0 +1,42 @@
+#include "tool/hook.h"
+
+#include <pub_tool_libcassert.h>
+#include <pub_tool_libcbase.h>
+
+/* Every symbol of every object is looked up, so only the start of a name is hashed. */
+enum { SLOT_COUNT = 2048, HASHED_LENGTH = 8 };
+
+static const Hook *slots[SLOT_COUNT];
+static UInt hook_count;
+static UInt shown_flags;
+
+static const Hook **slot_for(const HChar *symbol)
+{
+    UInt slot = 0;
+    for (UInt i = 0; i < HASHED_LENGTH && symbol[i]; i++)
+        slot = slot * 31 + (UChar)symbol[i];
+    while (slots[slot % SLOT_COUNT] && !VG_STREQ(slots[slot % SLOT_COUNT]->symbol, symbol))
+        slot++;
+    return &slots[slot % SLOT_COUNT];
+}
+
+void hook_register(const Hook *hooks, UInt count)
+{
+    hook_count += count;
+    tl_assert(hook_count < SLOT_COUNT / 2);
+    for (UInt i = 0; i < count; i++)
+        *slot_for(hooks[i].symbol) = &hooks[i];
+}
+
+const Hook *hook_for_definition(const HChar *symbol)
+{
+    const Hook *const hook = *slot_for(symbol);
+    if (hook)
+        shown_flags |= hook->shows;
+    return hook;
+}
+
+UInt hook_shown_flags(void)
+{
+    return shown_flags;
+}

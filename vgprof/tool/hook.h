@@ -1,0 +1,30 @@
+/* The functions that the collector watches, found by their mangled names. */
+#ifndef VGPROF_TOOL_HOOK_H
+#define VGPROF_TOOL_HOOK_H
+
+#include <pub_tool_basics.h>
+
+#include "tool/amd64.h"
+
+typedef struct Hook {
+    const HChar *symbol;
+    /* Runs before the function's first instruction. */
+    void (*on_entry)(const struct Hook *hook, const Registers *registers);
+    /* What it shows of the process that some object defines this: RecordProcessFlag. */
+    UInt shows;
+    /* Which argument holds what, from 1; 0 if none does. */
+    UChar block;
+    UChar size;
+    UChar count; /* multiplies the size */
+} Hook;
+
+/* Adds a table of hooks, which must outlive the run. Call it before any object is read. */
+void hook_register(const Hook *hooks, UInt count);
+
+/* The hook for a symbol that an object defines, or NULL. */
+const Hook *hook_for_definition(const HChar *symbol);
+
+/* All that the definitions so far have shown. */
+UInt hook_shown_flags(void);
+
+#endif

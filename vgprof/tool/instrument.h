@@ -1,0 +1,15 @@
+/* Adds the counting to each block of the program as VEX translates it. */
+#ifndef VGPROF_TOOL_INSTRUMENT_H
+#define VGPROF_TOOL_INSTRUMENT_H
+
+#include <pub_tool_basics.h>
+#include <pub_tool_tooliface.h>
+
+/* Sets how VEX forms blocks. Call it after the command line is read, which it overrides. */
+void instrument_init(void);
+
+IRSB *instrument(VgCallbackClosure *closure, IRSB *in, const VexGuestLayout *layout,
+                 const VexGuestExtents *extents, const VexArchInfo *host, IRType guest_word,
+                 IRType host_word);
+
+#endif

@@ -1,0 +1,13 @@
+/* What happens when the program outgrows the collector. */
+#ifndef VGPROF_TOOL_LIMIT_H
+#define VGPROF_TOOL_LIMIT_H
+
+#include <pub_tool_basics.h>
+
+/* `save` writes what has been collected, with a sentence for its reader. */
+void limit_set_rescue(void (*save)(const HChar *note));
+
+/* Says that the program needs more than `limit` of `things`, saves the profile, and exits. */
+__attribute__((noreturn)) void limit_reached(const HChar *things, ULong limit);
+
+#endif

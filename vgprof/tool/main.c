@@ -1,0 +1,140 @@
+/* Connects the collector to Valgrind's core. */
+#include "config.h"
+
+#include <pub_tool_basics.h>
+#include <pub_tool_libcbase.h>
+#include <pub_tool_libcfile.h>
+#include <pub_tool_libcproc.h>
+#include <pub_tool_machine.h>
+#include <pub_tool_mallocfree.h>
+#include <pub_tool_threadstate.h>
+#include <pub_tool_tooliface.h>
+#include <pub_tool_vkiscnums.h>
+
+#include "tool/allocators.h"
+#include "tool/companion.h"
+#include "tool/core.h"
+#include "tool/dump.h"
+#include "tool/fast_path.h"
+#include "tool/flow.h"
+#include "tool/instrument.h"
+#include "tool/limit.h"
+#include "tool/options.h"
+#include "tool/parked.h"
+#include "tool/recorder.h"
+#include "tool/segment.h"
+#include "tool/stretch.h"
+#include "tool/text.h"
+#include "tool/thread.h"
+
+/* The core sizes its cache of translations by this. */
+enum { AVERAGE_TRANSLATION_SIZE = 200 };
+
+static Bool is_in_exec;
+
+/* ---- Memory ---- */
+
+static void unmap(Addr start, SizeT size)
+{
+    if (code_forget(start, size))
+        tree_forget_targets(start, size);
+    parked_drop_range(start, size);
+}
+
+/* An object is read at once, since its file may be gone by the time its code runs. */
+static void map(Addr start, SizeT size, Bool readable, Bool writable, Bool executable, ULong handle)
+{
+    (void)readable, (void)writable, (void)handle;
+    unmap(start, size);
+    const Mapping *const mapping = executable ? object_mapping_at(start) : NULL;
+    if (!mapping || !mapping->object)
+        return;
+    if (code_may_have_been_generated(start, size))
+        tree_forget_targets(start, size);
+    if (mapping->object->layout.has_wrappers &&
+        !VG_(strstr)(mapping->object->path, "/vgpreload_core-"))
+        core_read_symbols();
+}
+
+/* ---- The process ---- */
+
+static void instruction_faulted(ThreadId id)
+{
+    stretch_interrupt(VG_(get_IP)(id));
+}
+
+static void before_system_call(ThreadId id, UInt number, UWord *arguments, UInt count)
+{
+    (void)id, (void)arguments, (void)count;
+    is_in_exec = number == __NR_execve || number == __NR_execveat;
+}
+
+static void after_system_call(ThreadId id, UInt number, UWord *arguments, UInt count, SysRes result)
+{
+    (void)id, (void)number, (void)arguments, (void)count, (void)result;
+    is_in_exec = False;
+}
+
+static void ending_other_threads(void)
+{
+    if (!is_in_exec)
+        return;
+    is_in_exec = False;
+    dump(DUMP_BEFORE_EXEC, "Exec", NULL);
+    output_hand_down();
+}
+
+static void save_at_limit(const HChar *note)
+{
+    dump(DUMP_LAST, "Limit reached", note);
+}
+
+static void finish(Int exit_status)
+{
+    (void)exit_status;
+    dump(DUMP_LAST, "Program termination", NULL);
+}
+
+static const HChar *temporary_folder(void)
+{
+    const HChar *const folder = VG_(tmpdir)();
+    return text_format("%s/%s", folder[0] == '/' ? "" : VG_(get_startup_wd)(),
+                       folder + (folder[0] == '/'));
+}
+
+static void start(void)
+{
+    output_init(options.out_file, options.lineage);
+    companion_init();
+    recorder_set_folders(temporary_folder(), output_folder());
+    segment_set_budget(options.budget_mb << 20);
+    limit_set_rescue(save_at_limit);
+    thread_init();
+    allocators_init();
+    instrument_init();
+}
+
+static void describe(void)
+{
+    VG_(details_name)("vgprof");
+    VG_(details_version)(PACKAGE_VERSION);
+    VG_(details_description)("a call-tree and heap profiler");
+    VG_(details_copyright_author)("Copyright (C) the vgprof authors, and GNU GPL'd.");
+    VG_(details_bug_reports_to)("vgprof's issue tracker");
+    VG_(details_avg_translation_sizeB)(AVERAGE_TRANSLATION_SIZE);
+
+    VG_(basic_tool_funcs)(start, instrument, finish);
+    VG_(needs_command_line_options)(options_read, options_print_usage, options_print_debug_usage);
+    VG_(needs_syscall_wrapper)(before_system_call, after_system_call);
+    VG_(track_new_mem_startup)(map);
+    VG_(track_new_mem_mmap)(map);
+    VG_(track_die_mem_munmap)(unmap);
+    VG_(track_start_client_code)(flow_start_thread);
+    VG_(track_pre_thread_ll_exit)(thread_end);
+    VG_(track_pre_deliver_signal)(flow_deliver_signal);
+    VG_(track_post_deliver_signal)(flow_return_from_signal);
+    VG_(atfork)(NULL, NULL, dump_start_child);
+    core_install(&(CoreHooks){fast_path_rewrite, instruction_faulted, ending_other_threads});
+}
+
+VG_DETERMINE_INTERFACE_VERSION(describe)

@@ -1,0 +1,86 @@
+#include "tool/parked.h"
+
+#include <pub_tool_mallocfree.h>
+#include <pub_tool_oset.h>
+
+typedef struct {
+    UWord key; /* the stack pointer, inverted, since the set is only walked forwards */
+    Stack *stack;
+    Bool is_interrupted;
+} Entry;
+
+enum {
+    /* How many stacks may lie inside a frame of the one that is looked for. */
+    SEARCH_LIMIT = 16,
+    /* No two stacks that are both in use have their stack pointers this close. */
+    LEAST_DISTANCE = 128,
+    ENTRIES_PER_POOL = 256,
+};
+
+static OSet *entries;
+
+/* Begins a walk down the addresses. */
+static Entry *first_at_or_below(Addr sp)
+{
+    if (!entries)
+        entries =
+            VG_(OSetGen_Create_With_Pool)(offsetof(Entry, key), NULL, VG_(malloc), "vgprof.parked",
+                                          VG_(free), ENTRIES_PER_POOL, sizeof(Entry));
+    const UWord key = ~sp;
+    VG_(OSetGen_ResetIterAt)(entries, &key);
+    return VG_(OSetGen_Next)(entries);
+}
+
+static Stack *take(Entry *entry)
+{
+    Stack *const stack = entry->stack;
+    VG_(OSetGen_FreeNode)(entries, VG_(OSetGen_Remove)(entries, &entry->key));
+    return stack;
+}
+
+void parked_drop_range(Addr start, SizeT size)
+{
+    for (Entry *entry = NULL;
+         (entry = first_at_or_below(start + size - 1)) && ~entry->key >= start;)
+        stack_free(take(entry));
+}
+
+void parked_add(Stack *stack, Addr sp, Bool is_interrupted)
+{
+    parked_drop_range(sp, LEAST_DISTANCE);
+    Entry *const entry = VG_(OSetGen_AllocNode)(entries, sizeof *entry);
+    *entry = (Entry){~sp, stack, is_interrupted};
+    VG_(OSetGen_Insert)(entries, entry);
+}
+
+Stack *parked_take_interrupted(Addr sp)
+{
+    Entry *const entry = first_at_or_below(sp);
+    return entry && ~entry->key == sp && entry->is_interrupted ? take(entry) : NULL;
+}
+
+Stack *parked_take(Addr sp, StackTest *fits, const void *context, Bool *was_interrupted)
+{
+    Entry *entry = first_at_or_below(sp);
+    for (UInt tries = 0; entry && tries < SEARCH_LIMIT; tries++) {
+        if (fits(entry->stack, sp, context)) {
+            *was_interrupted = entry->is_interrupted;
+            return take(entry);
+        }
+        entry = VG_(OSetGen_Next)(entries);
+    }
+    return NULL;
+}
+
+void parked_drop_based_at(Addr sp)
+{
+    Entry *const entry = first_at_or_below(sp);
+    if (entry && frame_sp(entry->stack->frames) == sp)
+        stack_free(take(entry));
+}
+
+void parked_visit_nodes(NodeVisitor *visit)
+{
+    for (const Entry *entry = first_at_or_below(~0UL); entry; entry = VG_(OSetGen_Next)(entries))
+        stack_visit_nodes(entry->stack, visit);
+}

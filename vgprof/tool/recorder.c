@@ -1,0 +1,132 @@
+#include "tool/recorder.h"
+
+#include <pub_tool_libcbase.h>
+#include <pub_tool_libcfile.h>
+#include <pub_tool_libcprint.h>
+#include <pub_tool_libcproc.h>
+#include <pub_tool_mallocfree.h>
+#include <pub_tool_vkiscnums.h>
+
+#include "tool/core.h"
+#include "tool/text.h"
+#include "tool/vector.h"
+
+enum { FLUSH_SIZE = 1 << 17, FOLDER_COUNT = 2 };
+
+static const HChar *folders[FOLDER_COUNT];
+static HChar *path; /* NULL between records */
+static Int fd = -1;
+static Word error;
+static Vector buffer; /* UChar */
+static UInt chunk_start;
+static RecordKind chunk_kind; /* 0 if no chunk is open */
+
+void recorder_set_folders(const HChar *first, const HChar *second)
+{
+    folders[0] = first;
+    folders[1] = second;
+}
+
+static Word create_in(const HChar *folder)
+{
+    UInt seed = VG_(getpid)() << 12 ^ VG_(read_millisecond_timer)();
+    Word result = -VKI_EEXIST;
+    while (result == -VKI_EEXIST) {
+        VG_(free)(path);
+        path = text_format("%s/vgprof-%d-%08x.raw", folder, VG_(getpid)(), VG_(random)(&seed));
+        result = core_syscall(__NR_open, (UWord)path, VKI_O_WRONLY | VKI_O_CREAT | VKI_O_EXCL,
+                              VKI_S_IRUSR | VKI_S_IWUSR, 0);
+    }
+    return result;
+}
+
+static void append(const void *bytes, SizeT size)
+{
+    if (size)
+        VG_(memcpy)(VECTOR_REACH(&buffer, UChar, buffer.count + size - 1) + 1 - size, bytes, size);
+}
+
+static void begin_record(void)
+{
+    Word result = -1;
+    for (UInt i = 0; i < FOLDER_COUNT && result < 0; i++)
+        result = create_in(folders[i]);
+    error = VG_MIN(result, 0);
+    fd = error ? -1 : core_hide_descriptor((Int)result);
+    RecordHeader header = {.version = RECORD_VERSION};
+    VG_(memcpy)(header.magic, RECORD_MAGIC, sizeof header.magic);
+    append(&header, sizeof header);
+}
+
+static void flush(void)
+{
+    for (UInt done = 0; done < buffer.count && !error;) {
+        const Word count =
+            core_syscall(__NR_write, fd, (UWord)buffer.items + done, buffer.count - done, 0);
+        if (count < 0)
+            error = count;
+        done += count;
+    }
+    buffer.count = 0;
+}
+
+static void end_chunk(void)
+{
+    static const UChar padding[RECORD_ALIGNMENT];
+    if (!chunk_kind)
+        return;
+    *(RecordChunk *)VECTOR_AT(&buffer, UChar, chunk_start) =
+        (RecordChunk){chunk_kind, buffer.count - chunk_start - sizeof(RecordChunk)};
+    append(padding, -buffer.count % RECORD_ALIGNMENT);
+    chunk_kind = 0;
+    if (buffer.count >= FLUSH_SIZE)
+        flush();
+}
+
+void recorder_begin_chunk(RecordKind kind, const void *bytes, SizeT size)
+{
+    if (!path)
+        begin_record();
+    end_chunk();
+    chunk_kind = kind;
+    chunk_start = buffer.count;
+    append(&(RecordChunk){0}, sizeof(RecordChunk));
+    append(bytes, size);
+}
+
+void recorder_add_text(const HChar *text)
+{
+    append(text ? text : "", text ? VG_(strlen)(text) + 1 : 1);
+}
+
+void recorder_add_item(RecordKind kind, const void *item, SizeT size)
+{
+    if (kind != chunk_kind || buffer.count >= FLUSH_SIZE)
+        recorder_begin_chunk(kind, NULL, 0);
+    append(item, size);
+}
+
+void recorder_abandon(Bool remove_file)
+{
+    if (fd >= 0) {
+        VG_(close)(fd);
+        if (remove_file)
+            VG_(unlink)(path);
+    }
+    VG_(free)(path);
+    path = NULL;
+    fd = -1;
+    buffer.count = chunk_kind = 0;
+}
+
+HChar *recorder_finish(void)
+{
+    recorder_begin_chunk(RECORD_END, NULL, 0);
+    end_chunk();
+    flush();
+    if (error)
+        VG_(umsg)("vgprof: no profile: cannot write %s: %s\n", path, core_error_text(error));
+    HChar *const finished = error ? NULL : VG_(strdup)("vgprof.recorder", path);
+    recorder_abandon(!finished);
+    return finished;
+}

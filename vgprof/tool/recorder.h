@@ -1,0 +1,27 @@
+/* Writes the raw record, to a private file in the temporary folder. The first chunk creates it. */
+#ifndef VGPROF_TOOL_RECORDER_H
+#define VGPROF_TOOL_RECORDER_H
+
+#include <pub_tool_basics.h>
+
+#include "record/record.h"
+
+/* The folders must be absolute and outlive the run. The second is tried if the first fails. */
+void recorder_set_folders(const HChar *first, const HChar *second);
+
+void recorder_begin_chunk(RecordKind kind, const void *bytes, SizeT size);
+
+/* Adds to the chunk just begun. NULL stands for "". */
+void recorder_add_text(const HChar *text);
+
+/* Adds one entry of an array, beginning a chunk when that takes one. */
+void recorder_add_item(RecordKind kind, const void *item, SizeT size);
+
+/* Ends the record, and returns its path for the caller to VG_(free). If it could not all be
+ * written, says why, removes it and returns NULL. */
+HChar *recorder_finish(void);
+
+/* Drops what has been written. A forked child must not remove its parent's file. */
+void recorder_abandon(Bool remove_file);
+
+#endif

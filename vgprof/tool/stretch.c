@@ -1,0 +1,157 @@
+#include "tool/stretch.h"
+
+#include <pub_tool_hashtable.h>
+#include <pub_tool_libcbase.h>
+#include <pub_tool_mallocfree.h>
+
+#include "tool/cpu.h"
+#include "tool/limit.h"
+#include "tool/recorder.h"
+#include "tool/vector.h"
+
+typedef struct {
+    VgHashNode link; /* keyed by the address at run time */
+    Addr bias;
+    UInt object;
+    UInt function; /* 0 if it has no counter */
+    UInt id;
+    UChar instructions;
+    UChar stub_instructions;
+    Bool is_ambiguous;
+    UChar lengths[];
+} Stretch;
+
+enum { STRETCH_COUNT_LIMIT = 1 << 24, LONGEST_INSTRUCTION = 20 };
+
+/* Static, so that translated code reaches them with a 32-bit offset. */
+static Long counters[STRETCH_COUNT_LIMIT];
+
+static VgHashTable *by_address;
+static Vector stretches; /* const Stretch *, by id - 1 */
+
+static const Stretch *stretch_numbered(UInt id)
+{
+    return *VECTOR_AT(&stretches, const Stretch *, id - 1);
+}
+
+static Word compare_places(const void *left, const void *right)
+{
+    const Stretch *const a = left;
+    const Stretch *const b = right;
+    return a->bias != b->bias || a->object != b->object || a->is_ambiguous != b->is_ambiguous;
+}
+
+static Word compare_stretches(const void *left, const void *right)
+{
+    const Stretch *const a = left;
+    const Stretch *const b = right;
+    return compare_places(a, b) || a->instructions != b->instructions ||
+           a->stub_instructions != b->stub_instructions ||
+           VG_(memcmp)(a->lengths, b->lengths, a->instructions) != 0;
+}
+
+static Stretch stretch_at(const Place *place)
+{
+    return (Stretch){.link.key = place->address,
+                     .bias = place->bias,
+                     .object = place->object ? place->object->id : 0};
+}
+
+StretchHandle stretch_intern(const Place *place, const StretchShape *shape)
+{
+    union {
+        Stretch stretch;
+        UChar room[sizeof(Stretch) + RECORD_STRETCH_LIMIT];
+    } buffer = {stretch_at(place)};
+    Stretch *const wanted = &buffer.stretch;
+    wanted->instructions = shape->instructions;
+    wanted->stub_instructions = shape->stub_instructions;
+    wanted->is_ambiguous = shape->is_ambiguous;
+    VG_(memcpy)(wanted->lengths, shape->lengths, shape->instructions);
+    if (!by_address)
+        by_address = VG_(HT_construct)("vgprof.stretch");
+
+    Stretch *stretch = VG_(HT_gen_lookup)(by_address, wanted, compare_stretches);
+    if (!stretch) {
+        if (stretches.count + 1 == STRETCH_COUNT_LIMIT)
+            limit_reached("blocks of code", STRETCH_COUNT_LIMIT);
+        const SizeT size = offsetof(Stretch, lengths) + shape->instructions;
+        stretch = VG_(memcpy)(VG_(perm_malloc)(size, _Alignof(Stretch)), wanted, size);
+        if (object_has_dwarf(place->object) && place->part && !place_is_stub(place))
+            stretch->function = code_function(place);
+        *VECTOR_REACH(&stretches, const Stretch *, stretches.count) = stretch;
+        stretch->id = stretches.count;
+        VG_(HT_add_node)(by_address, stretch);
+    }
+    return (StretchHandle){stretch->id, stretch->function ? &counters[stretch->id] : NULL};
+}
+
+/* The part of the stretch from the instruction at `address`; empty if there is none. */
+static StretchShape tail_from(const Stretch *stretch, Addr address)
+{
+    StretchShape tail = {0};
+    if (!stretch)
+        return tail;
+    UInt skipped = 0;
+    Addr at = stretch->link.key;
+    while (at < address && skipped < stretch->instructions)
+        at += stretch->lengths[skipped++];
+    if (at == address) {
+        tail.instructions = stretch->instructions - skipped;
+        tail.stub_instructions = stretch->stub_instructions;
+        tail.is_ambiguous = stretch->is_ambiguous;
+        VG_(memcpy)(tail.lengths, stretch->lengths + skipped, tail.instructions);
+    }
+    return tail;
+}
+
+/* All the stretches through an instruction that are not ambiguous end alike, so any will do. */
+static StretchShape find_tail(const Place *place)
+{
+    Stretch wanted = stretch_at(place);
+    for (UInt back = 0; back < RECORD_STRETCH_LIMIT * LONGEST_INSTRUCTION; back++) {
+        wanted.link.key = place->address - back;
+        const StretchShape tail =
+            tail_from(VG_(HT_gen_lookup)(by_address, &wanted, compare_places), place->address);
+        if (tail.instructions)
+            return tail;
+    }
+    return (StretchShape){0};
+}
+
+void stretch_interrupt(Addr address)
+{
+    const Place place = code_locate(address);
+    const StretchShape tail =
+        cpu.stretch ? tail_from(stretch_numbered(cpu.stretch), address) : find_tail(&place);
+    cpu.stretch = 0;
+    if (!tail.instructions)
+        return;
+    cpu.clock -= tail.instructions + tail.stub_instructions;
+    const StretchHandle handle = stretch_intern(&place, &tail);
+    if (handle.counter)
+        counters[handle.id]--;
+}
+
+void stretch_record_all(void)
+{
+    for (UInt id = 1; id <= stretches.count; id++) {
+        if (!counters[id])
+            continue;
+        const Stretch *const stretch = stretch_numbered(id);
+        RecordStretch record = {
+            .address = stretch->link.key - stretch->bias,
+            .count = counters[id],
+            .function = stretch->function,
+            .instructions = stretch->instructions,
+            .stub_instructions = stretch->stub_instructions,
+        };
+        VG_(memcpy)(record.lengths, stretch->lengths, stretch->instructions);
+        recorder_add_item(RECORD_STRETCHES, &record, sizeof record);
+    }
+}
+
+void stretch_zero_all(void)
+{
+    VG_(memset)(counters, 0, (stretches.count + 1) * sizeof *counters);
+}
