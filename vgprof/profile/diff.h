@@ -11,6 +11,9 @@
  * Free with g_free. */
 uint32_t *diff_match_functions(const Profile *old, const Profile *new);
 
+/* Whether they are two dumps of one process. */
+bool diff_is_of_one_run(const Profile *old, const Profile *new);
+
 /* One of them is NULL if the row is in only one profile. */
 typedef struct {
     const GroupRow *old;

@@ -20,8 +20,16 @@ typedef enum {
     GROUP_HEAP,
 } GroupBy;
 
+/* Such rows have only the heap's events. */
+static inline bool group_is_of_blocks(GroupBy by)
+{
+    return by == GROUP_SITE || by == GROUP_TYPE || by == GROUP_HEAP;
+}
+
 /* "function", "line" and so on, by GroupBy; NULL-terminated. */
 extern const char *const group_by_names[];
+/* "C", "GC" and "pool", by ProfileHeapKind; NULL-terminated. */
+extern const char *const group_heap_names[];
 
 #define GROUP_UNTYPED "(untyped)"
 
@@ -67,6 +75,29 @@ typedef struct {
     GroupBlocks *blocks;  /* by site or type; otherwise NULL */
 } GroupRow;
 
+/* Of a site or type: how many instructions its blocks lived, on average. */
+static inline bool group_knows_lifetimes(const GroupRow *row)
+{
+    return row->self.of[PROFILE_TOT_BK] && group_is_known(&row->self, PROFILE_CUR_B);
+}
+
+static inline uint64_t group_find_mean_lifetime(const GroupRow *row)
+{
+    return row->blocks->lifetimes / MAX(row->self.of[PROFILE_TOT_BK], 1);
+}
+
+/* The largest size in a size class. */
+static inline uint64_t group_find_size_limit(int size_class)
+{
+    return size_class < 64 ? UINT64_C(1) << size_class : UINT64_MAX;
+}
+
+/* The smallest. */
+static inline uint64_t group_find_size_start(int size_class)
+{
+    return size_class ? group_find_size_limit(size_class - 1) + 1 : 0;
+}
+
 typedef struct {
     const Profile *profile; /* must outlive the grouping */
     GroupBy by;
@@ -76,6 +107,9 @@ typedef struct {
     uint64_t events; /* a bit for each event that the rows have: sites and types have no Ir */
     bool has_inclusive;
 } Grouping;
+
+/* The costs of the whole profile. Free `of` with g_free. */
+GroupCosts group_sum_totals(const Profile *profile);
 
 /* Fails if the profile is flat and `by` needs stacks. */
 Grouping *group_profile(const Profile *profile, GroupBy by, GError **error);
@@ -88,6 +122,9 @@ void group_sort(Grouping *grouping, uint32_t event, bool inclusive);
 /* What a row is called, given the functions' names from profile_unique_names or short_name_list. A
  * site is "function (file:line)". Free with g_free. */
 char *group_name_row(const Grouping *grouping, const GroupRow *row, char *const *function_names);
+
+/* "function (file:line)", or with no line "function". Free with g_free. */
+char *group_name_place(const Profile *profile, const char *function_name, uint32_t location);
 
 /* The file and line of a function, line or site; the file of a file; otherwise zeros. */
 ProfileLocation group_locate_row(const Grouping *grouping, const GroupRow *row);

@@ -16,8 +16,10 @@ typedef struct {
 
 StackLinks *stacks_link_children(const Profile *profile);
 
-/* For each context, its thread. */
-uint32_t *stacks_find_threads(const Profile *profile);
+typedef void StackVisit(void *data, uint32_t context);
+
+/* Visits all contexts depth first, without recursing. */
+void stacks_walk(const Profile *profile, StackVisit *enter, StackVisit *leave, void *data);
 
 /* A line of a function. */
 typedef struct {
@@ -25,13 +27,16 @@ typedef struct {
     uint32_t location;
 } StackPlace;
 
-/* For each heap row, its site: the innermost frame in the user's code, or with none its own. */
-StackPlace *stacks_find_sites(const Profile *profile);
+/* For each context, the innermost frame on its stack that the user's code entered, or 0. */
+uint32_t *stacks_find_user_calls(const Profile *profile);
 
-/* For each scope, the function that has the real frame. */
-uint32_t *stacks_find_hosts(const Profile *profile);
+/* The site of what a context does at `location`: the innermost frame in the user's code, or with
+ * none that place itself. */
+StackPlace stacks_find_site(const Profile *profile, const uint32_t *user_calls, uint32_t context,
+                            uint32_t location);
 
-/* For each inlined scope, those of its own instructions that the contexts left with the host. */
+/* For each inlined scope, the instructions in it and in the scopes within it that the contexts left
+ * with the host. */
 uint64_t *stacks_count_unsplit(const Profile *profile);
 
 /* A bit for each event whose figure is unknown in a cost that covers heap rows of `heaps`, which

@@ -1,0 +1,393 @@
+#include "config.h"
+
+#include "profile/filter.h"
+
+#include <inttypes.h>
+
+#include "profile/group.h"
+#include "profile/stacks.h"
+
+/* What is on a context's stack, and what becomes of it. */
+typedef enum {
+    HAS_FOCUS_FUNCTION = 1 << 0,
+    HAS_FOCUS_OBJECT = 1 << 1,
+    IS_IGNORED = 1 << 2,
+    STACK_BITS = HAS_FOCUS_FUNCTION | HAS_FOCUS_OBJECT | IS_IGNORED,
+    IS_KEPT = 1 << 3,   /* its own costs are */
+    IS_NEEDED = 1 << 4, /* it is kept, or leads to one that is */
+    IS_HIDDEN = 1 << 5,
+} Fate;
+
+/* Where the costs of a context or scope go. If it is hidden, that is a line of a caller. */
+typedef struct {
+    uint32_t id;
+    uint32_t location;
+} Target;
+
+/* A function that has real frames, in one process. */
+typedef struct {
+    uint32_t function;
+    uint32_t process;
+} Host;
+
+typedef struct {
+    const Profile *old;
+    const Filter *filter;
+    Profile *new;
+    uint8_t *fates;  /* by old context */
+    Target *targets; /* by old context */
+    uint32_t *threads;
+    TABLE(Host) hosts; /* those that lose their lines */
+} Rewrite;
+
+void filter_clear(Filter *filter)
+{
+    for (int subject = 0; subject < PATTERN_SUBJECTS; subject++)
+        for (int action = 0; action < FILTER_ACTIONS; action++)
+            g_free(filter->marks[subject][action]);
+}
+
+bool *filter_get_marks(Filter *filter, const Profile *profile, PatternSubject subject,
+                       FilterAction action)
+{
+    bool **marks = &filter->marks[subject][action];
+    if (!*marks)
+        *marks = g_new0(bool, pattern_count_ids(profile, subject));
+    return *marks;
+}
+
+/* ---- Deciding ---- */
+
+static bool is_marked(const Filter *filter, PatternSubject subject, FilterAction action,
+                      uint32_t id)
+{
+    return filter->marks[subject][action] && filter->marks[subject][action][id];
+}
+
+static bool is_in_focus(const Filter *filter, PatternSubject subject, uint32_t id)
+{
+    return !filter->marks[subject][FILTER_FOCUS] || filter->marks[subject][FILTER_FOCUS][id];
+}
+
+static bool admits(const Filter *filter, PatternSubject subject, uint32_t id)
+{
+    return is_in_focus(filter, subject, id) && !is_marked(filter, subject, FILTER_IGNORE, id);
+}
+
+static bool is_frame_marked(const Rewrite *rewrite, FilterAction action, uint32_t function)
+{
+    const uint32_t object = rewrite->old->functions.at[function].object;
+    return is_marked(rewrite->filter, PATTERN_FUNCTION, action, function) ||
+           is_marked(rewrite->filter, PATTERN_OBJECT, action, object);
+}
+
+static bool hides_frame(const Rewrite *rewrite, uint32_t function, bool is_inlined)
+{
+    return (is_inlined && rewrite->filter->hides_inlined) ||
+           is_frame_marked(rewrite, FILTER_HIDE, function);
+}
+
+static uint8_t judge_context(const Rewrite *rewrite, const ProfileContext *context)
+{
+    const Filter *filter = rewrite->filter;
+    if (context->kind == PROFILE_ROOT) {
+        const uint32_t process = rewrite->old->threads.at[context->thread].process;
+        const bool is_admitted = admits(filter, PATTERN_THREAD, context->thread) &&
+                                 admits(filter, PATTERN_PROCESS, process);
+        return is_admitted ? 0 : IS_IGNORED;
+    }
+    uint8_t fate = rewrite->fates[context->parent] & STACK_BITS;
+    if (is_in_focus(filter, PATTERN_FUNCTION, context->function))
+        fate |= HAS_FOCUS_FUNCTION;
+    if (is_in_focus(filter, PATTERN_OBJECT, rewrite->old->functions.at[context->function].object))
+        fate |= HAS_FOCUS_OBJECT;
+    if (is_frame_marked(rewrite, FILTER_IGNORE, context->function))
+        fate |= IS_IGNORED;
+    if (fate == (HAS_FOCUS_FUNCTION | HAS_FOCUS_OBJECT))
+        fate |= IS_KEPT | IS_NEEDED;
+    if (hides_frame(rewrite, context->function, context->kind == PROFILE_INLINED))
+        fate |= IS_HIDDEN;
+    return fate;
+}
+
+static void judge_contexts(Rewrite *rewrite)
+{
+    const Profile *old = rewrite->old;
+    for (uint32_t id = 1; id < old->contexts.count; id++)
+        rewrite->fates[id] = judge_context(rewrite, &old->contexts.at[id]);
+    for (uint32_t id = old->contexts.count - 1; id > 0; id--)
+        rewrite->fates[old->contexts.at[id].parent] |= rewrite->fates[id] & IS_NEEDED;
+}
+
+G_GNUC_PRINTF(2, 3) static void add_note(Profile *profile, const char *format, ...)
+{
+    va_list values;
+    va_start(values, format);
+    g_autofree char *note = g_strdup_vprintf(format, values);
+    va_end(values);
+    profile_intern_name(profile, &profile->notes.any, note);
+}
+
+/* ---- Contexts ---- */
+
+static bool is_root(const Profile *profile, uint32_t context)
+{
+    return profile->contexts.at[context].kind == PROFILE_ROOT;
+}
+
+/* The frame that has the costs of an old context. A root can have none, so it gets a stand-in. */
+static Target find_bearer(Rewrite *rewrite, uint32_t old_context)
+{
+    Profile *new = rewrite->new;
+    const Target target = rewrite->targets[old_context];
+    if (!is_root(new, target.id))
+        return target;
+    const ProfileContext stand_in = {
+        .parent = target.id,
+        .function = profile_intern_function(new, &(ProfileFunction){.name = "[hidden]"}),
+        .kind = PROFILE_CALL,
+    };
+    return (Target){table_intern(&new->contexts.any, &stand_in), 0};
+}
+
+/* Where what an old context does at `location` happens in the new profile. */
+static uint32_t move_location(const Rewrite *rewrite, uint32_t old_context, uint32_t location)
+{
+    const bool is_hidden = rewrite->fates[old_context] & IS_HIDDEN;
+    return is_hidden ? rewrite->targets[old_context].location : location;
+}
+
+static void copy_contexts(Rewrite *rewrite)
+{
+    const Filter *filter = rewrite->filter;
+    Profile *new = rewrite->new;
+    const bool can_join = filter->hides_inlined || filter->marks[PATTERN_FUNCTION][FILTER_HIDE] ||
+                          filter->marks[PATTERN_OBJECT][FILTER_HIDE];
+    for (uint32_t id = 1; id < rewrite->old->contexts.count; id++) {
+        const ProfileContext *context = &rewrite->old->contexts.at[id];
+        const uint8_t fate = rewrite->fates[id];
+        if (!(fate & IS_NEEDED))
+            continue;
+        ProfileContext copy = {
+            .parent = rewrite->targets[context->parent].id,
+            .function = context->function,
+            .location = move_location(rewrite, context->parent, context->location),
+            .kind = context->kind,
+        };
+        if (copy.kind == PROFILE_INLINED && is_root(new, copy.parent))
+            copy.kind = PROFILE_CALL;
+        if (fate & IS_HIDDEN) {
+            rewrite->targets[id] = (Target){copy.parent, copy.location};
+        } else {
+            const uint32_t made =
+                (can_join ? table_intern : table_append)(&new->contexts.any, &copy);
+            rewrite->targets[id].id = made;
+            new->contexts.at[made].calls += context->calls;
+        }
+        if (fate & IS_KEPT && context->instructions) {
+            const uint32_t bearer = find_bearer(rewrite, id).id;
+            new->contexts.at[bearer].instructions += context->instructions;
+        }
+    }
+}
+
+static void copy_recursions(Rewrite *rewrite)
+{
+    for (uint32_t id = 1; id < rewrite->old->recursions.count; id++) {
+        const ProfileRecursion *recursion = &rewrite->old->recursions.at[id];
+        if (!(rewrite->fates[recursion->caller] & IS_KEPT) ||
+            (rewrite->fates[recursion->callee] & (IS_NEEDED | IS_HIDDEN)) != IS_NEEDED)
+            continue;
+        const ProfileRecursion copy = {
+            .caller = find_bearer(rewrite, recursion->caller).id,
+            .callee = rewrite->targets[recursion->callee].id,
+            .location = move_location(rewrite, recursion->caller, recursion->location),
+        };
+        const uint32_t made = table_intern(&rewrite->new->recursions.any, &copy);
+        rewrite->new->recursions.at[made].calls += recursion->calls;
+    }
+}
+
+/* ---- Lines ---- */
+
+static Host find_host(const Rewrite *rewrite, uint32_t context)
+{
+    const Profile *old = rewrite->old;
+    return (Host){old->contexts.at[profile_context_host(old, context)].function,
+                  old->threads.at[rewrite->threads[context]].process};
+}
+
+static bool keeps_lines(Rewrite *rewrite, Host host)
+{
+    return !hides_frame(rewrite, host.function, false) && !table_find(&rewrite->hosts.any, &host);
+}
+
+static void copy_lines(Rewrite *rewrite)
+{
+    const Profile *old = rewrite->old;
+    Profile *new = rewrite->new;
+    g_autofree Target *targets = g_new0(Target, old->scopes.count);
+    g_autofree bool *is_hidden = g_new0(bool, old->scopes.count);
+    for (uint32_t id = 1; id < old->scopes.count; id++) {
+        const ProfileScope *scope = &old->scopes.at[id];
+        const Target *outer = &targets[scope->parent];
+        const ProfileScope copy = {outer->id, scope->function,
+                                   is_hidden[scope->parent] ? outer->location : scope->location};
+        is_hidden[id] = scope->parent && hides_frame(rewrite, scope->function, true);
+        targets[id] = is_hidden[id] ? (Target){outer->id, copy.location}
+                                    : (Target){table_intern(&new->scopes.any, &copy), 0};
+    }
+
+    g_autofree uint32_t *hosts = profile_scope_hosts(old);
+    for (uint32_t id = 1; id < old->lines.count; id++) {
+        ProfileLine line = old->lines.at[id];
+        if (!keeps_lines(rewrite, (Host){hosts[line.scope], line.process}))
+            continue;
+        if (is_hidden[line.scope])
+            line.location = targets[line.scope].location;
+        line.scope = targets[line.scope].id;
+        const uint32_t made = table_intern(&new->lines.any, &line);
+        new->lines.at[made].instructions += line.instructions;
+    }
+}
+
+/* Gives lines to the kept instructions that copy_lines left out. */
+static void make_lines(Rewrite *rewrite)
+{
+    Profile *new = rewrite->new;
+    g_autofree uint32_t *scopes = g_new0(uint32_t, new->contexts.count);
+    for (uint32_t id = 1; id < new->contexts.count; id++) {
+        const ProfileContext *context = &new->contexts.at[id];
+        const bool is_inlined = context->kind == PROFILE_INLINED;
+        const ProfileScope scope = {is_inlined ? scopes[context->parent] : 0, context->function,
+                                    is_inlined ? context->location : 0};
+        if (context->kind != PROFILE_ROOT)
+            scopes[id] = table_intern(&new->scopes.any, &scope);
+    }
+    for (uint32_t id = 1; id < rewrite->old->contexts.count; id++) {
+        const uint64_t instructions = rewrite->old->contexts.at[id].instructions;
+        if (!instructions || !(rewrite->fates[id] & IS_KEPT))
+            continue;
+        const Host host = find_host(rewrite, id);
+        if (keeps_lines(rewrite, host))
+            continue;
+        const Target bearer = find_bearer(rewrite, id);
+        const ProfileLine line = {scopes[bearer.id], bearer.location, host.process, 0};
+        const uint32_t made = table_intern(&new->lines.any, &line);
+        new->lines.at[made].instructions += instructions;
+    }
+}
+
+static void note_unsplit(Rewrite *rewrite)
+{
+    const Profile *old = rewrite->old;
+    const Filter *filter = rewrite->filter;
+    if (!filter->marks[PATTERN_FUNCTION][FILTER_FOCUS] &&
+        !filter->marks[PATTERN_FUNCTION][FILTER_IGNORE])
+        return;
+    g_autofree uint64_t *unsplit = stacks_count_unsplit(old);
+    g_autofree bool *is_named = g_new0(bool, old->scopes.count);
+    uint64_t instructions = 0;
+    for (uint32_t id = 1; id < old->scopes.count; id++) {
+        const ProfileScope *scope = &old->scopes.at[id];
+        is_named[id] = is_named[scope->parent] ||
+                       is_marked(filter, PATTERN_FUNCTION, FILTER_FOCUS, scope->function) ||
+                       is_marked(filter, PATTERN_FUNCTION, FILTER_IGNORE, scope->function);
+        if (is_named[id] && scope->parent && !is_named[scope->parent])
+            instructions += unsplit[id];
+    }
+    if (instructions)
+        add_note(rewrite->new,
+                 "%" PRIu64
+                 " instructions in inlined copies of the named functions are on no stack "
+                 "of their own: the filter treats them as their hosts'.",
+                 instructions);
+}
+
+static void rewrite_lines(Rewrite *rewrite)
+{
+    for (uint32_t id = 1; id < rewrite->old->contexts.count; id++) {
+        if (rewrite->old->contexts.at[id].instructions && !(rewrite->fates[id] & IS_KEPT)) {
+            const Host host = find_host(rewrite, id);
+            table_intern(&rewrite->hosts.any, &host);
+        }
+    }
+    copy_lines(rewrite);
+    make_lines(rewrite);
+    note_unsplit(rewrite);
+}
+
+/* ---- The heap ---- */
+
+static void copy_heap(Rewrite *rewrite)
+{
+    const Filter *filter = rewrite->filter;
+    Profile *new = rewrite->new;
+    uint64_t doubtful_blocks = 0;
+    for (uint32_t id = 1; id < rewrite->old->heap.count; id++) {
+        ProfileHeapRow row = rewrite->old->heap.at[id];
+        if (!(rewrite->fates[row.context] & IS_KEPT) || filter->dropped_heaps >> row.heap & 1 ||
+            !admits(filter, PATTERN_TYPE, row.type))
+            continue;
+        if (filter->has_sizes) {
+            if (row.size_class == PROFILE_NO_SIZE) {
+                new->events[PROFILE_ALLOC_IR].unknown_heaps |= 1 << row.heap;
+                continue;
+            }
+            /* A row that has only allocIr knows no more than its class. */
+            const uint64_t smallest = MAX(row.smallest, group_find_size_start(row.size_class));
+            const uint64_t largest = row.largest      ? row.largest
+                                     : row.size_class ? group_find_size_limit(row.size_class)
+                                                      : 0;
+            if (largest < filter->least_size || smallest > filter->greatest_size)
+                continue;
+            if (smallest < filter->least_size || largest > filter->greatest_size)
+                doubtful_blocks += row.costs[PROFILE_TOT_BK];
+        }
+        row.location = move_location(rewrite, row.context, row.location);
+        row.context = find_bearer(rewrite, row.context).id;
+        profile_add_heap_row(new, &row);
+    }
+    if (doubtful_blocks)
+        add_note(new,
+                 "Sizes between two powers of two are counted together, so some of %" PRIu64
+                 " blocks are outside the sizes asked for.",
+                 doubtful_blocks);
+    for (int event = PROFILE_TOT_B; event < PROFILE_STANDARD_EVENTS; event++)
+        new->events[event].unknown_heaps &= ~filter->dropped_heaps;
+}
+
+static void trim_timeline(Rewrite *rewrite)
+{
+    Profile *new = rewrite->new;
+    uint32_t count = 1;
+    for (uint32_t id = 1; id < new->timeline.count; id++)
+        if (admits(rewrite->filter, PATTERN_PROCESS, new->timeline.at[id].process))
+            new->timeline.at[count++] = new->timeline.at[id];
+    new->timeline.count = count;
+}
+
+Profile *filter_apply(const Profile *profile, const Filter *filter)
+{
+    g_autofree uint8_t *fates = g_new0(uint8_t, profile->contexts.count);
+    g_autofree Target *targets = g_new0(Target, profile->contexts.count);
+    g_autofree uint32_t *threads = profile_context_threads(profile);
+    Rewrite rewrite = {
+        .old = profile,
+        .filter = filter,
+        .new = profile_new_like(profile),
+        .fates = fates,
+        .targets = targets,
+        .threads = threads,
+    };
+    TABLE_INIT(rewrite.hosts, sizeof(Host));
+    judge_contexts(&rewrite);
+    copy_contexts(&rewrite);
+    copy_recursions(&rewrite);
+    copy_heap(&rewrite);
+    rewrite_lines(&rewrite);
+    trim_timeline(&rewrite);
+    table_clear(&rewrite.hosts.any);
+    profile_drop_indexes(rewrite.new);
+    return rewrite.new;
+}

@@ -1,0 +1,39 @@
+/* A profile with only some of another's stacks, frames or blocks.
+ *
+ * Nothing is estimated. Lines are counted over all stacks, so where only some of a function's
+ * stacks are kept, its instructions lose their lines. Notes in the result say what could not be
+ * told apart.
+ */
+#ifndef VGPROF_PROFILE_FILTER_H
+#define VGPROF_PROFILE_FILTER_H
+
+#include "profile/pattern.h"
+
+typedef enum {
+    FILTER_FOCUS,  /* keep only the costs that involve one of these */
+    FILTER_IGNORE, /* drop the costs that involve one of these */
+    FILTER_HIDE,   /* of functions and objects: their frames go, and callers get their costs */
+    FILTER_ACTIONS,
+} FilterAction;
+
+/* All zeros keep everything. What selects blocks leaves the instructions alone. */
+typedef struct {
+    bool *marks[PATTERN_SUBJECTS][FILTER_ACTIONS]; /* by id, or NULL; see filter_get_marks */
+    bool hides_inlined;
+    uint8_t dropped_heaps; /* a bit for each ProfileHeapKind */
+    bool has_sizes;
+    uint64_t least_size;
+    uint64_t greatest_size;
+} Filter;
+
+void filter_clear(Filter *filter);
+G_DEFINE_AUTO_CLEANUP_CLEAR_FUNC(Filter, filter_clear)
+
+/* Puts that action in force, and returns for each id whether it applies, for the caller to set. */
+bool *filter_get_marks(Filter *filter, const Profile *profile, PatternSubject subject,
+                       FilterAction action);
+
+/* `profile` has stacks. The result does not depend on it, and has its ids but for contexts. */
+Profile *filter_apply(const Profile *profile, const Filter *filter);
+
+#endif

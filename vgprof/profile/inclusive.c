@@ -1,0 +1,152 @@
+/* One walk of the tree keeps a running sum of the costs passed so far. A row's cost is the growth
+ * of that sum between entering and leaving each of its outermost frames. */
+#include "config.h"
+
+#include "profile/inclusive.h"
+
+#include "profile/stacks.h"
+
+/* Instructions of a host that are a row's, though no context shows it. */
+typedef struct {
+    uint32_t host;
+    uint32_t row;
+    uint32_t next; /* of the same host */
+    uint64_t instructions;
+} Remainder;
+
+typedef struct {
+    const Profile *profile;
+    const InclusiveRows *rows;
+    InclusiveCost *costs;
+    InclusiveCost passed;
+    uint32_t *depths;         /* by row: how often it is on the stack */
+    uint32_t *first_heap_row; /* by context */
+    uint32_t *next_heap_row;
+    TABLE(Remainder) remainders;
+    uint32_t *first_remainder; /* by host; those that may be counted twice are unlinked */
+} Walk;
+
+static void add_remainder(Walk *walk, uint32_t host, uint32_t row, uint64_t instructions)
+{
+    const uint32_t known = walk->remainders.count;
+    const uint32_t id = table_intern(&walk->remainders.any, &(Remainder){.host = host, .row = row});
+    walk->remainders.at[id].instructions += instructions;
+    if (id == known) {
+        walk->remainders.at[id].next = walk->first_remainder[host];
+        walk->first_remainder[host] = id;
+    }
+}
+
+static bool is_within(const Walk *walk, uint32_t scope, uint32_t row)
+{
+    for (; scope; scope = walk->profile->scopes.at[scope].parent)
+        if (walk->rows->of_scope[scope] == row)
+            return true;
+    return false;
+}
+
+static void find_remainders(Walk *walk)
+{
+    const Profile *profile = walk->profile;
+    g_autofree uint32_t *hosts = profile_scope_hosts(profile);
+    g_autofree uint64_t *unsplit = stacks_count_unsplit(profile);
+    for (uint32_t id = profile->scopes.count - 1; id > 0; id--) {
+        const uint32_t parent = profile->scopes.at[id].parent;
+        if (parent && unsplit[id] && !is_within(walk, parent, walk->rows->of_scope[id]))
+            add_remainder(walk, hosts[id], walk->rows->of_scope[id], unsplit[id]);
+    }
+    for (uint32_t id = 1; walk->rows->of_line && id < profile->lines.count; id++) {
+        const ProfileLine *line = &profile->lines.at[id];
+        if (!is_within(walk, line->scope, walk->rows->of_line[id]))
+            add_remainder(walk, hosts[line->scope], walk->rows->of_line[id], line->instructions);
+    }
+}
+
+static void add_costs(InclusiveCost *sum, const InclusiveCost *costs, uint64_t factor)
+{
+    for (int event = 0; event < PROFILE_STANDARD_EVENTS; event++)
+        sum->of[event] += factor * costs->of[event];
+    for (int heap = 0; heap < PROFILE_HEAP_COUNT; heap++)
+        sum->of_heap[heap] += factor * costs->of_heap[heap];
+}
+
+static void enter_row(Walk *walk, uint32_t row)
+{
+    if (walk->depths[row]++ == 0)
+        add_costs(&walk->costs[row], &walk->passed, -1);
+}
+
+static void leave_row(Walk *walk, uint32_t row)
+{
+    if (--walk->depths[row] == 0)
+        add_costs(&walk->costs[row], &walk->passed, 1);
+}
+
+static void drop_covered_remainders(Walk *walk, uint32_t host)
+{
+    for (uint32_t *link = &walk->first_remainder[host]; *link;) {
+        Remainder *remainder = &walk->remainders.at[*link];
+        if (walk->depths[remainder->row]) {
+            remainder->instructions = 0;
+            *link = remainder->next;
+        } else {
+            link = &remainder->next;
+        }
+    }
+}
+
+static void enter_context(void *data, uint32_t id)
+{
+    Walk *walk = data;
+    const ProfileContext *context = &walk->profile->contexts.at[id];
+    enter_row(walk, walk->rows->of_context[id]);
+    if (context->kind == PROFILE_CALL)
+        drop_covered_remainders(walk, context->function);
+    walk->passed.of[PROFILE_IR] += context->instructions;
+    for (uint32_t next = walk->first_heap_row[id]; next; next = walk->next_heap_row[next]) {
+        const ProfileHeapRow *heap_row = &walk->profile->heap.at[next];
+        const uint32_t row = walk->rows->of_heap_row ? walk->rows->of_heap_row[next] : 0;
+        enter_row(walk, row);
+        for (int event = 0; event < PROFILE_STANDARD_EVENTS; event++)
+            walk->passed.of[event] += heap_row->costs[event];
+        walk->passed.of_heap[heap_row->heap]++;
+        leave_row(walk, row);
+    }
+}
+
+static void leave_context(void *data, uint32_t id)
+{
+    Walk *walk = data;
+    leave_row(walk, walk->rows->of_context[id]);
+}
+
+InclusiveCost *inclusive_sum(const Profile *profile, const InclusiveRows *rows)
+{
+    g_autofree uint32_t *depths = g_new0(uint32_t, rows->row_count);
+    g_autofree uint32_t *first_heap_row = g_new0(uint32_t, profile->contexts.count);
+    g_autofree uint32_t *next_heap_row = g_new0(uint32_t, profile->heap.count);
+    g_autofree uint32_t *first_remainder = g_new0(uint32_t, profile->functions.count);
+    for (uint32_t id = 1; id < profile->heap.count; id++) {
+        next_heap_row[id] = first_heap_row[profile->heap.at[id].context];
+        first_heap_row[profile->heap.at[id].context] = id;
+    }
+
+    Walk walk = {
+        .profile = profile,
+        .rows = rows,
+        .costs = g_new0(InclusiveCost, rows->row_count),
+        .depths = depths,
+        .first_heap_row = first_heap_row,
+        .next_heap_row = next_heap_row,
+        .first_remainder = first_remainder,
+    };
+    TABLE_INIT(walk.remainders, offsetof(Remainder, next));
+    find_remainders(&walk);
+    stacks_walk(profile, enter_context, leave_context, &walk);
+    for (uint32_t id = 1; id < walk.remainders.count; id++) {
+        const Remainder *remainder = &walk.remainders.at[id];
+        walk.costs[remainder->row].of[PROFILE_IR] += remainder->instructions;
+    }
+    table_clear(&walk.remainders.any);
+    return walk.costs;
+}

@@ -1,0 +1,38 @@
+/* Finding the functions, objects, types, threads or processes that a user names.
+ *
+ * A pattern is a whole name, in which `*` stands for any text and `?` for one character. One that
+ * is some name as it stands, such as "operator*", has no wildcards. Each thing has several names:
+ *
+ *     function  in full; as reports show it; qualified, with any of its outer scopes left out
+ *     object    its path, or any end of it that follows a slash
+ *     type      in full; as reports show it
+ *     thread    its number; its name
+ *     process   its pid; its command line; its program, named as an object is */
+#ifndef VGPROF_PROFILE_PATTERN_H
+#define VGPROF_PROFILE_PATTERN_H
+
+#include "profile/profile.h"
+
+typedef enum {
+    PATTERN_FUNCTION,
+    PATTERN_OBJECT,
+    PATTERN_TYPE,
+    PATTERN_THREAD,
+    PATTERN_PROCESS,
+    PATTERN_FILE, /* a source file, named as an object is */
+    PATTERN_SUBJECTS,
+} PatternSubject;
+
+/* "function" and so on. */
+extern const char *const pattern_subject_names[PATTERN_SUBJECTS];
+
+/* One more than the last id of that subject. */
+uint32_t pattern_count_ids(const Profile *profile, PatternSubject subject);
+
+/* For each id, whether it matches; NULL if none does. Type 0 is "(untyped)". Free with g_free. */
+bool *pattern_select(const Profile *profile, PatternSubject subject, const char *pattern);
+
+/* The names that a pattern is tried on. Free with g_strfreev. */
+char **pattern_list_names(const Profile *profile, PatternSubject subject);
+
+#endif

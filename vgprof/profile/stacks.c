@@ -1,0 +1,113 @@
+#include "config.h"
+
+#include "profile/stacks.h"
+
+bool stacks_require(const Profile *profile, const char *need, GError **error)
+{
+    if (profile->flat)
+        g_set_error(error, PROFILE_ERROR, PROFILE_ERROR_MISMATCH,
+                    "it has no stacks, only pairs of caller and callee, and %s needs them", need);
+    return !profile->flat;
+}
+
+StackLinks *stacks_link_children(const Profile *profile)
+{
+    StackLinks *links = g_new0(StackLinks, profile->contexts.count);
+    for (uint32_t id = profile->contexts.count - 1; id > 0; id--) {
+        StackLinks *parent = &links[profile->contexts.at[id].parent];
+        links[id].next_sibling = parent->first_child;
+        parent->first_child = id;
+    }
+    return links;
+}
+
+void stacks_walk(const Profile *profile, StackVisit *enter, StackVisit *leave, void *data)
+{
+    g_autofree StackLinks *links = stacks_link_children(profile);
+    for (uint32_t id = links[0].first_child; id;) {
+        enter(data, id);
+        uint32_t next = links[id].first_child;
+        for (; !next && id; id = profile->contexts.at[id].parent) {
+            leave(data, id);
+            next = links[id].next_sibling;
+        }
+        id = next;
+    }
+}
+
+static bool is_user_frame(const Profile *profile, uint32_t context)
+{
+    const uint32_t function = profile->contexts.at[context].function;
+    return profile->functions.at[function].flags & PROFILE_FUNCTION_USER;
+}
+
+uint32_t *stacks_find_user_calls(const Profile *profile)
+{
+    uint32_t *calls = g_new0(uint32_t, profile->contexts.count);
+    for (uint32_t id = 1; id < profile->contexts.count; id++) {
+        const uint32_t parent = profile->contexts.at[id].parent;
+        calls[id] = is_user_frame(profile, parent) ? id : calls[parent];
+    }
+    return calls;
+}
+
+StackPlace stacks_find_site(const Profile *profile, const uint32_t *user_calls, uint32_t context,
+                            uint32_t location)
+{
+    if (is_user_frame(profile, context) || !user_calls[context])
+        return (StackPlace){profile->contexts.at[context].function, location};
+    const ProfileContext *callee = &profile->contexts.at[user_calls[context]];
+    return (StackPlace){profile->contexts.at[callee->parent].function, callee->location};
+}
+
+uint64_t *stacks_count_unsplit(const Profile *profile)
+{
+    uint64_t *unsplit = g_new0(uint64_t, profile->scopes.count);
+    bool has_inlining = false;
+    for (uint32_t id = 1; id < profile->lines.count; id++) {
+        const ProfileLine *line = &profile->lines.at[id];
+        if (profile->scopes.at[line->scope].parent) {
+            unsplit[line->scope] += line->instructions;
+            has_inlining = true;
+        }
+    }
+    if (!has_inlining)
+        return unsplit;
+
+    Table scopes;
+    table_init(&scopes, sizeof(ProfileScope), sizeof(ProfileScope));
+    table_copy(&scopes, &profile->scopes.any);
+    g_autofree uint32_t *scope_of = g_new0(uint32_t, profile->contexts.count);
+    for (uint32_t id = 1; id < profile->contexts.count; id++) {
+        const ProfileContext *context = &profile->contexts.at[id];
+        if (context->kind != PROFILE_INLINED)
+            continue;
+        const ProfileContext *parent = &profile->contexts.at[context->parent];
+        const uint32_t outer = parent->kind == PROFILE_INLINED
+                                   ? scope_of[context->parent]
+                                   : table_find(&scopes, &(ProfileScope){0, parent->function, 0});
+        if (outer)
+            scope_of[id] =
+                table_find(&scopes, &(ProfileScope){outer, context->function, context->location});
+        unsplit[scope_of[id]] -= MIN(unsplit[scope_of[id]], context->instructions);
+    }
+    table_clear(&scopes);
+    for (uint32_t id = profile->scopes.count - 1; id > 0; id--)
+        unsplit[profile->scopes.at[id].parent] += unsplit[id];
+    return unsplit;
+}
+
+uint64_t stacks_find_unknown_events(const Profile *profile, uint8_t heaps)
+{
+    /* A heap whose allocations were not seen could have had rows on any stack, and so could the
+     * frees that were not seen. */
+    heaps |= profile->events[PROFILE_TOT_B].unknown_heaps;
+    uint64_t unknown = 0;
+    for (uint32_t event = 0; event < profile->event_count; event++) {
+        const bool is_anywhere = event == PROFILE_IR || event == PROFILE_TOT_FD_B ||
+                                 event == PROFILE_TOT_FD_BK || profile->flat;
+        if (profile->events[event].unknown_heaps & (is_anywhere ? PROFILE_ALL_HEAPS : heaps))
+            unknown |= UINT64_C(1) << event;
+    }
+    return unknown;
+}
