@@ -6,14 +6,32 @@
 #include <stdlib.h>
 #include <string.h>
 
+#include "cli/terminal.h"
+
+G_GNUC_PRINTF(1, 0) static void say(const char *format, va_list values)
+{
+    g_autofree char *message = g_strdup_vprintf(format, values);
+    g_auto(GStrv) lines = g_strsplit(message, "\n", -1);
+    fflush(stdout);
+    fputs("vgprof: ", stderr);
+    for (char **line = lines; *line; line++)
+        terminal_print(stderr, TERMINAL_PLAIN, "%s", *line);
+}
+
+void cli_warn(const char *format, ...)
+{
+    va_list values;
+    va_start(values, format);
+    say(format, values);
+    va_end(values);
+}
+
 void cli_fail(const char *format, ...)
 {
     va_list values;
     va_start(values, format);
-    g_autofree char *message = g_strdup_vprintf(format, values);
+    say(format, values);
     va_end(values);
-    fflush(stdout);
-    fprintf(stderr, "vgprof: %s\n", message);
     exit(CLI_EXIT_BAD_INPUT);
 }
 
@@ -46,12 +64,15 @@ static size_t count_edits(const char *from, const char *to)
     return edits[rows * columns - 1];
 }
 
-static const char *find_nearest(const char *word, const char *const *choices)
+const char *cli_find_nearest(const char *word, const char *const *choices)
 {
     const char *nearest = NULL;
     size_t fewest = strlen(word) < 5 ? 2 : 3;
     for (; *choices; choices++) {
         const bool begins_it = strlen(word) >= 3 && g_str_has_prefix(*choices, word);
+        const size_t length = strlen(*choices);
+        if (!begins_it && MAX(length, strlen(word)) - MIN(length, strlen(word)) >= fewest)
+            continue;
         const size_t edits = begins_it ? 1 : count_edits(word, *choices);
         if (edits < fewest) {
             fewest = edits;
@@ -63,7 +84,7 @@ static const char *find_nearest(const char *word, const char *const *choices)
 
 void cli_fail_unknown(const char *kind, const char *word, const char *const *choices)
 {
-    const char *nearest = find_nearest(word, choices);
+    const char *nearest = cli_find_nearest(word, choices);
     if (nearest)
         cli_fail("unknown %s '%s'; did you mean '%s'?", kind, word, nearest);
     cli_fail("unknown %s '%s'; choose from %s", kind, word, g_strjoinv(", ", (char **)choices));
@@ -75,6 +96,47 @@ int cli_choose(const char *kind, const char *word, const char *const *choices)
         if (g_ascii_strcasecmp(word, choices[index]) == 0)
             return index;
     cli_fail_unknown(kind, word, choices);
+}
+
+uint32_t cli_choose_event(const Profile *profile, const char *name)
+{
+    const int found = profile_find_event(profile, name);
+    if (found >= 0)
+        return found;
+    const char *names[PROFILE_EVENT_LIMIT + 1] = {NULL};
+    for (uint32_t id = 0, count = 0; id < profile->event_count; id++) {
+        const ProfileEvent *event = &profile->events[id];
+        const bool needs_option = !profile->flat && (id == PROFILE_RD_B || id == PROFILE_WR_B);
+        if (event->is_present)
+            names[count++] = event->name;
+        else if (g_ascii_strcasecmp(event->name, name) == 0)
+            cli_fail("the profile has no %s%s", event->name,
+                     needs_option ? ": run the program with --access=yes" : "");
+    }
+    cli_fail_unknown("event", name, names);
+}
+
+double cli_parse_percent(const char *option, const char *text)
+{
+    char *end = NULL;
+    const double percent = g_ascii_strtod(text, &end);
+    if (end == text || (*end && strcmp(end, "%") != 0) || !(percent >= 0 && percent <= 100))
+        cli_fail("%s needs a percentage from 0 to 100, not '%s'", option, text);
+    return percent;
+}
+
+uint64_t cli_parse_amount(const char *option, const char *text)
+{
+    static const char multiples[] = "KMGT";
+    const size_t length = strspn(text, "0123456789");
+    g_autofree char *digits = g_strndup(text, length);
+    const char *multiple = text[length] ? strchr(multiples, g_ascii_toupper(text[length])) : NULL;
+    const int shift = multiple ? 10 * (multiple - multiples + 1) : 0;
+    guint64 number = 0;
+    if (text[length + (multiple != NULL)] ||
+        !g_ascii_string_to_unsigned(digits, 10, 0, UINT64_MAX >> shift, &number, NULL))
+        cli_fail("%s needs a whole number, such as 100 or 4K, not '%s'", option, text);
+    return number << shift;
 }
 
 G_NORETURN static void fail_unknown_option(char *word, const GOptionEntry *options,
@@ -89,6 +151,15 @@ G_NORETURN static void fail_unknown_option(char *word, const GOptionEntry *optio
     g_ptr_array_add(names, NULL);
     word[strcspn(word, "=")] = '\0';
     cli_fail_unknown("option", word, (const char *const *)names->pdata);
+}
+
+static void add_group(GOptionContext *context, const char *title, const GOptionEntry *entries)
+{
+    if (!entries)
+        return;
+    GOptionGroup *group = g_option_group_new(title, title, "", NULL, NULL);
+    g_option_group_add_entries(group, entries);
+    g_option_context_add_group(context, group);
 }
 
 static GOptionContext *describe_command(const Command *command, const GOptionEntry *options,
@@ -106,14 +177,22 @@ static GOptionContext *describe_command(const Command *command, const GOptionEnt
     g_option_context_set_ignore_unknown_options(context, TRUE);
     /* GOption's own --help would hide the filters behind a second option. */
     g_option_context_set_help_enabled(context, FALSE);
-    if (options)
-        g_option_context_add_main_entries(context, options, NULL);
-    if (filters) {
-        GOptionGroup *group = g_option_group_new("filters", "Filters:", "", NULL, NULL);
-        g_option_group_add_entries(group, filters);
-        g_option_context_add_group(context, group);
-    }
+    add_group(context, "Options:", options);
+    add_group(context, "Filters:", filters);
     return context;
+}
+
+G_NORETURN static void show_help(GOptionContext *context)
+{
+    char *text = g_option_context_get_help(context, FALSE, NULL);
+    puts(g_strchomp(text));
+    g_free(text);
+    exit(EXIT_SUCCESS);
+}
+
+void cli_show_help(const Command *command, const GOptionEntry *options)
+{
+    show_help(describe_command(command, options, NULL));
 }
 
 char **cli_parse_options(const Command *command, char **arguments, const GOptionEntry *options,
@@ -121,11 +200,11 @@ char **cli_parse_options(const Command *command, char **arguments, const GOption
 {
     gboolean wants_help = FALSE;
     const GOptionEntry help[] = {
-        {"help", 'h', 0, G_OPTION_ARG_NONE, &wants_help, "Show this help", NULL},
+        {"help", 'h', G_OPTION_FLAG_HIDDEN, G_OPTION_ARG_NONE, &wants_help, NULL, NULL},
         G_OPTION_ENTRY_NULL,
     };
     g_autoptr(GOptionContext) context = describe_command(command, options, filters);
-    g_option_context_add_main_entries(context, help, NULL);
+    add_group(context, "Help:", help);
 
     g_autoptr(GStrvBuilder) builder = g_strv_builder_new();
     g_strv_builder_add(builder, command->name);
@@ -134,11 +213,8 @@ char **cli_parse_options(const Command *command, char **arguments, const GOption
     g_autoptr(GError) error = NULL;
     if (!g_option_context_parse_strv(context, &words, &error))
         cli_fail("%s; see 'vgprof %s --help'", error->message, command->name);
-    if (wants_help) {
-        g_autofree char *text = g_option_context_get_help(context, FALSE, NULL);
-        printf("%s\n", g_strchomp(text));
-        exit(EXIT_SUCCESS);
-    }
+    if (wants_help)
+        show_help(context);
 
     bool past_options = false;
     for (char **word = words + 1; *word; word++) {

@@ -8,6 +8,8 @@
 #include <glib.h>
 #include <stdbool.h>
 
+#include "profile/profile.h"
+
 enum { CLI_EXIT_GATE = 1, CLI_EXIT_BAD_INPUT = 2 };
 
 typedef struct {
@@ -25,11 +27,17 @@ typedef struct {
 #include "cli/commands.def"
 #undef COMMAND
 
-/* Prints "vgprof: " and the message on stderr, and exits with CLI_EXIT_BAD_INPUT. */
+/* Prints "vgprof: " and the message on stderr. */
+void cli_warn(const char *format, ...) G_GNUC_PRINTF(1, 2);
+
+/* The same, and exits with CLI_EXIT_BAD_INPUT. */
 G_NORETURN void cli_fail(const char *format, ...) G_GNUC_PRINTF(1, 2);
 
 /* Fails with the error's message, unless `error` is NULL. */
 void cli_check(const GError *error);
+
+/* The one of the NULL-terminated `choices` that `word` is likely a slip for, or NULL. */
+const char *cli_find_nearest(const char *word, const char *const *choices);
 
 /* Fails because `word` is not a known `kind` ("event"), suggesting the nearest of the
  * NULL-terminated `choices`, or listing them if none is near. */
@@ -38,6 +46,18 @@ G_NORETURN void cli_fail_unknown(const char *kind, const char *word, const char 
 /* The index of `word` among the NULL-terminated `choices`, in any letter case. Fails as
  * cli_fail_unknown does if it is not there. */
 int cli_choose(const char *kind, const char *word, const char *const *choices);
+
+/* The index of the event of that name. Fails if the profile lacks it. */
+uint32_t cli_choose_event(const Profile *profile, const char *name);
+
+/* These read the value of `option` ("--threshold"), or fail. A percentage is from 0 to 100, with or
+ * without its sign. An amount is a whole number, which K, M, G or T multiplies by a power of 1024.
+ */
+double cli_parse_percent(const char *option, const char *text);
+uint64_t cli_parse_amount(const char *option, const char *text);
+
+/* Prints --help and exits, for a command that parses its own options. */
+G_NORETURN void cli_show_help(const Command *command, const GOptionEntry *options);
 
 /* Stores the values of `options` and `filters` (either may be NULL; --help lists them apart) and
  * returns the operands, NULL-terminated, to be freed with g_strfreev. Exits after --help, and fails

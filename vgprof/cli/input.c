@@ -2,20 +2,292 @@
 
 #include "cli/input.h"
 
+#include <stdio.h>
+#include <string.h>
+#include <sys/stat.h>
+
+#include "cli/progress.h"
+#include "formats/open.h"
+#include "profile/group.h"
+#include "profile/stacks.h"
+#include "record/record.h"
+
+/* ---- Options ---- */
+
+typedef struct {
+    const char *name;
+    PatternSubject subject;
+    FilterAction action;
+    const char *value;
+    const char *help;
+} PatternOption;
+
+static const PatternOption pattern_options[] = {
+    {"focus", PATTERN_FUNCTION, FILTER_FOCUS, "FUNCTION", "Keep only the stacks that have it"},
+    {"ignore", PATTERN_FUNCTION, FILTER_IGNORE, "FUNCTION", "Drop the stacks that have it"},
+    {"hide", PATTERN_FUNCTION, FILTER_HIDE, "FUNCTION", "Give its costs to its callers"},
+    {"focus-object", PATTERN_OBJECT, FILTER_FOCUS, "OBJECT", "--focus, for all of its functions"},
+    {"ignore-object", PATTERN_OBJECT, FILTER_IGNORE, "OBJECT",
+     "--ignore, for all of its functions"},
+    {"hide-object", PATTERN_OBJECT, FILTER_HIDE, "OBJECT", "--hide, for all of its functions"},
+    {"thread", PATTERN_THREAD, FILTER_FOCUS, "THREAD", "Keep only this one, by number or name"},
+    {"ignore-thread", PATTERN_THREAD, FILTER_IGNORE, "THREAD", "Drop this one"},
+    {"process", PATTERN_PROCESS, FILTER_FOCUS, "PROCESS", "Keep only this one, by pid or command"},
+    {"ignore-process", PATTERN_PROCESS, FILTER_IGNORE, "PROCESS", "Drop this one"},
+    {"type", PATTERN_TYPE, FILTER_FOCUS, "TYPE", "Keep only the blocks of this type"},
+    {"ignore-type", PATTERN_TYPE, FILTER_IGNORE, "TYPE", "Drop the blocks of this type"},
+};
+enum { PATTERN_OPTIONS = G_N_ELEMENTS(pattern_options) };
+
 void input_clear(Input *input)
 {
-    g_strfreev(input->focus);
+    for (const PatternOption *option = pattern_options; option < pattern_options + PATTERN_OPTIONS;
+         option++)
+        g_strfreev(input->patterns[option->subject][option->action]);
+    g_free(input->heap);
+    g_free(input->least_size);
+    g_free(input->greatest_size);
+}
+
+/* The part of the filter that is the same for all profiles. */
+static Filter parse_limits(const Input *input)
+{
+    Filter filter = {
+        .hides_inlined = input->hides_inlined,
+        .has_sizes = input->least_size || input->greatest_size,
+        .least_size = input->least_size ? cli_parse_amount("--min-size", input->least_size) : 0,
+        .greatest_size = input->greatest_size ? cli_parse_amount("--max-size", input->greatest_size)
+                                              : UINT64_MAX,
+    };
+    if (filter.least_size > filter.greatest_size)
+        cli_fail("--min-size is above --max-size");
+    if (input->heap)
+        filter.dropped_heaps =
+            PROFILE_ALL_HEAPS & ~(1 << cli_choose("heap", input->heap, group_heap_names));
+    return filter;
 }
 
 char **input_parse_options(Input *input, const Command *command, char **arguments,
                            const GOptionEntry *options)
 {
-    (void)input;
-    return cli_parse_options(command, arguments, options, NULL);
+    GOptionEntry filters[] = {
+        [PATTERN_OPTIONS] = {"heap", 0, 0, G_OPTION_ARG_FILENAME, &input->heap,
+                             "Keep only the blocks of this heap", "C|GC|pool"},
+        {"min-size", 0, 0, G_OPTION_ARG_FILENAME, &input->least_size, "Drop smaller blocks",
+         "BYTES"},
+        {"max-size", 0, 0, G_OPTION_ARG_FILENAME, &input->greatest_size, "Drop larger blocks",
+         "BYTES"},
+        {"hide-system", 0, 0, G_OPTION_ARG_NONE, &input->hides_system,
+         "Hide standard libraries and runtimes", NULL},
+        {"hide-inlined", 0, 0, G_OPTION_ARG_NONE, &input->hides_inlined, "Hide inlined functions",
+         NULL},
+        G_OPTION_ENTRY_NULL,
+    };
+    for (size_t index = 0; index < PATTERN_OPTIONS; index++) {
+        const PatternOption *option = &pattern_options[index];
+        filters[index] = (GOptionEntry){
+            .long_name = option->name,
+            .arg = G_OPTION_ARG_FILENAME_ARRAY,
+            .arg_data = &input->patterns[option->subject][option->action],
+            .description = option->help,
+            .arg_description = option->value,
+        };
+    }
+    char **operands = cli_parse_options(command, arguments, options, filters);
+    parse_limits(input); /* a slip is better found before a long read */
+    return operands;
+}
+
+static void describe_option(GString *text, const char *name, const char *value)
+{
+    if (value)
+        g_string_append_printf(text, " --%s%s%s", name, *value ? "=" : "", value);
+}
+
+/* The filters that need stacks, each after a space. Free with g_free. */
+static char *describe_filters(const Input *input)
+{
+    GString *text = g_string_new(NULL);
+    for (size_t index = 0; index < PATTERN_OPTIONS; index++) {
+        const PatternOption *option = &pattern_options[index];
+        for (char **each = input->patterns[option->subject][option->action]; each && *each; each++)
+            describe_option(text, option->name, *each);
+    }
+    describe_option(text, "heap", input->heap);
+    describe_option(text, "min-size", input->least_size);
+    describe_option(text, "max-size", input->greatest_size);
+    describe_option(text, "hide-system", input->hides_system ? "" : NULL);
+    return g_string_free(text, FALSE);
+}
+
+bool input_has_filters(const Input *input)
+{
+    g_autofree char *description = describe_filters(input);
+    return *description || input->hides_inlined;
+}
+
+bool input_selects_blocks(const Input *input)
+{
+    return input->patterns[PATTERN_TYPE][FILTER_FOCUS] ||
+           input->patterns[PATTERN_TYPE][FILTER_IGNORE] || input->heap || input->least_size ||
+           input->greatest_size;
+}
+
+/* ---- Files ---- */
+
+bool input_seems_a_profile(const char *name)
+{
+    char start[32] = "";
+    FILE *file = fopen(name, "rb");
+    if (file) {
+        start[fread(start, 1, sizeof start - 1, file)] = '\0';
+        fclose(file);
+    }
+    if (g_str_has_prefix(start, RECORD_MAGIC))
+        return false;
+    const char *number = g_str_has_prefix(name, "vgprof.out.") ? name + strlen("vgprof.out.") : "";
+    return g_str_has_prefix(start, "# callgrind format") || strcmp(name, "trace.log") == 0 ||
+           (*number && !number[strspn(number, "0123456789.")]);
+}
+
+static char *find_newest_profile(void)
+{
+    g_autoptr(GError) error = NULL;
+    g_autoptr(GDir) folder = g_dir_open(".", 0, &error);
+    cli_check(error);
+    char *newest = NULL;
+    int64_t newest_time = INT64_MIN;
+    for (const char *name; (name = g_dir_read_name(folder));) {
+        struct stat facts;
+        if (stat(name, &facts) != 0 || !S_ISREG(facts.st_mode))
+            continue;
+        const int64_t time = facts.st_mtim.tv_sec * G_USEC_PER_SEC + facts.st_mtim.tv_nsec / 1000;
+        const bool is_newer =
+            time == newest_time ? newest && strverscmp(name, newest) > 0 : time > newest_time;
+        if (is_newer && name[0] != '.' && input_seems_a_profile(name)) {
+            g_free(newest);
+            newest = g_strdup(name);
+            newest_time = time;
+        }
+    }
+    if (!newest)
+        cli_fail("no profile in this folder: name one, or make one with 'vgprof run -- PROGRAM'");
+    return newest;
+}
+
+char **input_choose_files(char *const *files)
+{
+    if (files[0])
+        return g_strdupv((char **)files);
+    g_autofree char *newest = find_newest_profile();
+    cli_warn("reading %s, the newest profile here", newest);
+    return g_strdupv((char *[]){newest, NULL});
+}
+
+char *input_name_files(char *const *files)
+{
+    const guint count = g_strv_length((char **)files);
+    return count == 1 ? g_strdup(files[0]) : g_strdup_printf("%s and %u more", files[0], count - 1);
+}
+
+Profile *input_read(char *const *files)
+{
+    g_autofree char *name = input_name_files(files);
+    g_autofree char *activity = g_strconcat("reading ", name, NULL);
+    g_autoptr(GError) error = NULL;
+    Progress *progress = progress_begin(activity);
+    Profile *profile = formats_open_profiles((const char *const *)files, &error);
+    progress_end(progress);
+    cli_check(error);
+    return profile;
+}
+
+/* ---- Filtering ---- */
+
+char *input_explain_mismatch(const Profile *profile, PatternSubject subject, const char *pattern)
+{
+    g_auto(GStrv) names = pattern_list_names(profile, subject);
+    const bool is_number = !pattern[strspn(pattern, "0123456789")];
+    const char *nearest = is_number ? NULL : cli_find_nearest(pattern, (const char *const *)names);
+    g_autofree char *looser = g_strdup_printf("*%s*", pattern);
+    for (char **name = names; !is_number && !nearest && *name; name++)
+        if (strstr(*name, pattern))
+            nearest = looser;
+
+    GString *text = g_string_new(NULL);
+    g_string_printf(text, "no %s matches '%s'", pattern_subject_names[subject], pattern);
+    if (nearest)
+        g_string_append_printf(text, "; did you mean '%s'?", nearest);
+    else
+        g_string_append_printf(text, "; 'vgprof report --by=%s' lists them",
+                               subject == PATTERN_FILE ? "file" : pattern_subject_names[subject]);
+    return g_string_free(text, FALSE);
+}
+
+/* To focus on nothing is an error, since a gate would then pass whatever happened. */
+static void mark_pattern(const PatternOption *option, const char *pattern, Profile *const *profiles,
+                         Filter *filters, size_t count)
+{
+    bool has_matched = false;
+    for (size_t index = 0; index < count; index++) {
+        const Profile *profile = profiles[index];
+        bool *marks = filter_get_marks(&filters[index], profile, option->subject, option->action);
+        g_autofree bool *selected = pattern_select(profile, option->subject, pattern);
+        for (uint32_t id = 0; selected && id < pattern_count_ids(profile, option->subject); id++)
+            marks[id] |= selected[id];
+        has_matched |= selected != NULL;
+    }
+    if (has_matched)
+        return;
+    g_autofree char *cause = input_explain_mismatch(profiles[count - 1], option->subject, pattern);
+    (option->action == FILTER_FOCUS ? cli_fail : cli_warn)("--%s: %s", option->name, cause);
+}
+
+static void mark_system(Filter *filter, const Profile *profile)
+{
+    bool *marks = filter_get_marks(filter, profile, PATTERN_FUNCTION, FILTER_HIDE);
+    for (uint32_t id = 1; id < profile->functions.count; id++)
+        marks[id] |=
+            !(profile->functions.at[id].flags & (PROFILE_FUNCTION_USER | PROFILE_FUNCTION_REGION));
+}
+
+void input_filter(const Input *input, Profile **profiles, char *const *names, size_t count)
+{
+    if (!input_has_filters(input))
+        return;
+    g_autofree char *description = describe_filters(input);
+    g_autofree Filter *filters = g_new(Filter, count);
+    for (size_t index = 0; index < count; index++) {
+        g_autoptr(GError) error = NULL;
+        if (*description && !stacks_require(profiles[index], "a filter", &error))
+            cli_fail("%s: %s", names[index], error->message);
+        filters[index] = parse_limits(input);
+        if (input->hides_system)
+            mark_system(&filters[index], profiles[index]);
+    }
+    for (size_t index = 0; index < PATTERN_OPTIONS; index++) {
+        const PatternOption *option = &pattern_options[index];
+        for (char **each = input->patterns[option->subject][option->action]; each && *each; each++)
+            mark_pattern(option, *each, profiles, filters, count);
+    }
+
+    g_autofree char *note = g_strdup_printf("Filtered by%s%s.", description,
+                                            input->hides_inlined ? " --hide-inlined" : "");
+    for (size_t index = 0; index < count; index++) {
+        if (!profiles[index]->flat) {
+            g_autoptr(Profile) whole = profiles[index];
+            profile_intern_name(whole, &whole->notes.any, note);
+            profiles[index] = filter_apply(whole, &filters[index]);
+        }
+        filter_clear(&filters[index]);
+    }
 }
 
 Profile *input_load(const Input *input, char *const *files)
 {
-    (void)input;
-    cli_fail("%s: no reader for this format", files[0] ? files[0] : ".");
+    g_auto(GStrv) chosen = input_choose_files(files);
+    g_autofree char *name = input_name_files(chosen);
+    Profile *profile = input_read(chosen);
+    input_filter(input, &profile, &name, 1);
+    return profile;
 }

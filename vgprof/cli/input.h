@@ -9,12 +9,16 @@
 #define VGPROF_CLI_INPUT_H
 
 #include "cli/cli.h"
-
-typedef struct Profile Profile;
+#include "profile/filter.h"
 
 /* The filters as the user typed them. */
 typedef struct {
-    char **focus;
+    char **patterns[PATTERN_SUBJECTS][FILTER_ACTIONS];
+    gboolean hides_system;
+    gboolean hides_inlined;
+    char *heap;
+    char *least_size;
+    char *greatest_size;
 } Input;
 
 void input_clear(Input *input);
@@ -24,9 +28,35 @@ G_DEFINE_AUTO_CLEANUP_CLEAR_FUNC(Input, input_clear)
 char **input_parse_options(Input *input, const Command *command, char **arguments,
                            const GOptionEntry *options);
 
+/* Whether any filter is given; whether one chooses among blocks, so that the heap is of interest.
+ */
+bool input_has_filters(const Input *input);
+bool input_selects_blocks(const Input *input);
+
 /* Reads the NULL-terminated `files` in any format that vgprof knows, one at a time, merges them and
  * applies the filters. With no file it takes the newest profile in the current folder, and says
  * which on stderr. The caller owns the result. */
 Profile *input_load(const Input *input, char *const *files);
+
+/* ---- The steps of input_load ---- */
+
+/* By its first bytes or its name. One with a profile's usual name counts even if it is damaged, so
+ * that an older one is not shown in its place. */
+bool input_seems_a_profile(const char *name);
+
+/* A copy of `files`, or if there are none the newest profile. Free with g_strfreev. */
+char **input_choose_files(char *const *files);
+
+/* What messages call these files. Free with g_free. */
+char *input_name_files(char *const *files);
+
+Profile *input_read(char *const *files);
+
+/* Replaces each of `count` profiles by what the filters leave of it; `names` are for messages. A
+ * pattern need match in only one of them. */
+void input_filter(const Input *input, Profile **profiles, char *const *names, size_t count);
+
+/* Says that `pattern` matches nothing, and what may have been meant. Free with g_free. */
+char *input_explain_mismatch(const Profile *profile, PatternSubject subject, const char *pattern);
 
 #endif

@@ -1,0 +1,296 @@
+#include "config.h"
+
+#include <string.h>
+#include <sys/stat.h>
+
+#include "cli/view.h"
+
+enum { USUAL_CONTEXT = 2, USUAL_FILES = 10, TAB_WIDTH = 4 };
+static const double usual_threshold = 0.1;
+
+typedef struct {
+    const View *view;
+    const Grouping *lines;
+    ViewEvents events;
+    uint64_t least_costs[PROFILE_EVENT_LIMIT]; /* by index in `events` */
+    uint64_t context;
+    char **source_directories;
+    time_t written; /* when the first profile was */
+} Annotation;
+
+static uint32_t get_line(const Annotation *annotation, const GroupRow *row)
+{
+    return annotation->view->profile->locations.at[row->location].line;
+}
+
+static bool is_notable(const Annotation *annotation, const GroupRow *row)
+{
+    for (uint32_t index = 0; index < annotation->events.count; index++) {
+        const uint32_t event = annotation->events.of[index];
+        if (MAX(row->self.of[event], row->inclusive.of[event]) >= annotation->least_costs[index])
+            return true;
+    }
+    return false;
+}
+
+/* ---- Sources ---- */
+
+/* A moved file is looked for under each directory, by ever shorter ends of its path. */
+static char *find_source(const Annotation *annotation, const char *path)
+{
+    for (char **directory = annotation->source_directories; directory && *directory; directory++) {
+        for (const char *end = path; end; end = strchr(end + 1, '/')) {
+            g_autofree char *moved = g_build_filename(*directory, end, NULL);
+            if (g_file_test(moved, G_FILE_TEST_IS_REGULAR))
+                return g_steal_pointer(&moved);
+        }
+    }
+    return g_file_test(path, G_FILE_TEST_IS_REGULAR) ? g_strdup(path) : NULL;
+}
+
+/* The file's lines, or none. Says why they are missing or may be wrong. */
+static char **read_source(const Annotation *annotation, const char *path)
+{
+    g_autofree char *found = find_source(annotation, path);
+    g_autofree char *text = NULL;
+    g_autoptr(GError) error = NULL;
+    struct stat facts;
+    if (!found)
+        terminal_wrap(stdout, TERMINAL_PLAIN, "The file is not there; --source-dir can find it.");
+    else if (!g_file_get_contents(found, &text, NULL, &error))
+        terminal_wrap(stdout, TERMINAL_PLAIN, "%s", error->message);
+    else if (stat(found, &facts) == 0 && facts.st_mtime > annotation->written)
+        terminal_wrap(stdout, TERMINAL_RED,
+                      "The file is newer than the profile: lines may have moved.");
+    return g_strsplit(text ? g_strchomp(text) : "", "\n", -1);
+}
+
+static char *expand_tabs(const char *line)
+{
+    GString *text = g_string_new(NULL);
+    for (; *line; line++) {
+        do
+            g_string_append_c(text, *line == '\t' ? ' ' : *line);
+        while (*line == '\t' && text->len % TAB_WIDTH);
+    }
+    return g_strchomp(g_string_free(text, FALSE));
+}
+
+/* ---- One file ---- */
+
+static void put_cost(Grid *grid, const Annotation *annotation, const GroupRow *row, uint32_t event,
+                     bool is_inclusive)
+{
+    const View *view = annotation->view;
+    g_autofree char *title =
+        g_strconcat(is_inclusive ? "incl. " : "self ", view->profile->events[event].name, NULL);
+    const GroupCosts *costs = !row ? NULL : is_inclusive ? &row->inclusive : &row->self;
+    const bool is_shown = costs && (costs->of[event] || !group_is_known(costs, event));
+    grid_put(grid, title, GRID_FIGURE,
+             is_shown ? view_format_cost(view, costs, event, false) : NULL);
+}
+
+/* `row` and `text` may be NULL. Line 0 is a gap. */
+static void put_line(Grid *grid, const Annotation *annotation, uint64_t line, const GroupRow *row,
+                     const char *text)
+{
+    for (uint32_t index = 0; index < annotation->events.count; index++) {
+        if (index == 0 || !annotation->lines->has_inclusive)
+            put_cost(grid, annotation, row, annotation->events.of[index], false);
+        if (annotation->lines->has_inclusive)
+            put_cost(grid, annotation, row, annotation->events.of[index], true);
+    }
+    grid_put(grid, "line", GRID_FIGURE,
+             line ? g_strdup_printf("%" G_GUINT64_FORMAT, line) : g_strdup("..."));
+    grid_put(grid, "source", GRID_PROSE, text ? expand_tabs(text) : NULL);
+    grid_style_row(grid, row && is_notable(annotation, row) ? TERMINAL_PLAIN : TERMINAL_FAINT);
+    grid_end_row(grid);
+}
+
+/* `rows` are in the order of their lines. */
+static void print_file(const Annotation *annotation, const char *path, const GPtrArray *rows)
+{
+    putchar('\n');
+    terminal_print(stdout, TERMINAL_BOLD, "%s", path);
+    g_auto(GStrv) source = read_source(annotation, path);
+    const uint64_t length = g_strv_length(source);
+    const uint64_t context = MIN(annotation->context, length);
+    g_autoptr(Grid) grid = grid_new();
+    uint64_t next_line = 1;
+    guint next_row = 0;
+    for (guint index = 0; index < rows->len; index++) {
+        if (!is_notable(annotation, rows->pdata[index]))
+            continue;
+        const uint64_t middle = get_line(annotation, rows->pdata[index]);
+        const uint64_t first = middle > length ? middle : middle - MIN(middle, context);
+        if (first > next_line && next_line > 1)
+            put_line(grid, annotation, 0, NULL, NULL);
+        const uint64_t last = MAX(middle, MIN(middle + context, length));
+        for (next_line = MAX(next_line, first); next_line <= last; next_line++) {
+            while (next_row + 1 < rows->len &&
+                   get_line(annotation, rows->pdata[next_row]) < next_line)
+                next_row++;
+            const GroupRow *row = rows->pdata[next_row];
+            put_line(grid, annotation, next_line,
+                     get_line(annotation, row) == next_line ? row : NULL,
+                     next_line <= length ? source[next_line - 1] : NULL);
+        }
+    }
+    grid_print(grid, stdout);
+}
+
+/* ---- Choosing files ---- */
+
+typedef struct {
+    uint32_t id;
+    GPtrArray *rows; /* GroupRow */
+    uint64_t weight; /* of its costliest line */
+    bool is_notable;
+} SourceFile;
+
+static int compare_lines(const void *left, const void *right, void *annotation)
+{
+    const uint32_t first = get_line(annotation, *(GroupRow *const *)left);
+    const uint32_t second = get_line(annotation, *(GroupRow *const *)right);
+    return (first > second) - (first < second);
+}
+
+static int compare_files(const void *left, const void *right, G_GNUC_UNUSED void *unused)
+{
+    const SourceFile *first = left;
+    const SourceFile *second = right;
+    return (first->weight < second->weight) - (first->weight > second->weight);
+}
+
+/* Those that `patterns` name; with none, those of the user's own code, if that is known. */
+static bool *choose_files(const Profile *profile, char *const *patterns)
+{
+    bool *chosen = g_new0(bool, profile->files.count);
+    for (char *const *pattern = patterns; pattern && *pattern; pattern++) {
+        g_autofree bool *selected = pattern_select(profile, PATTERN_FILE, *pattern);
+        if (!selected)
+            cli_fail("%s", input_explain_mismatch(profile, PATTERN_FILE, *pattern));
+        for (uint32_t id = 1; id < profile->files.count; id++)
+            chosen[id] |= selected[id];
+    }
+    for (uint32_t id = 1; !patterns && id < profile->files.count; id++)
+        chosen[id] = profile->flat != NULL;
+    for (uint32_t id = 1; !patterns && id < profile->functions.count; id++)
+        if (profile->functions.at[id].flags & PROFILE_FUNCTION_USER)
+            chosen[profile->functions.at[id].file] = true;
+    chosen[0] = false;
+    return chosen;
+}
+
+static void print_files(Annotation *annotation, const bool *chosen, uint32_t top)
+{
+    const Profile *profile = annotation->view->profile;
+    const uint32_t event = annotation->events.of[0];
+    g_autofree SourceFile *files = g_new0(SourceFile, profile->files.count);
+    for (uint32_t index = 0; index < annotation->lines->count; index++) {
+        GroupRow *row = &annotation->lines->rows[index];
+        const uint32_t id = profile->locations.at[row->location].file;
+        if (!chosen[id])
+            continue;
+        if (!files[id].rows)
+            files[id] = (SourceFile){.id = id, .rows = g_ptr_array_new()};
+        g_ptr_array_add(files[id].rows, row);
+        files[id].weight =
+            MAX(files[id].weight, MAX(row->self.of[event], row->inclusive.of[event]));
+        files[id].is_notable |= is_notable(annotation, row);
+    }
+    g_qsort_with_data(files, profile->files.count, sizeof *files, compare_files, NULL);
+
+    uint32_t count = 0;
+    for (const SourceFile *file = files; file < files + profile->files.count; file++) {
+        g_autoptr(GPtrArray) rows = file->rows;
+        if (!file->is_notable || count++ >= top)
+            continue;
+        g_ptr_array_sort_with_data(rows, compare_lines, annotation);
+        print_file(annotation, profile->files.at[file->id], rows);
+    }
+    if (count > top)
+        printf("\n%u more files; --top=0 shows all\n", count - top);
+    if (count == 0) {
+        putchar('\n');
+        terminal_wrap(
+            stdout, TERMINAL_PLAIN,
+            "No line of these sources reaches the threshold. Lines need a build with -g.");
+    }
+}
+
+/* A filter leaves instructions without a line where it keeps only some of a function's stacks. */
+static void note_missing_lines(const Annotation *annotation, const bool *chosen)
+{
+    const Grouping *lines = annotation->lines;
+    const uint32_t event = annotation->events.of[0];
+    uint64_t cost = 0;
+    for (const GroupRow *row = lines->rows; row < lines->rows + lines->count; row++)
+        if (!row->location && chosen[group_locate_row(lines, row).file])
+            cost += row->self.of[event];
+    g_autofree char *figure = terminal_format_count(cost);
+    if (cost >= annotation->least_costs[0])
+        terminal_wrap(stdout, TERMINAL_PLAIN, "Note: %s %s in these sources have no known line.",
+                      figure, lines->profile->events[event].name);
+}
+
+static int run_annotate(char **arguments)
+{
+    g_auto(ViewOptions) options = {0};
+    g_auto(GStrv) sources = NULL;
+    g_auto(GStrv) directories = NULL;
+    g_autofree char *context = NULL;
+    g_autofree char *threshold = NULL;
+    const GOptionEntry entries[] = {
+        VIEW_TEXT_OPTION("event", options.event, "The costs (default: Ir,totB)", "EVENT,..."),
+        {"source", 0, 0, G_OPTION_ARG_FILENAME_ARRAY, &sources,
+         "Show this file (default: your own)", "NAME"},
+        {"source-dir", 0, 0, G_OPTION_ARG_FILENAME_ARRAY, &directories,
+         "Look here for files that have moved", "DIR"},
+        VIEW_TEXT_OPTION("threshold", threshold, "Skip smaller lines (default: 0.1)", "PERCENT"),
+        VIEW_TEXT_OPTION("context", context, "Show N lines around each (default: 2)", "N"),
+        VIEW_TEXT_OPTION("top", options.top, "Show N files; 0 shows all", "N"),
+        G_OPTION_ENTRY_NULL,
+    };
+    g_auto(GStrv) named =
+        input_parse_options(&options.input, &annotate_command, arguments, entries);
+    const double percent =
+        threshold ? cli_parse_percent("--threshold", threshold) : usual_threshold;
+    const uint64_t context_lines = context ? cli_parse_amount("--context", context) : USUAL_CONTEXT;
+    const uint32_t top = view_choose_top(&options, VIEW_TEXT, USUAL_FILES);
+
+    g_auto(GStrv) files = input_choose_files(named);
+    g_auto(View) view = view_load(&options, VIEW_TEXT, files);
+    g_autoptr(Grouping) lines = view_group(&view, GROUP_LINE);
+    struct stat facts;
+    Annotation annotation = {
+        .view = &view,
+        .lines = lines,
+        .events = view_choose_events(&view, &options, false),
+        .context = context_lines,
+        .source_directories = directories,
+        .written = stat(files[0], &facts) == 0 ? facts.st_mtime : time(NULL),
+    };
+    ViewEvents *events = &annotation.events;
+    if (!options.event && events->of[0] == PROFILE_IR && view.totals.of[PROFILE_TOT_B])
+        events->of[events->count++] = PROFILE_TOT_B;
+    for (uint32_t index = 0; index < events->count; index++)
+        annotation.least_costs[index] = view_find_share(&view, events->of[index], percent);
+
+    g_autofree bool *chosen = choose_files(view.profile, sources);
+    view_print_head(&view, events);
+    note_missing_lines(&annotation, chosen);
+    print_files(&annotation, chosen, top);
+    return 0;
+}
+
+const Command annotate_command = {
+    .name = "annotate",
+    .operands = "[FILE...]",
+    .summary = "Show source lines with their costs",
+    .details = "A line's inclusive cost has that of the calls on it, inlined or not.",
+    .examples = "  vgprof annotate\n"
+                "  vgprof annotate --source=parser.cpp --event=totBk,allocIr\n"
+                "  vgprof annotate --source-dir=$HOME/project --context=1000 ci.vgprof",
+    .run = run_annotate,
+};

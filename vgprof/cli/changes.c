@@ -1,0 +1,237 @@
+#include "config.h"
+
+#include "cli/changes.h"
+
+static bool has_grown(const Change *change)
+{
+    return change->costs[DIFF_NEW] > change->costs[DIFF_OLD];
+}
+
+static uint64_t measure(const Change *change)
+{
+    const uint64_t *costs = change->costs;
+    return MAX(costs[DIFF_OLD], costs[DIFF_NEW]) - MIN(costs[DIFF_OLD], costs[DIFF_NEW]);
+}
+
+char **changes_list_keys(void)
+{
+    g_autoptr(GStrvBuilder) keys = g_strv_builder_new();
+    g_strv_builder_addv(keys, (const char **)group_by_names);
+    g_strv_builder_add(keys, "stack");
+    return g_strv_builder_end(keys);
+}
+
+Change changes_of_total(const View *views, const char *event)
+{
+    Change change = {.is_known = true};
+    for (int side = 0; side < DIFF_SIDES; side++) {
+        const int index = profile_find_event(views[side].profile, event);
+        change.is_known &= index >= 0 && group_is_known(&views[side].totals, index);
+        change.costs[side] = index >= 0 ? views[side].totals.of[index] : 0;
+    }
+    return change;
+}
+
+/* ---- Finding them ---- */
+
+static void add_change(Changes *changes, const Change *change)
+{
+    if (measure(change) || !change->is_known)
+        g_array_append_vals(changes->list, change, 1);
+}
+
+static void compare_rows(Changes *changes, const uint32_t *events)
+{
+    for (int side = 0; side < DIFF_SIDES; side++) {
+        changes->groupings[side] = view_group(&changes->views[side], changes->query.by);
+        if (changes->query.is_inclusive)
+            view_require_inclusive(&changes->views[side], changes->groupings[side]);
+    }
+    changes->pairs = diff_match_rows(changes->groupings[DIFF_OLD], changes->groupings[DIFF_NEW]);
+    for (guint index = 0; index < changes->pairs->len; index++) {
+        const DiffPair *pair = &g_array_index(changes->pairs, DiffPair, index);
+        const GroupRow *const rows[DIFF_SIDES] = {pair->old, pair->new};
+        Change change = {.is_known = true, .index = index};
+        for (int side = 0; side < DIFF_SIDES; side++) {
+            if (!rows[side])
+                continue;
+            const GroupCosts *costs =
+                changes->query.is_inclusive ? &rows[side]->inclusive : &rows[side]->self;
+            change.costs[side] = costs->of[events[side]];
+            change.is_known &= group_is_known(costs, events[side]);
+        }
+        add_change(changes, &change);
+    }
+}
+
+static void compare_stacks(Changes *changes, ProfileEventId event)
+{
+    for (int side = 0; side < DIFF_SIDES; side++) {
+        view_require_stacks(&changes->views[side], "a comparison by stack");
+        view_require_known(&changes->views[side], event);
+    }
+    DiffStacks *stacks = &changes->stacks;
+    *stacks = diff_match_stacks(changes->views[DIFF_OLD].profile, changes->views[DIFF_NEW].profile,
+                                event);
+    for (uint32_t id = stacks->count - 1; id > 0; id--) {
+        const DiffStack *stack = &stacks->at[id];
+        add_change(changes, &(Change){{stack->self[DIFF_OLD], stack->self[DIFF_NEW]}, true, id});
+        for (int side = 0; changes->query.is_inclusive && side < DIFF_SIDES; side++)
+            stacks->at[stack->parent].self[side] += stack->self[side];
+    }
+}
+
+static int compare_changes(const void *left, const void *right)
+{
+    const Change *first = left;
+    const Change *second = right;
+    if (first->is_known != second->is_known)
+        return first->is_known ? -1 : 1;
+    if (measure(first) != measure(second))
+        return measure(first) > measure(second) ? -1 : 1;
+    return has_grown(second) - has_grown(first);
+}
+
+Changes changes_find(const View *views, ChangeQuery query)
+{
+    uint32_t events[DIFF_SIDES];
+    for (int side = 0; side < DIFF_SIDES; side++) {
+        const int index = profile_find_event(views[side].profile, query.event);
+        if (index < 0)
+            cli_fail("%s: it has no %s", views[side].name, query.event);
+        events[side] = index;
+    }
+    Changes changes = {views, query, .list = g_array_new(FALSE, FALSE, sizeof(Change))};
+    if (query.by == CHANGES_BY_STACK)
+        compare_stacks(&changes, events[DIFF_NEW]);
+    else
+        compare_rows(&changes, events);
+    g_array_sort(changes.list, compare_changes);
+    return changes;
+}
+
+void changes_clear(Changes *changes)
+{
+    g_array_unref(changes->list);
+    g_clear_pointer(&changes->pairs, g_array_unref);
+    for (int side = 0; side < DIFF_SIDES; side++)
+        g_clear_pointer(&changes->groupings[side], group_free);
+    table_clear(&changes->stacks.any);
+}
+
+void changes_keep_growth(Changes *changes)
+{
+    Change *all = (Change *)changes->list->data;
+    guint count = 0;
+    for (guint index = 0; index < changes->list->len; index++)
+        if (all[index].is_known && has_grown(&all[index]))
+            all[count++] = all[index];
+    g_array_set_size(changes->list, count);
+}
+
+/* ---- Showing them ---- */
+
+static char *name_stack(const Changes *changes, uint32_t id)
+{
+    size_t depth = 0;
+    for (uint32_t each = id; each; each = changes->stacks.at[each].parent)
+        depth++;
+    g_autofree char **frames = g_new0(char *, depth + 1);
+    for (; id; id = changes->stacks.at[id].parent) {
+        const uint32_t *functions = changes->stacks.at[id].functions;
+        const int side = functions[DIFF_NEW] ? DIFF_NEW : DIFF_OLD;
+        frames[--depth] = changes->views[side].names[functions[side]];
+    }
+    return g_strjoinv(";", frames);
+}
+
+/* A row is named as it is now, unless it is gone. */
+static const GroupRow *find_row(const Changes *changes, const Change *change, int *side)
+{
+    const DiffPair *pair = &g_array_index(changes->pairs, DiffPair, change->index);
+    *side = pair->new ? DIFF_NEW : DIFF_OLD;
+    return pair->new ? pair->new : pair->old;
+}
+
+static char *name_change(const Changes *changes, const Change *change)
+{
+    if (changes->query.by == CHANGES_BY_STACK)
+        return name_stack(changes, change->index);
+    int side;
+    const GroupRow *row = find_row(changes, change, &side);
+    return view_name_row(&changes->views[side], changes->groupings[side], row);
+}
+
+static char *name_types(const Changes *changes, const Change *change)
+{
+    int side;
+    const GroupRow *row = find_row(changes, change, &side);
+    return view_name_shares(&changes->views[side], changes->groupings[side], row);
+}
+
+static const char *get_sign(const Change *change)
+{
+    return has_grown(change) ? "+" : measure(change) ? "-" : "";
+}
+
+char *changes_format_amount(const Change *change)
+{
+    g_autofree char *amount = terminal_format_count(measure(change));
+    return g_strconcat(get_sign(change), amount, NULL);
+}
+
+char *changes_format_share(const Change *change)
+{
+    if (!measure(change))
+        return g_strdup("");
+    if (!change->costs[DIFF_OLD] || !change->costs[DIFF_NEW])
+        return g_strdup(has_grown(change) ? "new" : "gone");
+    const double percent = 100 * (double)measure(change) / (double)change->costs[DIFF_OLD];
+    return g_strdup_printf("%s%.*f%%", get_sign(change), percent < 1 ? 2 : 1, percent);
+}
+
+void changes_put_figures(Grid *grid, const Change *change)
+{
+    const bool is_known = change->is_known;
+    grid_put(grid, "old", GRID_FIGURE,
+             is_known ? terminal_format_count(change->costs[DIFF_OLD]) : NULL);
+    grid_put(grid, "new", GRID_FIGURE,
+             is_known ? terminal_format_count(change->costs[DIFF_NEW]) : NULL);
+    grid_put(grid, "change", GRID_FIGURE,
+             is_known ? changes_format_amount(change) : g_strdup("unknown"));
+    grid_put(grid, "%", GRID_FIGURE, is_known ? changes_format_share(change) : NULL);
+    if (is_known && measure(change))
+        grid_style_row(grid, has_grown(change) ? TERMINAL_RED : TERMINAL_GREEN);
+}
+
+Grid *changes_make_grid(const Changes *changes, uint32_t top)
+{
+    Grid *grid = grid_new();
+    g_auto(GStrv) keys = changes_list_keys();
+    for (guint index = 0; index < MIN(changes->list->len, top); index++) {
+        const Change *change = &g_array_index(changes->list, Change, index);
+        changes_put_figures(grid, change);
+        grid_put(grid, keys[changes->query.by], GRID_NAME, name_change(changes, change));
+        if (changes->query.by == GROUP_SITE)
+            grid_put(grid, "type", GRID_NAME, name_types(changes, change));
+        grid_end_row(grid);
+    }
+    return grid;
+}
+
+void changes_describe_figures(json_object *record, const Change *change)
+{
+    const int64_t difference = (int64_t)(change->costs[DIFF_NEW] - change->costs[DIFF_OLD]);
+    records_put_if_known(record, "old", change->costs[DIFF_OLD], change->is_known);
+    records_put_if_known(record, "new", change->costs[DIFF_NEW], change->is_known);
+    records_put(record, "change", change->is_known ? json_object_new_int64(difference) : NULL);
+}
+
+json_object *changes_describe(const Changes *changes, const Change *change)
+{
+    json_object *record = json_object_new_object();
+    g_autofree char *name = name_change(changes, change);
+    records_put_text(record, "name", name);
+    changes_describe_figures(record, change);
+    return record;
+}

@@ -1,0 +1,13 @@
+/* Live bytes over time, drawn with characters. */
+#ifndef VGPROF_CLI_CHART_H
+#define VGPROF_CLI_CHART_H
+
+#include <stdio.h>
+
+#include "profile/profile.h"
+
+/* Draws the timeline of a process whose peak is not 0. A column is as high as the most that was
+ * live during it. */
+void chart_print_timeline(const Profile *profile, uint32_t process, FILE *stream);
+
+#endif

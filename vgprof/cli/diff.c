@@ -1,0 +1,355 @@
+#include "config.h"
+
+#include <stdlib.h>
+#include <string.h>
+
+#include "cli/changes.h"
+
+enum { USUAL_ROWS = 10, CULPRIT_ROWS = 5, MOST_QUERIES = 2 };
+
+/* ---- Gates ---- */
+
+typedef struct {
+    const char *text; /* "Ir=2%" */
+    char *event;
+    bool is_relative;
+    long double limit;
+    Change total;
+    bool has_failed;
+} Gate;
+
+static void clear_gate(void *gate)
+{
+    g_free(((Gate *)gate)->event);
+}
+
+static GArray *parse_gates(char *const *texts)
+{
+    GArray *gates = g_array_new(FALSE, FALSE, sizeof(Gate));
+    g_array_set_clear_func(gates, clear_gate);
+    for (; texts && *texts; texts++) {
+        const char *sign = strchr(*texts, '=');
+        if (!sign || sign == *texts)
+            cli_fail("--fail-above needs EVENT=N or EVENT=N%%, such as Ir=2%%, not '%s'", *texts);
+        Gate gate = {*texts, g_strndup(*texts, sign - *texts),
+                     .is_relative = g_str_has_suffix(sign, "%")};
+        char *end = NULL;
+        gate.limit = gate.is_relative ? strtold(sign + 1, &end)
+                                      : (long double)cli_parse_amount("--fail-above", sign + 1);
+        if (gate.is_relative &&
+            (!g_ascii_isdigit(sign[1 + (sign[1] == '.')]) || strcmp(end, "%") != 0))
+            cli_fail("--fail-above needs a percentage such as 2.5%%, not '%s'", sign + 1);
+        g_array_append_val(gates, gate);
+    }
+    return gates;
+}
+
+/* A gate on what is not known is an error: to pass it would be a guess. */
+static bool judge_gate(Gate *gate, const View *views)
+{
+    const Profile *new = views[DIFF_NEW].profile;
+    const char *event = new->events[cli_choose_event(new, gate->event)].name;
+    g_free(gate->event);
+    gate->event = g_strdup(event);
+    for (int side = 0; side < DIFF_SIDES; side++) {
+        const int index = profile_find_event(views[side].profile, event);
+        if (index < 0)
+            cli_fail("%s: it has no %s", views[side].name, event);
+        view_require_known(&views[side], index);
+    }
+    gate->total = changes_of_total(views, event);
+    const long double old = gate->total.costs[DIFF_OLD];
+    const long double growth = gate->total.costs[DIFF_NEW] - old;
+    gate->has_failed = gate->is_relative ? growth > 0 && (!old || growth * 100 / old > gate->limit)
+                                         : growth > gate->limit;
+    return gate->has_failed;
+}
+
+static char *explain_gate(const Gate *gate)
+{
+    g_autofree char *amount = changes_format_amount(&gate->total);
+    g_autofree char *share = changes_format_share(&gate->total);
+    return g_strdup_printf("%s changed by %s%s%s%s, %s the limit of %s", gate->event, amount,
+                           *share ? " (" : "", share, *share ? ")" : "",
+                           gate->has_failed ? "above" : "within", strchr(gate->text, '=') + 1);
+}
+
+/* ---- What to compare ---- */
+
+typedef struct {
+    View views[DIFF_SIDES];
+    ViewFormat format;
+    uint32_t top;
+    GArray *gates;
+} Diff;
+
+static bool has_sites(const Diff *diff)
+{
+    return !diff->views[DIFF_OLD].profile->flat && !diff->views[DIFF_NEW].profile->flat;
+}
+
+/* Where one looks for the cause: allocations by site, the rest by function. */
+static ChangeQuery choose_key(const Diff *diff, const char *event)
+{
+    const bool is_of_heap = has_sites(diff) && strcmp(event, "Ir") != 0;
+    return (ChangeQuery){is_of_heap ? GROUP_SITE : GROUP_FUNCTION, event, false};
+}
+
+/* `by` is negative if it was not given. Returns how many queries there are. */
+static size_t choose_queries(const Diff *diff, const ViewOptions *options, int by,
+                             bool is_inclusive, ChangeQuery *queries)
+{
+    const View *new = &diff->views[DIFF_NEW];
+    const ProfileEvent *events = new->profile->events;
+    const bool is_of_blocks = by >= 0 && by != CHANGES_BY_STACK && group_is_of_blocks(by);
+    /* Between two dumps, what matters is what stays; the other events are of different intervals.
+     */
+    const bool of_one_run = diff_is_of_one_run(diff->views[DIFF_OLD].profile, new->profile);
+    const uint32_t of_heap = of_one_run ? PROFILE_CUR_B : PROFILE_TOT_B;
+    uint32_t event = view_choose_event(new, options, is_of_blocks);
+    if (!options->event && has_sites(diff) && (event == PROFILE_TOT_B || of_one_run))
+        event = of_heap;
+
+    queries[0] = choose_key(diff, events[event].name);
+    if (by >= 0 || is_inclusive)
+        queries[0].by = by >= 0 ? by : GROUP_FUNCTION;
+    queries[0].is_inclusive = is_inclusive;
+    queries[1] = choose_key(diff, events[of_heap].name);
+    const bool is_vague = !options->event && by < 0 && !is_inclusive;
+    return is_vague && event == PROFILE_IR && has_sites(diff) ? 2 : 1;
+}
+
+/* ---- Text and Markdown ---- */
+
+static void print_grid(const Diff *diff, const Grid *grid)
+{
+    if (diff->format == VIEW_MARKDOWN)
+        putchar('\n');
+    (diff->format == VIEW_MARKDOWN ? grid_print_markdown : grid_print)(grid, stdout);
+}
+
+static void print_head(const Diff *diff)
+{
+    for (int side = 0; side < DIFF_SIDES; side++) {
+        const View *view = &diff->views[side];
+        const char *label = side == DIFF_OLD ? "old" : "new";
+        g_autofree char *quoted = grid_quote_markdown(view->name);
+        if (diff->format == VIEW_MARKDOWN)
+            printf(side == DIFF_OLD ? "### vgprof: %s" : " to %s\n", quoted);
+        else
+            terminal_print(stdout, TERMINAL_BOLD, "%s: %s", label, view->name);
+    }
+    g_auto(GStrv) old_notes = profile_list_notes(diff->views[DIFF_OLD].profile);
+    g_auto(GStrv) new_notes = profile_list_notes(diff->views[DIFF_NEW].profile);
+    char **const notes[DIFF_SIDES] = {old_notes, new_notes};
+    for (int side = 0; side < DIFF_SIDES; side++) {
+        for (char **note = notes[side]; *note; note++) {
+            const bool is_shared = g_strv_contains((const char *const *)notes[!side], *note);
+            if (is_shared && side == DIFF_NEW)
+                continue;
+            const char *label = is_shared          ? "Note"
+                                : side == DIFF_OLD ? "Note on old"
+                                                   : "Note on new";
+            g_autofree char *quoted = grid_quote_markdown(*note);
+            if (diff->format == VIEW_MARKDOWN)
+                printf("\n%s: %s\n", label, quoted);
+            else
+                terminal_wrap(stdout, TERMINAL_PLAIN, "%s: %s", label, *note);
+        }
+    }
+}
+
+static void print_totals(const Diff *diff)
+{
+    const Profile *new = diff->views[DIFF_NEW].profile;
+    g_autoptr(Grid) grid = grid_new();
+    for (const ProfileEvent *event = new->events; event < new->events + new->event_count; event++) {
+        if (!event->is_present ||
+            profile_find_event(diff->views[DIFF_OLD].profile, event->name) < 0)
+            continue;
+        const Change total = changes_of_total(diff->views, event->name);
+        changes_put_figures(grid, &total);
+        grid_put(grid, "total", GRID_PROSE,
+                 g_strdup_printf("%-7s  %s", event->name, event->description));
+        grid_end_row(grid);
+    }
+    if (diff->format == VIEW_TEXT)
+        putchar('\n');
+    print_grid(diff, grid);
+}
+
+static void print_changes(const Diff *diff, const Changes *changes)
+{
+    const guint count = changes->list->len;
+    g_auto(GStrv) keys = changes_list_keys();
+    g_autofree char *quoted = grid_quote_markdown(changes->query.event);
+    const bool is_markdown = diff->format == VIEW_MARKDOWN;
+    putchar('\n');
+    terminal_print(stdout, is_markdown ? TERMINAL_PLAIN : TERMINAL_BOLD, "%s%s%s by %s%s",
+                   is_markdown ? "#### " : "", changes->query.is_inclusive ? "Inclusive " : "",
+                   is_markdown ? quoted : changes->query.event, keys[changes->query.by],
+                   count ? "" : ": no change");
+    g_autoptr(Grid) grid = changes_make_grid(changes, diff->top);
+    if (count)
+        print_grid(diff, grid);
+    if (is_markdown && count > diff->top)
+        putchar('\n');
+    view_print_omitted(count - MIN(count, diff->top), stdout);
+}
+
+static void print_verdicts(const Diff *diff)
+{
+    for (guint index = 0; index < diff->gates->len; index++) {
+        const Gate *gate = &g_array_index(diff->gates, Gate, index);
+        g_autofree char *explanation = explain_gate(gate);
+        const char *verdict = gate->has_failed ? "FAILED" : "passed";
+        if (index == 0)
+            putchar('\n');
+        if (diff->format == VIEW_MARKDOWN)
+            printf("- **%s**: %s\n", verdict, explanation);
+        else
+            terminal_wrap(stdout, gate->has_failed ? TERMINAL_RED : TERMINAL_GREEN, "%s: %s",
+                          verdict, explanation);
+    }
+}
+
+/* A failed gate on an event that no table shows gets one of its own. */
+static void print_for_people(const Diff *diff, const Changes *changes, size_t count)
+{
+    print_head(diff);
+    print_verdicts(diff);
+    print_totals(diff);
+    g_autoptr(GHashTable) shown = g_hash_table_new(g_str_hash, g_str_equal);
+    for (size_t index = 0; index < count; index++) {
+        print_changes(diff, &changes[index]);
+        g_hash_table_add(shown, (char *)changes[index].query.event);
+    }
+    for (guint index = 0; index < diff->gates->len; index++) {
+        const Gate *gate = &g_array_index(diff->gates, Gate, index);
+        if (gate->has_failed && g_hash_table_add(shown, gate->event)) {
+            g_auto(Changes) causes = changes_find(diff->views, choose_key(diff, gate->event));
+            print_changes(diff, &causes);
+        }
+    }
+}
+
+/* On stderr, so that a log has the cause wherever the output went. */
+static void report_failure(const Diff *diff, const Gate *gate)
+{
+    g_autofree char *explanation = explain_gate(gate);
+    cli_warn("%s. What grew most:", explanation);
+    g_auto(Changes) causes = changes_find(diff->views, choose_key(diff, gate->event));
+    changes_keep_growth(&causes);
+    g_autoptr(Grid) grid = changes_make_grid(&causes, CULPRIT_ROWS);
+    grid_print(grid, stderr);
+}
+
+/* ---- JSON and CSV ---- */
+
+static void print_records(const Diff *diff, const Changes *changes)
+{
+    const guint count = MIN(changes->list->len, diff->top);
+    g_auto(GStrv) keys = changes_list_keys();
+    json_object *head = json_object_new_object();
+    records_put(head, "old", view_describe(&diff->views[DIFF_OLD]));
+    records_put(head, "new", view_describe(&diff->views[DIFF_NEW]));
+    json_object *gates = records_put_array(head, "gates");
+    for (guint index = 0; index < diff->gates->len; index++) {
+        const Gate *gate = &g_array_index(diff->gates, Gate, index);
+        json_object *record = records_append_object(gates);
+        records_put_text(record, "event", gate->event);
+        records_put_text(record, "limit", strchr(gate->text, '=') + 1);
+        changes_describe_figures(record, &gate->total);
+        records_put(record, "failed", json_object_new_boolean(gate->has_failed));
+    }
+    records_put_text(head, "by", keys[changes->query.by]);
+    records_put_text(head, "event", changes->query.event);
+    records_put_number(head, "omittedRows", changes->list->len - count);
+    Records records = records_begin(diff->format == VIEW_CSV, head);
+    for (guint index = 0; index < count; index++)
+        records_add(&records,
+                    changes_describe(changes, &g_array_index(changes->list, Change, index)));
+    records_end(&records, "name,old,new,change");
+}
+
+/* ---- The command ---- */
+
+static void load(Diff *diff, ViewOptions *options, char *const *files, int by)
+{
+    Profile *profiles[DIFF_SIDES];
+    for (int side = 0; side < DIFF_SIDES; side++)
+        profiles[side] = input_read((char *[]){files[side], NULL});
+    /* Callgrind knows no inlined functions, so they would all seem new. */
+    if (!profiles[DIFF_OLD]->flat != !profiles[DIFF_NEW]->flat && by <= GROUP_FUNCTION)
+        options->input.hides_inlined = TRUE;
+    input_filter(&options->input, profiles, files, DIFF_SIDES);
+    for (int side = 0; side < DIFF_SIDES; side++)
+        diff->views[side] =
+            view_make(profiles[side], files[side], view_wants_full_names(options, diff->format));
+}
+
+static int run_diff(char **arguments)
+{
+    g_auto(ViewOptions) options = {0};
+    g_auto(GStrv) limits = NULL;
+    g_autofree char *key = NULL;
+    gboolean is_inclusive = FALSE;
+    const GOptionEntry entries[] = {
+        VIEW_TEXT_OPTION("by", key, "What a row is", "KEY"),
+        VIEW_TEXT_OPTION("event", options.event, "The cost to compare", "EVENT"),
+        VIEW_FLAG_OPTION("inclusive", is_inclusive, "Compare the costs with callees"),
+        {"fail-above", 0, 0, G_OPTION_ARG_FILENAME_ARRAY, &limits,
+         "Exit with 1 if the total grew by more", "EVENT=N[%]"},
+        VIEW_TOP_OPTION(options),
+        VIEW_TEXT_OPTION("format", options.format, "text, markdown, json or csv", "FORMAT"),
+        VIEW_NAMES_OPTION(options),
+        G_OPTION_ENTRY_NULL,
+    };
+    g_auto(GStrv) files = input_parse_options(&options.input, &diff_command, arguments, entries);
+    g_auto(GStrv) keys = changes_list_keys();
+    const int by = key ? cli_choose("key", key, (const char *const *)keys) : -1;
+    g_autoptr(GArray) gates = parse_gates(limits);
+    Diff diff = {.format = view_choose_format(&options, VIEW_MARKDOWN), .gates = gates};
+    diff.top = view_choose_top(&options, diff.format, USUAL_ROWS);
+    if (g_strv_length(files) != DIFF_SIDES)
+        cli_fail("diff needs two profiles, OLD and NEW; 'vgprof merge' makes one of several");
+
+    load(&diff, &options, files, by);
+    bool has_failed = false;
+    for (guint index = 0; index < gates->len; index++)
+        has_failed |= judge_gate(&g_array_index(gates, Gate, index), diff.views);
+
+    ChangeQuery queries[MOST_QUERIES];
+    const bool is_for_people = diff.format == VIEW_TEXT || diff.format == VIEW_MARKDOWN;
+    const size_t wanted = choose_queries(&diff, &options, by, is_inclusive, queries);
+    const size_t count = is_for_people ? wanted : 1;
+    Changes changes[MOST_QUERIES];
+    for (size_t index = 0; index < count; index++)
+        changes[index] = changes_find(diff.views, queries[index]);
+    if (is_for_people)
+        print_for_people(&diff, changes, count);
+    else
+        print_records(&diff, changes);
+    for (guint index = 0; index < gates->len; index++)
+        if (g_array_index(gates, Gate, index).has_failed)
+            report_failure(&diff, &g_array_index(gates, Gate, index));
+
+    for (size_t index = 0; index < count; index++)
+        changes_clear(&changes[index]);
+    for (int side = 0; side < DIFF_SIDES; side++)
+        view_clear(&diff.views[side]);
+    return has_failed ? CLI_EXIT_GATE : 0;
+}
+
+const Command diff_command = {
+    .name = "diff",
+    .operands = "OLD NEW",
+    .summary = "Compare two profiles, and fail if a cost grew too much",
+    .details = "KEY is stack, or any key of 'vgprof report'. By default it shows instructions by\n"
+               "function and allocated bytes by site; for two dumps of one run, live bytes by\n"
+               "site. Rows match across builds whose addresses, lines and folders moved.",
+    .examples = "  vgprof diff old.vgprof new.vgprof\n"
+                "  vgprof diff --by=type --event=peakB old.vgprof new.vgprof\n"
+                "  vgprof diff --fail-above=Ir=2% --fail-above=totBk=0 --format=markdown a b",
+    .run = run_diff,
+};

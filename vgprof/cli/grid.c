@@ -1,0 +1,150 @@
+#include "config.h"
+
+#include "cli/grid.h"
+
+#include <string.h>
+
+enum { GAP = 2, NARROWEST_TEXT = 10 };
+
+typedef struct {
+    char *title;
+    GridKind kind;
+    size_t width;
+} Column;
+
+struct Grid {
+    GArray *columns;
+    GPtrArray *cells;    /* clean text, row after row */
+    GByteArray *styles;  /* of each finished row */
+    TerminalStyle style; /* of the unfinished one */
+};
+
+static Column *get_column(const Grid *grid, guint index)
+{
+    return &g_array_index(grid->columns, Column, index);
+}
+
+Grid *grid_new(void)
+{
+    Grid *grid = g_new0(Grid, 1);
+    grid->columns = g_array_new(FALSE, FALSE, sizeof(Column));
+    grid->cells = g_ptr_array_new_with_free_func(g_free);
+    grid->styles = g_byte_array_new();
+    return grid;
+}
+
+void grid_free(Grid *grid)
+{
+    for (guint index = 0; index < grid->columns->len; index++)
+        g_free(get_column(grid, index)->title);
+    g_array_unref(grid->columns);
+    g_ptr_array_unref(grid->cells);
+    g_byte_array_unref(grid->styles);
+    g_free(grid);
+}
+
+void grid_put(Grid *grid, const char *title, GridKind kind, char *text)
+{
+    if (grid->styles->len == 0) {
+        char *clean_title = terminal_clean(title);
+        const Column added = {clean_title, kind, terminal_measure(clean_title)};
+        g_array_append_val(grid->columns, added);
+    }
+    Column *column = get_column(grid, grid->cells->len - grid->styles->len * grid->columns->len);
+    char *clean = terminal_clean(text ? text : "");
+    g_free(text);
+    column->width = MAX(column->width, terminal_measure(clean));
+    g_ptr_array_add(grid->cells, clean);
+}
+
+void grid_style_row(Grid *grid, TerminalStyle style)
+{
+    grid->style = style;
+}
+
+void grid_end_row(Grid *grid)
+{
+    g_byte_array_append(grid->styles, &(guint8){grid->style}, 1);
+    grid->style = TERMINAL_PLAIN;
+    g_assert(grid->cells->len == grid->styles->len * grid->columns->len);
+}
+
+/* Narrows the widest text, one column of the terminal at a time. */
+static size_t *fit_columns(const Grid *grid, size_t limit)
+{
+    size_t *widths = g_new0(size_t, grid->columns->len);
+    size_t total = GAP * (grid->columns->len - 1);
+    for (guint index = 0; index < grid->columns->len; index++)
+        total += widths[index] = get_column(grid, index)->width;
+    for (; limit && total > limit; total--) {
+        size_t *widest = &(size_t){NARROWEST_TEXT};
+        for (guint index = 0; index < grid->columns->len; index++)
+            if (get_column(grid, index)->kind != GRID_FIGURE && widths[index] > *widest)
+                widest = &widths[index];
+        if (*widest == NARROWEST_TEXT)
+            break;
+        --*widest;
+    }
+    return widths;
+}
+
+/* Row 0 is the titles. */
+static const char *get_cell(const Grid *grid, guint row, guint column)
+{
+    if (row == 0)
+        return get_column(grid, column)->title;
+    return grid->cells->pdata[(row - 1) * grid->columns->len + column];
+}
+
+void grid_print(const Grid *grid, FILE *stream)
+{
+    if (grid->styles->len == 0)
+        return;
+    g_autofree size_t *widths = fit_columns(grid, terminal_count_columns(stream));
+    g_autoptr(GString) line = g_string_new(NULL);
+    for (guint row = 0; row <= grid->styles->len; row++) {
+        g_string_truncate(line, 0);
+        size_t owed = 0; /* spaces, which are written only if text follows */
+        for (guint index = 0; index < grid->columns->len; index++) {
+            const GridKind kind = get_column(grid, index)->kind;
+            g_autofree char *text =
+                terminal_shorten(get_cell(grid, row, index), widths[index], kind == GRID_NAME);
+            const size_t padding = widths[index] - terminal_measure(text);
+            for (owed += kind == GRID_FIGURE ? padding : 0; *text && owed; owed--)
+                g_string_append_c(line, ' ');
+            g_string_append(line, text);
+            owed += GAP + (kind == GRID_FIGURE ? 0 : padding);
+        }
+        terminal_write(stream, row ? grid->styles->data[row - 1] : TERMINAL_BOLD, line->str);
+        fputc('\n', stream);
+    }
+}
+
+char *grid_quote_markdown(const char *text)
+{
+    g_autofree char *clean = terminal_clean(text);
+    g_autoptr(GString) body = g_string_new(clean);
+    g_string_replace(body, "|", "\\|", 0);
+    g_autoptr(GString) fence = g_string_new("`");
+    while (strstr(body->str, fence->str))
+        g_string_append_c(fence, '`');
+    const char *space = fence->len > 1 ? " " : "";
+    return g_strconcat(fence->str, space, body->str, space, fence->str, NULL);
+}
+
+void grid_print_markdown(const Grid *grid, FILE *stream)
+{
+    for (guint row = 0; grid->styles->len && row <= grid->styles->len; row++) {
+        for (guint index = 0; index < grid->columns->len; index++) {
+            const char *text = get_cell(grid, row, index);
+            const bool is_quoted = row && *text && get_column(grid, index)->kind != GRID_FIGURE;
+            g_autofree char *cell = is_quoted ? grid_quote_markdown(text) : g_strdup(text);
+            fprintf(stream, "| %s ", cell);
+        }
+        fputs("|\n", stream);
+        for (guint index = 0; row == 0 && index < grid->columns->len; index++)
+            fputs(get_column(grid, index)->kind == GRID_FIGURE ? "| ---: " : "| --- ", stream);
+        if (row == 0)
+            fputs("|\n", stream);
+    }
+}

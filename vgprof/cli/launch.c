@@ -1,0 +1,114 @@
+#include "config.h"
+
+#include "cli/launch.h"
+
+#include <errno.h>
+#include <signal.h>
+#include <string.h>
+#include <sys/resource.h>
+#include <sys/wait.h>
+#include <unistd.h>
+
+#include "cli/cli.h"
+
+#define COLLECTOR "vgprof-amd64-linux"
+
+static const int relayed_signals[] = {SIGHUP, SIGINT, SIGQUIT, SIGTERM, SIGUSR1, SIGUSR2};
+static volatile sig_atomic_t child;
+
+/* The directory beside this program comes first, so that a build tree or a moved prefix works. */
+static char *find_tool_directory(void)
+{
+    g_autofree char *self = g_file_read_link("/proc/self/exe", NULL);
+    g_autofree char *beside = g_canonicalize_filename("../../libexec/vgprof", self ? self : "/");
+    const char *const directories[] = {beside, PKGLIBEXECDIR};
+    for (size_t index = 0; index < G_N_ELEMENTS(directories); index++) {
+        g_autofree char *collector = g_build_filename(directories[index], COLLECTOR, NULL);
+        if (g_file_test(collector, G_FILE_TEST_IS_EXECUTABLE))
+            return g_strdup(directories[index]);
+    }
+    cli_fail("the collector, " COLLECTOR ", is not in %s: install vgprof again", beside);
+}
+
+static char **make_environment(void)
+{
+    g_autofree char *directory = find_tool_directory();
+    return g_environ_setenv(g_get_environ(), "VALGRIND_LIB", directory, TRUE);
+}
+
+static void relay_signal(int number, siginfo_t *facts, G_GNUC_UNUSED void *context)
+{
+    /* What the terminal sends reaches the child by itself. */
+    if (facts->si_code != SI_KERNEL)
+        kill(child, number);
+}
+
+static pid_t start(char *const *words, char *const *environment, struct sigaction *earlier)
+{
+    sigset_t relayed;
+    sigset_t usual;
+    sigemptyset(&relayed);
+    for (size_t index = 0; index < G_N_ELEMENTS(relayed_signals); index++)
+        sigaddset(&relayed, relayed_signals[index]);
+    sigprocmask(SIG_BLOCK, &relayed, &usual);
+
+    /* posix_spawn would leave glibc's own two signals ignored in the program. */
+    const pid_t pid = fork();
+    if (pid < 0)
+        cli_fail("cannot start %s: %s", words[0], g_strerror(errno));
+    if (pid == 0) {
+        sigprocmask(SIG_SETMASK, &usual, NULL);
+        execve(words[0], words, environment);
+        cli_fail("cannot run %s: %s", words[0], g_strerror(errno));
+    }
+    child = pid;
+    const struct sigaction relay = {.sa_sigaction = relay_signal, .sa_flags = SA_SIGINFO};
+    for (size_t index = 0; index < G_N_ELEMENTS(relayed_signals); index++)
+        sigaction(relayed_signals[index], &relay, &earlier[index]);
+    sigprocmask(SIG_SETMASK, &usual, NULL);
+    return pid;
+}
+
+Launched launch_collector(char *const *arguments)
+{
+    g_autoptr(GStrvBuilder) builder = g_strv_builder_new();
+    g_strv_builder_add_many(builder, VALGRIND_PROGRAM, "--tool=vgprof", "-q", NULL);
+    g_strv_builder_addv(builder, (const char **)arguments);
+    g_auto(GStrv) words = g_strv_builder_end(builder);
+    g_auto(GStrv) environment = make_environment();
+
+    struct sigaction earlier[G_N_ELEMENTS(relayed_signals)];
+    Launched launched = {start(words, environment, earlier), 0};
+    signal(SIGCHLD, SIG_DFL); /* if it were ignored, the status would be lost */
+    while (waitpid(launched.pid, &launched.status, 0) < 0)
+        if (errno != EINTR)
+            cli_fail("cannot wait for %s: %s", words[0], g_strerror(errno));
+    for (size_t index = 0; index < G_N_ELEMENTS(relayed_signals); index++)
+        sigaction(relayed_signals[index], &earlier[index], NULL);
+    return launched;
+}
+
+int launch_pass_on(int status)
+{
+    if (!WIFSIGNALED(status))
+        return WEXITSTATUS(status);
+    setrlimit(RLIMIT_CORE, &(struct rlimit){0, 0});
+    signal(WTERMSIG(status), SIG_DFL);
+    raise(WTERMSIG(status));
+    return 128 + WTERMSIG(status);
+}
+
+char **launch_list_options(void)
+{
+    g_auto(GStrv) environment = make_environment();
+    char *words[] = {VALGRIND_PROGRAM, "--tool=vgprof", "--help-debug", NULL};
+    g_autofree char *help = NULL;
+    g_spawn_sync(NULL, words, environment, G_SPAWN_STDERR_TO_DEV_NULL, NULL, NULL, &help, NULL,
+                 NULL, NULL);
+    g_auto(GStrv) pieces = g_strsplit_set(help ? help : "", " \n=[", -1);
+    g_autoptr(GStrvBuilder) options = g_strv_builder_new();
+    for (char **piece = pieces; *piece; piece++)
+        if (g_str_has_prefix(*piece, "--"))
+            g_strv_builder_add(options, *piece);
+    return g_strv_builder_end(options);
+}

@@ -1,0 +1,22 @@
+/* Running Valgrind with the collector that belongs to this program, wherever they are installed. */
+#ifndef VGPROF_CLI_LAUNCH_H
+#define VGPROF_CLI_LAUNCH_H
+
+#include <sys/types.h>
+
+typedef struct {
+    pid_t pid;
+    int status; /* as from waitpid */
+} Launched;
+
+/* Runs `valgrind --tool=vgprof -q ARGUMENTS` to its end. Meanwhile the signals that would end this
+ * process go to it instead. Fails as cli_fail does if it cannot be started. */
+Launched launch_collector(char *const *arguments);
+
+/* Returns the exit status in `status`, or ends this process by the signal in it. */
+int launch_pass_on(int status);
+
+/* The options of Valgrind and the collector, as "--name". Free with g_strfreev. */
+char **launch_list_options(void);
+
+#endif

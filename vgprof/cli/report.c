@@ -1,0 +1,129 @@
+#include "config.h"
+
+#include "cli/view.h"
+
+enum { USUAL_ROWS = 20 };
+
+typedef struct {
+    const View *view;
+    const Grouping *grouping;
+    ViewEvents events; /* the first decides the order */
+    bool is_inclusive;
+    uint32_t top;
+} Report;
+
+static void put_cost(Grid *grid, const Report *report, const GroupRow *row, uint32_t event,
+                     bool is_inclusive, bool has_share)
+{
+    const GroupCosts *costs = is_inclusive ? &row->inclusive : &row->self;
+    const char *kind = !report->grouping->has_inclusive ? "" : is_inclusive ? "incl. " : "self ";
+    g_autofree char *title = g_strconcat(kind, report->view->profile->events[event].name, NULL);
+    grid_put(grid, title, GRID_FIGURE, view_format_cost(report->view, costs, event, false));
+    if (has_share)
+        grid_put(grid, "%", GRID_FIGURE, view_format_share(report->view, costs, event));
+}
+
+static void put_row(Grid *grid, const Report *report, const GroupRow *row)
+{
+    const Grouping *grouping = report->grouping;
+    const ViewEvents *events = &report->events;
+    for (uint32_t index = 0; index < events->count; index++)
+        put_cost(grid, report, row, events->of[index], report->is_inclusive, index == 0);
+    if (events->count == 1 && grouping->has_inclusive)
+        put_cost(grid, report, row, events->of[0], !report->is_inclusive, true);
+    if (grouping->by == GROUP_FUNCTION)
+        grid_put(grid, "calls", GRID_FIGURE,
+                 view_format_calls(row->calls, row->is_called, row->is_inlined));
+    grid_put(grid, group_by_names[grouping->by], GRID_NAME,
+             view_name_row(report->view, grouping, row));
+    if (grouping->by == GROUP_LINE)
+        grid_put(grid, "function", GRID_NAME, g_strdup(report->view->names[row->function]));
+    if (row->blocks)
+        grid_put(grid, grouping->by == GROUP_SITE ? "type" : "evidence", GRID_NAME,
+                 view_name_shares(report->view, grouping, row));
+    grid_end_row(grid);
+}
+
+static bool has_cost(const Report *report, const GroupRow *row)
+{
+    for (uint32_t index = 0; index < report->events.count; index++) {
+        const uint32_t event = report->events.of[index];
+        if (row->self.of[event] || row->inclusive.of[event] || !group_is_known(&row->self, event))
+            return true;
+    }
+    return false;
+}
+
+static void print_text(const Report *report)
+{
+    g_autoptr(Grid) grid = grid_new();
+    uint32_t count = 0;
+    for (uint32_t index = 0; index < report->grouping->count; index++)
+        if (has_cost(report, &report->grouping->rows[index]) && count++ < report->top)
+            put_row(grid, report, &report->grouping->rows[index]);
+    view_print_head(report->view, &report->events);
+    if (count)
+        putchar('\n');
+    grid_print(grid, stdout);
+    view_print_omitted(count - MIN(count, report->top), stdout);
+}
+
+static int run_report(char **arguments)
+{
+    g_auto(ViewOptions) options = {0};
+    g_autofree char *key = NULL;
+    gboolean is_inclusive = FALSE;
+    const GOptionEntry entries[] = {
+        VIEW_TEXT_OPTION("by", key, "What a row is (default: function)", "KEY"),
+        VIEW_TEXT_OPTION("event", options.event, "The costs to show; the first sorts", "EVENT,..."),
+        VIEW_FLAG_OPTION("inclusive", is_inclusive, "Sort by the cost with callees"),
+        VIEW_TOP_OPTION(options),
+        VIEW_FORMAT_OPTION(options),
+        VIEW_NAMES_OPTION(options),
+        G_OPTION_ENTRY_NULL,
+    };
+    g_auto(GStrv) files = input_parse_options(&options.input, &report_command, arguments, entries);
+    const GroupBy by = key ? cli_choose("key", key, group_by_names) : GROUP_FUNCTION;
+    const ViewFormat format = view_choose_format(&options, VIEW_CSV);
+    const uint32_t top = view_choose_top(&options, format, USUAL_ROWS);
+
+    g_auto(View) view = view_load(&options, format, files);
+    g_autoptr(Grouping) grouping = view_group(&view, by);
+    if (is_inclusive)
+        view_require_inclusive(&view, grouping);
+    Report report = {&view, grouping, view_choose_events(&view, &options, group_is_of_blocks(by)),
+                     is_inclusive, top};
+    if (!options.event && group_is_of_blocks(by))
+        report.events = (ViewEvents){{PROFILE_TOT_B, PROFILE_TOT_BK, PROFILE_PEAK_B}, 3};
+    group_sort(grouping, report.events.of[0], is_inclusive);
+    if (format == VIEW_TEXT)
+        print_text(&report);
+    else
+        view_print_rows(&view, grouping, top, format == VIEW_CSV, view_describe(&view));
+    return 0;
+}
+
+const Command report_command = {
+    .name = "report",
+    .operands = "[FILE...]",
+    .summary = "List the costliest functions, lines, allocation sites or types",
+    .details = "KEY is function, line, file, object, site, type, heap, thread or process.\n"
+               "A site is the innermost line of your own code on an allocation's stack.\n"
+               "\n"
+               "Events:\n"
+               "  Ir               instructions executed\n"
+               "  totB, totBk      bytes and blocks allocated\n"
+               "  curB, curBk      still live at the end\n"
+               "  peakB, peakBk    live at the peak\n"
+               "  totFdB, totFdBk  freed\n"
+               "  tmpBk            blocks freed before their thread's next allocation\n"
+               "  allocIr          instructions spent allocating and freeing\n"
+               "  rdB, wrB         bytes read and written, after a run with --access=yes\n"
+               "\n"
+               "Several files are added up. With none, the newest profile here is read.",
+    .examples = "  vgprof report\n"
+                "  vgprof report --inclusive --hide-system\n"
+                "  vgprof report --by=site --event=allocIr,totBk\n"
+                "  vgprof report --by=type --format=csv > types.csv",
+    .run = run_report,
+};

@@ -1,0 +1,137 @@
+#include "config.h"
+
+#include "cli/summary.h"
+
+#include "profile/collections.h"
+
+enum { SITE_ROWS = 5, FUNCTION_ROWS = 5, LABEL_WIDTH = 14 };
+
+/* Below this share of the instructions, the allocator's cost matters less than the bytes. */
+static const double busy_allocator_share = 0.01;
+
+static void print_heap(const View *view, const char *label, const GroupCosts *costs, FILE *stream)
+{
+    if (!group_is_known(costs, PROFILE_TOT_B)) {
+        terminal_print(stream, TERMINAL_PLAIN, "%-*sunknown", LABEL_WIDTH, label);
+        return;
+    }
+    g_autofree char *blocks = terminal_format_many(costs->of[PROFILE_TOT_BK], "block");
+    g_autofree char *bytes = view_format_cost(view, costs, PROFILE_TOT_B, true);
+    g_autofree char *peak = view_format_cost(view, costs, PROFILE_PEAK_B, true);
+    g_autofree char *live = view_format_cost(view, costs, PROFILE_CUR_B, true);
+    terminal_wrap(stream, TERMINAL_PLAIN, "%-*s%s in %s; peak %s; still live %s", LABEL_WIDTH,
+                  label, bytes, blocks, peak, live);
+}
+
+static void print_heaps(const View *view, FILE *stream)
+{
+    print_heap(view, "Heap", &view->totals, stream);
+    g_autoptr(Grouping) heaps = view_group(view, GROUP_HEAP);
+    group_sort(heaps, PROFILE_TOT_B, false);
+    if (heaps->count == 1 && heaps->rows[0].id == PROFILE_HEAP_C &&
+        group_is_known(&view->totals, PROFILE_TOT_B))
+        return;
+    for (uint32_t index = 0; index < heaps->count; index++) {
+        g_autofree char *label = g_strconcat("  ", group_heap_names[heaps->rows[index].id], NULL);
+        print_heap(view, label, &heaps->rows[index].self, stream);
+    }
+}
+
+/* Prints "LABEL  12.3% of the instructions (1,234)". */
+static void print_instructions(const View *view, const char *label, const char *lead,
+                               uint64_t instructions, FILE *stream)
+{
+    g_autofree char *share = terminal_format_share(instructions, view->totals.of[PROFILE_IR]);
+    g_autofree char *count = terminal_format_count(instructions);
+    terminal_wrap(stream, TERMINAL_PLAIN, "%-*s%s%s of the instructions (%s)", LABEL_WIDTH, label,
+                  lead, share, count);
+}
+
+void summary_print_totals(const View *view, FILE *stream)
+{
+    const GroupCosts *totals = &view->totals;
+    g_autofree char *instructions = view_format_cost(view, totals, PROFILE_IR, false);
+    terminal_print(stream, TERMINAL_PLAIN, "%-*s%s", LABEL_WIDTH, "Instructions", instructions);
+    if (totals->of[PROFILE_ALLOC_IR] && group_is_known(totals, PROFILE_ALLOC_IR))
+        print_instructions(view, "Allocator", "", totals->of[PROFILE_ALLOC_IR], stream);
+
+    Collections collections;
+    g_array_unref(collections_list(view->profile, &collections));
+    g_autofree char *count = terminal_format_count(collections.count);
+    g_autofree char *lead = g_strconcat(count, ", with ", NULL);
+    if (collections.count)
+        print_instructions(view, "Collections", lead, collections.instructions, stream);
+    if (view->profile->events[PROFILE_TOT_B].is_present)
+        print_heaps(view, stream);
+}
+
+static void put_site(Grid *grid, const View *view, const Grouping *sites, const GroupRow *row)
+{
+    char *share =
+        group_is_known(&row->self, PROFILE_ALLOC_IR)
+            ? terminal_format_share(row->self.of[PROFILE_ALLOC_IR], view->totals.of[PROFILE_IR])
+            : g_strdup("unknown");
+    grid_put(grid, "instr.", GRID_FIGURE, share);
+    grid_put(grid, "blocks", GRID_FIGURE, view_format_cost(view, &row->self, PROFILE_TOT_BK, true));
+    grid_put(grid, "bytes", GRID_FIGURE, view_format_cost(view, &row->self, PROFILE_TOT_B, true));
+    grid_put(grid, "site", GRID_NAME, view_name_row(view, sites, row));
+    grid_put(grid, "type", GRID_NAME, view_name_shares(view, sites, row));
+    grid_end_row(grid);
+}
+
+static void print_sites(const View *view, FILE *stream)
+{
+    const uint64_t instructions = view->totals.of[PROFILE_IR];
+    const bool is_busy =
+        (double)view->totals.of[PROFILE_ALLOC_IR] >= busy_allocator_share * (double)instructions;
+    g_autoptr(Grouping) sites = view_group(view, GROUP_SITE);
+    group_sort(sites, is_busy ? PROFILE_ALLOC_IR : PROFILE_TOT_B, false);
+
+    g_autoptr(Grid) grid = grid_new();
+    uint32_t count = 0;
+    uint64_t freeing = 0;
+    for (const GroupRow *row = sites->rows; row < sites->rows + sites->count; row++) {
+        if (!row->self.of[PROFILE_TOT_BK])
+            freeing += row->self.of[PROFILE_ALLOC_IR];
+        else if (count++ < SITE_ROWS)
+            put_site(grid, view, sites, row);
+    }
+    if (!count)
+        return;
+    fputc('\n', stream);
+    terminal_wrap(stream, TERMINAL_PLAIN, "The lines that %s (%u of %u):",
+                  is_busy ? "keep the allocator busiest" : "allocate most", MIN(count, SITE_ROWS),
+                  count);
+    grid_print(grid, stream);
+    g_autofree char *share = terminal_format_share(freeing, instructions);
+    if (is_busy && freeing)
+        terminal_wrap(stream, TERMINAL_PLAIN, "Lines that only free take %s more.", share);
+}
+
+static void print_functions(const View *view, FILE *stream)
+{
+    g_autoptr(Grouping) functions = view_group(view, GROUP_FUNCTION);
+    group_sort(functions, PROFILE_IR, false);
+    g_autoptr(Grid) grid = grid_new();
+    for (uint32_t index = 0; index < MIN(functions->count, FUNCTION_ROWS); index++) {
+        const GroupRow *row = &functions->rows[index];
+        grid_put(grid, "  self", GRID_FIGURE, view_format_share(view, &row->self, PROFILE_IR));
+        grid_put(grid, "incl.", GRID_FIGURE, view_format_share(view, &row->inclusive, PROFILE_IR));
+        grid_put(grid, "function", GRID_NAME, view_name_row(view, functions, row));
+        grid_end_row(grid);
+    }
+    if (!functions->count)
+        return;
+    fputc('\n', stream);
+    terminal_wrap(stream, TERMINAL_PLAIN, "The functions that run most instructions:");
+    grid_print(grid, stream);
+}
+
+void summary_print(const View *view, FILE *stream)
+{
+    view_print_title(view, stream);
+    summary_print_totals(view, stream);
+    view_print_notes(view, stream);
+    print_sites(view, stream);
+    print_functions(view, stream);
+}

@@ -1,0 +1,363 @@
+#include "config.h"
+
+#include "cli/view.h"
+
+#include <string.h>
+
+#include "profile/short_name.h"
+
+/* ---- Options ---- */
+
+void view_options_clear(ViewOptions *options)
+{
+    input_clear(&options->input);
+    g_free(options->event);
+    g_free(options->format);
+    g_free(options->top);
+}
+
+ViewFormat view_choose_format(const ViewOptions *options, ViewFormat last)
+{
+    const char *names[] = {"text", "json", "csv", "markdown", NULL};
+    names[last + 1] = NULL;
+    return options->format ? cli_choose("format", options->format, names) : VIEW_TEXT;
+}
+
+static bool is_for_programs(ViewFormat format)
+{
+    return format == VIEW_JSON || format == VIEW_CSV;
+}
+
+uint32_t view_choose_top(const ViewOptions *options, ViewFormat format, uint32_t for_people)
+{
+    if (!options->top)
+        return is_for_programs(format) ? UINT32_MAX : for_people;
+    const uint64_t top = cli_parse_amount("--top", options->top);
+    return top ? MIN(top, UINT32_MAX) : UINT32_MAX;
+}
+
+bool view_wants_full_names(const ViewOptions *options, ViewFormat format)
+{
+    return options->full_names || is_for_programs(format);
+}
+
+/* ---- The profile ---- */
+
+View view_make(Profile *profile, const char *name, bool has_full_names)
+{
+    return (View){
+        .profile = profile,
+        .name = g_strdup(name),
+        .names = has_full_names ? profile_unique_names(profile) : short_name_list(profile),
+        .has_full_names = has_full_names,
+        .totals = group_sum_totals(profile),
+    };
+}
+
+View view_load(const ViewOptions *options, ViewFormat format, char *const *files)
+{
+    g_auto(GStrv) chosen = input_choose_files(files);
+    g_autofree char *name = input_name_files(chosen);
+    return view_make(input_load(&options->input, chosen), name,
+                     view_wants_full_names(options, format));
+}
+
+void view_clear(View *view)
+{
+    profile_free(view->profile);
+    g_free(view->name);
+    g_strfreev(view->names);
+    g_free(view->totals.of);
+}
+
+void view_require_stacks(const View *view, const char *need)
+{
+    g_autoptr(GError) error = NULL;
+    if (!stacks_require(view->profile, need, &error))
+        cli_fail("%s: %s", view->name, error->message);
+}
+
+Grouping *view_group(const View *view, GroupBy by)
+{
+    g_autoptr(GError) error = NULL;
+    Grouping *grouping = group_profile(view->profile, by, &error);
+    if (!grouping)
+        cli_fail("%s: %s", view->name, error->message);
+    return grouping;
+}
+
+void view_require_inclusive(const View *view, const Grouping *grouping)
+{
+    if (grouping->has_inclusive)
+        return;
+    view_require_stacks(view, "an inclusive cost other than a function's");
+    cli_fail("--inclusive applies to functions, lines, files and objects, not to a %s",
+             group_by_names[grouping->by]);
+}
+
+static uint32_t find_first_event(const View *view, uint32_t from)
+{
+    for (uint32_t event = from; event < view->profile->event_count; event++)
+        if (view->profile->events[event].is_present)
+            return event;
+    cli_fail("%s: it has no %s", view->name, from ? "heap events" : "events");
+}
+
+ViewEvents view_choose_events(const View *view, const ViewOptions *options, bool is_of_heap)
+{
+    if (!options->event) {
+        const bool wants_bytes = is_of_heap || input_selects_blocks(&options->input);
+        return (ViewEvents){{find_first_event(view, wants_bytes ? PROFILE_TOT_B : PROFILE_IR)}, 1};
+    }
+    g_auto(GStrv) names = g_strsplit(options->event, ",", PROFILE_EVENT_LIMIT);
+    ViewEvents events = {0};
+    for (; names[events.count]; events.count++) {
+        events.of[events.count] = cli_choose_event(view->profile, g_strstrip(names[events.count]));
+        if (is_of_heap && events.of[events.count] == PROFILE_IR)
+            cli_fail("sites, types and heaps have no Ir; allocIr is what their blocks cost");
+    }
+    if (!events.count)
+        cli_choose_event(view->profile, "");
+    return events;
+}
+
+uint32_t view_choose_event(const View *view, const ViewOptions *options, bool is_of_heap)
+{
+    const ViewEvents events = view_choose_events(view, options, is_of_heap);
+    if (events.count > 1)
+        cli_fail("this command shows one event at a time, not '%s'", options->event);
+    return events.of[0];
+}
+
+void view_require_known(const View *view, uint32_t event)
+{
+    const ProfileEvent *facts = &view->profile->events[event];
+    if (!group_is_known(&view->totals, event))
+        cli_fail("%s: %s is unknown for some of the heap%s", view->name, facts->name,
+                 facts->unknown_heaps >> PROFILE_HEAP_C & 1 ? "" : "; --heap=C shows the rest");
+}
+
+uint64_t view_find_share(const View *view, uint32_t event, double percent)
+{
+    const long double exact = (long double)view->totals.of[event] * percent / 100;
+    const uint64_t whole = exact;
+    return MAX(whole + (whole < exact), 1);
+}
+
+/* ---- Names and figures ---- */
+
+/* Paths within the current folder are shown from there. */
+static const char *shorten_path(const char *path)
+{
+    static char *folder;
+    if (!folder)
+        folder = g_get_current_dir();
+    const size_t length = strlen(folder);
+    return g_str_has_prefix(path, folder) && path[length] == '/' ? path + length + 1 : path;
+}
+
+char *view_name_row(const View *view, const Grouping *grouping, const GroupRow *row)
+{
+    if (grouping->by == GROUP_TYPE)
+        return view_name_type(view, row->id);
+    g_autofree char *name = group_name_row(grouping, row, view->names);
+    return g_strdup(view->has_full_names ? name : shorten_path(name));
+}
+
+char *view_name_place(const View *view, StackPlace place)
+{
+    return group_name_place(view->profile, view->names[place.function], place.location);
+}
+
+char *view_name_type(const View *view, uint32_t type)
+{
+    const char *name = type ? view->profile->types.at[type] : GROUP_UNTYPED;
+    return view->has_full_names ? g_strdup(name) : short_name_of_type(name);
+}
+
+static char *name_share(const View *view, const Grouping *grouping, uint32_t id)
+{
+    if (grouping->by == GROUP_SITE)
+        return view_name_type(view, id);
+    return g_strdup(view->profile->evidences.at[id]);
+}
+
+char *view_name_shares(const View *view, const Grouping *grouping, const GroupRow *row)
+{
+    const GArray *shares = row->blocks->shares;
+    if (shares->len == 0)
+        return NULL;
+    g_autofree char *first = name_share(view, grouping, g_array_index(shares, GroupShare, 0).id);
+    if (shares->len == 1 || !first)
+        return g_steal_pointer(&first);
+    return g_strdup_printf("%s +%u more", first, shares->len - 1);
+}
+
+char *view_format_cost(const View *view, const GroupCosts *costs, uint32_t event, bool in_units)
+{
+    if (!group_is_known(costs, event))
+        return g_strdup("unknown");
+    if (in_units && view->profile->events[event].unit == PROFILE_BYTES)
+        return terminal_format_bytes(costs->of[event]);
+    return terminal_format_count(costs->of[event]);
+}
+
+char *view_format_share(const View *view, const GroupCosts *costs, uint32_t event)
+{
+    if (!group_is_known(costs, event) || !group_is_known(&view->totals, event))
+        return NULL;
+    return terminal_format_share(costs->of[event], view->totals.of[event]);
+}
+
+char *view_format_calls(uint64_t calls, bool is_called, bool is_inlined)
+{
+    return is_called ? terminal_format_count(calls) : g_strdup(is_inlined ? "inlined" : "unknown");
+}
+
+/* ---- Text ---- */
+
+void view_print_title(const View *view, FILE *stream)
+{
+    const Profile *profile = view->profile;
+    const uint32_t processes = profile->processes.count - 1;
+    g_autoptr(GString) title = g_string_new(view->name);
+    if (processes > 1)
+        g_string_append_printf(title, ": %u processes", processes);
+    else if (processes && *profile->processes.at[1].command)
+        g_string_append_printf(title, ": %s", profile->processes.at[1].command);
+    g_autofree char *clean = terminal_clean(title->str);
+    const size_t columns = terminal_count_columns(stream);
+    g_autofree char *line = terminal_shorten(clean, columns ? columns : SIZE_MAX, false);
+    terminal_print(stream, TERMINAL_BOLD, "%s", line);
+}
+
+void view_print_notes(const View *view, FILE *stream)
+{
+    g_auto(GStrv) notes = profile_list_notes(view->profile);
+    for (char **note = notes; *note; note++)
+        terminal_wrap(stream, TERMINAL_PLAIN, "Note: %s", *note);
+}
+
+void view_print_head(const View *view, const ViewEvents *events)
+{
+    view_print_title(view, stdout);
+    for (uint32_t index = 0; index < events->count; index++) {
+        const ProfileEvent *event = &view->profile->events[events->of[index]];
+        g_autofree char *total = view_format_cost(view, &view->totals, events->of[index], false);
+        if (strcmp(event->description, event->name) == 0)
+            terminal_print(stdout, TERMINAL_PLAIN, "%s: %s", event->name, total);
+        else
+            terminal_print(stdout, TERMINAL_PLAIN, "%s (%s): %s", event->description, event->name,
+                           total);
+    }
+    view_print_notes(view, stdout);
+}
+
+void view_print_omitted(uint32_t count, FILE *stream)
+{
+    g_autofree char *rows = terminal_format_many(count, "more row");
+    if (count)
+        terminal_print(stream, TERMINAL_FAINT, "%s; --top=0 shows all", rows);
+}
+
+/* ---- JSON ---- */
+
+json_object *view_describe(const View *view)
+{
+    json_object *head = json_object_new_object();
+    records_put_costs(head, "totals", view->profile, &view->totals, UINT64_MAX);
+    json_object *array = records_put_array(head, "notes");
+    g_auto(GStrv) notes = profile_list_notes(view->profile);
+    for (char **note = notes; *note; note++)
+        records_append_text(array, *note);
+    return head;
+}
+
+static void describe_shares(json_object *record, const View *view, const Grouping *grouping,
+                            const GArray *shares)
+{
+    const bool is_site = grouping->by == GROUP_SITE;
+    const GroupShare *all = (const GroupShare *)shares->data;
+    g_autofree char *first = shares->len ? name_share(view, grouping, all[0].id) : NULL;
+    records_put_text(record, is_site ? "type" : "evidence", first);
+    json_object *array = records_put_array(record, is_site ? "types" : "evidences");
+    for (guint index = 0; index < shares->len; index++) {
+        json_object *share = records_append_object(array);
+        g_autofree char *name = name_share(view, grouping, all[index].id);
+        records_put_text(share, "name", name);
+        records_put_number(share, "blocks", all[index].blocks);
+        records_put_number(share, "bytes", all[index].bytes);
+    }
+}
+
+static void describe_blocks(json_object *record, const View *view, const GroupRow *row)
+{
+    const GroupBlocks *blocks = row->blocks;
+    const uint64_t count = row->self.of[PROFILE_TOT_BK];
+    records_put_if_known(record, "smallest", blocks->smallest, count != 0);
+    records_put_if_known(record, "largest", blocks->largest, count != 0);
+    records_put_if_known(record, "meanLifetime", group_find_mean_lifetime(row),
+                         group_knows_lifetimes(row));
+    records_put_number(record, "resizedBlocks", blocks->resized_blocks);
+    records_put_number(record, "resizedBytes", blocks->resized_bytes);
+    if (view->profile->events[PROFILE_RD_B].is_present) {
+        const bool is_known = group_is_known(&row->self, PROFILE_RD_B);
+        records_put_if_known(record, "untouchedBlocks", blocks->untouched_blocks, is_known);
+        records_put_if_known(record, "untouchedBytes", blocks->untouched_bytes, is_known);
+    }
+    json_object *sizes = records_put_array(record, "sizes");
+    for (int size_class = 0; size_class < PROFILE_SIZE_CLASSES; size_class++) {
+        if (!blocks->of_size_class[size_class])
+            continue;
+        json_object *size = records_append_object(sizes);
+        records_put_number(size, "upTo", group_find_size_limit(size_class));
+        records_put_number(size, "blocks", blocks->of_size_class[size_class]);
+    }
+}
+
+json_object *view_describe_row(const View *view, const Grouping *grouping, const GroupRow *row)
+{
+    const Profile *profile = view->profile;
+    const GroupBy by = grouping->by;
+    json_object *record = json_object_new_object();
+    g_autofree char *name = view_name_row(view, grouping, row);
+    records_put_text(record, "name", name);
+    if (by == GROUP_LINE || by == GROUP_SITE)
+        records_put_text(record, "function", view->names[row->function]);
+    if (by == GROUP_FUNCTION || by == GROUP_LINE || by == GROUP_SITE)
+        records_put_location(record, profile, group_locate_row(grouping, row));
+    if (by == GROUP_FUNCTION) {
+        records_put_text(record, "object",
+                         profile->objects.at[profile->functions.at[row->function].object].path);
+        records_put(record, "inlined", json_object_new_boolean(row->is_inlined));
+        records_put_if_known(record, "calls", row->calls, row->is_called);
+    }
+    if (by == GROUP_THREAD)
+        records_put_number(record, "thread", profile->threads.at[row->id].number);
+    if (by == GROUP_THREAD || by == GROUP_PROCESS) {
+        const uint32_t process =
+            by == GROUP_THREAD ? profile->threads.at[row->id].process : row->id;
+        const uint32_t pid = profile->processes.at[process].pid;
+        records_put_if_known(record, "pid", pid, pid != 0);
+    }
+    records_put_costs(record, "self", profile, &row->self, grouping->events);
+    if (grouping->has_inclusive)
+        records_put_costs(record, "inclusive", profile, &row->inclusive, grouping->events);
+    if (row->blocks) {
+        describe_shares(record, view, grouping, row->blocks->shares);
+        describe_blocks(record, view, row);
+    }
+    return record;
+}
+
+void view_print_rows(const View *view, const Grouping *grouping, uint32_t top, bool is_csv,
+                     json_object *head)
+{
+    const uint32_t count = MIN(grouping->count, top);
+    records_put_text(head, "by", group_by_names[grouping->by]);
+    records_put_number(head, "omittedRows", grouping->count - count);
+    Records records = records_begin(is_csv, head);
+    for (uint32_t index = 0; index < count; index++)
+        records_add(&records, view_describe_row(view, grouping, &grouping->rows[index]));
+    records_end(&records, "name");
+}

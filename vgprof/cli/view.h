@@ -1,0 +1,121 @@
+/* What the commands that show a profile share: their options, and a profile ready to be shown.
+ *
+ * On bad usage or input these functions name the cause and exit, as cli_fail does. */
+#ifndef VGPROF_CLI_VIEW_H
+#define VGPROF_CLI_VIEW_H
+
+#include "cli/grid.h"
+#include "cli/input.h"
+#include "cli/records.h"
+#include "profile/stacks.h"
+
+/* ---- Options ---- */
+
+typedef enum { VIEW_TEXT, VIEW_JSON, VIEW_CSV, VIEW_MARKDOWN } ViewFormat;
+
+/* A command lists those that it takes among its own, with the macros below. */
+typedef struct {
+    Input input;
+    char *event;
+    char *format;
+    char *top;
+    gboolean full_names;
+} ViewOptions;
+
+void view_options_clear(ViewOptions *options);
+G_DEFINE_AUTO_CLEANUP_CLEAR_FUNC(ViewOptions, view_options_clear)
+
+#define VIEW_TEXT_OPTION(name, variable, help, value)                                              \
+    ((GOptionEntry){name, 0, 0, G_OPTION_ARG_FILENAME, &(variable), help, value})
+#define VIEW_FLAG_OPTION(name, variable, help)                                                     \
+    ((GOptionEntry){name, 0, 0, G_OPTION_ARG_NONE, &(variable), help, NULL})
+#define VIEW_EVENT_OPTION(options)                                                                 \
+    VIEW_TEXT_OPTION("event", (options).event, "The cost to show (default: Ir)", "EVENT")
+#define VIEW_FORMAT_OPTION(options)                                                                \
+    VIEW_TEXT_OPTION("format", (options).format, "text, json or csv", "FORMAT")
+#define VIEW_TOP_OPTION(options)                                                                   \
+    VIEW_TEXT_OPTION("top", (options).top, "Show N rows; 0 shows all", "N")
+#define VIEW_NAMES_OPTION(options)                                                                 \
+    VIEW_FLAG_OPTION("full-names", (options).full_names, "Do not shorten names")
+
+/* `last` is the last of the formats that the command has. */
+ViewFormat view_choose_format(const ViewOptions *options, ViewFormat last);
+
+/* How many rows to show: by default `for_people` in text and Markdown, and otherwise all. */
+uint32_t view_choose_top(const ViewOptions *options, ViewFormat format, uint32_t for_people);
+
+/* Formats for programs always have them. */
+bool view_wants_full_names(const ViewOptions *options, ViewFormat format);
+
+/* ---- The profile ---- */
+
+typedef struct {
+    Profile *profile;
+    char *name;   /* of its files */
+    char **names; /* of its functions */
+    bool has_full_names;
+    GroupCosts totals;
+} View;
+
+/* Takes over `profile`. */
+View view_make(Profile *profile, const char *name, bool has_full_names);
+/* Reads and filters `files` as input_load does. */
+View view_load(const ViewOptions *options, ViewFormat format, char *const *files);
+void view_clear(View *view);
+G_DEFINE_AUTO_CLEANUP_CLEAR_FUNC(View, view_clear)
+
+/* Fails if the profile is flat. `need` is such as "a call tree". */
+void view_require_stacks(const View *view, const char *need);
+Grouping *view_group(const View *view, GroupBy by);
+/* Fails, as for --inclusive, if the rows have only their own costs. */
+void view_require_inclusive(const View *view, const Grouping *grouping);
+
+typedef struct {
+    uint32_t of[PROFILE_EVENT_LIMIT];
+    uint32_t count;
+} ViewEvents;
+
+/* The events of --event, a list with commas, or else the default one: totB if `is_of_heap` or the
+ * filters choose blocks, and otherwise the profile's first. */
+ViewEvents view_choose_events(const View *view, const ViewOptions *options, bool is_of_heap);
+/* The same where only one can be shown. */
+uint32_t view_choose_event(const View *view, const ViewOptions *options, bool is_of_heap);
+/* Fails unless the event was measured for the whole profile. */
+void view_require_known(const View *view, uint32_t event);
+/* The least cost, 1 or more, that is `percent` of the event's total. */
+uint64_t view_find_share(const View *view, uint32_t event, double percent);
+
+/* ---- Names and figures; free them with g_free ---- */
+
+char *view_name_row(const View *view, const Grouping *grouping, const GroupRow *row);
+char *view_name_place(const View *view, StackPlace place);
+char *view_name_type(const View *view, uint32_t type);
+/* A site's types, or a type's evidence: the one with most bytes, and how many others there are. */
+char *view_name_shares(const View *view, const Grouping *grouping, const GroupRow *row);
+
+/* The figure, or "unknown". With `in_units`, bytes are rounded to KiB and so on. */
+char *view_format_cost(const View *view, const GroupCosts *costs, uint32_t event, bool in_units);
+/* Its share of the total, or NULL if either is unknown. */
+char *view_format_share(const View *view, const GroupCosts *costs, uint32_t event);
+/* The calls; if it is never called, "inlined" or "unknown". */
+char *view_format_calls(uint64_t calls, bool is_called, bool is_inlined);
+
+/* ---- Output ---- */
+
+/* The files, and the command that was profiled. */
+void view_print_title(const View *view, FILE *stream);
+/* The title, the total of each of the events, and the notes. */
+void view_print_head(const View *view, const ViewEvents *events);
+void view_print_notes(const View *view, FILE *stream);
+/* If `count` is not 0, says that so many rows were left out. */
+void view_print_omitted(uint32_t count, FILE *stream);
+
+/* An object with "totals" and "notes". */
+json_object *view_describe(const View *view);
+/* All that is known of a row. */
+json_object *view_describe_row(const View *view, const Grouping *grouping, const GroupRow *row);
+/* Writes the first `top` rows as JSON or CSV. Takes over `head`. */
+void view_print_rows(const View *view, const Grouping *grouping, uint32_t top, bool is_csv,
+                     json_object *head);
+
+#endif
