@@ -19,6 +19,7 @@ include vgprof/profile/local.mk
 include vgprof/symbolizer/local.mk
 include vgprof/formats/local.mk
 include vgprof/cli/local.mk
+include vgprof/packaging/local.mk
 
 # ---- The tool directory ----
 

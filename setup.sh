@@ -5,7 +5,9 @@ usage() {
     cat <<EOF
 Usage: $0 [PROGRAM [ARGUMENT...]]   install vgprof, and profile PROGRAM or an example
        $0 --test [PYTEST-OPTION...] build vgprof and run its tests
-       $0 --packages GROUP...       only install Debian's packages: build, test, lint, bench, deb
+       $0 --build                   only build it, ready for the tests
+       $0 --deb                     build a Debian package
+       $0 --packages GROUP...       only install packages: build, test, lint, bench, deb, fresh
 
 Missing packages are installed with apt-get, as root or through sudo. vgprof goes under \$PREFIX:
 by default /usr/local, or ~/.local for a user who has no sudo.
@@ -35,9 +37,11 @@ build_packages=(
     zlib1g-dev
 )
 test_packages=(
+    bash-completion
     bzip2
     clang
     dbus
+    dpkg-dev
     dwz
     gdc
     git
@@ -50,6 +54,8 @@ test_packages=(
     libtcmalloc-minimal4
     lld
     lua5.4
+    man-db
+    perl
     python3-pytest
     python3-pytest-xdist
     sqlite3
@@ -61,6 +67,7 @@ test_packages=(
 lint_packages=(black clang-format clang-tidy flake8 git shellcheck)
 bench_packages=(bzip2 dustmite heaptrack jq ldc lua5.4 python3 sqlite3 xz-utils)
 deb_packages=(dpkg-dev)
+fresh_packages=(debootstrap git)
 
 top=$(dirname "$(realpath "$0")")
 build=$top/build
@@ -90,6 +97,7 @@ install_packages() {
         lint) packages+=("${lint_packages[@]}") ;;
         bench) packages+=("${bench_packages[@]}") ;;
         deb) packages+=("${deb_packages[@]}") ;;
+        fresh) packages+=("${fresh_packages[@]}") ;;
         *) usage >&2 && exit 2 ;;
         esac
     done
@@ -117,12 +125,22 @@ build_vgprof() {
     make -s -C "$build" -j "$(nproc)" "$1"
 }
 
-run_tests() {
+build_for_tests() {
     install_packages build test
     build_vgprof check-programs
+}
+
+run_tests() {
+    build_for_tests
     step "Testing"
     cd "$top/tests"
     VGPROF_BUILD=$build exec /usr/bin/python3 -B -m pytest --numprocesses=auto --quiet "$@"
+}
+
+build_deb() {
+    install_packages build deb
+    build_vgprof deb --prefix=/usr
+    step "Install it with: apt-get install $(echo "$build"/vgprof_*.deb)"
 }
 
 install_and_show() {
@@ -168,6 +186,8 @@ EOF
 case ${1:-} in
 -h | --help) usage ;;
 --test) run_tests "${@:2}" ;;
+--build) build_for_tests ;;
+--deb) build_deb ;;
 --packages) install_packages "${@:2}" ;;
 --) install_and_show "${@:2}" ;;
 -*) usage >&2 && exit 2 ;;

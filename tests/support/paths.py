@@ -11,11 +11,13 @@ VGPROF = BUILD / "bin/vgprof"
 TOOL_DIR = BUILD / "libexec/vgprof"
 
 
-def _configured(name):
+def configured(name):
+    """A text that configure has defined."""
     header = BUILD / "config.h"
     if not header.exists():
         raise SystemExit(f"{BUILD} is not a build of vgprof: build it, or set VGPROF_BUILD")
-    return Path(re.search(rf'#define {name} "(.*)"', header.read_text())[1])
+    return re.search(rf'#define {name} "(.*)"', header.read_text())[1]
 
 
-VALGRIND = _configured("VALGRIND_PROGRAM")
+VALGRIND = Path(configured("VALGRIND_PROGRAM"))
+VALGRIND_TOOL_DIR = (TOOL_DIR / "vgpreload_core-amd64-linux.so").readlink().parent

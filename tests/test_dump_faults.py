@@ -1,0 +1,88 @@
+"""When a profile cannot be finished, the program is unharmed, an earlier profile survives, and the
+message says what happened."""
+
+import re
+import shutil
+import signal
+from pathlib import Path
+
+import pytest
+from support import TOOL_DIR, VGPROF, Profile, build, run, valgrind, write
+
+EARLIER = "an earlier profile\n"
+
+
+@pytest.fixture
+def endings():
+    write("profiles/out", EARLIER)
+    return build("endings.c", "-O2")
+
+
+def run_to_the_end(program, ending="_exit", status=3, **options):
+    """Returns what was said, once the program has ended as it should."""
+    env = {"TMPDIR": Path("profiles").absolute()} | options.pop("env", {})
+    out = "--vgprof-out-file=profiles/out"
+    return valgrind(out, program, ending, status=status, env=env, umask=0o022, **options).stderr
+
+
+def symbolizer(script):
+    """The environment in which the collector finds this shell script in place of `vgprof`."""
+    tools = Path("tools").absolute()
+    shutil.copytree(TOOL_DIR, tools, symlinks=True)
+    (tools / "vgprof").unlink()
+    if script:
+        write(tools / "vgprof", f"#!/bin/sh\nreal='{VGPROF}'\n{script}\n").chmod(0o755)
+    return {"VALGRIND_LIB": tools}
+
+
+def leftovers():
+    return [path for path in Path("profiles").iterdir() if path.name != "out"]
+
+
+@pytest.mark.parametrize(
+    "script, cause",
+    [
+        ("kill -KILL $$", "signal 9"),
+        ('ulimit -f 1; exec "$real" "$@"', "signal 25|File too large"),
+        ("""trap '' XFSZ; ulimit -f 1; exec "$real" "$@" """, "File too large"),
+        (None, "No such file"),
+    ],
+    ids=["killed", "killed while writing", "no room for the profile", "missing"],
+)
+def test_a_failed_symbolizer_leaves_a_record_and_the_command_that_finishes_it(
+    endings, script, cause
+):
+    said = run_to_the_end(endings, env=symbolizer(script))
+    assert re.search(cause, said)
+    assert Path("profiles/out").read_text() == EARLIER
+    (record,) = leftovers()
+    assert record.stat().st_mode & 0o077 == 0
+
+    (arguments,) = re.findall(r"vgprof (symbolize .*)", said)
+    run("sh", "-c", f"'{VGPROF}' {arguments}")
+    assert Profile("profiles/out").work() == {"main": 1, "main;t_last": 2}
+    assert leftovers() == []
+
+
+def test_no_room_for_the_record(endings):
+    said = run_to_the_end(endings, launcher=["prlimit", "--fsize=2048"])
+    assert "File too large" in said
+    assert Path("profiles/out").read_text() == EARLIER
+    assert leftovers() == []
+
+
+def test_temporary_files_are_private_and_removed(endings):
+    modes = Path("modes").absolute()
+    listing = f"find '{Path('profiles').absolute()}' -type f ! -name out -printf '%m\\n' >'{modes}'"
+    run_to_the_end(endings, env=symbolizer(f'{listing}; exec "$real" "$@"'))
+    assert modes.read_text() == "600\n"
+    assert leftovers() == []
+    assert Path("profiles/out").stat().st_mode & 0o777 == 0o644
+
+
+def test_a_killed_run_leaves_nothing_behind(endings):
+    # Valgrind would see a SIGKILL that the program sent to itself.
+    script = "sh -c 'kill -KILL $PPID'; exit 1"
+    valgrind("--vgprof-out-file=profiles/out", "sh", "-c", script, status=-signal.SIGKILL)
+    assert Path("profiles/out").read_text() == EARLIER
+    assert [path for path in leftovers() if not re.fullmatch(r"out\.\d+", path.name)] == []

@@ -1,0 +1,101 @@
+"""On programs from Debian, vgprof agrees with callgrind and dhat, and with itself."""
+
+import contextlib
+import json
+from collections import Counter
+from dataclasses import dataclass
+from pathlib import Path
+
+import pytest
+from support import SOURCE, Callgrind, Profile, build, profile, run, valgrind, write
+
+pytestmark = pytest.mark.exactness
+INPUTS = SOURCE / "tests/bench/programs"
+
+
+def compressor():
+    return ["bzip2", "--stdout", SOURCE / "COPYING"]
+
+
+def database():
+    return ["sqlite3", ":memory:", ".param set @rows 2000", f".read {INPUTS / 'orders.sql'}"]
+
+
+def interpreter():
+    # Lua would seed its hashes from the clock and from addresses; Perl can be held still.
+    script = r"$n{lc $1}++ while /(\w+)/g; END { print sort { $n{$a} <=> $n{$b} } keys %n }"
+    return ["perl", "-ne", script, *[SOURCE / "COPYING"] * 3]
+
+
+def compiler():
+    source = write("dot.i", "int dot(int *a, int n) { int s = 0; while (n--) s += a[n] * n; }")
+    proper = run("gcc", "-print-prog-name=cc1").stdout.strip()
+    return [proper, "-quiet", "-O1", "-fpreprocessed", "-frandom-seed=1", source, "-o", "-"]
+
+
+STEADY = {"env": {"PERL_HASH_SEED": 0}, "binary": True}
+
+
+@dataclass
+class Runs:
+    ours: Profile
+    native_output: bytes
+    callgrind: Callgrind
+    dhat: list  # its allocation points
+
+
+@pytest.fixture(scope="module", params=[compressor, database, interpreter, compiler])
+def runs(request, tmp_path_factory):
+    with contextlib.chdir(tmp_path_factory.mktemp("real")):
+        command = request.param()
+        options = ["--callgrind-out-file=callgrind", "--separate-recs=1"]
+        valgrind(*options, *command, tool="callgrind", **STEADY)
+        valgrind("--dhat-out-file=dhat", "--num-callers=1", *command, tool="dhat", **STEADY)
+        return Runs(
+            ours=profile(*command, **STEADY),
+            native_output=run(*command, **STEADY).stdout,
+            callgrind=Callgrind("callgrind"),
+            dhat=json.loads(Path("dhat").read_text())["pps"],
+        )
+
+
+def test_the_output_is_unchanged_and_the_stacks_add_up(runs):
+    assert runs.ours.process.stdout == runs.native_output
+    runs.ours.check_sums()
+
+
+def test_instructions_agree_with_callgrind(runs):
+    assert runs.ours.totals["Ir"] == pytest.approx(runs.callgrind.totals["Ir"], rel=0.005)
+
+
+def calls_to(body):
+    calls = Counter()
+    for (_, callee), count in body.calls.items():
+        calls[callee] += count
+    return calls
+
+
+def test_functions_agree_with_callgrind(runs):
+    ours, theirs = runs.ours.body, runs.callgrind
+    busy = [name for name, own in ours.own.items() if own["Ir"] > 20_000 and name in theirs.own]
+    assert len(busy) >= 5
+    for figures, tolerance in [
+        (lambda body: {name: body.own[name]["Ir"] for name in busy}, 0.01),
+        (lambda body: {name: n for name, n in calls_to(body).items() if name in busy}, 0.001),
+    ]:
+        assert figures(ours) == pytest.approx(figures(theirs), rel=tolerance)
+
+
+def test_the_heap_agrees_with_dhat(runs):
+    fields = {"totB": "tb", "totBk": "tbk", "peakB": "gb", "peakBk": "gbk"}
+    theirs = {event: sum(point[field] for point in runs.dhat) for event, field in fields.items()}
+    assert {event: runs.ours.totals[event] for event in fields} == pytest.approx(theirs, rel=0.001)
+
+
+@pytest.mark.parametrize("command", [database, lambda: [build("exceptions.cpp", "-O2")]])
+def test_the_same_run_gives_the_same_figures(command):
+    words = command()
+    first, second = profile(*words), profile(*words)
+    assert first.body.lines == second.body.lines
+    assert first.body.arcs == second.body.arcs
+    assert first.stacks() == second.stacks()
