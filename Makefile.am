@@ -2,6 +2,8 @@
 
 AM_CPPFLAGS = -I$(top_srcdir)/vgprof -I$(top_srcdir)/include
 
+.DELETE_ON_ERROR:
+
 BUILT_SOURCES =
 CLEANFILES =
 EXTRA_DIST =

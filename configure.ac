@@ -79,11 +79,6 @@ VGPROF_STOP_IF_MISSING
 AC_SUBST([LIBRARIES_CFLAGS], ["$($PKG_CONFIG --cflags $modules) $other_cflags"])
 AC_SUBST([LIBRARIES_LIBS], ["$($PKG_CONFIG --libs $modules) $other_libs"])
 
-AC_CHECK_PROG([HELP2MAN], [help2man], [help2man])
-AM_CONDITIONAL([MAN_PAGES], [test -n "$HELP2MAN" && test "$cross_compiling" = no])
-AS_IF([test -z "$HELP2MAN"],
-      [AC_MSG_WARN([the man pages need help2man. On Debian: apt-get install help2man])])
-
 # ---- Valgrind ----
 
 PKG_CHECK_VAR([VALGRIND_LOAD_ADDRESS], [valgrind], [valt_load_address])

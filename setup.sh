@@ -19,7 +19,6 @@ build_packages=(
     automake
     g++
     gcc
-    help2man
     libc6-dbg
     libc6-dev
     libdeflate-dev

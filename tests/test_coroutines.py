@@ -61,3 +61,21 @@ def test_a_stackless_one_runs_under_its_resumer(compiler, level):
     result = profile(build("stackless.cpp", "-std=c++20", level, compiler=compiler))
     assert result.work() == {"main;t_once;t_step": 2, "main;t_thrice": 2, "main;t_thrice;t_step": 3}
     assert result.heap() == {"main;t_once;t_step": 200, "main;t_thrice;t_step": 300}
+
+
+@pytest.mark.parametrize("switch", SWITCHES)
+def test_two_that_share_one_stack(switch):
+    result = profile(build("shared_stack.c", "-O2", *SWITCHES[switch]))
+    assert result.work() == {"t_light": 10, "t_heavy": 30}
+    assert result.heap() == {"t_light;t_pause": 10, "t_heavy;t_pause": 10}
+    assert result.rows()["t_light"]["calls"] == 1
+
+
+@pytest.mark.parametrize("compiler, level", [("gcc", "-O0"), ("gcc", "-O2"), ("clang", "-O2")])
+def test_a_big_frame_is_not_another_stack(compiler, level):
+    result = profile(build("moved_stack_pointer.c", level, compiler=compiler))
+    bodies = ["main;t_body", "t_thread;t_body", "t_handler;t_body", "t_fiber;t_body", "t_body"]
+    assert result.heap() == {f"{body};t_big_frames;t_leaf": 5 for body in bodies}
+    assert result.work() == (
+        {"main": 3} | {body: 2 for body in bodies} | {f"{body};t_big_frames": 1 for body in bodies}
+    )

@@ -42,3 +42,16 @@ def test_a_repaired_fault_runs_and_counts_each_instruction_once():
     assert result.heap() == {"main;t_call;t_callee": 1000}
     assert result.rows()["t_repair"]["calls"] == 20
     result.check_sums()
+
+
+def test_handlers_that_skip_throw_and_switch():
+    result = profile(build("steering_handlers.cpp", "-O2", "-fnon-call-exceptions"))
+    assert result.work() == {
+        "main": 50,
+        "main;t_illegal": 10,
+        "main;t_catcher": 20,
+        "t_preempt": 30,
+        "t_task": 40,
+    }
+    assert result.calls() == {"main>t_illegal": 10, "main>t_catcher": 10, "t_catcher>t_crash": 10}
+    result.check_sums()

@@ -3,7 +3,6 @@ dist_completion_DATA = vgprof/packaging/completions/vgprof
 EXTRA_DIST += vgprof/packaging/make_deb.sh vgprof/packaging/make_man_pages.sh
 
 # The man pages are made from --help, so there is one for whatever commands there are.
-if MAN_PAGES
 noinst_DATA = man/vgprof.1
 man/vgprof.1: vgprof/packaging/make_man_pages.sh bin/vgprof libexec/vgprof/$(TOOL) \
               libexec/vgprof/.links
@@ -16,7 +15,6 @@ install-data-local: man/vgprof.1
 
 uninstall-local:
 	rm -f "$(DESTDIR)$(mandir)"/man1/vgprof.1 "$(DESTDIR)$(mandir)"/man1/vgprof-*.1
-endif
 
 DEB = $(PACKAGE)_$(VERSION)_amd64.deb
 CLEANFILES += $(DEB)

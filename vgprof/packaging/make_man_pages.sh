@@ -1,21 +1,28 @@
 #!/usr/bin/env bash
 # Usage: make_man_pages.sh VGPROF VALGRIND DIRECTORY
-# Writes vgprof.1, with the collector's options, and a page for each command.
+# Writes vgprof.1, with the collector's options, and a page for each command, all from --help.
 set -euo pipefail
 vgprof=$1 valgrind=$2 directory=$3
-export LC_ALL=C
-version=$("$vgprof" --version)
+export LC_ALL=C.UTF-8
+
+# help2man would run the examples together.
+help_to_roff='
+    s/\\/\\e/g; s/-/\\-/g; s/…/.../g; s/`/\\(ga/g; s/\x27/\\(aq/g; s/^\./\\\&./
+    /^Usage:/ { /:$/N; s/^Usage:\s*(.*)/.SH SYNOPSIS\n\1\n.SH DESCRIPTION/; b }
+    /^Examples:$/,/^$/ { s/^Examples:$/.SH EXAMPLES\n.nf/; s/^$/.fi\n.PP/; s/^  //; b }
+    s/^([A-Z][a-z]*( [a-z]+)?):$/.SH \U\1/; t
+    s/^ {8,}//; t
+    s/^ +(\S+( \S+)*)(  +|$)/.TP\n\\fB\1\\fR\n/; s/\n$//; t
+    s/^$/.PP/'
 
 # write_page NAME SUMMARY SEE-ALSO < HELP
 write_page() {
-    local help
-    # help2man wants the usage on one line, and other headings between stars.
-    help=$(sed -E '/^Usage:$/{N;s/\n */ /}; /^(Options|Examples):$/!s/^([A-Z][A-Za-z ]*):$/*\1*/')
-    HELP=$help help2man --no-info --name="$2" --manual="vgprof manual" --source="$version" \
-        --version-string="${version#* }" --help-option=HELP printenv \
-        --include=<(printf '[NAME]\n%s \\- %s\n[SEE ALSO]\n%s\n' "$1" "$2" "$3") |
-        sed "s/^\.TH PRINTENV/.TH ${1^^}/; s/^\.B printenv/.B vgprof/" >"$directory/$1.1.new"
-    mv "$directory/$1.1.new" "$directory/$1.1"
+    {
+        printf '.TH %s 1 "" "%s"\n.nh\n.ad l\n' "${1^^}" "$("$vgprof" --version)"
+        printf '.SH NAME\n%s \\- %s\n' "$1" "$2"
+        sed -E "$help_to_roff"
+        printf '.fi\n.SH SEE ALSO\n%s\n' "$3"
+    } >"$directory/$1.1"
 }
 
 mkdir -p "$directory"
@@ -27,6 +34,6 @@ done < <("$vgprof" --help | grep -E '^  [a-z]+  +[A-Z]')
 
 {
     "$vgprof" --help
-    printf '\nCollector options:\nThese go after "valgrind --tool=vgprof" or "vgprof run".\n\n'
-    "$valgrind" --tool=vgprof --help | sed -n '/user options for vgprof/,/^$/{/user options/!p}'
+    printf 'Collector options:\nThese go after "valgrind --tool=vgprof" or "vgprof run".\n'
+    "$valgrind" --tool=vgprof --help | sed -n '/user options for vgprof/,/Extra options/{/^  [^ ]/!p}'
 } | write_page vgprof "profile a program's instructions and heap" "${pages}valgrind(1)"
