@@ -7,12 +7,13 @@ export LC_ALL=C.UTF-8
 
 # help2man would run the examples together.
 help_to_roff='
+    /^Usage:$/N
     s/\\/\\e/g; s/-/\\-/g; s/…/.../g; s/`/\\(ga/g; s/\x27/\\(aq/g; s/^\./\\\&./
-    /^Usage:/ { /:$/N; s/^Usage:\s*(.*)/.SH SYNOPSIS\n\1\n.SH DESCRIPTION/; b }
+    /^Usage:/ { s/^Usage:\s*(.*)/.SH SYNOPSIS\n\1\n.SH DESCRIPTION/; b }
     /^Examples:$/,/^$/ { s/^Examples:$/.SH EXAMPLES\n.nf/; s/^$/.fi\n.PP/; s/^  //; b }
-    s/^([A-Z][a-z]*( [a-z]+)?):$/.SH \U\1/; t
-    s/^ {8,}//; t
-    s/^ +(\S+( \S+)*)(  +|$)/.TP\n\\fB\1\\fR\n/; s/\n$//; t
+    /^[A-Z][a-z]*( [a-z]+)?:$/ { s/(.*):/.SH \U\1/; b }
+    /^ {8}/ { s/^ +//; b }
+    /^ / { s/^ +(\S+( \S+)*)(  +|$)/.TP\n\\fB\1\\fR\n/; s/\n$//; b }
     s/^$/.PP/'
 
 # write_page NAME SUMMARY SEE-ALSO < HELP
