@@ -170,10 +170,13 @@ typedef enum { RECORD_HEAP_C, RECORD_HEAP_GC, RECORD_HEAP_POOL, RECORD_HEAP_COUN
 
 typedef enum {
     RECORD_TYPE_DECLARED, /* as the program gave it in a request */
+    RECORD_TYPE_VTABLE,   /* no text: the block starts with what seems to be a vtable's address */
 } RecordTypeSource;
 
 typedef struct {
-    uint64_t source; /* RecordTypeSource: how to read the text */
+    uint32_t source; /* RecordTypeSource: how to read the text */
+    uint32_t object; /* of a vtable, as is the address */
+    uint64_t address;
 } RecordTypeName;
 
 /* Where blocks come from. */

@@ -13,6 +13,7 @@
 #include "tool/stretch.h"
 #include "tool/thread.h"
 #include "tool/timeline.h"
+#include "tool/type_name.h"
 
 static UInt dumps_made;
 
@@ -52,6 +53,7 @@ void dump(DumpKind kind, const HChar *trigger, const HChar *note)
     code_record_functions();
     thread_record_all();
     site_record_all();
+    type_name_record_all();
     stretch_record_all();
     timeline_record();
     HChar *const raw_path = recorder_finish();

@@ -1,5 +1,6 @@
 #include "tool/heap.h"
 
+#include "tool/block_type.h"
 #include "tool/thread.h"
 #include "tool/timeline.h"
 
@@ -104,7 +105,7 @@ Bool heap_free(RecordHeap heap, Addr address, const Node *node)
 {
     const Block block = heap_take(heap, address);
     if (block.birth)
-        retire(block, node, 0);
+        retire(block, node, heap == RECORD_HEAP_GC ? 0 : block_type_observe(address, block.size));
     return block.birth != 0;
 }
 
@@ -138,8 +139,9 @@ static void visit_all(BlockVisitor *visit)
 
 static Bool tally_live_block(Addr address, Block block, void *context)
 {
-    (void)address, (void)context;
-    tally_block(block, NULL, 0);
+    (void)context;
+    const Bool is_collected = origin_key(block_origin(&block)).heap == RECORD_HEAP_GC;
+    tally_block(block, NULL, is_collected ? 0 : block_type_observe(address, block.size));
     return False;
 }
 

@@ -8,6 +8,8 @@ libexec_vgprof_vgprof_amd64_linux_SOURCES = \
 	vgprof/tool/amd64.h \
 	vgprof/tool/block_table.c \
 	vgprof/tool/block_table.h \
+	vgprof/tool/block_type.c \
+	vgprof/tool/block_type.h \
 	vgprof/tool/code.c \
 	vgprof/tool/code.h \
 	vgprof/tool/companion.c \
@@ -68,6 +70,8 @@ libexec_vgprof_vgprof_amd64_linux_SOURCES = \
 	vgprof/tool/timeline.h \
 	vgprof/tool/tree.c \
 	vgprof/tool/tree.h \
+	vgprof/tool/type_name.c \
+	vgprof/tool/type_name.h \
 	vgprof/tool/vector.c \
 	vgprof/tool/vector.h
 

@@ -12,6 +12,7 @@
 #include <pub_tool_vkiscnums.h>
 
 #include "tool/allocators.h"
+#include "tool/block_type.h"
 #include "tool/companion.h"
 #include "tool/core.h"
 #include "tool/dump.h"
@@ -39,6 +40,13 @@ static void unmap(Addr start, SizeT size)
     if (code_forget(start, size))
         tree_forget_targets(start, size);
     parked_drop_range(start, size);
+    block_type_forget_mappings();
+}
+
+static void protect(Addr start, SizeT size, Bool readable, Bool writable, Bool executable)
+{
+    (void)start, (void)size, (void)readable, (void)writable, (void)executable;
+    block_type_forget_mappings();
 }
 
 /* An object is read at once, since its file may be gone by the time its code runs. */
@@ -129,6 +137,7 @@ static void describe(void)
     VG_(track_new_mem_startup)(map);
     VG_(track_new_mem_mmap)(map);
     VG_(track_die_mem_munmap)(unmap);
+    VG_(track_change_mem_mprotect)(protect);
     VG_(track_start_client_code)(flow_start_thread);
     VG_(track_pre_thread_ll_exit)(thread_end);
     VG_(track_pre_deliver_signal)(flow_deliver_signal);
