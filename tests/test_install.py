@@ -111,7 +111,7 @@ def test_each_command_has_a_man_page_with_its_options(prefix):
         ("vgprof rep", ["report"]),
         ("vgprof help exp", ["export"]),
         ("vgprof report --form", ["--format="]),
-        ("vgprof report --by=si", ["site"]),
+        ("vgprof report --format=js", ["json"]),
         ("vgprof export --format=p", ["pprof"]),
         ("vgprof report --event=peak", ["peakB", "peakBk"]),
         ("vgprof report vgprof.o", ["vgprof.out.7"]),
