@@ -76,7 +76,8 @@ static GArray *sum_by_function(const Lister *lister, const GArray *reached, uint
         const ProfileContext *context = &lister->profile->contexts.at[member->context];
         uint32_t *slot = &lister->slots[context->function];
         if (!*slot) {
-            g_array_append_vals(nodes, &(Node){.row = {depth, context->function}}, 1);
+            g_array_append_vals(nodes,
+                                &(Node){.row = {.depth = depth, .function = context->function}}, 1);
             *slot = nodes->len;
         }
         CallTreeRow *row = &g_array_index(nodes, Node, *slot - 1).row;

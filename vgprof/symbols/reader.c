@@ -2,6 +2,7 @@
 
 #include "symbols/reader.h"
 
+#include <dwarf.h>
 #include <elf.h>
 
 #ifdef HAVE_NUMBERED_LIBDWARF

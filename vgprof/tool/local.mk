@@ -91,7 +91,7 @@ libexec_vgprof_vgprof_amd64_linux_CPPFLAGS = $(AM_CPPFLAGS) $(VALGRIND_CFLAGS:-I
 	-U_FORTIFY_SOURCE -DVGA_amd64=1 -DVGO_linux=1 -DVGP_amd64_linux=1 -DVGPV_amd64_linux_vanilla=1
 libexec_vgprof_vgprof_amd64_linux_CFLAGS = -std=gnu11 $(WARNINGS) \
 	-fno-stack-protector -fno-builtin -fno-strict-aliasing -fno-pie
-libexec_vgprof_vgprof_amd64_linux_LDFLAGS = -static -no-pie -nodefaultlibs -nostartfiles -u _start \
+libexec_vgprof_vgprof_amd64_linux_LDFLAGS = -static -nodefaultlibs -nostartfiles -u _start \
 	-Wl,--build-id=none -Wl,-Ttext-segment=$(VALGRIND_LOAD_ADDRESS) \
 	$(foreach symbol,$(COLLECTOR_WRAPS),-Wl,--wrap=$(symbol))
 libexec_vgprof_vgprof_amd64_linux_LDADD = $(VALGRIND_LIBS)

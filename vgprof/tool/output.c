@@ -75,12 +75,12 @@ static const HChar *resolve(const HChar *pattern)
 
 static Word check_writable(const HChar *path)
 {
-    if (VG_(is_dir)(path))
+    struct vg_stat status;
+    const Bool exists = !sr_isError(VG_(stat)(path, &status));
+    if (exists && VKI_S_ISDIR(status.mode))
         return -VKI_EISDIR;
     const Word result = core_syscall(__NR_access, (UWord)path, LINUX_W_OK, 0, 0);
-    struct vg_stat status;
-    if (result != -VKI_ENOENT &&
-        (result < 0 || (!sr_isError(VG_(stat)(path, &status)) && !VKI_S_ISREG(status.mode))))
+    if (result != -VKI_ENOENT && (result < 0 || (exists && !VKI_S_ISREG(status.mode))))
         return result;
     /* Asking for permission is not enough: root has it even where nothing can be created. */
     HChar *const trial = text_format("%s/.vgprof-%d", folder, VG_(getpid)());
