@@ -3,6 +3,7 @@
 #include <pub_tool_aspacehl.h>
 #include <pub_tool_aspacemgr.h>
 #include <pub_tool_execontext.h>
+#include <pub_tool_hashtable.h>
 #include <pub_tool_libcassert.h>
 #include <pub_tool_libcbase.h>
 #include <pub_tool_libcprint.h>
@@ -21,6 +22,7 @@ WRAP("", Int, emit_AMD64Instr,
      (Bool *, UChar *, Int, const void *, UWord, UWord, UWord, UWord, UWord, UWord));
 WRAP("", void, sanityCheckIRSB, (const IRSB *, const HChar *, Bool, IRType));
 WRAP("vgPlain_", ULong, di_notify_mmap, (Addr, Bool, Int));
+WRAP("vgPlain_", const NSegment *, am_find_nsegment, (Addr));
 WRAP("vgModuleLocal_", void, read_debuginfo_dwarf3, (void));
 WRAP("vgPlain_", ExeContext *, record_ExeContext, (ThreadId, Word));
 WRAP("vgPlain_", Bool, gdbserver_report_signal, (vki_siginfo_t *, ThreadId));
@@ -41,10 +43,12 @@ enum { LINUX_MADV_DONTNEED = 4 };
 
 static CoreHooks hooks;
 static Bool reads_symbols;
+static VgHashTable *writable_mappings;
 
 void core_install(const CoreHooks *new_hooks)
 {
     hooks = *new_hooks;
+    writable_mappings = VG_(HT_construct)("vgprof.core");
 }
 
 /* ---- Translation ---- */
@@ -66,9 +70,40 @@ void wrapped_sanityCheckIRSB(const IRSB *block, const HChar *caller, Bool is_fla
 
 /* ---- Debug information ---- */
 
+/* The core can read an object only if it sees its data as first mapped, before the loader made part
+ * of that read-only. So the writable mappings are kept, and shown to it when it needs them. */
+typedef struct {
+    VgHashNode link; /* keyed by the start */
+    NSegment segment;
+} WritableMapping;
+
+static const NSegment *shown_again;
+
+const NSegment *wrapped_am_find_nsegment(Addr address)
+{
+    return shown_again && address == shown_again->start ? shown_again
+                                                        : real_am_find_nsegment(address);
+}
+
+static void keep_writable_mapping(NSegment segment)
+{
+    WritableMapping *mapping = VG_(HT_lookup)(writable_mappings, segment.start);
+    if (!mapping) {
+        mapping = VG_(malloc)("vgprof.core", sizeof *mapping);
+        mapping->link.key = segment.start;
+        VG_(HT_add_node)(writable_mappings, mapping);
+    }
+    mapping->segment = segment;
+}
+
 ULong wrapped_di_notify_mmap(Addr start, Bool allow_tool, Int fd)
 {
-    return reads_symbols || VG_(clo_verbosity) > 1 ? real_di_notify_mmap(start, allow_tool, fd) : 0;
+    if (reads_symbols || VG_(clo_verbosity) > 1)
+        return real_di_notify_mmap(start, allow_tool, fd);
+    const NSegment *const found = real_am_find_nsegment(start);
+    if (found && found->kind == SkFileC && found->hasW)
+        keep_writable_mapping(*found);
+    return 0;
 }
 
 /* Valgrind 3.19 gives up on the line tables of clang's DWARF 5. */
@@ -83,8 +118,13 @@ void core_read_symbols(void)
     reads_symbols = True;
     Int count = 0;
     Addr *const starts = VG_(get_segment_starts)(SkFileC, &count);
-    for (Int i = 0; i < count; i++)
+    for (Int i = 0; i < count; i++) {
+        const WritableMapping *const kept = VG_(HT_lookup)(writable_mappings, starts[i]);
+        const Bool is_same = kept && kept->segment.fnIdx == real_am_find_nsegment(starts[i])->fnIdx;
+        shown_again = is_same ? &kept->segment : NULL;
         real_di_notify_mmap(starts[i], False, -1);
+    }
+    shown_again = NULL;
     VG_(free)(starts);
 }
 

@@ -15,7 +15,16 @@
 #include "tool/timeline.h"
 #include "tool/type_name.h"
 
-static UInt dumps_made;
+static RecordProcess process;
+
+void dump_init(void)
+{
+    struct vki_timeval now;
+    VG_(gettimeofday)(&now, NULL);
+    process = (RecordProcess){.pid = VG_(getpid)(),
+                              .parent_pid = VG_(getppid)(),
+                              .identity = (now.tv_sec * 1000000 + now.tv_usec) * 1000};
+}
 
 static void record_text(RecordKind kind, const HChar *text)
 {
@@ -25,10 +34,8 @@ static void record_text(RecordKind kind, const HChar *text)
 
 static void record_process(DumpKind kind)
 {
-    RecordProcess process = {.pid = VG_(getpid)(),
-                             .parent_pid = VG_(getppid)(),
-                             .part = ++dumps_made,
-                             .flags = hook_shown_flags()};
+    process.part++;
+    process.flags = hook_shown_flags();
     heap_describe(&process);
     recorder_begin_chunk(RECORD_PROCESS, &process, sizeof process);
 
@@ -77,6 +84,6 @@ void dump_start_child(ThreadId id)
     recorder_abandon(False);
     thread_keep_only(id);
     heap_forget_all();
-    dumps_made = 0;
+    dump_init();
     dump_zero();
 }

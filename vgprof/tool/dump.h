@@ -4,6 +4,8 @@
 
 #include "tool/output.h"
 
+void dump_init(void);
+
 /* Writes a profile, and starts counting from zero. `trigger` says why, and `note`, if not NULL, is
  * a sentence that the profile's reader must see. */
 void dump(DumpKind kind, const HChar *trigger, const HChar *note);

@@ -81,6 +81,7 @@ COLLECTOR_WRAPS = \
 	emit_AMD64Instr \
 	sanityCheckIRSB \
 	vgModuleLocal_read_debuginfo_dwarf3 \
+	vgPlain_am_find_nsegment \
 	vgPlain_di_notify_mmap \
 	vgPlain_gdbserver_report_signal \
 	vgPlain_nuke_all_threads_except \

@@ -117,6 +117,7 @@ static void start(void)
     recorder_set_folders(temporary_folder(), output_folder());
     segment_set_budget(options.budget_mb << 20);
     limit_set_rescue(save_at_limit);
+    dump_init();
     thread_init();
     allocators_init();
     instrument_init();
