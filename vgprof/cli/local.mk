@@ -21,3 +21,5 @@ bin_vgprof_SOURCES += vgprof/cli/annotate.c
 bin_vgprof_SOURCES += vgprof/cli/heap.c
 bin_vgprof_SOURCES += vgprof/cli/diff.c
 bin_vgprof_SOURCES += vgprof/cli/export.c
+bin_vgprof_SOURCES += vgprof/cli/merge.c
+bin_vgprof_SOURCES += vgprof/cli/symbolize.c

@@ -1,5 +1,5 @@
-/* Writes a profile as a callgrind file: the caller-callee pairs that every viewer reads and, for a
- * profile with stacks, the stack block, from which vgprof reads all of it back. */
+/* Writes a profile as a callgrind file: the caller-callee pairs that every viewer reads, and the
+ * stack block, from which vgprof reads all of it back. */
 #ifndef VGPROF_FORMATS_CALLGRIND_WRITE_H
 #define VGPROF_FORMATS_CALLGRIND_WRITE_H
 
@@ -11,7 +11,7 @@
 typedef struct {
     bool repeat_names;   /* --compress-strings=no */
     bool absolute_lines; /* --compress-pos=no */
-    uint32_t thread;     /* if not 0, only the costs of this thread, as for --separate-threads */
+    uint32_t thread;     /* the number of the only thread, for the header; or 0 */
 } CallgrindOptions;
 
 /* The caller checks `stream` for errors. */

@@ -7,6 +7,9 @@
 /* Returns NULL, and an error that names the file and the cause, unless the whole file is sound. */
 Profile *formats_open_profile(const char *path, GError **error);
 
+/* The same for the contents of a file. The error has only the cause. */
+Profile *formats_parse_profile(const char *bytes, size_t size, GError **error);
+
 /* The sum (see profile/merge.h) of the files in `paths`, which ends with NULL and is not empty.
  * They are read one at a time. */
 Profile *formats_open_profiles(const char *const *paths, GError **error);

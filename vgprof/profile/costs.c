@@ -1,17 +1,23 @@
 /* What follows from a profile's tree: sums, and facts about each context. */
 #include "profile/profile.h"
 
+bool profile_add_costs(const Profile *profile, uint64_t *sum, const uint64_t *costs)
+{
+    bool fits = true;
+    for (uint32_t event = 0; event < profile->event_count; event++)
+        fits &= g_uint64_checked_add(&sum[event], sum[event], costs[event]);
+    return fits;
+}
+
 ProfileCosts profile_sum_costs(const Profile *profile)
 {
     ProfileCosts sum = {0};
     for (uint32_t id = 1; id < profile->contexts.count; id++)
         sum.of[PROFILE_IR] += profile->contexts.at[id].instructions;
     for (uint32_t id = 1; id < profile->heap.count; id++)
-        for (int event = 0; event < PROFILE_STANDARD_EVENTS; event++)
-            sum.of[event] += profile->heap.at[id].costs[event];
+        profile_add_costs(profile, sum.of, profile->heap.at[id].costs);
     for (uint32_t id = 1; profile->flat && id < profile->flat->lines.count; id++)
-        for (uint32_t event = 0; event < profile->event_count; event++)
-            sum.of[event] += profile_flat_line(profile->flat, id)->costs[event];
+        profile_add_costs(profile, sum.of, profile_flat_line(profile->flat, id)->costs);
     return sum;
 }
 
@@ -89,6 +95,16 @@ uint32_t profile_context_host(const Profile *profile, uint32_t context)
     return context;
 }
 
+uint32_t *profile_context_hosts(const Profile *profile)
+{
+    uint32_t *hosts = g_new0(uint32_t, profile->contexts.count);
+    for (uint32_t id = 1; id < profile->contexts.count; id++) {
+        const ProfileContext *context = &profile->contexts.at[id];
+        hosts[id] = context->kind == PROFILE_INLINED ? hosts[context->parent] : id;
+    }
+    return hosts;
+}
+
 uint32_t *profile_scope_hosts(const Profile *profile)
 {
     uint32_t *hosts = g_new0(uint32_t, profile->scopes.count);
@@ -102,9 +118,9 @@ uint32_t *profile_scope_hosts(const Profile *profile)
 uint64_t *profile_host_instructions(const Profile *profile)
 {
     const ProfileContext *contexts = profile->contexts.at;
+    g_autofree uint32_t *hosts = profile_context_hosts(profile);
     uint64_t *sums = g_new0(uint64_t, profile->functions.count);
     for (uint32_t id = 1; id < profile->contexts.count; id++)
-        if (contexts[id].instructions)
-            sums[contexts[profile_context_host(profile, id)].function] += contexts[id].instructions;
+        sums[contexts[hosts[id]].function] += contexts[id].instructions;
     return sums;
 }

@@ -13,3 +13,5 @@ bin_vgprof_SOURCES += vgprof/profile/profile.c vgprof/profile/profile.h
 bin_vgprof_SOURCES += vgprof/profile/costs.c vgprof/profile/labels.c
 bin_vgprof_SOURCES += vgprof/profile/merge.c vgprof/profile/merge.h
 bin_vgprof_SOURCES += vgprof/profile/table.c vgprof/profile/table.h
+bin_vgprof_SOURCES += vgprof/profile/check.c vgprof/profile/check.h
+bin_vgprof_SOURCES += vgprof/profile/flatten.c vgprof/profile/flatten.h

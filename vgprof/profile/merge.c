@@ -286,12 +286,6 @@ static void merge_heap(const Merger *merger)
     }
 }
 
-static void add_costs(const Merger *merger, uint64_t *sum, const uint64_t *costs)
-{
-    for (uint32_t event = 0; event < merger->sum->event_count; event++)
-        sum[event] += costs[event];
-}
-
 static void merge_flat(const Merger *merger)
 {
     ProfileFlat *sum = merger->sum->flat;
@@ -304,20 +298,20 @@ static void merge_flat(const Merger *merger)
         const ProfileFlatLine *line = profile_flat_line(other, id);
         ProfileFlatLine *merged = profile_flat_intern_line(sum, functions[line->function],
                                                            merger->locations[line->location]);
-        add_costs(merger, merged->costs, line->costs);
+        profile_add_costs(merger->sum, merged->costs, line->costs);
     }
     for (uint32_t id = 1; id < other->arcs.count; id++) {
         const ProfileFlatArc *arc = profile_flat_arc(other, id);
         ProfileFlatArc *merged = profile_flat_intern_arc(
             sum, functions[arc->caller], functions[arc->callee], merger->locations[arc->location]);
         merged->calls += arc->calls;
-        add_costs(merger, merged->costs, arc->costs);
+        profile_add_costs(merger->sum, merged->costs, arc->costs);
     }
     for (uint32_t id = 1; id < other->totals.count; id++) {
         const ProfileFlatTotal *total = profile_flat_total(other, id);
         ProfileFlatTotal *merged = profile_flat_intern_total(sum, functions[total->function]);
         merged->calls += total->calls;
-        add_costs(merger, merged->costs, total->costs);
+        profile_add_costs(merger->sum, merged->costs, total->costs);
     }
 }
 

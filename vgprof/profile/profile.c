@@ -35,6 +35,15 @@ static const ProfileEvent standard_events[PROFILE_STANDARD_EVENTS] = {
             &(profile)->scopes.any, &(profile)->lines.any, &(profile)->heap.any                    \
     }
 
+bool profile_refuse(GError **error, const char *format, ...)
+{
+    va_list arguments;
+    va_start(arguments, format);
+    g_propagate_error(error, g_error_new_valist(PROFILE_ERROR, PROFILE_ERROR_INPUT, format, arguments));
+    va_end(arguments);
+    return false;
+}
+
 Profile *profile_new(void)
 {
     Profile *profile = g_new0(Profile, 1);
@@ -49,7 +58,7 @@ Profile *profile_new(void)
     TABLE_INIT(profile->objects, KEY_THROUGH(ProfileObject, path));
     TABLE_INIT(profile->locations, KEY_THROUGH(ProfileLocation, line));
     TABLE_INIT(profile->functions, KEY_THROUGH(ProfileFunction, twin));
-    TABLE_INIT(profile->processes, KEY_THROUGH(ProfileProcess, parent_pid));
+    TABLE_INIT(profile->processes, KEY_THROUGH(ProfileProcess, identity));
     TABLE_INIT(profile->threads, KEY_THROUGH(ProfileThread, name));
     TABLE_INIT(profile->timeline, KEY_THROUGH(ProfileSample, process));
     TABLE_INIT(profile->contexts, KEY_THROUGH(ProfileContext, kind));
@@ -162,6 +171,15 @@ uint32_t profile_intern_function(Profile *profile, const ProfileFunction *functi
     const uint32_t id = table_intern(&profile->functions.any, &key);
     profile->functions.at[id].flags |= key.flags;
     return id;
+}
+
+void profile_add_note(Profile *profile, const char *format, ...)
+{
+    va_list arguments;
+    va_start(arguments, format);
+    g_autofree char *note = g_strdup_vprintf(format, arguments);
+    va_end(arguments);
+    profile_intern_name(profile, &profile->notes.any, note);
 }
 
 void profile_add_heap_row(Profile *profile, const ProfileHeapRow *row)

@@ -102,6 +102,7 @@ typedef struct {
     const char *command;
     uint32_t pid;
     uint32_t parent_pid;
+    uint64_t identity;   /* tells apart runs that agree in the above, as in containers; or 0 */
     const char *trigger; /* why the dump was made */
     uint32_t part;       /* the number of the dump; after a merge, of the latest */
     uint32_t peak_part;  /* the dump that the peak is from */
@@ -275,6 +276,9 @@ typedef enum {
     PROFILE_ERROR_MISMATCH, /* the profiles cannot be combined */
 } ProfileError;
 
+/* Sets a PROFILE_ERROR_INPUT and returns false. */
+bool profile_refuse(GError **error, const char *format, ...) G_GNUC_PRINTF(2, 3);
+
 /* ---- Building ----
  * Find or add rows with table_intern(&profile->contexts.any, &row), and then add to their figures.
  * The key of a row is its fields before the figures or flags. */
@@ -299,6 +303,7 @@ uint32_t profile_intern_object(Profile *profile, const char *path, uint32_t flag
 uint32_t profile_intern_location(Profile *profile, uint32_t file, uint32_t line);
 /* Copies the name, and adds the flags to those that the function has. */
 uint32_t profile_intern_function(Profile *profile, const ProfileFunction *function);
+void profile_add_note(Profile *profile, const char *format, ...) G_GNUC_PRINTF(2, 3);
 /* Adds the figures of `row` to the row with its key. */
 void profile_add_heap_row(Profile *profile, const ProfileHeapRow *row);
 
@@ -326,6 +331,9 @@ const ProfileFlatTotal *profile_flat_total(const ProfileFlat *flat, uint32_t id)
 /* The index of the present event with that name in any letter case, or -1. */
 int profile_find_event(const Profile *profile, const char *name);
 
+/* Adds the profile's `event_count` costs to `sum`. Returns false if one overflows. */
+bool profile_add_costs(const Profile *profile, uint64_t *sum, const uint64_t *costs);
+
 /* The sum of all own costs. */
 ProfileCosts profile_sum_costs(const Profile *profile);
 
@@ -343,6 +351,8 @@ uint32_t *profile_context_threads(const Profile *profile);
 
 /* The real frame that a context is, or is inlined into. */
 uint32_t profile_context_host(const Profile *profile, uint32_t context);
+/* The same for each context. Free with g_free. */
+uint32_t *profile_context_hosts(const Profile *profile);
 
 /* For each scope, the function that it is, or is inlined into. Free with g_free. */
 uint32_t *profile_scope_hosts(const Profile *profile);

@@ -1,6 +1,5 @@
 #include "profile/table.h"
 
-#include <glib.h>
 #include <string.h>
 
 /* Open addressing. Rows that were only appended join it at the next search. */
@@ -44,20 +43,26 @@ void table_copy(Table *table, const Table *source)
     table->index = NULL;
 }
 
-static char *add_row(Table *table)
+static char *add_rows(Table *table, uint32_t count)
 {
-    if (table->count == table->capacity) {
-        if (table->capacity > UINT32_MAX / 2)
+    if (count > table->capacity - table->count) {
+        if ((uint64_t)table->capacity + count > UINT32_MAX / 2)
             g_error("a table of the profile has too many rows");
-        table->capacity *= 2;
+        table->capacity = MAX(2 * table->capacity, table->count + count);
         table->rows = g_realloc_n(table->rows, table->capacity, table->row_size);
     }
-    return table_row(table, table->count++);
+    table->count += count;
+    return table_row(table, table->count - count);
+}
+
+void table_extend(Table *table, uint32_t count)
+{
+    memset(add_rows(table, count), 0, (size_t)count * table->row_size);
 }
 
 uint32_t table_append(Table *table, const void *row)
 {
-    memcpy(add_row(table), row, table->row_size);
+    memcpy(add_rows(table, 1), row, table->row_size);
     return table->count - 1;
 }
 
@@ -128,7 +133,7 @@ uint32_t table_intern(Table *table, const void *row)
     uint32_t *slot = probe(table, row);
     if (!*slot) {
         *slot = table->index->indexed++;
-        char *added = add_row(table);
+        char *added = add_rows(table, 1);
         memset(added, 0, table->row_size);
         memcpy(added, row, table->key_size);
     }

@@ -5,6 +5,7 @@
 #ifndef VGPROF_PROFILE_TABLE_H
 #define VGPROF_PROFILE_TABLE_H
 
+#include <glib.h>
 #include <stddef.h>
 #include <stdint.h>
 
@@ -33,6 +34,7 @@ typedef struct {
 /* A key is a multiple of 4 bytes long and has no padding. */
 void table_init(Table *table, size_t row_size, size_t key_size);
 void table_clear(Table *table);
+G_DEFINE_AUTO_CLEANUP_CLEAR_FUNC(Table, table_clear)
 
 static inline void *table_row(const Table *table, uint32_t id)
 {
@@ -41,6 +43,9 @@ static inline void *table_row(const Table *table, uint32_t id)
 
 /* Adds a copy of `row`, without looking for its key, and returns its id. */
 uint32_t table_append(Table *table, const void *row);
+
+/* Adds `count` rows of zeros. */
+void table_extend(Table *table, uint32_t count);
 
 /* The id of the row with the key of `row`, or 0. */
 uint32_t table_find(Table *table, const void *row);

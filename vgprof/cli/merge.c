@@ -1,0 +1,45 @@
+#include "config.h"
+
+#include <unistd.h>
+
+#include "cli/cli.h"
+#include "cli/input.h"
+#include "formats/callgrind_write.h"
+#include "profile/merge.h"
+
+static int run_merge(char **arguments)
+{
+    g_autofree char *output = NULL;
+    gboolean combines = FALSE;
+    const GOptionEntry options[] = {
+        {"output", 'o', 0, G_OPTION_ARG_FILENAME, &output, "Write the sum to this file; - is the standard output", "FILE"},
+        {"combine-processes", 0, 0, G_OPTION_ARG_NONE, &combines, "Make all processes one, for a smaller file", NULL},
+        {0},
+    };
+    g_auto(Input) input = {0};
+    g_auto(GStrv) files = input_parse_options(&input, &merge_command, arguments, options);
+    if (!output)
+        cli_fail("name the file to write, with -o");
+    if (!*files)
+        cli_fail("name the profiles to merge");
+
+    g_autoptr(Profile) sum = input_load(&input, files);
+    if (combines)
+        profile_combine_processes(sum);
+    g_autoptr(GError) error = NULL;
+    callgrind_write_file(sum, &(CallgrindOptions){0}, output, &error);
+    cli_check(error);
+    return 0;
+}
+
+const Command merge_command = {
+    .name = "merge",
+    .operands = "-o OUT FILE...",
+    .summary = "Add profiles up into one",
+    .details = "Events add up exactly, in any order or grouping. Processes stay apart, so the result can\n"
+               "still be split by process; its peak is the sum of each process's own, and each keeps its\n"
+               "timeline. Dumps of one process become one: its live blocks are those of the latest dump,\n"
+               "and its peak is the highest.",
+    .examples = "  vgprof merge -o job.profile vgprof.out.*\n",
+    .run = run_merge,
+};

@@ -1,0 +1,110 @@
+#include "formats/block_layout.h"
+
+#define FIELD(Row, field) .offset = offsetof(Row, field), .size = sizeof(((Row *)NULL)->field)
+#define NUMBER(Row, field) {FIELD(Row, field), .encoding = BLOCK_NUMBER}
+#define DIFFERENCE(Row, field) {FIELD(Row, field), .encoding = BLOCK_DIFFERENCE}
+#define TEXT(Row, field) {FIELD(Row, field), .encoding = BLOCK_TEXT}
+#define ONLY_TEXT {.size = sizeof(char *), .encoding = BLOCK_TEXT}
+#define COSTS(Row) {.offset = offsetof(Row, costs), .size = sizeof(uint64_t), .encoding = BLOCK_COSTS}
+#define ID(Row, field, how, table, required) \
+    {FIELD(Row, field), .encoding = (how), .refers_to = &profile->table.any, .is_required = (required)}
+#define OPTIONAL(Row, field, table) ID(Row, field, BLOCK_NUMBER, table, false)
+#define REQUIRED(Row, field, table) ID(Row, field, BLOCK_NUMBER, table, true)
+#define NEARBY(Row, field, table, required) ID(Row, field, BLOCK_DIFFERENCE, table, required)
+#define ROWS(rows, ...) {.table = (rows), .columns = {__VA_ARGS__}}
+
+BlockLayout block_lay_out(const Profile *profile)
+{
+    const ProfileFlat *flat = profile->flat;
+    /* clang-format off */
+    return (BlockLayout){{
+        ROWS(&profile->files.any, ONLY_TEXT),
+        ROWS(&profile->types.any, ONLY_TEXT),
+        ROWS(&profile->evidences.any, ONLY_TEXT),
+        ROWS(&profile->notes.any, ONLY_TEXT),
+        ROWS(&profile->objects.any,
+             TEXT(ProfileObject, path),
+             NUMBER(ProfileObject, flags)),
+        ROWS(&profile->locations.any,
+             OPTIONAL(ProfileLocation, file, files),
+             DIFFERENCE(ProfileLocation, line)),
+        ROWS(&profile->functions.any,
+             TEXT(ProfileFunction, name),
+             OPTIONAL(ProfileFunction, object, objects),
+             OPTIONAL(ProfileFunction, file, files),
+             NUMBER(ProfileFunction, line),
+             NUMBER(ProfileFunction, twin),
+             NUMBER(ProfileFunction, flags)),
+        ROWS(&profile->processes.any,
+             TEXT(ProfileProcess, command),
+             NUMBER(ProfileProcess, pid),
+             NUMBER(ProfileProcess, parent_pid),
+             NUMBER(ProfileProcess, identity),
+             TEXT(ProfileProcess, trigger),
+             NUMBER(ProfileProcess, part),
+             NUMBER(ProfileProcess, peak_part),
+             NUMBER(ProfileProcess, start_time),
+             NUMBER(ProfileProcess, end_time),
+             NUMBER(ProfileProcess, peak_time),
+             NUMBER(ProfileProcess, peak_bytes)),
+        ROWS(&profile->threads.any,
+             REQUIRED(ProfileThread, process, processes),
+             DIFFERENCE(ProfileThread, number),
+             TEXT(ProfileThread, name),
+             DIFFERENCE(ProfileThread, kernel_id)),
+        ROWS(&profile->timeline.any,
+             DIFFERENCE(ProfileSample, time),
+             DIFFERENCE(ProfileSample, bytes),
+             REQUIRED(ProfileSample, process, processes)),
+        ROWS(&profile->contexts.any,
+             NEARBY(ProfileContext, parent, contexts, false),
+             OPTIONAL(ProfileContext, function, functions),
+             NUMBER(ProfileContext, location), /* or a root's thread */
+             NUMBER(ProfileContext, kind),
+             NUMBER(ProfileContext, calls),
+             NUMBER(ProfileContext, instructions)),
+        ROWS(&profile->recursions.any,
+             NEARBY(ProfileRecursion, caller, contexts, true),
+             NEARBY(ProfileRecursion, callee, contexts, true),
+             OPTIONAL(ProfileRecursion, location, locations),
+             NUMBER(ProfileRecursion, calls)),
+        ROWS(&profile->scopes.any,
+             NEARBY(ProfileScope, parent, scopes, false),
+             REQUIRED(ProfileScope, function, functions),
+             OPTIONAL(ProfileScope, location, locations)),
+        ROWS(&profile->lines.any,
+             NEARBY(ProfileLine, scope, scopes, true),
+             NEARBY(ProfileLine, location, locations, false),
+             REQUIRED(ProfileLine, process, processes),
+             NUMBER(ProfileLine, instructions)),
+        ROWS(&profile->heap.any,
+             NEARBY(ProfileHeapRow, context, contexts, true),
+             OPTIONAL(ProfileHeapRow, location, locations),
+             OPTIONAL(ProfileHeapRow, type, types),
+             OPTIONAL(ProfileHeapRow, evidence, evidences),
+             NUMBER(ProfileHeapRow, heap),
+             NUMBER(ProfileHeapRow, size_class),
+             NUMBER(ProfileHeapRow, is_resize),
+             COSTS(ProfileHeapRow),
+             NUMBER(ProfileHeapRow, lifetimes),
+             NUMBER(ProfileHeapRow, untouched_blocks),
+             NUMBER(ProfileHeapRow, untouched_bytes),
+             NUMBER(ProfileHeapRow, smallest),
+             NUMBER(ProfileHeapRow, largest)),
+        ROWS(flat ? &flat->lines : NULL,
+             REQUIRED(ProfileFlatLine, function, functions),
+             OPTIONAL(ProfileFlatLine, location, locations),
+             COSTS(ProfileFlatLine)),
+        ROWS(flat ? &flat->arcs : NULL,
+             REQUIRED(ProfileFlatArc, caller, functions),
+             REQUIRED(ProfileFlatArc, callee, functions),
+             OPTIONAL(ProfileFlatArc, location, locations),
+             NUMBER(ProfileFlatArc, calls),
+             COSTS(ProfileFlatArc)),
+        ROWS(flat ? &flat->totals : NULL,
+             REQUIRED(ProfileFlatTotal, function, functions),
+             NUMBER(ProfileFlatTotal, calls),
+             COSTS(ProfileFlatTotal)),
+    }};
+    /* clang-format on */
+}

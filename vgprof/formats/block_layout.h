@@ -1,0 +1,59 @@
+/* Which tables and columns the stack block holds, in order: all that its writer and reader share.
+ * docs/formats.md describes the encoding. */
+#ifndef VGPROF_FORMATS_BLOCK_LAYOUT_H
+#define VGPROF_FORMATS_BLOCK_LAYOUT_H
+
+#include "profile/profile.h"
+
+/* A new table or column goes after the others, with the next version as its `since`. */
+enum { BLOCK_VERSION = 1, BLOCK_GROUP_ROWS = 4096 };
+
+#define BLOCK_ANNOUNCEMENT "# vgprof block version:"
+#define BLOCK_BEGIN "# vgprof block begins"
+#define BLOCK_END "# vgprof block ends"
+
+typedef enum {
+    BLOCK_FLAT = 1 << 0,
+    BLOCK_ARC_COSTS_UNKNOWN = 1 << 1,
+    BLOCK_CALLS_UNKNOWN = 1 << 2,
+} BlockFlag;
+
+typedef enum {
+    BLOCK_NUMBER,
+    BLOCK_DIFFERENCE, /* from the number in the row before */
+    BLOCK_TEXT,
+    BLOCK_COSTS, /* one column of numbers for each event */
+} BlockEncoding;
+
+typedef struct {
+    uint16_t offset; /* in a row */
+    uint8_t size;
+    BlockEncoding encoding;
+    const Table *refers_to; /* NULL unless the numbers are ids */
+    bool is_required;       /* the id may not be 0 */
+    uint32_t since;         /* the first version that has it; 0 for all */
+} BlockColumn;
+
+enum { BLOCK_COLUMN_LIMIT = 16, BLOCK_TABLE_LIMIT = 20 };
+
+/* The first column and the first table that are all zeros end their lists. */
+typedef struct {
+    const Table *table;
+    BlockColumn columns[BLOCK_COLUMN_LIMIT];
+    uint32_t since;
+} BlockTable;
+
+typedef struct {
+    BlockTable tables[BLOCK_TABLE_LIMIT];
+} BlockLayout;
+
+BlockLayout block_lay_out(const Profile *profile);
+
+/* The most memory that the rows and texts of a block of `size` compressed bytes may take. So that
+ * a small file cannot exhaust memory, the writer pads a block that packs better than this. */
+static inline uint64_t block_memory_limit(uint64_t size)
+{
+    return (64 << 20) + 500 * size;
+}
+
+#endif

@@ -1,0 +1,175 @@
+#include "formats/block.h"
+
+#include <string.h>
+#include <zstd.h>
+
+#include "formats/block_layout.h"
+
+enum {
+    COMPRESSION_LEVEL = 1,
+    LINE_BYTES = 3 * 256, /* base64 writes three bytes at a time */
+    PLAIN_BYTES = 1 << 17,
+    LONGEST_NUMBER = 10,
+};
+
+typedef struct {
+    FILE *stream;
+    ZSTD_CCtx *compressor;
+    uint64_t written; /* compressed bytes */
+    uint64_t memory;  /* that the reader will need */
+    size_t plain_size;
+    size_t line_size;
+    uint8_t plain[PLAIN_BYTES];
+    uint8_t line[LINE_BYTES];
+} Writer;
+
+static void end_line(Writer *writer)
+{
+    g_autofree char *encoded = g_base64_encode(writer->line, writer->line_size);
+    fprintf(writer->stream, "# %s\n", encoded);
+    writer->written += writer->line_size;
+    writer->line_size = 0;
+}
+
+static void compress_plain(Writer *writer, ZSTD_EndDirective directive)
+{
+    ZSTD_inBuffer input = {writer->plain, writer->plain_size, 0};
+    size_t pending;
+    do {
+        ZSTD_outBuffer output = {writer->line, LINE_BYTES, writer->line_size};
+        pending = ZSTD_compressStream2(writer->compressor, &output, &input, directive);
+        if (ZSTD_isError(pending))
+            g_error("cannot compress the profile: %s", ZSTD_getErrorName(pending));
+        writer->line_size = output.pos;
+        if (writer->line_size == LINE_BYTES)
+            end_line(writer);
+    } while (input.pos < input.size || (directive == ZSTD_e_end && pending));
+    writer->plain_size = 0;
+}
+
+/* Seven bits to a byte, the lowest first. */
+static void put_number(Writer *writer, uint64_t number)
+{
+    if (writer->plain_size > PLAIN_BYTES - LONGEST_NUMBER)
+        compress_plain(writer, ZSTD_e_continue);
+    uint8_t *at = writer->plain + writer->plain_size;
+    for (; number >= 0x80; number >>= 7)
+        *at++ = number | 0x80;
+    *at++ = number;
+    writer->plain_size = at - writer->plain;
+}
+
+static void put_text(Writer *writer, const char *text)
+{
+    size_t left = strlen(text);
+    writer->memory += left;
+    put_number(writer, left);
+    while (left) {
+        if (writer->plain_size == PLAIN_BYTES)
+            compress_plain(writer, ZSTD_e_continue);
+        const size_t size = MIN(left, PLAIN_BYTES - writer->plain_size);
+        memcpy(writer->plain + writer->plain_size, text, size);
+        writer->plain_size += size;
+        text += size;
+        left -= size;
+    }
+}
+
+static uint64_t load(const void *field, size_t size)
+{
+    switch (size) {
+    case sizeof(uint8_t):
+        return *(const uint8_t *)field;
+    case sizeof(uint16_t):
+        return *(const uint16_t *)field;
+    case sizeof(uint32_t):
+        return *(const uint32_t *)field;
+    default:
+        return *(const uint64_t *)field;
+    }
+}
+
+static void put_column(Writer *writer, const BlockColumn *column, const char *field, size_t stride,
+                       uint32_t rows)
+{
+    uint64_t previous = 0;
+    for (; rows; rows--, field += stride) {
+        if (column->encoding == BLOCK_TEXT) {
+            put_text(writer, *(const char *const *)field);
+        } else if (column->encoding == BLOCK_DIFFERENCE) {
+            const uint64_t difference = load(field, column->size) - previous;
+            put_number(writer, difference << 1 ^ -(difference >> 63));
+            previous += difference;
+        } else {
+            put_number(writer, load(field, column->size));
+        }
+    }
+}
+
+static void put_table(Writer *writer, const BlockTable *layout, uint32_t event_count)
+{
+    const Table *table = layout->table;
+    put_number(writer, table->count - 1);
+    writer->memory += (uint64_t)(table->count - 1) * table->row_size;
+    for (uint32_t first = 1; first < table->count; first += BLOCK_GROUP_ROWS) {
+        const uint32_t rows = MIN(BLOCK_GROUP_ROWS, table->count - first);
+        for (const BlockColumn *column = layout->columns; column->size; column++) {
+            const char *field = (const char *)table_row(table, first) + column->offset;
+            for (uint32_t left = column->encoding == BLOCK_COSTS ? event_count : 1; left; left--) {
+                put_column(writer, column, field, table->row_size, rows);
+                field += column->size;
+            }
+        }
+    }
+}
+
+static void put_profile(Writer *writer, const Profile *profile)
+{
+    const ProfileFlat *flat = profile->flat;
+    put_number(writer, !flat ? 0 : BLOCK_FLAT | (flat->arc_costs_unknown ? BLOCK_ARC_COSTS_UNKNOWN : 0) |
+                                       (flat->calls_unknown ? BLOCK_CALLS_UNKNOWN : 0));
+    put_number(writer, profile->event_count);
+    for (uint32_t id = 0; id < profile->event_count; id++) {
+        const ProfileEvent *event = &profile->events[id];
+        put_text(writer, event->name);
+        put_text(writer, event->description);
+        put_number(writer, event->unit);
+        put_number(writer, event->is_present);
+        put_number(writer, event->unknown_heaps);
+    }
+    const BlockLayout layout = block_lay_out(profile);
+    for (const BlockTable *table = layout.tables; table->table; table++)
+        put_table(writer, table, profile->event_count);
+}
+
+static void pad(Writer *writer)
+{
+    while (block_memory_limit(writer->written + writer->line_size) < writer->memory) {
+        memset(writer->line + writer->line_size, 0, LINE_BYTES - writer->line_size);
+        writer->line_size = LINE_BYTES;
+        end_line(writer);
+    }
+}
+
+void block_announce(FILE *stream)
+{
+    fprintf(stream, BLOCK_ANNOUNCEMENT " %d\n", BLOCK_VERSION);
+}
+
+void block_write(const Profile *profile, FILE *stream)
+{
+    g_autofree Writer *writer = g_new0(Writer, 1);
+    writer->stream = stream;
+    writer->compressor = ZSTD_createCCtx();
+    ZSTD_CCtx_setParameter(writer->compressor, ZSTD_c_compressionLevel, COMPRESSION_LEVEL);
+    ZSTD_CCtx_setParameter(writer->compressor, ZSTD_c_checksumFlag, 1);
+
+    fputs(BLOCK_BEGIN "\n", stream);
+    put_profile(writer, profile);
+    compress_plain(writer, ZSTD_e_end);
+    pad(writer);
+    if (writer->line_size)
+        end_line(writer);
+    fputs(BLOCK_END "\n", stream);
+    ZSTD_freeCCtx(writer->compressor);
+}

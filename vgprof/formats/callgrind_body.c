@@ -1,0 +1,183 @@
+#include "formats/callgrind_body.h"
+
+#include <stdlib.h>
+
+#include "profile/flatten.h"
+
+static void name_everything(Body *body, const Profile *profile)
+{
+    body->files = g_new0(char *, profile->files.count + 1);
+    for (uint32_t id = 0; id < profile->files.count; id++)
+        body->files[id] = g_strdup(id ? profile->files.at[id] : "???");
+    body->objects = g_new0(char *, profile->objects.count + 2);
+    for (uint32_t id = 0; id < profile->objects.count; id++)
+        body->objects[id] = g_strdup(id ? profile->objects.at[id].path : "[no object]");
+    body->objects[profile->objects.count] = g_strdup("[types]");
+
+    body->function_count = profile->functions.count + profile->types.count;
+    body->functions = g_new0(BodyFunction, body->function_count);
+    g_autofree char **names = profile_unique_names(profile);
+    g_free(names[0]);
+    body->functions[0].name = g_strdup(BODY_ROOT);
+    for (uint32_t id = 1; id < profile->functions.count; id++) {
+        const ProfileFunction *function = &profile->functions.at[id];
+        body->functions[id] = (BodyFunction){names[id], function->object, function->file, function->line};
+    }
+    for (uint32_t id = 1; id < profile->types.count; id++)
+        body->functions[profile->functions.count + id] = (BodyFunction){
+            .name = g_strconcat(BODY_TYPE_PREFIX, profile->types.at[id], NULL),
+            .object = profile->objects.count,
+        };
+}
+
+/* Viewers take a function's inclusive cost from the arcs into it, so it is divided among them by
+ * their calls. The file's header says so. */
+static ProfileFlat *apportion_arcs(const Profile *profile)
+{
+    const ProfileFlat *flat = profile->flat;
+    ProfileFlat *graph = profile_flat_new(profile->event_count);
+    table_copy(&graph->lines, &flat->lines);
+    table_copy(&graph->arcs, &flat->arcs);
+    table_copy(&graph->totals, &flat->totals);
+    for (uint32_t id = 1; id < graph->totals.count; id++)
+        ((ProfileFlatTotal *)table_row(&graph->totals, id))->calls = 0;
+    for (uint32_t id = 1; id < graph->arcs.count; id++) {
+        const ProfileFlatArc *arc = profile_flat_arc(graph, id);
+        if (arc->caller != arc->callee)
+            profile_flat_intern_total(graph, arc->callee)->calls += arc->calls;
+    }
+    for (uint32_t id = 1; id < graph->arcs.count; id++) {
+        ProfileFlatArc *arc = table_row(&graph->arcs, id);
+        ProfileFlatTotal *left = profile_flat_intern_total(graph, arc->callee);
+        if (arc->caller == arc->callee || !left->calls)
+            continue;
+        for (uint32_t event = 0; event < profile->event_count; event++) {
+            arc->costs[event] = (unsigned __int128)left->costs[event] * arc->calls / left->calls;
+            left->costs[event] -= arc->costs[event];
+        }
+        left->calls -= arc->calls;
+    }
+    return graph;
+}
+
+static bool has_costs(const Profile *profile, const uint64_t *costs)
+{
+    for (uint32_t event = 0; event < profile->event_count; event++)
+        if (costs[event])
+            return true;
+    return false;
+}
+
+static void add_entry(Body *body, const Profile *profile, uint32_t location, BodyEntry entry)
+{
+    const ProfileLocation *place = &profile->locations.at[location];
+    entry.file = place->file ? place->file : body->functions[entry.function].file;
+    entry.line = place->file || !entry.file ? place->line : 0;
+    if (entry.calls || has_costs(profile, entry.costs))
+        table_append(&body->entries.any, &entry);
+}
+
+static void add_entries(Body *body, const Profile *profile, const ProfileFlat *graph)
+{
+    for (uint32_t id = 1; id < graph->lines.count; id++) {
+        const ProfileFlatLine *line = profile_flat_line(graph, id);
+        add_entry(body, profile, line->location, (BodyEntry){.function = line->function, .costs = line->costs});
+    }
+    g_autofree bool *is_called = g_new0(bool, body->function_count);
+    for (uint32_t id = 1; id < graph->arcs.count; id++)
+        is_called[profile_flat_arc(graph, id)->callee] |= profile_flat_arc(graph, id)->caller != 0;
+    for (uint32_t id = 1; id < graph->arcs.count; id++) {
+        const ProfileFlatArc *arc = profile_flat_arc(graph, id);
+        if (is_called[arc->callee])
+            add_entry(body, profile, arc->location,
+                      (BodyEntry){.function = arc->caller, .callee = arc->callee, .calls = arc->calls, .costs = arc->costs});
+    }
+}
+
+static int compare_entries(const void *left, const void *right, void *functions)
+{
+    const BodyEntry *one = left;
+    const BodyEntry *other = right;
+    const uint32_t own_file = ((const BodyFunction *)functions)[one->function].file;
+    const uint32_t keys[][2] = {
+        {one->function, other->function}, {one->file != own_file, other->file != own_file},
+        {one->file, other->file},         {one->line, other->line},
+        {one->callee, other->callee},
+    };
+    for (size_t index = 0; index < G_N_ELEMENTS(keys); index++)
+        if (keys[index][0] != keys[index][1])
+            return keys[index][0] < keys[index][1] ? -1 : 1;
+    return 0;
+}
+
+static void sort_entries(Body *body)
+{
+    g_qsort_with_data(body->entries.at + 1, body->entries.count - 1, sizeof(BodyEntry),
+                      compare_entries, body->functions);
+}
+
+/* Finds the end of the entries that have the function and file of `first`, and returns whether they
+ * add up to more than the totals. */
+static bool exceeds_totals(const Body *body, const Profile *profile, const ProfileCosts *totals,
+                           const BodyEntry *first, BodyEntry **end)
+{
+    ProfileCosts sum = {0};
+    for (; *end < body->entries.at + body->entries.count && (*end)->function == first->function &&
+           (*end)->file == first->file; ++*end)
+        profile_add_costs(profile, sum.of, (*end)->costs);
+    for (uint32_t event = 0; event < profile->event_count; event++)
+        if (sum.of[event] > totals->of[event])
+            return true;
+    return false;
+}
+
+/* callgrind_annotate shows a function once for each file that has lines of it. Where it finds no
+ * arc into that pair, it adds up the arcs out of it, which overlap if the function is re-entered.
+ * Arcs lead only to a function's own file, so overlapping calls move there; and that file's path is
+ * spelled "/./...", since the script cuts the current folder off a path everywhere but in arcs. */
+static void keep_within_totals(Body *body, const Profile *profile)
+{
+    const ProfileCosts totals = profile_sum_costs(profile);
+    BodyEntry *end = body->entries.at + 1;
+    for (BodyEntry *entry = end; entry < body->entries.at + body->entries.count; entry = end) {
+        if (!exceeds_totals(body, profile, &totals, entry, &end))
+            continue;
+        const uint32_t own_file = body->functions[entry->function].file;
+        g_autofree char *path = body->files[own_file];
+        const bool is_plain = g_path_is_absolute(path) && !g_str_has_prefix(path, "/./");
+        body->files[own_file] = g_strconcat(is_plain ? "/." : "", path, NULL);
+        for (; entry < end; entry++) {
+            if (entry->callee && entry->file != own_file) {
+                entry->file = own_file;
+                entry->line = 0;
+            }
+        }
+    }
+}
+
+Body *body_new(const Profile *profile)
+{
+    Body *body = g_new0(Body, 1);
+    if (!profile->flat)
+        body->graph = profile_flatten(profile);
+    else if (profile->flat->arc_costs_unknown)
+        body->graph = apportion_arcs(profile);
+    name_everything(body, profile);
+    TABLE_INIT(body->entries, 0);
+    add_entries(body, profile, body->graph ? body->graph : profile->flat);
+    sort_entries(body);
+    keep_within_totals(body, profile);
+    return body;
+}
+
+void body_free(Body *body)
+{
+    for (uint32_t id = 0; id < body->function_count; id++)
+        g_free(body->functions[id].name);
+    g_free(body->functions);
+    g_strfreev(body->files);
+    g_strfreev(body->objects);
+    table_clear(&body->entries.any);
+    profile_flat_free(body->graph);
+    g_free(body);
+}

@@ -1,0 +1,284 @@
+#include "config.h"
+
+#include "formats/callgrind_write.h"
+
+#include <inttypes.h>
+
+#include "formats/block.h"
+#include "formats/callgrind_body.h"
+#include "formats/output.h"
+
+typedef struct {
+    FILE *stream;
+    const Profile *profile;
+    const CallgrindOptions *options;
+    const Body *body;
+    uint32_t columns[PROFILE_EVENT_LIMIT]; /* the events that are written */
+    uint32_t column_count;
+    /* Which names have their number. */
+    bool *numbered_functions;
+    bool *numbered_files;
+    bool *numbered_objects;
+    /* Where a reader is. */
+    uint32_t object;
+    uint32_t file;
+    uint32_t line; /* 0 after a change of function or file, where readers differ */
+} Writer;
+
+/* ---- Words ---- */
+
+/* printf would take most of the time of writing. */
+static void put_number(const Writer *writer, uint64_t number)
+{
+    char digits[sizeof "18446744073709551615"];
+    char *first = digits + sizeof digits;
+    do
+        *--first = '0' + number % 10;
+    while (number /= 10);
+    fwrite_unlocked(first, 1, digits + sizeof digits - first, writer->stream);
+}
+
+/* How many bytes at `at` are one character that no reader takes for white space or a line's end. */
+static size_t measure_printable(const char *at)
+{
+    if (g_ascii_isgraph(*at))
+        return 1;
+    const gunichar character = g_utf8_get_char_validated(at, -1);
+    return g_unichar_validate(character) && g_unichar_isgraph(character) && !g_unichar_isspace(character)
+               ? g_utf8_next_char(at) - at : 0;
+}
+
+/* Writes the rest of a line. Bytes that a reader would drop or misread become \xNN. */
+static void put_text(const Writer *writer, const char *text)
+{
+    const char *plain = text;
+    for (const char *at = text; *at;) {
+        size_t size = measure_printable(at);
+        if (*at == ' ' && at > text && at[1])
+            size = 1;
+        else if (*at == '(' && at == text && g_ascii_isdigit(at[1]))
+            size = 0;
+        if (!size) {
+            fwrite_unlocked(plain, 1, at - plain, writer->stream);
+            fprintf(writer->stream, "\\x%02x", (unsigned char)*at);
+            plain = at + 1;
+        }
+        at += MAX(size, 1);
+    }
+    fputs_unlocked(*text ? plain : "[no name]", writer->stream);
+    putc_unlocked('\n', writer->stream);
+}
+
+static void put_field(const Writer *writer, const char *key, const char *text)
+{
+    fputs_unlocked(key, writer->stream);
+    put_text(writer, text);
+}
+
+static void put_name(const Writer *writer, const char *key, bool *numbered, uint32_t id, const char *name)
+{
+    if (writer->options->repeat_names) {
+        put_field(writer, key, name);
+        return;
+    }
+    fputs_unlocked(key, writer->stream);
+    putc_unlocked('(', writer->stream);
+    put_number(writer, id + 1);
+    if (numbered[id])
+        fputs_unlocked(")\n", writer->stream);
+    else
+        put_field(writer, ") ", name);
+    numbered[id] = true;
+}
+
+static void put_object(const Writer *writer, const char *key, uint32_t id)
+{
+    put_name(writer, key, writer->numbered_objects, id, writer->body->objects[id]);
+}
+
+static void put_file(const Writer *writer, const char *key, uint32_t id)
+{
+    put_name(writer, key, writer->numbered_files, id, writer->body->files[id]);
+}
+
+static void put_function(const Writer *writer, const char *key, uint32_t id)
+{
+    put_name(writer, key, writer->numbered_functions, id, writer->body->functions[id].name);
+}
+
+static void put_costs(const Writer *writer, const uint64_t *costs, uint32_t count)
+{
+    for (uint32_t column = 0; column < count; column++) {
+        putc_unlocked(' ', writer->stream);
+        put_number(writer, costs[writer->columns[column]]);
+    }
+    putc_unlocked('\n', writer->stream);
+}
+
+/* ---- The body ---- */
+
+static void put_cost_line(Writer *writer, uint32_t line, const uint64_t *costs)
+{
+    if (writer->options->absolute_lines || !writer->line) {
+        put_number(writer, line);
+    } else if (line == writer->line) {
+        putc_unlocked('*', writer->stream);
+    } else {
+        putc_unlocked(line > writer->line ? '+' : '-', writer->stream);
+        put_number(writer, MAX(line, writer->line) - MIN(line, writer->line));
+    }
+    writer->line = line;
+
+    uint32_t count = writer->column_count;
+    while (count > 1 && !costs[writer->columns[count - 1]])
+        count--;
+    put_costs(writer, costs, count);
+}
+
+static void begin_function(Writer *writer, uint32_t id, bool is_first)
+{
+    const BodyFunction *function = &writer->body->functions[id];
+    putc_unlocked('\n', writer->stream);
+    if (is_first || function->object != writer->object)
+        put_object(writer, "ob=", function->object);
+    put_file(writer, "fl=", function->file);
+    put_function(writer, "fn=", id);
+    writer->object = function->object;
+    writer->file = function->file;
+    writer->line = 0;
+}
+
+static void put_call(const Writer *writer, const BodyEntry *entry)
+{
+    const BodyFunction *callee = &writer->body->functions[entry->callee];
+    if (callee->object != writer->object)
+        put_object(writer, "cob=", callee->object);
+    if (callee->file != writer->file)
+        put_file(writer, "cfi=", callee->file);
+    put_function(writer, "cfn=", entry->callee);
+    /* callgrind_annotate takes an arc without calls for the caller's own cost. */
+    fputs_unlocked("calls=", writer->stream);
+    put_number(writer, MAX(entry->calls, 1));
+    putc_unlocked(' ', writer->stream);
+    put_number(writer, callee->line);
+    putc_unlocked('\n', writer->stream);
+}
+
+static void put_body(Writer *writer)
+{
+    static const ProfileCosts nothing;
+    const Body *body = writer->body;
+    for (uint32_t id = 1; id < body->entries.count; id++) {
+        const BodyEntry *entry = &body->entries.at[id];
+        const BodyEntry *previous = entry - 1;
+        const bool is_new_function = id == 1 || entry->function != previous->function;
+        if (is_new_function)
+            begin_function(writer, entry->function, id == 1);
+        if (entry->file != writer->file) {
+            put_file(writer, "fi=", entry->file);
+            writer->file = entry->file;
+            writer->line = 0;
+        }
+        if (entry->callee) {
+            /* callgrind_annotate shows calls only on lines that have a cost of their own. */
+            if (entry->line != writer->line)
+                put_cost_line(writer, entry->line, nothing.of);
+            put_call(writer, entry);
+        }
+        put_cost_line(writer, entry->line, entry->costs);
+    }
+}
+
+/* ---- The header ---- */
+
+static void put_process(const Writer *writer)
+{
+    const Profile *profile = writer->profile;
+    const uint32_t count = profile->processes.count - 1;
+    const ProfileProcess *process = &profile->processes.at[MIN(count, 1)];
+    fprintf(writer->stream, "pid: %u\n", process->pid);
+    put_field(writer, "cmd: ", count ? process->command : "");
+    fprintf(writer->stream, "part: %u\n", MAX(process->part, 1));
+    if (writer->options->thread)
+        fprintf(writer->stream, "thread: %u\n", writer->options->thread);
+    putc('\n', writer->stream);
+    if (count > 1)
+        fprintf(writer->stream, "desc: Processes: %u\n", count);
+    else if (count && *process->trigger)
+        put_field(writer, "desc: Trigger: ", process->trigger);
+}
+
+static void put_notes(const Writer *writer)
+{
+    const ProfileFlat *flat = writer->profile->flat;
+    g_auto(GStrv) notes = profile_list_notes(writer->profile);
+    for (char **note = notes; *note; note++)
+        put_field(writer, "desc: Note: ", *note);
+    if (flat && flat->arc_costs_unknown)
+        put_field(writer, "desc: Note: ", "The cost of each call is an estimate: the callee's inclusive "
+                                          "cost, divided among its callers by their calls.");
+    if (flat && flat->calls_unknown)
+        put_field(writer, "desc: Note: ", "The numbers of calls are unknown, and all shown as 1.");
+}
+
+static void put_events(const Writer *writer)
+{
+    const ProfileEvent *events = writer->profile->events;
+    fputs("\npositions: line\n", writer->stream);
+    for (uint32_t column = 0; column < writer->column_count; column++) {
+        fprintf(writer->stream, "event: %s : ", events[writer->columns[column]].name);
+        put_text(writer, events[writer->columns[column]].description);
+    }
+    fputs("events:", writer->stream);
+    for (uint32_t column = 0; column < writer->column_count; column++)
+        fprintf(writer->stream, " %s", events[writer->columns[column]].name);
+    putc('\n', writer->stream);
+}
+
+static void put_totals(const Writer *writer, const char *key)
+{
+    const ProfileCosts totals = profile_sum_costs(writer->profile);
+    fputs(key, writer->stream);
+    put_costs(writer, totals.of, writer->column_count);
+}
+
+void callgrind_write(const Profile *profile, const CallgrindOptions *options, FILE *stream)
+{
+    g_autoptr(Body) body = body_new(profile);
+    g_autofree bool *functions = g_new0(bool, body->function_count);
+    g_autofree bool *files = g_new0(bool, profile->files.count);
+    g_autofree bool *objects = g_new0(bool, profile->objects.count + 1);
+    Writer writer = {
+        .stream = stream,
+        .profile = profile,
+        .options = options,
+        .body = body,
+        .numbered_functions = functions,
+        .numbered_files = files,
+        .numbered_objects = objects,
+    };
+    /* The format has no way to say "unknown" but to leave the event out. */
+    for (uint32_t id = 0; id < profile->event_count; id++)
+        if (profile->events[id].is_present && profile->events[id].unknown_heaps != PROFILE_ALL_HEAPS)
+            writer.columns[writer.column_count++] = id;
+
+    fputs("# callgrind format\nversion: 1\ncreator: " PACKAGE_STRING "\n", stream);
+    put_process(&writer);
+    put_notes(&writer);
+    block_announce(stream);
+    put_events(&writer);
+    put_totals(&writer, "summary:");
+    put_body(&writer);
+    put_totals(&writer, "\ntotals:");
+    block_write(profile, stream);
+}
+
+bool callgrind_write_file(const Profile *profile, const CallgrindOptions *options, const char *path,
+                          GError **error)
+{
+    Output *output = output_open(path, error);
+    if (!output)
+        return false;
+    callgrind_write(profile, options, output_stream(output));
+    return output_commit(output, error);
+}

@@ -1,0 +1,75 @@
+#include "profile/flatten.h"
+
+static void add_lines(const Profile *profile, ProfileFlat *flat)
+{
+    g_autofree uint32_t *hosts = profile_scope_hosts(profile);
+    for (uint32_t id = 1; id < profile->lines.count; id++) {
+        const ProfileLine *line = &profile->lines.at[id];
+        profile_flat_intern_line(flat, hosts[line->scope], line->location)->costs[PROFILE_IR] +=
+            line->instructions;
+    }
+}
+
+static void add_heap_row(const Profile *profile, ProfileFlat *flat, uint32_t function,
+                         const ProfileHeapRow *row)
+{
+    if (!row->type) {
+        profile_add_costs(profile, profile_flat_intern_line(flat, function, row->location)->costs, row->costs);
+        return;
+    }
+    const uint32_t leaf = profile->functions.count + row->type;
+    profile_add_costs(profile, profile_flat_intern_line(flat, leaf, 0)->costs, row->costs);
+    ProfileFlatArc *arc = profile_flat_intern_arc(flat, function, leaf, row->location);
+    profile_add_costs(profile, arc->costs, row->costs);
+    arc->calls += row->costs[PROFILE_TOT_BK] + row->costs[PROFILE_TOT_FD_BK];
+}
+
+/* Adds all arcs with their calls. Returns for each context the arc that has its cost, or 0. */
+static uint32_t *add_calls(const Profile *profile, ProfileFlat *flat)
+{
+    const ProfileContext *contexts = profile->contexts.at;
+    g_autofree bool *outermost = profile_find_outermost_calls(profile);
+    g_autofree uint32_t *hosts = profile_context_hosts(profile);
+    for (uint32_t id = 1; id < profile->heap.count; id++) {
+        const ProfileHeapRow *row = &profile->heap.at[id];
+        add_heap_row(profile, flat, contexts[hosts[row->context]].function, row);
+    }
+    for (uint32_t id = 1; id < profile->recursions.count; id++) {
+        const ProfileRecursion *edge = &profile->recursions.at[id];
+        profile_flat_intern_arc(flat, contexts[hosts[edge->caller]].function,
+                                contexts[edge->callee].function, edge->location)->calls += edge->calls;
+    }
+
+    uint32_t *arcs = g_new0(uint32_t, profile->contexts.count);
+    for (uint32_t id = 1; id < profile->contexts.count; id++) {
+        const ProfileContext *context = &contexts[id];
+        if (context->kind != PROFILE_CALL)
+            continue;
+        const ProfileFlatArc key = {contexts[hosts[context->parent]].function, context->function,
+                                    context->location, 0};
+        const uint32_t arc = table_intern(&flat->arcs, &key);
+        ((ProfileFlatArc *)table_row(&flat->arcs, arc))->calls += context->calls;
+        arcs[id] = outermost[id] ? arc : 0;
+    }
+    return arcs;
+}
+
+ProfileFlat *profile_flatten(const Profile *profile)
+{
+    ProfileFlat *flat = profile_flat_new(profile->event_count);
+    add_lines(profile, flat);
+    g_autofree uint32_t *arcs = add_calls(profile, flat);
+    table_drop_index(&flat->lines);
+    table_drop_index(&flat->arcs);
+
+    const ProfileCosts totals = profile_sum_costs(profile);
+    for (ProfileEventId event = 0; event < PROFILE_STANDARD_EVENTS; event++) {
+        if (!totals.of[event])
+            continue;
+        g_autofree uint64_t *costs = profile_context_costs(profile, event, true);
+        for (uint32_t id = 1; id < profile->contexts.count; id++)
+            if (costs[id] && arcs[id])
+                ((ProfileFlatArc *)table_row(&flat->arcs, arcs[id]))->costs[event] += costs[id];
+    }
+    return flat;
+}

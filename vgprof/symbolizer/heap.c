@@ -1,0 +1,219 @@
+#include "symbolizer/heap.h"
+
+#include <string.h>
+
+#include "symbolizer/typing.h"
+
+/* An outermost allocator's frame. Its instructions cannot be split among its blocks, so they go to
+ * a type or a size class only if all its blocks have the same. */
+typedef struct {
+    uint32_t context;
+    BlockType type;
+    uint8_t heap;
+    uint8_t size_class;
+    bool is_resize;
+    bool has_blocks;
+    uint64_t instructions;
+} AllocatorCall;
+
+struct Heap {
+    Profile *profile;
+    const RawRecord *raw;
+    Typing *typing;
+    GPtrArray *patterns;
+    TABLE(bool) is_wrapper;    /* by function */
+    TABLE(uint32_t) call_over; /* by context: the AllocatorCall that it is in, or 0 */
+    TABLE(AllocatorCall) calls;
+};
+
+Heap *heap_new(Naming *naming)
+{
+    Heap *heap = g_new(Heap, 1);
+    *heap = (Heap){
+        .profile = naming->profile,
+        .raw = naming->raw,
+        .typing = typing_new(naming),
+        .patterns = g_ptr_array_new_with_free_func((GDestroyNotify)g_pattern_spec_free),
+    };
+    for (uint32_t id = 1; id < naming->raw->alloc_fns.count; id++) {
+        g_autofree char *pattern = g_utf8_make_valid(naming->raw->alloc_fns.at[id], -1);
+        g_autofree char *with_parameters = g_strconcat(pattern, "(*", NULL);
+        g_ptr_array_add(heap->patterns, g_pattern_spec_new(pattern));
+        g_ptr_array_add(heap->patterns, g_pattern_spec_new(with_parameters));
+    }
+    TABLE_INIT(heap->is_wrapper, 0);
+    TABLE_INIT(heap->call_over, 0);
+    TABLE_INIT(heap->calls, 0);
+    return heap;
+}
+
+static bool matches_alloc_fn(const Heap *heap, const char *name)
+{
+    g_autofree char *valid = heap->patterns->len ? g_utf8_make_valid(name, -1) : NULL;
+    for (guint index = 0; index < heap->patterns->len; index++)
+        if (g_pattern_spec_match_string(heap->patterns->pdata[index], valid))
+            return true;
+    return false;
+}
+
+/* Catches up with the functions and contexts that the profile has gained. */
+static void find_allocator_calls(Heap *heap)
+{
+    const Profile *profile = heap->profile;
+    for (uint32_t id = heap->is_wrapper.count; id < profile->functions.count; id++) {
+        ProfileFunction *function = &profile->functions.at[id];
+        const bool is_wrapper = matches_alloc_fn(heap, function->name);
+        table_append(&heap->is_wrapper.any, &is_wrapper);
+        if (is_wrapper)
+            function->flags = (function->flags & ~PROFILE_FUNCTION_USER) | PROFILE_FUNCTION_ALLOCATOR;
+    }
+    for (uint32_t id = heap->call_over.count; id < profile->contexts.count; id++) {
+        const ProfileContext *context = &profile->contexts.at[id];
+        const bool allocates =
+            heap->is_wrapper.at[context->function] ||
+            (context->kind == PROFILE_CALL &&
+             profile->functions.at[context->function].flags & PROFILE_FUNCTION_ALLOCATOR);
+        uint32_t call = heap->call_over.at[context->parent];
+        if (!call && allocates)
+            call = table_append(&heap->calls.any, &(AllocatorCall){.context = id, .size_class = PROFILE_NO_SIZE});
+        table_append(&heap->call_over.any, &call);
+    }
+}
+
+/* Sets the context and location of `row` for what happened in the frame `context`. */
+static void charge(const Heap *heap, uint32_t context, ProfileHeapRow *row)
+{
+    const ProfileContext *contexts = heap->profile->contexts.at;
+    const uint32_t outermost = heap->calls.at[heap->call_over.at[context]].context;
+    if (heap->is_wrapper.at[contexts[outermost].function])
+        context = outermost;
+
+    const ProfileContext *frame = &contexts[context];
+    const bool is_called_allocator =
+        heap->profile->functions.at[frame->function].flags & PROFILE_FUNCTION_ALLOCATOR &&
+        contexts[frame->parent].kind != PROFILE_ROOT;
+    row->context = is_called_allocator ? frame->parent : context;
+    row->location = is_called_allocator ? frame->location : 0;
+}
+
+static void note_blocks(AllocatorCall *call, const ProfileHeapRow *row)
+{
+    const BlockType type = {row->type, row->evidence};
+    if (!call->has_blocks)
+        *call = (AllocatorCall){call->context, type, row->heap, row->size_class, row->is_resize, true, 0};
+    if (call->type.type != type.type)
+        call->type = (BlockType){0};
+    if (call->size_class != row->size_class)
+        call->size_class = PROFILE_NO_SIZE;
+    call->is_resize |= row->is_resize;
+}
+
+static void add_row(Heap *heap, uint32_t context, ProfileHeapRow *row)
+{
+    static const uint64_t no_costs[PROFILE_STANDARD_EVENTS];
+    if (memcmp(row->costs, no_costs, sizeof no_costs) == 0)
+        return;
+    charge(heap, context, row);
+    profile_add_heap_row(heap->profile, row);
+    if (heap->call_over.at[context])
+        note_blocks(&heap->calls.at[heap->call_over.at[context]], row);
+}
+
+/* The event for blocks follows the one for their bytes. */
+static void set_amount(ProfileHeapRow *row, ProfileEventId bytes, RecordAmount amount)
+{
+    row->costs[bytes] = amount.bytes;
+    row->costs[bytes + 1] = amount.blocks;
+}
+
+static void add_tally(Heap *heap, const uint32_t *contexts, const RecordOrigin *origin,
+                      const RecordTally *tally, BlockType type)
+{
+    const RecordProcess *process = heap->raw->process;
+    const bool knows_deaths = origin->heap != RECORD_HEAP_GC || !(process->flags & RECORD_GC_DEATHS_UNKNOWN);
+    const ProfileHeapRow blocks = {
+        .type = type.type,
+        .evidence = type.evidence,
+        .heap = origin->heap,
+        .size_class = tally->largest > 1 ? g_bit_storage(tally->largest - 1) : 0,
+        .smallest = tally->smallest,
+        .largest = tally->largest,
+    };
+
+    ProfileHeapRow allocated = blocks;
+    allocated.is_resize = origin->is_resize != 0;
+    set_amount(&allocated, PROFILE_TOT_B, tally->allocated);
+    allocated.costs[PROFILE_RD_B] = tally->bytes_read;
+    allocated.costs[PROFILE_WR_B] = tally->bytes_written;
+    allocated.untouched_blocks = tally->untouched.blocks;
+    allocated.untouched_bytes = tally->untouched.bytes;
+    if (knows_deaths) {
+        allocated.costs[PROFILE_TMP_BK] = tally->temporary_blocks;
+        allocated.lifetimes = tally->lifetimes;
+        if (!tally->freeing_node)
+            set_amount(&allocated, PROFILE_CUR_B, tally->ended);
+        if (tally->peak_time == process->peak_time)
+            set_amount(&allocated, PROFILE_PEAK_B, tally->at_peak);
+    }
+    add_row(heap, contexts[origin->node], &allocated);
+
+    if (knows_deaths && tally->freeing_node) {
+        ProfileHeapRow freed = blocks;
+        set_amount(&freed, PROFILE_TOT_FD_B, tally->ended);
+        add_row(heap, contexts[tally->freeing_node], &freed);
+    }
+}
+
+void heap_add_segment(Heap *heap, const RawSegment *segment, const uint32_t *contexts)
+{
+    find_allocator_calls(heap);
+    g_auto(Table) origins;
+    raw_index_origins(segment, &origins);
+    RawCursor tallies = {.array = &segment->tallies};
+    for (const RecordTally *tally; (tally = raw_next(&tallies));) {
+        const RecordOrigin *origin = table_row(&origins, table_find(&origins, &tally->origin));
+        add_tally(heap, contexts, origin, tally, typing_find(heap->typing, segment, origin, tally));
+    }
+}
+
+/* For a call that had no block to show it, such as a collection that found no garbage. */
+static ProfileHeapKind find_heap_by_name(const char *allocator)
+{
+    const bool is_d = g_str_has_prefix(allocator, "gc_") || g_str_has_prefix(allocator, "core.");
+    return is_d ? PROFILE_HEAP_GC : PROFILE_HEAP_C;
+}
+
+static void add_allocator_instructions(Heap *heap)
+{
+    const Profile *profile = heap->profile;
+    find_allocator_calls(heap);
+    for (uint32_t id = 1; id < profile->contexts.count; id++)
+        heap->calls.at[heap->call_over.at[id]].instructions += profile->contexts.at[id].instructions;
+
+    for (uint32_t id = 1; id < heap->calls.count; id++) {
+        const AllocatorCall *call = &heap->calls.at[id];
+        const char *name = profile->functions.at[profile->contexts.at[call->context].function].name;
+        ProfileHeapRow row = {
+            .type = call->type.type,
+            .evidence = call->type.evidence,
+            .heap = call->has_blocks ? call->heap : find_heap_by_name(name),
+            .size_class = call->size_class,
+            .is_resize = call->is_resize,
+            .costs[PROFILE_ALLOC_IR] = call->instructions,
+        };
+        charge(heap, call->context, &row);
+        if (call->instructions)
+            profile_add_heap_row(heap->profile, &row);
+    }
+}
+
+void heap_finish(Heap *heap)
+{
+    add_allocator_instructions(heap);
+    typing_free(heap->typing);
+    g_ptr_array_unref(heap->patterns);
+    table_clear(&heap->is_wrapper.any);
+    table_clear(&heap->call_over.any);
+    table_clear(&heap->calls.any);
+    g_free(heap);
+}

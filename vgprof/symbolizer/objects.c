@@ -1,0 +1,164 @@
+#include "symbolizer/objects.h"
+
+#include "symbols/demangle.h"
+#include "symbols/ownership.h"
+
+struct OpenObject {
+    char *path;
+    bool was_opened;
+    SymbolsObject *symbols;
+    GError *failure;
+    GHashTable *functions; /* address -> KnownFunction */
+};
+
+typedef struct {
+    uint64_t address;
+    char *demangled;
+    ObjectFunction function;
+} KnownFunction;
+
+struct ObjectCache {
+    GHashTable *objects; /* identity -> OpenObject */
+};
+
+/* What one thread reads. */
+typedef struct {
+    OpenObject *object;
+    const RawObject *raw;
+    GPtrArray *functions; /* RawFunction */
+} Job;
+
+static void free_function(void *pointer)
+{
+    KnownFunction *function = pointer;
+    g_free(function->demangled);
+    g_free(function);
+}
+
+static void free_object(void *pointer)
+{
+    OpenObject *object = pointer;
+    g_hash_table_unref(object->functions);
+    g_clear_pointer(&object->symbols, symbols_object_close);
+    g_clear_error(&object->failure);
+    g_free(object->path);
+    g_free(object);
+}
+
+ObjectCache *objects_new(void)
+{
+    ObjectCache *cache = g_new(ObjectCache, 1);
+    cache->objects = g_hash_table_new_full(g_str_hash, g_str_equal, g_free, free_object);
+    return cache;
+}
+
+void objects_free(ObjectCache *cache)
+{
+    g_hash_table_unref(cache->objects);
+    g_free(cache);
+}
+
+static OpenObject *find_object(ObjectCache *cache, const RawObject *raw)
+{
+    g_autofree char *stamps = g_base64_encode((const guchar *)raw->record, sizeof *raw->record);
+    g_autofree char *identity = g_strconcat(stamps, raw->path, NULL);
+    OpenObject *object = g_hash_table_lookup(cache->objects, identity);
+    if (!object) {
+        object = g_new0(OpenObject, 1);
+        object->path = g_strdup(raw->path);
+        object->functions = g_hash_table_new_full(g_int64_hash, g_int64_equal, NULL, free_function);
+        g_hash_table_insert(cache->objects, g_steal_pointer(&identity), object);
+    }
+    return object;
+}
+
+const ObjectFunction *objects_find_function(OpenObject *object, const RawFunction *raw)
+{
+    const uint64_t address = raw->record->address;
+    KnownFunction *known = g_hash_table_lookup(object->functions, &address);
+    if (known)
+        return &known->function;
+
+    SymbolsFunction described = {0};
+    if (object->symbols) {
+        described = symbols_object_function(object->symbols, address);
+        /* This reads the function's lines and inlined calls while other threads can work too. */
+        symbols_object_locate(object->symbols, address);
+    }
+    known = g_new0(KnownFunction, 1);
+    known->address = address;
+    known->demangled = *raw->symbol ? symbols_demangle(raw->symbol) : NULL;
+    const char *name = known->demangled ? known->demangled : described.name;
+    known->function = (ObjectFunction){
+        .name = name,
+        .declared = described.declared,
+        .is_user_code = symbols_is_user_code(name ? name : "", described.declared.file, object->path),
+    };
+    g_hash_table_insert(object->functions, &known->address, known);
+    return &known->function;
+}
+
+static void run_job(void *pointer, G_GNUC_UNUSED void *unused)
+{
+    Job *job = pointer;
+    OpenObject *object = job->object;
+    const RawObject *raw = job->raw;
+    if (!object->was_opened && raw->record->flags & RECORD_OBJECT_DWARF)
+        object->symbols = symbols_object_open(raw->path, raw->debug_path, raw->record, &object->failure);
+    object->was_opened = true;
+    for (guint index = 0; index < job->functions->len; index++)
+        objects_find_function(object, job->functions->pdata[index]);
+    g_ptr_array_unref(job->functions);
+    g_free(job);
+}
+
+/* The longest job should start first. */
+static int compare_jobs(const void *left, const void *right)
+{
+    const RecordObject *one = ((const Job *)left)->raw->record;
+    const RecordObject *other = ((const Job *)right)->raw->record;
+    const uint64_t one_size = one->file.size + one->debug_file.size;
+    const uint64_t other_size = other->file.size + other->debug_file.size;
+    return (one_size < other_size) - (one_size > other_size);
+}
+
+OpenObject **objects_open(ObjectCache *cache, const RawRecord *raw)
+{
+    OpenObject **objects = g_new0(OpenObject *, raw->objects.count);
+    /* An object that was loaded twice has two numbers, but is for one thread. */
+    g_autoptr(GHashTable) job_of = g_hash_table_new(NULL, NULL);
+    for (uint32_t id = 1; id < raw->functions.count; id++) {
+        RawFunction *function = &raw->functions.at[id];
+        const uint32_t number = function->record->object;
+        if (!function->is_used || !number)
+            continue;
+        if (!objects[number])
+            objects[number] = find_object(cache, &raw->objects.at[number]);
+        Job *job = g_hash_table_lookup(job_of, objects[number]);
+        if (!job) {
+            job = g_new(Job, 1);
+            *job = (Job){objects[number], &raw->objects.at[number], g_ptr_array_new()};
+            g_hash_table_insert(job_of, job->object, job);
+        }
+        g_ptr_array_add(job->functions, function);
+    }
+
+    g_autoptr(GList) jobs = g_list_sort(g_hash_table_get_values(job_of), compare_jobs);
+    GThreadPool *pool = g_thread_pool_new(run_job, NULL, g_get_num_processors(), FALSE, NULL);
+    for (const GList *job = jobs; job; job = job->next)
+        g_thread_pool_push(pool, job->data, NULL);
+    g_thread_pool_free(pool, FALSE, TRUE);
+    return objects;
+}
+
+SymbolsObject *objects_symbols(const OpenObject *object)
+{
+    return object ? object->symbols : NULL;
+}
+
+const char *objects_problem(const OpenObject *object)
+{
+    if (object->failure)
+        return object->failure->message;
+    return object->symbols ? symbols_object_problem(object->symbols) : NULL;
+}

@@ -1,0 +1,331 @@
+#include "config.h"
+
+#include "symbolizer/raw.h"
+
+#include <string.h>
+#include <sys/mman.h>
+#include <unistd.h>
+
+#include "profile/profile.h"
+
+/* ---- Arrays ---- */
+
+typedef struct {
+    const char *start;
+    uint32_t before; /* how many entries the earlier spans have */
+    uint32_t count;
+} Span;
+
+/* Long chunks are cut up, so that a cursor keeps little of the file in memory. */
+enum { SPAN_LIMIT = 1 << 15, ENTRY_LIMIT = 1 << 30 };
+
+static bool add_entries(const RawRecord *raw, RawArray *array, size_t entry_size, const char *bytes,
+                        size_t size)
+{
+    if (size % entry_size || size / entry_size > ENTRY_LIMIT - array->count)
+        return false;
+    if (!array->spans)
+        *array = (RawArray){g_array_new(FALSE, FALSE, sizeof(Span)), 0, entry_size, raw->file};
+    for (size_t left = size / entry_size; left;) {
+        const Span span = {bytes, array->count, MIN(left, SPAN_LIMIT)};
+        g_array_append_val(array->spans, span);
+        array->count += span.count;
+        bytes += span.count * entry_size;
+        left -= span.count;
+    }
+    return true;
+}
+
+static void clear_array(RawArray *array)
+{
+    g_clear_pointer(&array->spans, g_array_unref);
+}
+
+const void *raw_entry(const RawArray *array, uint32_t number)
+{
+    const Span *spans = &g_array_index(array->spans, Span, 0);
+    uint32_t low = 0;
+    for (uint32_t high = array->spans->len; high - low > 1;) {
+        const uint32_t middle = (low + high) / 2;
+        *(spans[middle].before < number ? &low : &high) = middle;
+    }
+    return spans[low].start + (size_t)(number - 1 - spans[low].before) * array->entry_size;
+}
+
+static void release_span(const RawArray *array, const Span *span)
+{
+    const size_t into_page = (uintptr_t)span->start % getpagesize();
+    const size_t size = (size_t)span->count * array->entry_size;
+    if (array->is_mapped)
+        madvise((void *)(span->start - into_page), into_page + size, MADV_DONTNEED);
+}
+
+const void *raw_next(RawCursor *cursor)
+{
+    const RawArray *array = cursor->array;
+    if (cursor->next == cursor->end) {
+        if (cursor->span)
+            release_span(array, &g_array_index(array->spans, Span, cursor->span - 1));
+        if (cursor->number == array->count)
+            return NULL;
+        const Span *span = &g_array_index(array->spans, Span, cursor->span++);
+        cursor->next = span->start;
+        cursor->end = span->start + (size_t)span->count * array->entry_size;
+    }
+    cursor->number++;
+    cursor->next += array->entry_size;
+    return cursor->next - array->entry_size;
+}
+
+/* ---- Chunks ---- */
+
+/* Finds the `count` texts that follow `fixed` bytes in a chunk. */
+static bool find_texts(const char *bytes, size_t size, size_t fixed, const char **texts, int count)
+{
+    for (int index = 0; index < count; index++) {
+        if (fixed >= size || !memchr(bytes + fixed, 0, size - fixed))
+            return false;
+        texts[index] = bytes + fixed;
+        fixed += strlen(texts[index]) + 1;
+    }
+    return true;
+}
+
+static bool add_text(Table *table, const char *bytes, size_t size)
+{
+    const char *text;
+    return find_texts(bytes, size, 0, &text, 1) && table_append(table, (const void *)&text);
+}
+
+static bool add_chunk(RawRecord *raw, RecordKind kind, const void *bytes, size_t size)
+{
+    RawSegment *segment = raw->segments.count > 1 ? &raw->segments.at[raw->segments.count - 1] : NULL;
+    const char *texts[2];
+    switch (kind) {
+    case RECORD_PROCESS:
+        raw->process = bytes;
+        return size == sizeof(RecordProcess);
+    case RECORD_OUTPUT:
+        return find_texts(bytes, size, 0, &raw->output, 1);
+    case RECORD_TRIGGER:
+        return find_texts(bytes, size, 0, &raw->trigger, 1);
+    case RECORD_ARGUMENT:
+        return add_text(&raw->arguments.any, bytes, size);
+    case RECORD_ALLOC_FN:
+        return add_text(&raw->alloc_fns.any, bytes, size);
+    case RECORD_NOTE:
+        return add_text(&raw->notes.any, bytes, size);
+    case RECORD_OBJECT:
+        return find_texts(bytes, size, sizeof(RecordObject), texts, 2) &&
+               table_append(&raw->objects.any, &(RawObject){bytes, texts[0], texts[1]});
+    case RECORD_FUNCTION:
+        return find_texts(bytes, size, sizeof(RecordFunction), texts, 1) &&
+               table_append(&raw->functions.any, &(RawFunction){bytes, texts[0], false});
+    case RECORD_THREAD:
+        return find_texts(bytes, size, sizeof(RecordThread), texts, 1) &&
+               table_append(&raw->threads.any, &(RawThread){bytes, texts[0]});
+    case RECORD_TYPE_NAME:
+        return find_texts(bytes, size, sizeof(RecordTypeName), texts, 1) &&
+               table_append(&raw->type_names.any, &(RawTypeName){bytes, texts[0]});
+    case RECORD_SITES:
+        return add_entries(raw, &raw->sites, sizeof(RecordSite), bytes, size);
+    case RECORD_STRETCHES:
+        return add_entries(raw, &raw->stretches, sizeof(RecordStretch), bytes, size);
+    case RECORD_TIMELINE:
+        return add_entries(raw, &raw->timeline, sizeof(RecordSample), bytes, size);
+    case RECORD_SEGMENT:
+        return table_append(&raw->segments.any, &(RawSegment){0});
+    case RECORD_NODES:
+        return segment && add_entries(raw, &segment->nodes, sizeof(RecordNode), bytes, size);
+    case RECORD_ORIGINS:
+        return segment && add_entries(raw, &segment->origins, sizeof(RecordOrigin), bytes, size);
+    case RECORD_TALLIES:
+        return segment && add_entries(raw, &segment->tallies, sizeof(RecordTally), bytes, size);
+    case RECORD_END:
+        break;
+    }
+    return false;
+}
+
+static bool add_chunks(RawRecord *raw, const char *bytes, size_t size, GError **error)
+{
+    const RecordHeader *header = (const void *)bytes;
+    if (size < sizeof *header || memcmp(header->magic, RECORD_MAGIC, sizeof header->magic) != 0)
+        return profile_refuse(error, size ? "it is not a raw record of vgprof" : "it is empty");
+    if (header->version != RECORD_VERSION)
+        return profile_refuse(error, "it is a raw record of another version of vgprof");
+
+    for (size_t offset = sizeof *header; offset + sizeof(RecordChunk) <= size;) {
+        const RecordChunk *chunk = (const void *)(bytes + offset);
+        if (chunk->kind == RECORD_END)
+            return true;
+        if (chunk->size > size - offset - sizeof *chunk)
+            break;
+        if (!add_chunk(raw, chunk->kind, chunk + 1, chunk->size))
+            return profile_refuse(error, "it is damaged at byte %zu", offset);
+        offset += sizeof *chunk + chunk->size + -chunk->size % RECORD_ALIGNMENT;
+    }
+    return profile_refuse(error, "it is cut short, as by a full disk or a killed run");
+}
+
+/* ---- References ---- */
+
+static bool use_function(RawRecord *raw, uint32_t function)
+{
+    if (!function || function >= raw->functions.count)
+        return false;
+    raw->functions.at[function].is_used = true;
+    return true;
+}
+
+static bool check_code(RawRecord *raw)
+{
+    for (uint32_t id = 1; id < raw->functions.count; id++) {
+        const RecordFunction *function = raw->functions.at[id].record;
+        if (function->object >= raw->objects.count || function->kind > RECORD_REGION)
+            return false;
+    }
+    RawCursor sites = {.array = &raw->sites};
+    for (const RecordSite *site; (site = raw_next(&sites));)
+        if (site->object >= raw->objects.count)
+            return false;
+    RawCursor stretches = {.array = &raw->stretches};
+    for (const RecordStretch *stretch; (stretch = raw_next(&stretches));)
+        if (!use_function(raw, stretch->function) || stretch->instructions > RECORD_STRETCH_LIMIT)
+            return false;
+    return true;
+}
+
+/* The kinds of a segment's nodes so far, by number. */
+typedef struct {
+    uint8_t *of;
+    uint32_t count;
+} NodeKinds;
+
+static bool has_kind(const NodeKinds *kinds, uint32_t node, RecordNodeKind kind)
+{
+    return node && node <= kinds->count && kinds->of[node] == kind;
+}
+
+static bool is_frame(const NodeKinds *kinds, uint32_t node)
+{
+    return has_kind(kinds, node, RECORD_CALL) || has_kind(kinds, node, RECORD_MEMBER);
+}
+
+static bool check_node(RawRecord *raw, const NodeKinds *kinds, const RecordNode *node)
+{
+    if (node->kind == RECORD_ROOT)
+        return node->site && node->site < raw->threads.count;
+    if (node->site > raw->sites.count)
+        return false;
+    if (node->kind == RECORD_CALL && has_kind(kinds, node->parent, RECORD_ROOT))
+        return use_function(raw, node->function);
+    if (node->kind == RECORD_CALL || node->kind == RECORD_MEMBER)
+        return is_frame(kinds, node->parent) && use_function(raw, node->function);
+    return node->kind == RECORD_RECURSION && is_frame(kinds, node->parent) &&
+           is_frame(kinds, node->function);
+}
+
+void raw_index_origins(const RawSegment *segment, Table *origins)
+{
+    table_init(origins, sizeof(RecordOrigin), sizeof(uint32_t));
+    RawCursor cursor = {.array = &segment->origins};
+    for (const RecordOrigin *origin; (origin = raw_next(&cursor));)
+        table_append(origins, origin);
+}
+
+static bool check_heap(const RawRecord *raw, const RawSegment *segment, const NodeKinds *kinds)
+{
+    g_auto(Table) origins;
+    raw_index_origins(segment, &origins);
+    for (uint32_t id = 1; id < origins.count; id++) {
+        const RecordOrigin *origin = table_row(&origins, id);
+        if (!is_frame(kinds, origin->node) || origin->type_name >= raw->type_names.count ||
+            origin->heap >= RECORD_HEAP_COUNT)
+            return false;
+    }
+    RawCursor tallies = {.array = &segment->tallies};
+    for (const RecordTally *tally; (tally = raw_next(&tallies));)
+        if (!table_find(&origins, &tally->origin) || tally->type_name >= raw->type_names.count ||
+            (tally->freeing_node && !is_frame(kinds, tally->freeing_node)))
+            return false;
+    return true;
+}
+
+static bool check_segment(RawRecord *raw, const RawSegment *segment, GError **error)
+{
+    g_autofree uint8_t *kind_of = g_malloc(segment->nodes.count + 1);
+    NodeKinds kinds = {kind_of, 0};
+    RawCursor nodes = {.array = &segment->nodes};
+    for (const RecordNode *node; (node = raw_next(&nodes));) {
+        if (!check_node(raw, &kinds, node))
+            return profile_refuse(error, "it is damaged at node %u of the call tree", nodes.number);
+        kinds.of[++kinds.count] = node->kind;
+    }
+    return check_heap(raw, segment, &kinds) ||
+           profile_refuse(error, "it is damaged in its heap blocks");
+}
+
+static bool check_references(RawRecord *raw, GError **error)
+{
+    if (!raw->process)
+        return profile_refuse(error, "it is damaged: it names no process");
+    if (!check_code(raw))
+        return profile_refuse(error, "it is damaged in its description of the code");
+    for (uint32_t id = 1; id < raw->segments.count; id++)
+        if (!check_segment(raw, &raw->segments.at[id], error))
+            return false;
+    return true;
+}
+
+/* ---- The whole ---- */
+
+static RawRecord *parse(GMappedFile *file, const char *bytes, size_t size, GError **error)
+{
+    g_autoptr(RawRecord) raw = g_new0(RawRecord, 1);
+    raw->file = file;
+    raw->trigger = "";
+    TABLE_INIT(raw->arguments, 0);
+    TABLE_INIT(raw->alloc_fns, 0);
+    TABLE_INIT(raw->notes, 0);
+    TABLE_INIT(raw->objects, 0);
+    TABLE_INIT(raw->functions, 0);
+    TABLE_INIT(raw->threads, 0);
+    TABLE_INIT(raw->type_names, 0);
+    TABLE_INIT(raw->segments, 0);
+    if (!add_chunks(raw, bytes, size, error) || !check_references(raw, error))
+        return NULL;
+    return g_steal_pointer(&raw);
+}
+
+RawRecord *raw_parse(const char *bytes, size_t size, GError **error)
+{
+    return parse(NULL, bytes, size, error);
+}
+
+RawRecord *raw_open(const char *path, GError **error)
+{
+    GMappedFile *file = g_mapped_file_new(path, FALSE, error);
+    if (!file)
+        return NULL;
+    return parse(file, g_mapped_file_get_contents(file), g_mapped_file_get_length(file), error);
+}
+
+void raw_free(RawRecord *raw)
+{
+    for (uint32_t id = 1; id < raw->segments.count; id++) {
+        clear_array(&raw->segments.at[id].nodes);
+        clear_array(&raw->segments.at[id].origins);
+        clear_array(&raw->segments.at[id].tallies);
+    }
+    clear_array(&raw->sites);
+    clear_array(&raw->stretches);
+    clear_array(&raw->timeline);
+    Table *tables[] = {&raw->arguments.any, &raw->alloc_fns.any, &raw->notes.any,
+                       &raw->objects.any, &raw->functions.any, &raw->threads.any,
+                       &raw->type_names.any, &raw->segments.any};
+    for (size_t index = 0; index < G_N_ELEMENTS(tables); index++)
+        table_clear(tables[index]);
+    g_clear_pointer(&raw->file, g_mapped_file_unref);
+    g_free(raw);
+}

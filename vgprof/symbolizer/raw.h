@@ -1,0 +1,93 @@
+/* A raw record (see record/record.h), checked and laid out for reading.
+ *
+ * Every reference in a RawRecord is in range, and of the kind that record.h promises. */
+#ifndef VGPROF_SYMBOLIZER_RAW_H
+#define VGPROF_SYMBOLIZER_RAW_H
+
+#include <glib.h>
+#include <stdbool.h>
+
+#include "profile/table.h"
+#include "record/record.h"
+
+/* The entries of all "many" chunks of one kind. They stay where they are in the file. */
+typedef struct {
+    GArray *spans; /* NULL if there are no entries */
+    uint32_t count;
+    uint32_t entry_size;
+    bool is_mapped;
+} RawArray;
+
+/* Entries are numbered from 1 to `count`. */
+const void *raw_entry(const RawArray *array, uint32_t number);
+
+/* Goes through an array, giving the memory behind it back to the system. */
+typedef struct {
+    const RawArray *array;
+    uint32_t number; /* of the entry last returned */
+    uint32_t span;
+    const char *next;
+    const char *end;
+} RawCursor;
+
+/* The next entry, or NULL. A cursor starts as {.array = array}. */
+const void *raw_next(RawCursor *cursor);
+
+typedef struct {
+    const RecordObject *record;
+    const char *path;
+    const char *debug_path;
+} RawObject;
+
+typedef struct {
+    const RecordFunction *record;
+    const char *symbol;
+    bool is_used; /* by a node or a stretch */
+} RawFunction;
+
+typedef struct {
+    const RecordThread *record;
+    const char *name;
+} RawThread;
+
+typedef struct {
+    const RecordTypeName *record;
+    const char *text;
+} RawTypeName;
+
+typedef struct {
+    RawArray nodes;
+    RawArray origins;
+    RawArray tallies;
+} RawSegment;
+
+typedef struct {
+    const RecordProcess *process;
+    const char *output; /* or NULL */
+    const char *trigger;
+    TABLE(const char *) arguments;
+    TABLE(const char *) alloc_fns;
+    TABLE(const char *) notes;
+    TABLE(RawObject) objects;
+    TABLE(RawFunction) functions;
+    TABLE(RawThread) threads;
+    TABLE(RawTypeName) type_names;
+    TABLE(RawSegment) segments;
+    RawArray sites;
+    RawArray stretches;
+    RawArray timeline;
+    GMappedFile *file;
+} RawRecord;
+
+/* These return NULL, and the cause, unless the whole record is sound. */
+RawRecord *raw_open(const char *path, GError **error);
+/* `bytes` is aligned to RECORD_ALIGNMENT, and outlives the result. */
+RawRecord *raw_parse(const char *bytes, size_t size, GError **error);
+
+void raw_free(RawRecord *raw);
+G_DEFINE_AUTOPTR_CLEANUP_FUNC(RawRecord, raw_free)
+
+/* A segment's origins by their id: a table of RecordOrigin for table_find. */
+void raw_index_origins(const RawSegment *segment, Table *origins);
+
+#endif

@@ -1,0 +1,76 @@
+#include "symbolizer/symbolizer.h"
+
+#include "symbolizer/heap.h"
+#include "symbolizer/lines.h"
+#include "symbolizer/tree.h"
+
+G_STATIC_ASSERT((int)RECORD_HEAP_C == PROFILE_HEAP_C && (int)RECORD_HEAP_GC == PROFILE_HEAP_GC &&
+                (int)RECORD_HEAP_POOL == PROFILE_HEAP_POOL);
+
+static void add_process(Profile *profile, const RawRecord *raw)
+{
+    g_autoptr(GString) command = g_string_new("");
+    for (uint32_t id = 1; id < raw->arguments.count; id++)
+        g_string_append_printf(command, id > 1 ? " %s" : "%s", raw->arguments.at[id]);
+    const RecordProcess *record = raw->process;
+    const ProfileProcess process = {
+        .command = profile_intern_text(profile, command->str),
+        .pid = record->pid,
+        .parent_pid = record->parent_pid,
+        .trigger = profile_intern_text(profile, raw->trigger),
+        .part = record->part,
+        .peak_part = record->part,
+        .start_time = record->start_time,
+        .end_time = record->end_time,
+        .peak_time = record->peak_time,
+        .peak_bytes = record->peak_bytes,
+    };
+    table_append(&profile->processes.any, &process);
+
+    RawCursor samples = {.array = &raw->timeline};
+    for (const RecordSample *sample; (sample = raw_next(&samples));)
+        table_append(&profile->timeline.any, &(ProfileSample){sample->time, sample->bytes, NAMING_PROCESS});
+    for (uint32_t id = 1; id < raw->notes.count; id++)
+        profile_add_note(profile, "%s", raw->notes.at[id]);
+}
+
+static void add_events(Profile *profile, uint32_t flags)
+{
+    for (ProfileEventId id = 0; id < PROFILE_STANDARD_EVENTS; id++)
+        profile->events[id].is_present = id < PROFILE_RD_B || flags & RECORD_ACCESS;
+
+    if (flags & RECORD_GC_DEATHS_UNKNOWN) {
+        for (ProfileEventId id = PROFILE_CUR_B; id <= PROFILE_TMP_BK; id++)
+            profile->events[id].unknown_heaps = 1 << PROFILE_HEAP_GC;
+        profile_add_note(profile, "This D runtime's collector cannot be followed: which blocks of the "
+                                  "GC heap were freed, live or part of the peak is unknown.");
+    }
+    if (!(flags & (RECORD_SAW_MALLOC | RECORD_SAW_GC)) && profile->heap.count == 1) {
+        for (ProfileEventId id = PROFILE_TOT_B; id < PROFILE_STANDARD_EVENTS; id++)
+            profile->events[id].unknown_heaps = PROFILE_ALL_HEAPS;
+        profile_add_note(profile, "No allocator was found, so the heap is unknown. A static program "
+                                  "must keep its symbols: do not strip it.");
+    }
+}
+
+Profile *symbolizer_make_profile(ObjectCache *cache, const RawRecord *raw)
+{
+    Profile *profile = profile_new();
+    add_process(profile, raw);
+
+    g_autoptr(Naming) naming = naming_new(cache, raw, profile);
+    g_autofree TreeUse *uses = g_new0(TreeUse, raw->functions.count);
+    Heap *heap = heap_new(naming);
+    for (uint32_t id = 1; id < raw->segments.count; id++) {
+        g_autofree uint32_t *contexts = tree_add_segment(naming, &raw->segments.at[id], uses);
+        heap_add_segment(heap, &raw->segments.at[id], contexts);
+    }
+    lines_add(naming, uses);
+    table_drop_index(&profile->contexts.any);
+    heap_finish(heap);
+
+    add_events(profile, raw->process->flags);
+    naming_note_problems(naming);
+    profile_drop_indexes(profile);
+    return profile;
+}

@@ -1,0 +1,122 @@
+#include "symbolizer/tree.h"
+
+/* The one site through which a member was entered. */
+typedef struct {
+    uint32_t member;
+    uint32_t parent;
+    uint32_t site; /* 0 if there are several */
+    bool is_entered;
+} Entrance;
+
+/* A member's figures cannot be split among its callers, so it has a line in its parent, and inlined
+ * frames above it, only if all calls came that way. */
+static void find_entrances(const RawSegment *segment, Table *entrances)
+{
+    table_init(entrances, sizeof(Entrance), sizeof(uint32_t));
+    RawCursor nodes = {.array = &segment->nodes};
+    for (const RecordNode *node; (node = raw_next(&nodes));) {
+        if (node->kind == RECORD_MEMBER)
+            table_append(entrances, &(Entrance){.member = nodes.number, .parent = node->parent});
+        const uint32_t id = node->kind == RECORD_RECURSION ? table_find(entrances, &node->function) : 0;
+        if (id) {
+            Entrance *entrance = table_row(entrances, id);
+            const bool is_only = !entrance->is_entered && entrance->parent == node->parent;
+            entrance->site = is_only ? node->site : 0;
+            entrance->is_entered = true;
+        }
+    }
+}
+
+static uint32_t add_root(const Naming *naming, const RawThread *raw)
+{
+    Profile *profile = naming->profile;
+    const ProfileThread thread = {NAMING_PROCESS, raw->record->number, profile_intern_text(profile, raw->name), 0};
+    const uint32_t id = table_intern(&profile->threads.any, &thread);
+    profile->threads.at[id].kernel_id = raw->record->kernel_id;
+    return table_intern(&profile->contexts.any, &(ProfileContext){.thread = id, .kind = PROFILE_ROOT});
+}
+
+/* Whether entering `function` at `place` only goes on in the frame `caller`, which the compiler
+ * split in two. If the first half is inlined, the call takes the place of the inlined one. */
+static bool continues_frame(const Naming *naming, uint32_t caller, NamedFunction function, NamedPlace *place)
+{
+    if (!function.is_split_part)
+        return false;
+    if (!place->inlined)
+        return naming->profile->contexts.at[caller].function == function.id;
+    const NamedInline *call = &naming->inlines.at[place->inlined];
+    if (call->function == function.id)
+        *place = call->called;
+    return false;
+}
+
+static uint32_t add_frame(Naming *naming, uint32_t caller, uint32_t site, const RecordNode *node)
+{
+    Profile *profile = naming->profile;
+    const NamedFunction function = naming->functions[node->function];
+    const bool is_first = profile->contexts.at[caller].kind == PROFILE_ROOT;
+    NamedPlace place = naming_locate_site(naming, is_first ? 0 : site);
+    if (continues_frame(naming, caller, function, &place))
+        return caller;
+    const ProfileContext context = {
+        .parent = naming_enter_inlined(naming, caller, place.inlined),
+        .function = function.id,
+        .location = place.location,
+        .kind = PROFILE_CALL,
+    };
+    const uint32_t id = table_intern(&profile->contexts.any, &context);
+    profile->contexts.at[id].calls += node->calls;
+    return id;
+}
+
+static void add_recursion(Naming *naming, const RawSegment *segment, const uint32_t *contexts,
+                          const RecordNode *edge)
+{
+    Profile *profile = naming->profile;
+    const RecordNode *target = raw_entry(&segment->nodes, edge->function);
+    const uint32_t caller = contexts[edge->parent];
+    NamedPlace place = naming_locate_site(naming, edge->site);
+    if (!edge->calls || continues_frame(naming, caller, naming->functions[target->function], &place))
+        return;
+    const ProfileRecursion recursion = {
+        .caller = naming_enter_inlined(naming, caller, place.inlined),
+        .callee = contexts[edge->function],
+        .location = place.location,
+    };
+    const uint32_t id = table_intern(&profile->recursions.any, &recursion);
+    profile->recursions.at[id].calls += edge->calls;
+}
+
+static void add_instructions(Profile *profile, TreeUse *use, uint32_t context, uint64_t instructions)
+{
+    if (!instructions)
+        return;
+    profile->contexts.at[context].instructions += instructions;
+    use->context = !use->instructions || use->context == context ? context : 0;
+    use->instructions += instructions;
+}
+
+uint32_t *tree_add_segment(Naming *naming, const RawSegment *segment, TreeUse *uses)
+{
+    g_auto(Table) entrances;
+    find_entrances(segment, &entrances);
+    uint32_t members = 0;
+
+    uint32_t *contexts = g_new0(uint32_t, segment->nodes.count + 1);
+    RawCursor nodes = {.array = &segment->nodes};
+    for (const RecordNode *node; (node = raw_next(&nodes));) {
+        if (node->kind == RECORD_ROOT) {
+            contexts[nodes.number] = add_root(naming, &naming->raw->threads.at[node->site]);
+        } else if (node->kind == RECORD_RECURSION) {
+            add_recursion(naming, segment, contexts, node);
+        } else {
+            uint32_t site = node->site;
+            if (node->kind == RECORD_MEMBER)
+                site = ((const Entrance *)table_row(&entrances, ++members))->site;
+            const uint32_t context = add_frame(naming, contexts[node->parent], site, node);
+            add_instructions(naming->profile, &uses[node->function], context, node->instructions);
+            contexts[nodes.number] = context;
+        }
+    }
+    return contexts;
+}
