@@ -1,7 +1,5 @@
 #include "config.h"
 
-#include <unistd.h>
-
 #include "cli/cli.h"
 #include "cli/input.h"
 #include "formats/callgrind_write.h"
@@ -12,8 +10,10 @@ static int run_merge(char **arguments)
     g_autofree char *output = NULL;
     gboolean combines = FALSE;
     const GOptionEntry options[] = {
-        {"output", 'o', 0, G_OPTION_ARG_FILENAME, &output, "Write the sum to this file; - is the standard output", "FILE"},
-        {"combine-processes", 0, 0, G_OPTION_ARG_NONE, &combines, "Make all processes one, for a smaller file", NULL},
+        {"output", 'o', 0, G_OPTION_ARG_FILENAME, &output,
+         "Write the sum to this file; - is the standard output", "FILE"},
+        {"combine-processes", 0, 0, G_OPTION_ARG_NONE, &combines,
+         "Make all processes one, for a smaller file", NULL},
         {0},
     };
     g_auto(Input) input = {0};
@@ -36,10 +36,11 @@ const Command merge_command = {
     .name = "merge",
     .operands = "-o OUT FILE...",
     .summary = "Add profiles up into one",
-    .details = "Events add up exactly, in any order or grouping. Processes stay apart, so the result can\n"
-               "still be split by process; its peak is the sum of each process's own, and each keeps its\n"
-               "timeline. Dumps of one process become one: its live blocks are those of the latest dump,\n"
-               "and its peak is the highest.",
+    .details =
+        "Events add up exactly, in any order or grouping. Processes stay apart, so the result can\n"
+        "still be split by process; its peak is the sum of each process's own, and each keeps its\n"
+        "timeline. Dumps of one process become one: its live blocks are those of the latest dump,\n"
+        "and its peak is the highest.",
     .examples = "  vgprof merge -o job.profile vgprof.out.*\n",
     .run = run_merge,
 };

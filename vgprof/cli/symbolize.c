@@ -1,83 +1,134 @@
 #include "config.h"
 
-#include <errno.h>
 #include <glib/gstdio.h>
-#include <inttypes.h>
-#include <stdio.h>
+#include <string.h>
 
-#include "cli/cli.h"
+#include "cli/summary.h"
+#include "cli/terminal.h"
 #include "formats/callgrind_write.h"
+#include "profile/filter.h"
 #include "symbolizer/symbolizer.h"
 
 typedef struct {
-    char *output;
+    const char *output;
+    bool separates_threads;
     CallgrindOptions format;
-} Options;
+} Settings;
 
-static bool is_known(const Profile *profile, ProfileEventId event)
+/* Callgrind's names: PATH-01, PATH-02 and so on. */
+static bool write_threads(const Profile *profile, CallgrindOptions format, const char *path,
+                          GError **error)
 {
-    return !profile->events[event].unknown_heaps;
+    for (uint32_t id = 1; id < profile->threads.count; id++) {
+        g_auto(Filter) filter = {0};
+        filter_get_marks(&filter, profile, PATTERN_THREAD, FILTER_FOCUS)[id] = true;
+        g_autoptr(Profile) part = filter_apply(profile, &filter);
+        format.thread = profile->threads.at[id].number;
+        g_autofree char *name = g_strdup_printf("%s-%02u", path, format.thread);
+        if (!callgrind_write_file(part, &format, name, error))
+            return false;
+    }
+    return true;
 }
 
-static void print_summary(const Profile *profile, const char *path)
+static void print_summary(Profile *profile, const char *path, const char *suffix)
 {
-    const ProfileCosts sum = profile_sum_costs(profile);
-    printf("Instructions: %" PRIu64 "\n", sum.of[PROFILE_IR]);
-    if (is_known(profile, PROFILE_TOT_B))
-        printf("Allocated:    %" PRIu64 " bytes in %" PRIu64 " blocks\n", sum.of[PROFILE_TOT_B], sum.of[PROFILE_TOT_BK]);
-    g_auto(GStrv) notes = profile_list_notes(profile);
-    for (char **note = notes; *note; note++)
-        printf("%s\n", *note);
-    printf("Profile:      %s\n", path);
+    g_auto(View) view = view_make(profile, path, true);
+    summary_print_totals(&view, stdout);
+    view_print_notes(&view, stdout);
+    terminal_print(stdout, TERMINAL_PLAIN, "Profile: %s%s", path, suffix);
 }
 
-static bool symbolize(ObjectCache *cache, const char *raw_path, const Options *options, GError **error)
+static bool is_same_file(const char *path, const char *other_path)
+{
+    struct stat one;
+    struct stat other;
+    return stat(path, &one) == 0 && stat(other_path, &other) == 0 && one.st_dev == other.st_dev &&
+           one.st_ino == other.st_ino;
+}
+
+static bool symbolize(ObjectCache *cache, const char *raw_path, const Settings *settings,
+                      GError **error)
 {
     g_autoptr(RawRecord) raw = raw_open(raw_path, error);
     if (!raw) {
         g_prefix_error(error, "cannot read %s: ", raw_path);
         return false;
     }
-    const char *path = options->output ? options->output : raw->output;
+    const char *path = settings->output ? settings->output : raw->output;
     if (!path)
         return profile_refuse(error, "%s names no profile: give one with -o", raw_path);
+    if (is_same_file(path, raw_path))
+        return profile_refuse(error, "the profile cannot take the place of its raw record, %s",
+                              raw_path);
+
     g_autoptr(Profile) profile = symbolizer_make_profile(cache, raw);
-    if (!callgrind_write_file(profile, &options->format, path, error))
+    const bool separates = settings->separates_threads && profile->threads.count > 1;
+    if (separates ? !write_threads(profile, settings->format, path, error)
+                  : !callgrind_write_file(profile, &settings->format, path, error))
         return false;
-    print_summary(profile, path);
     g_unlink(raw_path);
+    if (strcmp(path, "-") != 0)
+        print_summary(g_steal_pointer(&profile), path, separates ? "-*" : "");
     return true;
+}
+
+static bool is_chosen(const char *answer, const char *wanted)
+{
+    static const char *const answers[] = {"no", "yes", NULL};
+    return answer && strcmp(answers[cli_choose("answer", answer, answers)], wanted) == 0;
 }
 
 static int run_symbolize(char **arguments)
 {
-    Options options = {0};
-    const GOptionEntry entries[] = {
-        {"output", 'o', 0, G_OPTION_ARG_FILENAME, &options.output,
+    g_autofree char *output = NULL;
+    g_autofree char *separate_threads = NULL;
+    g_autofree char *compress_strings = NULL;
+    g_autofree char *compress_positions = NULL;
+    const GOptionEntry options[] = {
+        {"output", 'o', 0, G_OPTION_ARG_FILENAME, &output,
          "Write the profile here, not where the run asked", "FILE"},
+        VIEW_TEXT_OPTION("separate-threads", separate_threads, "Write a file for each thread",
+                         "no|yes"),
+        VIEW_TEXT_OPTION("compress-strings", compress_strings, "Spell each name only once",
+                         "yes|no"),
+        VIEW_TEXT_OPTION("compress-pos", compress_positions, "Write relative line numbers",
+                         "yes|no"),
         {0},
     };
-    g_auto(GStrv) records = cli_parse_options(&symbolize_command, arguments, entries, NULL);
-    if (!*records)
+    g_auto(GStrv) records = cli_parse_options(&symbolize_command, arguments, options, NULL);
+    if (!records[0])
         cli_fail("name a raw record");
+    if (output && records[1])
+        cli_fail("-o names one profile, so give one raw record");
+    const Settings settings = {
+        .output = output,
+        .separates_threads = is_chosen(separate_threads, "yes"),
+        .format = {.repeat_names = is_chosen(compress_strings, "no"),
+                   .absolute_lines = is_chosen(compress_positions, "no")},
+    };
+
+    int status = 0;
     ObjectCache *cache = objects_new();
     for (char **record = records; *record; record++) {
         g_autoptr(GError) error = NULL;
-        symbolize(cache, *record, &options, &error);
-        cli_check(error);
+        if (!symbolize(cache, *record, &settings, &error)) {
+            terminal_print(stderr, TERMINAL_PLAIN, "vgprof: %s", error->message);
+            status = CLI_EXIT_BAD_INPUT;
+        }
     }
     objects_free(cache);
-    g_free(options.output);
-    return 0;
+    return status;
 }
 
 const Command symbolize_command = {
     .name = "symbolize",
     .operands = "[-o FILE] RAW...",
     .summary = "Turn a raw record that a run left behind into a profile",
-    .details = "The collector runs this command by itself. If that fails, as on a full disk, it keeps\n"
-               "the raw record, and you can try again while the program and its libraries are\n"
-               "unchanged. A raw record is removed once its profile is written.",
+    .details =
+        "The collector runs this command by itself. If that fails, as on a full disk, it keeps\n"
+        "the raw record, and you can try again while the program and its libraries are\n"
+        "unchanged. A raw record is removed once its profile is written.",
     .examples = "  vgprof symbolize -o /data/app.profile RAW\n",
     .run = run_symbolize,
 };
