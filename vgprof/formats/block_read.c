@@ -164,14 +164,6 @@ static void take_table(Reader *reader, const BlockTable *layout)
     }
 }
 
-static bool is_event_name(const char *name)
-{
-    for (const char *at = name; *at; at++)
-        if (!g_ascii_isgraph(*at))
-            return false;
-    return *name;
-}
-
 static void take_events(Reader *reader)
 {
     Profile *profile = reader->profile;
@@ -180,7 +172,7 @@ static void take_events(Reader *reader)
         const char *name = take_text(reader);
         const char *description = take_text(reader);
         const uint64_t unit = take_number(reader);
-        if (!is_event_name(name) || unit > PROFILE_INSTRUCTIONS ||
+        if (!profile_is_event_name(name) || unit > PROFILE_INSTRUCTIONS ||
             profile_add_event(profile, name, description) != (int)id) {
             fail(reader, "its stack block has a bad list of events");
             return;
@@ -256,8 +248,10 @@ static bool read_version(Text text, uint64_t *version, GError **error)
     if (!find_announcement(text, &line) || !text_take_number(&line, version) || !*version)
         return profile_refuse(error, "it is cut short or damaged: its stack block has no version");
     if (*version > BLOCK_VERSION)
-        return profile_refuse(error, "it is from a newer vgprof: its stack block has version %" PRIu64
-                              ", and this one reads up to %d", *version, BLOCK_VERSION);
+        return profile_refuse(error,
+                              "it is from a newer vgprof: its stack block has version %" PRIu64
+                              ", and this one reads up to %d",
+                              *version, BLOCK_VERSION);
     return true;
 }
 
@@ -271,8 +265,9 @@ static bool find_block(Text text, Text *encoded, GError **error)
     encoded->end = rest.at - strlen(BLOCK_END);
     for (Text line; text_take_line(&rest, &line);)
         if (!text_is_empty(line) && (*line.at != '#' || text_take_prefix(&line, BLOCK_BEGIN)))
-            return profile_refuse(error, "it goes on after the end of the profile; to join profiles, "
-                                         "use vgprof merge");
+            return profile_refuse(error,
+                                  "it goes on after the end of the profile; to join profiles, "
+                                  "use vgprof merge");
     return true;
 }
 

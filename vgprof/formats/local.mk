@@ -6,3 +6,5 @@ bin_vgprof_SOURCES += vgprof/formats/block_layout.c vgprof/formats/block_layout.
 bin_vgprof_SOURCES += vgprof/formats/callgrind_body.c vgprof/formats/callgrind_body.h
 bin_vgprof_SOURCES += vgprof/formats/callgrind_write.c vgprof/formats/callgrind_write.h
 bin_vgprof_SOURCES += vgprof/formats/text.c vgprof/formats/text.h
+bin_vgprof_SOURCES += vgprof/formats/callgrind_read.c vgprof/formats/callgrind_read.h
+bin_vgprof_SOURCES += vgprof/formats/trace_log.c vgprof/formats/trace_log.h

@@ -7,15 +7,44 @@
 #include <sys/stat.h>
 
 #include "formats/block.h"
+#include "formats/callgrind_read.h"
+#include "formats/trace_log.h"
 #include "profile/merge.h"
 #include "record/record.h"
+
+/* Files that are easily mistaken for a profile, by their first bytes. */
+static const struct {
+    const char *start;
+    const char *explanation;
+} other_files[] = {
+    {RECORD_MAGIC, "it is a raw record: make it a profile with vgprof symbolize"},
+    {"\x1f\x8b", "it is compressed with gzip: unpack it first"},
+    {"\x28\xb5\x2f\xfd", "it is compressed with zstd: unpack it first"},
+    {"\177ELF", "it is a program, not a profile: to profile it, use vgprof run"},
+    {"\xff\xfe", "it is UTF-16 text: convert it to UTF-8"},
+    {"\xfe\xff", "it is UTF-16 text: convert it to UTF-8"},
+    {"", "it is not a profile of vgprof or callgrind, nor a trace.log"},
+};
+
+static const char *explain_other_file(Text text)
+{
+    if (text_is_empty(text))
+        return "it is empty";
+    size_t index = 0;
+    while (!text_take_prefix(&text, other_files[index].start))
+        index++;
+    return other_files[index].explanation;
+}
 
 Profile *formats_parse_profile(const char *bytes, size_t size, GError **error)
 {
     Text text = {bytes, bytes + size};
-    if (block_is_announced(text))
-        return block_read(text, error);
-    profile_refuse(error, "it is not a profile of vgprof");
+    text_take_prefix(&text, "\xef\xbb\xbf"); /* the byte order mark that some editors add */
+    if (callgrind_is_format_of(text))
+        return block_is_announced(text) ? block_read(text, error) : callgrind_read(text, error);
+    if (trace_log_is_format_of(text))
+        return trace_log_read(text, error);
+    profile_refuse(error, "%s", explain_other_file(text));
     return NULL;
 }
 
@@ -33,7 +62,8 @@ static GBytes *read_file(const char *path, GError **error)
     char *contents;
     size_t size;
     if (!S_ISFIFO(status.st_mode))
-        profile_refuse(error, S_ISDIR(status.st_mode) ? "it is a directory" : "it is not a file or a pipe");
+        profile_refuse(error, S_ISDIR(status.st_mode) ? "it is a directory"
+                                                      : "it is not a file or a pipe");
     else if (g_file_get_contents(path, &contents, &size, error))
         return g_bytes_new_take(contents, size);
     return NULL;

@@ -30,18 +30,34 @@ static char *qualify_name(const Profile *profile, uint32_t id, Qualifier qualifi
     return g_strdup_printf("%s [%s]", name, last_component(file));
 }
 
-/* Marks the functions whose name another has too, and returns whether there are any. */
-static bool find_clashes(char *const *names, uint32_t count, bool *clashes)
+uint8_t *profile_rank_namesakes(const Profile *profile)
 {
-    g_autoptr(GHashTable) first_with_name = g_hash_table_new(g_str_hash, g_str_equal);
+    enum { OUTSIDE_LOADER = 1, IN_PROGRAM = 2, HAS_FRAMES = 4 };
+    uint8_t *ranks = g_new0(uint8_t, profile->functions.count);
+    for (uint32_t id = 1; id < profile->functions.count; id++) {
+        const ProfileObject *object = &profile->objects.at[profile->functions.at[id].object];
+        if (object->path && !g_str_has_prefix(last_component(object->path), "ld-"))
+            ranks[id] = OUTSIDE_LOADER | (object->flags & PROFILE_OBJECT_PROGRAM ? IN_PROGRAM : 0);
+    }
+    for (uint32_t id = 1; id < profile->scopes.count; id++)
+        if (!profile->scopes.at[id].parent)
+            ranks[profile->scopes.at[id].function] |= HAS_FRAMES;
+    return ranks;
+}
+
+/* Marks the functions that must give up their name: all that share it, except one that outranks the
+ * rest. Returns whether there are any. */
+static bool find_clashes(char *const *names, const uint8_t *ranks, uint32_t count, bool *clashes)
+{
+    g_autoptr(GHashTable) claimants = g_hash_table_new(g_str_hash, g_str_equal);
     bool found = false;
     for (uint32_t id = 1; id < count; id++) {
-        bool *first = g_hash_table_lookup(first_with_name, names[id]);
-        clashes[id] = first != NULL;
-        if (first)
-            found = *first = true;
-        else
-            g_hash_table_insert(first_with_name, names[id], &clashes[id]);
+        const uint32_t rival = GPOINTER_TO_UINT(g_hash_table_lookup(claimants, names[id]));
+        clashes[id] = rival && ranks[rival] >= ranks[id];
+        clashes[rival] |= ranks[id] >= ranks[rival];
+        found |= rival != 0;
+        if (!clashes[id])
+            g_hash_table_insert(claimants, names[id], GUINT_TO_POINTER(id));
     }
     return found;
 }
@@ -55,8 +71,9 @@ char **profile_unique_names(const Profile *profile)
         names[id] = g_strdup(profile->functions.at[id].name);
 
     g_autofree bool *clashes = g_new0(bool, count);
+    g_autofree uint8_t *ranks = profile_rank_namesakes(profile);
     for (Qualifier qualifier = 0;
-         qualifier < QUALIFIER_COUNT && find_clashes(names, count, clashes); qualifier++) {
+         qualifier < QUALIFIER_COUNT && find_clashes(names, ranks, count, clashes); qualifier++) {
         for (uint32_t id = 1; id < count; id++) {
             if (clashes[id]) {
                 g_free(names[id]);

@@ -39,7 +39,8 @@ bool profile_refuse(GError **error, const char *format, ...)
 {
     va_list arguments;
     va_start(arguments, format);
-    g_propagate_error(error, g_error_new_valist(PROFILE_ERROR, PROFILE_ERROR_INPUT, format, arguments));
+    g_propagate_error(error,
+                      g_error_new_valist(PROFILE_ERROR, PROFILE_ERROR_INPUT, format, arguments));
     va_end(arguments);
     return false;
 }
@@ -197,6 +198,14 @@ void profile_add_heap_row(Profile *profile, const ProfileHeapRow *row)
         sum->smallest = sum->largest ? MIN(sum->smallest, row->smallest) : row->smallest;
         sum->largest = MAX(sum->largest, row->largest);
     }
+}
+
+bool profile_is_event_name(const char *name)
+{
+    for (const char *at = name; *at; at++)
+        if (!g_ascii_isgraph(*at))
+            return false;
+    return *name;
 }
 
 int profile_add_event(Profile *profile, const char *name, const char *description)

@@ -307,6 +307,8 @@ void profile_add_note(Profile *profile, const char *format, ...) G_GNUC_PRINTF(2
 /* Adds the figures of `row` to the row with its key. */
 void profile_add_heap_row(Profile *profile, const ProfileHeapRow *row);
 
+/* Whether `name` is one word of printable ASCII. */
+bool profile_is_event_name(const char *name);
 /* Makes the event of that name present and returns its index, or -1 if there are too many. A flat
  * profile gets all its events before profile_make_flat. */
 int profile_add_event(Profile *profile, const char *name, const char *description);
@@ -360,6 +362,10 @@ uint32_t *profile_scope_hosts(const Profile *profile);
 /* For each function, the instructions of its real frames and of the frames inlined into them, which
  * is what its lines add up to. Free with g_free. */
 uint64_t *profile_host_instructions(const Profile *profile);
+
+/* For each function, its claim to a name that others have too. The one with the highest is the one
+ * that people mean by it, such as libc's malloc and not the loader's. Free with g_free. */
+uint8_t *profile_rank_namesakes(const Profile *profile);
 
 /* For each function, a name that no other has: its own, followed where needed by its file, line or
  * object in brackets. Entry 0 is "". Free with g_strfreev. */

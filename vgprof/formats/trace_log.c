@@ -1,0 +1,151 @@
+#include "formats/trace_log.h"
+
+#include <inttypes.h>
+
+#include "symbols/demangle.h"
+
+static const char separator[] = "------------------";
+
+typedef struct {
+    Profile *profile;
+    int event;
+    GHashTable *functions; /* by symbol */
+    uint32_t function;     /* of the current entry; 0 while its callers are listed */
+    bool has_callers;
+    uint64_t total;
+} Reader;
+
+/* Two symbols may have one readable name, and are still two functions. */
+static uint32_t intern_function(const Reader *reader, Text symbol_text)
+{
+    g_autofree char *symbol = text_copy(symbol_text);
+    const uint32_t known = GPOINTER_TO_UINT(g_hash_table_lookup(reader->functions, symbol));
+    if (known)
+        return known;
+    Profile *profile = reader->profile;
+    g_autofree char *name = symbols_demangle(symbol);
+    ProfileFunction function = {.name = profile_intern_text(profile, name)};
+    if (table_find(&profile->functions.any, &function))
+        function.twin = profile->functions.count;
+    const uint32_t id = profile_intern_function(profile, &function);
+    g_hash_table_insert(reader->functions, g_steal_pointer(&symbol), GUINT_TO_POINTER(id));
+    return id;
+}
+
+/* Each call is listed twice, under its callee and its caller. The second is kept. */
+static bool read_call(Reader *reader, Text line)
+{
+    uint64_t calls;
+    if (!text_take_number(&line, &calls))
+        return false;
+    const Text symbol = text_take_word(&line);
+    if (text_is_empty(symbol) || !text_is_empty(line))
+        return false;
+    if (reader->function) {
+        const uint32_t callee = intern_function(reader, symbol);
+        profile_flat_intern_arc(reader->profile->flat, reader->function, callee, 0)->calls += calls;
+    } else {
+        reader->has_callers = true;
+    }
+    return true;
+}
+
+/* The runtime subtracts its own overhead, so the time of a tiny function can be negative. */
+static bool read_ticks(Text *line, uint64_t *ticks)
+{
+    const bool is_negative = text_take_prefix(line, "-");
+    if (!text_take_number(line, ticks))
+        return false;
+    if (is_negative)
+        *ticks = 0;
+    return true;
+}
+
+static bool read_function(Reader *reader, Text line)
+{
+    const Text symbol = text_take_word(&line);
+    uint64_t calls;
+    uint64_t tree_ticks;
+    uint64_t own_ticks;
+    if (reader->function || !text_take_number(&line, &calls) || !read_ticks(&line, &tree_ticks) ||
+        !read_ticks(&line, &own_ticks) || !text_is_empty(line) ||
+        !g_uint64_checked_add(&reader->total, reader->total, own_ticks))
+        return false;
+    ProfileFlat *flat = reader->profile->flat;
+    reader->function = intern_function(reader, symbol);
+    profile_flat_intern_line(flat, reader->function, 0)->costs[reader->event] += own_ticks;
+    ProfileFlatTotal *total = profile_flat_intern_total(flat, reader->function);
+    /* Only calls from traced functions are counted. The runtime's own table shows 1 for a root. */
+    total->calls += MAX(calls, 1);
+    total->costs[reader->event] += tree_ticks;
+    return true;
+}
+
+static bool read_line(Reader *reader, Text line)
+{
+    text_skip_blanks(&line);
+    if (text_is_empty(line))
+        return true;
+    if (!text_take_prefix(&line, separator))
+        return g_ascii_isdigit(*line.at) ? read_call(reader, line) : read_function(reader, line);
+    const bool was_whole = reader->function || !reader->has_callers;
+    reader->function = 0;
+    reader->has_callers = false;
+    return was_whole && text_is_empty(line);
+}
+
+static void finish(const Reader *reader, Text timer_line)
+{
+    Profile *profile = reader->profile;
+    /* The runtime's overhead is in the tree times of callers, but in no own time. */
+    for (uint32_t id = 1; id < profile->flat->totals.count; id++) {
+        uint64_t *tree =
+            &((ProfileFlatTotal *)table_row(&profile->flat->totals, id))->costs[reader->event];
+        *tree = MIN(*tree, reader->total);
+    }
+
+    Text frequency = text_after(timer_line, "Timer Is ");
+    uint64_t ticks_per_second;
+    if (frequency.at && text_take_number(&frequency, &ticks_per_second))
+        profile_add_note(profile, "The timer has %" PRIu64 " ticks a second.", ticks_per_second);
+    profile_add_note(profile,
+                     "This is from a trace.log, which has no stacks and no times per caller: "
+                     "self is a function's own time, and inclusive its tree time.");
+}
+
+Profile *trace_log_read(Text text, GError **error)
+{
+    g_autoptr(Profile) profile = profile_new();
+    g_autoptr(GHashTable) functions = g_hash_table_new_full(g_str_hash, g_str_equal, g_free, NULL);
+    Reader reader = {
+        .profile = profile,
+        .event = profile_add_event(profile, "Ticks", "Timer ticks"),
+        .functions = functions,
+    };
+    profile_make_flat(profile);
+    profile->flat->arc_costs_unknown = true;
+
+    size_t number = 1;
+    for (Text line; text_take_line(&text, &line); number++) {
+        /* The table after this line repeats the figures, rounded. */
+        if (text_take_prefix(&line, "=")) {
+            finish(&reader, line);
+            return g_steal_pointer(&profile);
+        }
+        if (!read_line(&reader, line) && !text_is_empty(text)) {
+            profile_refuse(error, "it is damaged at line %zu: a trace.log has no such line there",
+                           number);
+            return NULL;
+        }
+    }
+    profile_refuse(error, "it is cut short: this trace.log lacks the line about the timer");
+    return NULL;
+}
+
+bool trace_log_is_format_of(Text text)
+{
+    Text line = {0};
+    while (text_is_empty(line) && text_take_line(&text, &line))
+        continue;
+    return text_take_prefix(&line, separator) || text_take_prefix(&line, "======== Timer");
+}
