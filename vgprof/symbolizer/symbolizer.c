@@ -17,6 +17,7 @@ static void add_process(Profile *profile, const RawRecord *raw)
         .command = profile_intern_text(profile, command->str),
         .pid = record->pid,
         .parent_pid = record->parent_pid,
+        .identity = record->identity,
         .trigger = profile_intern_text(profile, raw->trigger),
         .part = record->part,
         .peak_part = record->part,
@@ -29,7 +30,8 @@ static void add_process(Profile *profile, const RawRecord *raw)
 
     RawCursor samples = {.array = &raw->timeline};
     for (const RecordSample *sample; (sample = raw_next(&samples));)
-        table_append(&profile->timeline.any, &(ProfileSample){sample->time, sample->bytes, NAMING_PROCESS});
+        table_append(&profile->timeline.any,
+                     &(ProfileSample){sample->time, sample->bytes, NAMING_PROCESS});
     for (uint32_t id = 1; id < raw->notes.count; id++)
         profile_add_note(profile, "%s", raw->notes.at[id]);
 }
@@ -42,14 +44,16 @@ static void add_events(Profile *profile, uint32_t flags)
     if (flags & RECORD_GC_DEATHS_UNKNOWN) {
         for (ProfileEventId id = PROFILE_CUR_B; id <= PROFILE_TMP_BK; id++)
             profile->events[id].unknown_heaps = 1 << PROFILE_HEAP_GC;
-        profile_add_note(profile, "This D runtime's collector cannot be followed: which blocks of the "
-                                  "GC heap were freed, live or part of the peak is unknown.");
+        profile_add_note(profile,
+                         "This D runtime's collector cannot be followed: which blocks of the "
+                         "GC heap were freed, live or part of the peak is unknown.");
     }
     if (!(flags & (RECORD_SAW_MALLOC | RECORD_SAW_GC)) && profile->heap.count == 1) {
         for (ProfileEventId id = PROFILE_TOT_B; id < PROFILE_STANDARD_EVENTS; id++)
             profile->events[id].unknown_heaps = PROFILE_ALL_HEAPS;
-        profile_add_note(profile, "No allocator was found, so the heap is unknown. A static program "
-                                  "must keep its symbols: do not strip it.");
+        profile_add_note(profile,
+                         "No allocator was found, so the heap is unknown. A static program "
+                         "must keep its symbols: do not strip it.");
     }
 }
 
