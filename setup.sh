@@ -38,16 +38,20 @@ build_packages=(
 test_packages=(
     bash-completion
     bzip2
+    chromium
+    chromium-driver
     clang
     dbus
     dpkg-dev
     dwz
     gdc
     git
+    golang-1.19-go
     kcachegrind
     ldc
     libboost-context1.74.0
     libclang-rt-dev
+    libdevel-nytprof-perl
     libjemalloc-dev
     libmimalloc-dev
     libtcmalloc-minimal4
@@ -57,12 +61,15 @@ test_packages=(
     perl
     python3-pytest
     python3-pytest-xdist
+    python3-selenium
     sqlite3
     time
     xauth
     xdotool
     xvfb
 )
+# An npm from elsewhere serves as well, and would conflict with Debian's.
+command -v npm >/dev/null || test_packages+=(npm)
 lint_packages=(black clang-format clang-tidy flake8 git shellcheck)
 bench_packages=(bzip2 dustmite heaptrack jq ldc lua5.4 python3 sqlite3 xz-utils)
 deb_packages=(dpkg-dev)
@@ -115,6 +122,15 @@ install_packages() {
     as_root "${apt[@]}" install --no-install-recommends "${missing[@]}" </dev/null >/dev/null
 }
 
+# The tests open an export in speedscope, which Debian does not have.
+install_speedscope() {
+    local folder=${XDG_CACHE_HOME:-$HOME/.cache}/vgprof
+    [ ! -d "$folder/node_modules/speedscope" ] || return 0
+    step "Installing speedscope in $folder"
+    npm install --prefix "$folder" --ignore-scripts --no-audit --no-fund --loglevel=error \
+        speedscope@1.25.0
+}
+
 # build_vgprof TARGET [CONFIGURE-OPTION...]
 build_vgprof() {
     step "Building in $build"
@@ -126,6 +142,7 @@ build_vgprof() {
 
 build_for_tests() {
     install_packages build test
+    install_speedscope
     build_vgprof check-programs
 }
 
@@ -187,7 +204,10 @@ case ${1:-} in
 --test) run_tests "${@:2}" ;;
 --build) build_for_tests ;;
 --deb) build_deb ;;
---packages) install_packages "${@:2}" ;;
+--packages)
+    install_packages "${@:2}"
+    [[ " $* " != *" test "* ]] || install_speedscope
+    ;;
 --) install_and_show "${@:2}" ;;
 -*) usage >&2 && exit 2 ;;
 *) install_and_show "$@" ;;

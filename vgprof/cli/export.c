@@ -1,11 +1,20 @@
 #include "config.h"
 
-#include <string.h>
+#include <sys/stat.h>
 #include <unistd.h>
 
 #include "cli/input.h"
+#include "formats/callgrind_write.h"
 #include "formats/export.h"
 #include "formats/output.h"
+#include "formats/stack_tree.h"
+
+static bool write_callgrind(const Export *export, FILE *stream, GError **error)
+{
+    (void)error;
+    callgrind_write(export->profile, &(CallgrindOptions){0}, stream);
+    return true;
+}
 
 typedef enum {
     TAKES_EVENT = 1 << 0,
@@ -14,6 +23,7 @@ typedef enum {
     TAKES_TYPES = 1 << 3,
     TAKES_FLAT_PROFILE = 1 << 4,
     NOT_FOR_TERMINALS = 1 << 5,
+    HOLDS_NO_NOTES = 1 << 6, /* so they go to stderr */
     TAKES_STACK_OPTIONS = TAKES_EVENT | TAKES_THRESHOLD | TAKES_TYPES,
 } FormatFlag;
 
@@ -26,10 +36,12 @@ typedef struct {
 } Format;
 
 static const Format FORMATS[] = {
-    {"folded", ".folded", folded_write, TAKES_STACK_OPTIONS | TAKES_BASELINE, 0},
+    {"folded", ".folded", folded_write, TAKES_STACK_OPTIONS | TAKES_BASELINE | HOLDS_NO_NOTES, 0},
     {"pprof", ".pb.gz", pprof_write, TAKES_EVENT | NOT_FOR_TERMINALS, 0},
-    {"speedscope", ".speedscope.json", speedscope_write, TAKES_STACK_OPTIONS, 0},
-    {"massif", ".massif", massif_write, TAKES_EVENT | TAKES_THRESHOLD, 0.1},
+    {"speedscope", ".speedscope.json", speedscope_write, TAKES_STACK_OPTIONS | HOLDS_NO_NOTES, 0},
+    {"massif", ".massif", massif_write, TAKES_THRESHOLD, 0.1},
+    {"html", ".html", html_write, TAKES_STACK_OPTIONS | TAKES_BASELINE | NOT_FOR_TERMINALS, 0},
+    {"callgrind", ".callgrind", write_callgrind, TAKES_FLAT_PROFILE, 0},
 };
 
 typedef struct {
@@ -83,42 +95,64 @@ static void check_options(const Options *options, const Format *format)
             cli_fail("--%s does not apply to the %s format", uses[i].name, format->name);
 }
 
-static double parse_threshold(const char *text)
+/* An export holds less than its profile, so it must not take its place. */
+static void check_not_replaced(const char *input, const char *output)
 {
-    char *end = NULL;
-    const double percent = g_ascii_strtod(text, &end);
-    if (end == text || (*end && strcmp(end, "%") != 0) || !(percent >= 0 && percent <= 100))
-        cli_fail("--threshold needs a percentage from 0 to 100, not '%s'", text);
-    return percent;
+    struct stat from;
+    struct stat to;
+    if (input && output && stat(input, &from) == 0 && stat(output, &to) == 0 &&
+        S_ISREG(to.st_mode) && from.st_dev == to.st_dev && from.st_ino == to.st_ino)
+        cli_fail("%s is a profile to be read; name another file with -o", output);
 }
 
-static Profile *load(const Input *input, char *const *files, const Format *format)
+/* Reads the profile and, if there is one, the baseline. */
+static void load_profiles(Profile *profiles[STACK_SIDES], const Input *input, char *const *files,
+                          char *baseline, const Format *format)
 {
-    Profile *profile = input_load(input, files);
-    if (profile->flat && !(format->flags & TAKES_FLAT_PROFILE))
-        cli_fail("%s has no stacks, only callers and callees, and the %s format needs them; "
-                 "--format=callgrind does not",
-                 files[0] ? files[0] : "the profile", format->name);
-    return profile;
-}
-
-static ProfileEventId choose_event(const Profile *profile, const char *name)
-{
-    const int event = profile_find_event(profile, name);
-    if (event >= 0)
-        return (ProfileEventId)event;
-    const char *names[PROFILE_EVENT_LIMIT + 1] = {NULL};
-    for (uint32_t i = 0, count = 0; i < profile->event_count; i++)
-        if (profile->events[i].is_present)
-            names[count++] = profile->events[i].name;
-    cli_fail_unknown("event", name, names);
+    g_autofree char *name = input_name_files(files);
+    char *const names[STACK_SIDES] = {name, baseline};
+    const size_t count = baseline ? STACK_SIDES : 1;
+    for (size_t side = 0; side < count; side++) {
+        profiles[side] = input_read(side == STACK_AFTER ? files : (char *[]){baseline, NULL});
+        if (profiles[side]->flat && !(format->flags & TAKES_FLAT_PROFILE))
+            cli_fail("%s has no stacks, only callers and callees, and the %s format needs them; "
+                     "--format=callgrind does not",
+                     names[side], format->name);
+    }
+    input_filter(input, profiles, names, count);
 }
 
 static void check_event(const Profile *profile, ProfileEventId event, const char *role)
 {
-    if (profile && !profile->flat && !export_knows_event(profile, event))
-        cli_fail("%s was not measured for all of the %s's heap, so it cannot be exported",
-                 profile->events[event].name, role);
+    if (!profile || profile->flat || export_knows_event(profile, event))
+        return;
+    const char *name = profile->events[event].name;
+    if (!profile->events[event].is_present)
+        cli_fail("the %s has no %s", role, name);
+    cli_fail("%s is unknown for some of the %s's heap; choose a heap that has it with --heap", name,
+             role);
+}
+
+static void write_export(const Export *export, const Format *format, const char *path)
+{
+    g_autoptr(GError) error = NULL;
+    Output *output = output_open(path, &error);
+    cli_check(error);
+    FILE *stream = output_stream(output);
+    if (format->flags & NOT_FOR_TERMINALS && isatty(fileno(stream)))
+        cli_fail("the %s format is not for a terminal: name a file with -o, or use a pipe",
+                 format->name);
+    if (format->write(export, stream, &error))
+        output_commit(output, &error);
+    else
+        output_discard(output);
+    cli_check(error);
+
+    if (format->flags & HOLDS_NO_NOTES && !ferror(stdout)) {
+        g_auto(GStrv) notes = profile_list_notes(export->profile);
+        for (char **note = notes; *note; note++)
+            cli_warn("%s", *note);
+    }
 }
 
 static int run_export(char **arguments)
@@ -131,6 +165,8 @@ static int run_export(char **arguments)
          "Write to OUT, not to the standard output", "OUT"},
         {"event", 0, 0, G_OPTION_ARG_FILENAME, &options.event,
          "The event to write, or to show first (default: Ir)", "EVENT"},
+        {"baseline", 0, 0, G_OPTION_ARG_FILENAME, &options.baseline,
+         "Show what changed since the profile OLD (html, folded)", "OLD"},
         {"threshold", 0, 0, G_OPTION_ARG_FILENAME, &options.threshold,
          "Sum up the stacks below this share of the total", "PERCENT"},
         {"types", 0, 0, G_OPTION_ARG_NONE, &options.types,
@@ -138,36 +174,30 @@ static int run_export(char **arguments)
         G_OPTION_ENTRY_NULL,
     };
     g_auto(Input) input = {0};
-    g_auto(GStrv) files = input_parse_options(&input, &export_command, arguments, entries);
+    g_auto(GStrv) operands = input_parse_options(&input, &export_command, arguments, entries);
     const Format *format = choose_format(&options);
     check_options(&options, format);
     const double percent =
-        options.threshold ? parse_threshold(options.threshold) : format->threshold;
+        options.threshold ? cli_parse_percent("--threshold", options.threshold) : format->threshold;
+    g_auto(GStrv) files = input_choose_files(operands);
+    check_not_replaced(options.baseline, options.output);
+    for (char **file = files; *file; file++)
+        check_not_replaced(*file, options.output);
 
-    g_autoptr(Profile) profile = load(&input, files, format);
-    g_autoptr(Profile) baseline =
-        options.baseline ? load(&input, (char *[]){options.baseline, NULL}, format) : NULL;
+    Profile *profiles[STACK_SIDES] = {NULL};
+    load_profiles(profiles, &input, files, options.baseline, format);
+    g_autoptr(Profile) profile = profiles[STACK_AFTER];
+    g_autoptr(Profile) baseline = profiles[STACK_BEFORE];
     const Export export = {
         .profile = profile,
         .baseline = baseline,
-        .event = options.event ? choose_event(profile, options.event) : PROFILE_IR,
+        .event = options.event ? cli_choose_event(profile, options.event) : PROFILE_IR,
         .threshold = percent / 100,
         .type_frames = options.types,
     };
     check_event(profile, export.event, "profile");
     check_event(baseline, export.event, "baseline");
-
-    g_autoptr(GError) error = NULL;
-    Output *output = output_open(options.output, &error);
-    cli_check(error);
-    if (format->flags & NOT_FOR_TERMINALS && isatty(fileno(output_stream(output))))
-        cli_fail("the %s format is not for a terminal: name a file with -o, or use a pipe",
-                 format->name);
-    if (format->write(&export, output_stream(output), &error))
-        output_commit(output, &error);
-    else
-        output_discard(output);
-    cli_check(error);
+    write_export(&export, format, options.output);
     return 0;
 }
 

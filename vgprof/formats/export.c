@@ -42,6 +42,12 @@ uint32_t export_find_only_process(const Profile *profile)
     return found;
 }
 
+bool export_timeline_has_more(const Profile *profile, uint32_t process)
+{
+    return profile_sum_costs(profile).of[PROFILE_PEAK_B] <
+           profile->processes.at[process].peak_bytes;
+}
+
 char *export_make_text(const char *text)
 {
     return g_utf8_make_valid(text, -1);

@@ -13,11 +13,9 @@
 typedef struct {
     const Profile *profile;
     const Profile *baseline; /* to compare it with, or NULL */
-    /* The event to write, or to show first where the format holds them all. Both profiles know it.
-     */
-    ProfileEventId event;
-    double threshold; /* stacks below this share of the total, from 0 to 1, are summed up */
-    bool type_frames; /* heap stacks end in the type of their blocks */
+    ProfileEventId event;    /* to write, or to show first; both profiles know it */
+    double threshold;        /* stacks below this share of the total, from 0 to 1, are summed up */
+    bool type_frames;        /* heap stacks end in the type of their blocks */
 } Export;
 
 typedef bool ExportWriter(const Export *export, FILE *stream, GError **error);
@@ -43,14 +41,16 @@ char **export_list_notes(const Profile *profile);
 /* The process that all contexts belong to, or 0 if there are several. */
 uint32_t export_find_only_process(const Profile *profile);
 
+/* Whether the process's timeline also counts blocks that a filter has dropped. */
+bool export_timeline_has_more(const Profile *profile, uint32_t process);
+
 /* `text` as valid UTF-8. Free with g_free. */
 char *export_make_text(const char *text);
 
 /* The same, with a space for each control character or line separator. */
 char *export_make_line(const char *text);
 
-/* What the profile is of: its first command, and how many processes there were. Free with g_free.
- */
+/* What the profile is of: its first command, and the number of others. Free with g_free. */
 char *export_make_title(const Profile *profile);
 
 /* These add a member to a JSON object. The text is made valid. */

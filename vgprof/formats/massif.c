@@ -8,8 +8,8 @@
 #include "formats/export.h"
 #include "formats/stack_tree.h"
 
-/* Massif's own limit. Each level is indented further, and its readers recurse. */
-enum { DEPTH_LIMIT = 200 };
+/* The readers recurse, and Perl warns of it in ms_print from 100 levels on. */
+enum { DEPTH_LIMIT = 90 };
 
 /* A line in a function, below the line that it called. Node 0 is the allocators. */
 typedef struct {
@@ -214,14 +214,23 @@ bool massif_write(const Export *export, FILE *stream, GError **error)
     const ProfileProcess *process = &profile->processes.at[id];
     g_auto(GStrv) names = profile_unique_names(profile);
     Writer writer = {export, stream, names, 0};
-    fputs("desc: (written by " PACKAGE_STRING ")\ncmd: ", stream);
+    g_auto(GStrv) notes = profile_list_notes(profile);
+    fputs("desc: (written by " PACKAGE_STRING ")", stream);
+    for (char **note = notes; *note; note++) {
+        fputs("\ndesc: ", stream);
+        write_text(stream, *note);
+    }
+    fputs("\ncmd: ", stream);
     write_text(stream, process->command);
     fputs("\ntime_unit: i\n", stream);
     if (process->start_time == 0 && process->peak_time > 0)
         write_snapshot(&writer, 0, 0, "empty");
-    write_samples(&writer, id, 0, process->peak_time);
+    const bool has_samples = !export_timeline_has_more(profile, id);
+    if (has_samples)
+        write_samples(&writer, id, 0, process->peak_time);
     write_detailed_snapshot(&writer, process->peak_time, PROFILE_PEAK_B);
-    write_samples(&writer, id, process->peak_time, process->end_time);
+    if (has_samples)
+        write_samples(&writer, id, process->peak_time, process->end_time);
     write_detailed_snapshot(&writer, process->end_time, PROFILE_CUR_B);
     return true;
 }

@@ -188,9 +188,8 @@ static void write_sample(Writer *writer, ThreadLabels *threads, uint32_t context
     sample.labels = (Pprof__Label *[]){&own->thread, &own->process, &type, &heap};
     sample.n_labels = row ? 4 : 2;
     if (row) {
-        static const char *const HEAPS[PROFILE_HEAP_COUNT] = {"c", "gc", "pool"};
         type = make_label(writer, "type", row->type ? profile->types.at[row->type] : GROUP_UNTYPED);
-        heap = make_label(writer, "heap", HEAPS[row->heap]);
+        heap = make_label(writer, "heap", group_heap_names[row->heap]);
     }
     WRITE_ENTRY(writer, samples, &sample);
 }

@@ -4,6 +4,8 @@
 
 #include <stdlib.h>
 
+#include "profile/diff.h"
+
 /* Node 0 is the whole. A parent comes before its children. */
 typedef struct {
     uint32_t parent;
@@ -107,7 +109,8 @@ StackTree *stack_tree_new(const Profile *after, const Profile *before, StackSpel
     g_autofree uint32_t *frames = frame_functions(tree, after, NULL, NULL);
     place_profile(tree, STACK_AFTER, after, frames, type_frames);
     if (before) {
-        g_autofree uint32_t *frames_before = frame_functions(tree, before, NULL, frames);
+        g_autofree uint32_t *became = diff_match_functions(before, after);
+        g_autofree uint32_t *frames_before = frame_functions(tree, before, became, frames);
         place_profile(tree, STACK_BEFORE, before, frames_before, type_frames);
     }
     table_drop_index(&tree->nodes.any);

@@ -1,0 +1,249 @@
+/* The page is formats/page/, made one text at build time, with the profile in it as JSON:
+ *
+ *     command, version, notes, event    the heading, and the event to show first
+ *     events    each with its totals, and its `graph`: rows of [depth, frame, value, value before],
+ *               where a frame of -n is n pruned stacks
+ *     frames    the names in the graphs
+ *     tables    see html_tables.h
+ *     timeline  if there is one process
+ *     before    only in a comparison: the baseline's command and timeline
+ */
+#include "config.h"
+
+#include <string.h>
+
+#include "formats/export.h"
+#include "formats/html_tables.h"
+#include "formats/stack_tree.h"
+#include "profile/short_name.h"
+
+static const unsigned char PAGE[] = {
+#include "generated/page.inc"
+    0};
+static const char PROFILE_MARK[] = "{{profile}}";
+
+/* For each event. It keeps the page to a few megabytes, which a browser opens at once. */
+enum { STACK_LIMIT = 20000 };
+
+static const struct {
+    const char *label;
+    const char *unit;
+} EVENTS[PROFILE_STANDARD_EVENTS] = {
+    [PROFILE_IR] = {"Instructions", "instructions"},
+    [PROFILE_ALLOC_IR] = {"In allocators", "instructions"},
+    [PROFILE_TOT_B] = {"Allocated", "bytes"},
+    [PROFILE_TOT_BK] = {"Allocations", "blocks"},
+    [PROFILE_CUR_B] = {"Live at end", "bytes"},
+    [PROFILE_CUR_BK] = {"Blocks at end", "blocks"},
+    [PROFILE_TOT_FD_B] = {"Freed", "bytes"},
+    [PROFILE_TOT_FD_BK] = {"Frees", "blocks"},
+    [PROFILE_PEAK_B] = {"Peak", "bytes"},
+    [PROFILE_PEAK_BK] = {"Blocks at peak", "blocks"},
+    [PROFILE_TMP_BK] = {"Temporaries", "blocks"},
+    [PROFILE_RD_B] = {"Read", "bytes"},
+    [PROFILE_WR_B] = {"Written", "bytes"},
+};
+
+typedef struct {
+    const Export *export;
+    StackTree *tree;
+    HtmlSide sides[STACK_SIDES];
+    json_object *frames;
+    uint32_t *frame_numbers; /* for each frame of the tree, its index in `frames` plus 1, or 0 */
+} Page;
+
+/* ---- Flame graphs ---- */
+
+static json_object *describe_frame(const Page *page, const StackFrame *frame)
+{
+    json_object *entry = json_object_new_object();
+    const Profile *profile = frame->profile;
+    if (frame->function) {
+        const HtmlSide *side = &page->sides[profile != page->export->profile];
+        const ProfileFunction *function = &profile->functions.at[frame->function];
+        html_add_names(entry, side->short_names[frame->function], frame->name);
+        html_add_place(entry, profile, (ProfileLocation){function->file, function->line},
+                       function->object);
+        export_add_text(entry, "kind",
+                        function->flags & PROFILE_FUNCTION_ALLOCATOR ? "allocator"
+                        : function->flags & PROFILE_FUNCTION_USER    ? "own"
+                                                                     : "library");
+    } else if (frame->type) {
+        g_autofree char *name = short_name_of_type(profile->types.at[frame->type]);
+        html_add_names(entry, name, profile->types.at[frame->type]);
+        export_add_text(entry, "kind", "type");
+    } else {
+        export_add_text(entry, "name", frame->name ? frame->name : "all");
+        export_add_text(entry, "kind", "root");
+    }
+    return entry;
+}
+
+/* Only the frames that some graph keeps get into the page. */
+static int64_t number_frame(Page *page, const StackRow *row)
+{
+    if (row->pruned)
+        return -(int64_t)row->pruned;
+    if (!page->frame_numbers[row->frame]) {
+        json_object_array_add(page->frames,
+                              describe_frame(page, stack_tree_frame(page->tree, row->frame)));
+        page->frame_numbers[row->frame] = json_object_array_length(page->frames);
+    }
+    return page->frame_numbers[row->frame] - 1;
+}
+
+static json_object *describe_event(Page *page, ProfileEventId id)
+{
+    uint64_t threshold = 0;
+    const StackPruning pruning = {page->export->threshold, STACK_LIMIT};
+    g_autoptr(GArray) rows = stack_tree_list(page->tree, id, pruning, &threshold);
+    json_object *graph = json_object_new_array_ext((int)rows->len);
+    for (uint32_t i = 0; i < rows->len; i++) {
+        const StackRow *row = &g_array_index(rows, StackRow, i);
+        json_object *box = json_object_new_array_ext(2 + STACK_SIDES);
+        json_object_array_add(box, json_object_new_uint64(row->depth));
+        json_object_array_add(box, json_object_new_int64(number_frame(page, row)));
+        for (int side = 0; side < STACK_SIDES && page->sides[side].profile; side++)
+            json_object_array_add(box, json_object_new_uint64(row->inclusive[side]));
+        json_object_array_add(graph, box);
+    }
+
+    const ProfileEvent *event = &page->export->profile->events[id];
+    const StackRow *whole = &g_array_index(rows, StackRow, 0);
+    json_object *entry = json_object_new_object();
+    export_add_text(entry, "name", event->name);
+    export_add_text(entry, "description", event->description);
+    export_add_text(entry, "label", EVENTS[id].label);
+    export_add_text(entry, "unit", EVENTS[id].unit);
+    export_add_number(entry, "total", whole->inclusive[STACK_AFTER]);
+    export_add_number(entry, "before", whole->inclusive[STACK_BEFORE]);
+    export_add_number(entry, "threshold", threshold);
+    json_object_object_add(entry, "graph", graph);
+    return entry;
+}
+
+/* ---- The rest ---- */
+
+/* Times count from the start of what was profiled. NULL, which is JSON's null, if there is none. */
+static json_object *describe_timeline(const Profile *profile)
+{
+    const uint32_t id = export_find_only_process(profile);
+    const ProfileProcess *process = &profile->processes.at[id];
+    if (!id || !export_knows_event(profile, PROFILE_PEAK_B))
+        return NULL;
+
+    json_object *samples = json_object_new_array();
+    for (uint32_t i = 1; i < profile->timeline.count; i++) {
+        const ProfileSample *sample = &profile->timeline.at[i];
+        if (sample->process != id || sample->time < process->start_time)
+            continue;
+        json_object *pair = json_object_new_array_ext(2);
+        json_object_array_add(pair, json_object_new_uint64(sample->time - process->start_time));
+        json_object_array_add(pair, json_object_new_uint64(sample->bytes));
+        json_object_array_add(samples, pair);
+    }
+    if (json_object_array_length(samples) == 0) {
+        json_object_put(samples);
+        return NULL;
+    }
+
+    json_object *timeline = json_object_new_object();
+    json_object_object_add(timeline, "samples", samples);
+    export_add_number(timeline, "duration", process->end_time - process->start_time);
+    export_add_number(timeline, "peakTime",
+                      MAX(process->peak_time, process->start_time) - process->start_time);
+    export_add_number(timeline, "peakBytes", process->peak_bytes);
+    json_object_object_add(timeline, "hasMore",
+                           json_object_new_boolean(export_timeline_has_more(profile, id)));
+    return timeline;
+}
+
+static void add_notes(json_object *notes, const Profile *profile, const char *prefix)
+{
+    g_auto(GStrv) sentences = export_list_notes(profile);
+    for (char **sentence = sentences; *sentence; sentence++) {
+        g_autofree char *valid = export_make_text(*sentence);
+        g_autofree char *note = g_strconcat(prefix, valid, NULL);
+        json_object_array_add(notes, json_object_new_string(note));
+    }
+}
+
+static void add_heading(json_object *root, const Export *export)
+{
+    g_autofree char *title = export_make_title(export->profile);
+    export_add_text(root, "command", title);
+    export_add_text(root, "version", PACKAGE_VERSION);
+    export_add_text(root, "event", export->profile->events[export->event].name);
+    json_object_object_add(root, "timeline", describe_timeline(export->profile));
+
+    json_object *notes = json_object_new_array();
+    json_object_object_add(root, "notes", notes);
+    add_notes(notes, export->profile, "");
+    if (export->baseline) {
+        add_notes(notes, export->baseline, "Before: ");
+        g_autofree char *title_before = export_make_title(export->baseline);
+        json_object *before = json_object_new_object();
+        export_add_text(before, "command", title_before);
+        json_object_object_add(before, "timeline", describe_timeline(export->baseline));
+        json_object_object_add(root, "before", before);
+    }
+}
+
+static json_object *describe_profile(Page *page)
+{
+    const Export *export = page->export;
+    json_object *root = json_object_new_object();
+    add_heading(root, export);
+
+    json_object *events = json_object_new_array();
+    uint64_t shown = 0;
+    for (ProfileEventId id = 0; id < PROFILE_STANDARD_EVENTS; id++) {
+        if (export_knows_event(export->profile, id) &&
+            (!export->baseline || export_knows_event(export->baseline, id))) {
+            json_object_array_add(events, describe_event(page, id));
+            shown |= (uint64_t)1 << id;
+        }
+    }
+    json_object_object_add(root, "events", events);
+    json_object_object_add(root, "frames", page->frames);
+    json_object_object_add(root, "tables", html_describe_tables(page->sides, shown));
+    return root;
+}
+
+/* Inside a script element only '<' can begin markup, and in JSON it occurs only within strings. */
+static void write_json_as_script(FILE *stream, const char *json)
+{
+    for (;;) {
+        const size_t length = strcspn(json, "<");
+        fwrite(json, 1, length, stream);
+        if (!json[length])
+            return;
+        fputs("\\u003c", stream);
+        json += length + 1;
+    }
+}
+
+bool html_write(const Export *export, FILE *stream, GError **error)
+{
+    (void)error;
+    g_autoptr(StackTree) tree =
+        stack_tree_new(export->profile, export->baseline, export_make_text, true);
+    g_autofree uint32_t *frame_numbers = g_new0(uint32_t, stack_tree_count_frames(tree));
+    Page page = {export, tree, {{0}}, json_object_new_array(), frame_numbers};
+    html_side_init(&page.sides[STACK_AFTER], export->profile);
+    html_side_init(&page.sides[STACK_BEFORE], export->baseline);
+    json_object *root = describe_profile(&page);
+
+    const char *text = (const char *)PAGE;
+    const char *mark = strstr(text, PROFILE_MARK);
+    fwrite(text, 1, mark - text, stream);
+    write_json_as_script(stream,
+                         json_object_to_json_string_ext(root, JSON_C_TO_STRING_PLAIN |
+                                                                  JSON_C_TO_STRING_NOSLASHESCAPE));
+    fputs(mark + strlen(PROFILE_MARK), stream);
+
+    json_object_put(root);
+    html_side_clear(&page.sides[STACK_BEFORE]);
+    html_side_clear(&page.sides[STACK_AFTER]);
+    return true;
+}

@@ -1,0 +1,216 @@
+#include "config.h"
+
+#include "formats/html_tables.h"
+
+#include <stdlib.h>
+#include <string.h>
+
+#include "formats/export.h"
+#include "profile/diff.h"
+#include "profile/short_name.h"
+
+enum { ROWS_KEPT_WHOLE = 2000, ROWS_PER_COLUMN = 500 };
+
+/* Each event's own cost, then each one's inclusive cost, then the calls. */
+enum { CALLS_COLUMN = 2 * PROFILE_STANDARD_EVENTS };
+
+void html_side_init(HtmlSide *side, const Profile *profile)
+{
+    *side = (HtmlSide){profile, profile ? short_name_list(profile) : NULL,
+                       profile ? profile_unique_names(profile) : NULL};
+}
+
+void html_side_clear(HtmlSide *side)
+{
+    g_strfreev(side->short_names);
+    g_strfreev(side->full_names);
+}
+
+void html_add_names(json_object *entry, const char *name, const char *full)
+{
+    export_add_text(entry, "name", name);
+    if (strcmp(name, full) != 0)
+        export_add_text(entry, "full", full);
+}
+
+void html_add_place(json_object *entry, const Profile *profile, ProfileLocation location,
+                    uint32_t object)
+{
+    if (!location.file && !object)
+        return;
+    g_autofree char *name = g_path_get_basename(location.file ? profile->files.at[location.file]
+                                                              : profile->objects.at[object].path);
+    g_autofree char *with_line = g_strdup_printf("%s:%u", name, location.line);
+    export_add_text(entry, "place", location.file && location.line ? with_line : name);
+}
+
+/* ---- Choosing rows ---- */
+
+static uint64_t read_column(const GroupRow *row, int column)
+{
+    if (!row)
+        return 0;
+    if (column == CALLS_COLUMN)
+        return row->calls;
+    const GroupCosts *costs = column < PROFILE_STANDARD_EVENTS ? &row->self : &row->inclusive;
+    return costs->of[column % PROFILE_STANDARD_EVENTS];
+}
+
+typedef struct {
+    uint64_t size;
+    uint32_t pair;
+} Ranked;
+
+static int compare_largest_first(const void *left, const void *right)
+{
+    const Ranked *a = left;
+    const Ranked *b = right;
+    if (a->size != b->size)
+        return a->size > b->size ? -1 : 1;
+    return a->pair < b->pair ? -1 : 1;
+}
+
+/* For each pair, whether the page has it. */
+static bool *choose_rows(const GArray *pairs, bool has_inclusive)
+{
+    bool *is_chosen = g_new(bool, pairs->len);
+    for (uint32_t i = 0; i < pairs->len; i++)
+        is_chosen[i] = pairs->len <= ROWS_KEPT_WHOLE;
+    if (pairs->len <= ROWS_KEPT_WHOLE)
+        return is_chosen;
+
+    g_autofree Ranked *ranked = g_new(Ranked, pairs->len);
+    const int columns = has_inclusive ? CALLS_COLUMN + 1 : PROFILE_STANDARD_EVENTS;
+    for (int column = 0; column < columns; column++) {
+        uint32_t count = 0;
+        for (uint32_t i = 0; i < pairs->len; i++) {
+            const DiffPair *pair = &g_array_index(pairs, DiffPair, i);
+            const uint64_t old = read_column(pair->old, column);
+            const uint64_t new = read_column(pair->new, column);
+            if (old != new)
+                ranked[count++] = (Ranked){MAX(old, new) - MIN(old, new), i};
+        }
+        qsort(ranked, count, sizeof *ranked, compare_largest_first);
+        for (uint32_t i = 0; i < MIN(count, ROWS_PER_COLUMN); i++)
+            is_chosen[ranked[i].pair] = true;
+    }
+    return is_chosen;
+}
+
+/* ---- Describing them ---- */
+
+static json_object *describe_costs(const Grouping *grouping, const GroupCosts *costs,
+                                   uint64_t events)
+{
+    json_object *figures = json_object_new_object();
+    for (uint32_t id = 0; id < PROFILE_STANDARD_EVENTS; id++) {
+        const char *name = grouping->profile->events[id].name;
+        if (!((events & grouping->events) >> id & 1))
+            continue;
+        if (!group_is_known(costs, id))
+            json_object_object_add(figures, name, NULL);
+        else if (costs->of[id])
+            export_add_number(figures, name, costs->of[id]);
+    }
+    return figures;
+}
+
+static json_object *describe_figures(const Grouping *grouping, const GroupRow *row, uint64_t events)
+{
+    json_object *entry = json_object_new_object();
+    if (!row)
+        return entry;
+    json_object_object_add(entry, "self", describe_costs(grouping, &row->self, events));
+    if (grouping->by == GROUP_FUNCTION) {
+        json_object_object_add(entry, "inclusive",
+                               describe_costs(grouping, &row->inclusive, events));
+        json_object_object_add(entry, "calls",
+                               row->is_called ? json_object_new_uint64(row->calls) : NULL);
+        if (row->is_inlined)
+            json_object_object_add(entry, "inlined", json_object_new_boolean(true));
+    }
+    return entry;
+}
+
+static void add_site_types(json_object *entry, const Profile *profile, const GArray *shares)
+{
+    if (!shares || shares->len == 0)
+        return;
+    const uint32_t type = g_array_index(shares, GroupShare, 0).id;
+    if (!type && shares->len == 1)
+        return;
+    g_autofree char *name = short_name_of_type(type ? profile->types.at[type] : GROUP_UNTYPED);
+    g_autofree char *with_others = g_strdup_printf("%s and %u more", name, shares->len - 1);
+    export_add_text(entry, "type", shares->len > 1 ? with_others : name);
+}
+
+static void add_identity(json_object *entry, const HtmlSide *side, const Grouping *grouping,
+                         const GroupRow *row)
+{
+    const Profile *profile = side->profile;
+    if (grouping->by == GROUP_TYPE) {
+        const char *full = row->id ? profile->types.at[row->id] : GROUP_UNTYPED;
+        g_autofree char *name = short_name_of_type(full);
+        html_add_names(entry, name, full);
+        return;
+    }
+    html_add_names(entry, row->function ? side->short_names[row->function] : STACK_NONE_NAME,
+                   row->function ? side->full_names[row->function] : STACK_NONE_NAME);
+    html_add_place(entry, profile, group_locate_row(grouping, row),
+                   profile->functions.at[row->function].object);
+    if (grouping->by == GROUP_SITE)
+        add_site_types(entry, profile, row->blocks->shares);
+}
+
+static GArray *pair_rows(const Grouping *before, const Grouping *after)
+{
+    if (before)
+        return diff_match_rows(before, after);
+    GArray *pairs = g_array_sized_new(false, false, sizeof(DiffPair), after->count);
+    for (uint32_t i = 0; i < after->count; i++)
+        g_array_append_vals(pairs, &(DiffPair){.new = &after->rows[i]}, 1);
+    return pairs;
+}
+
+static json_object *describe_table(const HtmlSide sides[STACK_SIDES], uint64_t events,
+                                   const char *title, GroupBy by)
+{
+    const Profile *baseline = sides[STACK_BEFORE].profile;
+    g_autoptr(Grouping) after = group_profile(sides[STACK_AFTER].profile, by, NULL);
+    g_autoptr(Grouping) before = baseline ? group_profile(baseline, by, NULL) : NULL;
+    g_autoptr(GArray) pairs = pair_rows(before, after);
+    g_autofree bool *is_chosen = choose_rows(pairs, by == GROUP_FUNCTION);
+
+    json_object *rows = json_object_new_array();
+    for (uint32_t i = 0; i < pairs->len; i++) {
+        if (!is_chosen[i])
+            continue;
+        const DiffPair *pair = &g_array_index(pairs, DiffPair, i);
+        json_object *entry = describe_figures(after, pair->new, events);
+        if (before)
+            json_object_object_add(entry, "before", describe_figures(before, pair->old, events));
+        if (pair->new)
+            add_identity(entry, &sides[STACK_AFTER], after, pair->new);
+        else if (before)
+            add_identity(entry, &sides[STACK_BEFORE], before, pair->old);
+        json_object_array_add(rows, entry);
+    }
+
+    json_object *table = json_object_new_object();
+    export_add_text(table, "title", title);
+    json_object_object_add(table, "ofHeap", json_object_new_boolean(by != GROUP_FUNCTION));
+    export_add_number(table, "omitted", pairs->len - json_object_array_length(rows));
+    json_object_object_add(table, "rows", rows);
+    return table;
+}
+
+json_object *html_describe_tables(const HtmlSide sides[STACK_SIDES], uint64_t events)
+{
+    json_object *tables = json_object_new_array();
+    json_object_array_add(tables, describe_table(sides, events, "Functions", GROUP_FUNCTION));
+    if (events >> PROFILE_TOT_B & 1) {
+        json_object_array_add(tables, describe_table(sides, events, "Sites", GROUP_SITE));
+        json_object_array_add(tables, describe_table(sides, events, "Types", GROUP_TYPE));
+    }
+    return tables;
+}
