@@ -1,0 +1,144 @@
+"""`vgprof diff`, and its gates."""
+
+import contextlib
+import re
+
+import pytest
+from support import Profile, build, profile, valgrind, vgprof, write
+from support.samples import as_json, units
+
+SOURCE = """
+    #include "probe.h"
+    struct Item { virtual ~Item() {} char data[92]; };
+    %(padding)s
+    extern "C" FRAME void t_same() {
+        WORK(50); LEAK(500);
+        %(padding)s
+        LEAK(700);
+    }
+    extern "C" FRAME void t_load() { WORK(%(work)d); for (int i = 0; i < %(items)d; i++) KEEP(new Item); }
+    extern "C" FRAME void %(extra)s() { WORK(%(extra_work)d); }
+    int main() { t_same(); t_load(); %(extra)s(); }
+"""
+
+
+@pytest.fixture(scope="module")
+def pair(tmp_path_factory):
+    """Two builds whose folders, names, lines and addresses all differ."""
+    versions = {
+        "a/app.cpp": dict(padding="", work=10, items=10, extra="t_gone", extra_work=2),
+        "b/c/app.cpp": dict(padding="\n" * 9, work=30, items=15, extra="t_added", extra_work=5),
+    }
+    with contextlib.chdir(tmp_path_factory.mktemp("pair")):
+        return [
+            profile(build(write(name, SOURCE % values), "-O1", output=f"{name[0]}.bin")).path
+            for name, values in versions.items()
+        ]
+
+
+def changes(pair, *options, scale=1):
+    rows = as_json("diff", "--focus=main", *options, *pair)["rows"]
+    figures = {row["name"]: (round(row["old"] / scale), round(row["new"] / scale)) for row in rows}
+    return {name: (old, new) for name, (old, new) in figures.items() if old != new}
+
+
+def test_by_function_and_stack(pair):
+    expected = {"t_load": (10, 30), "t_added": (0, 5), "t_gone": (2, 0)}
+    assert list(changes(pair, scale=20_000).items()) == list(expected.items())
+    assert changes(pair, "--inclusive", scale=20_000)["main"] == (62, 85)
+    stacks = changes(pair, "--by=stack", "--event=totBk")
+    assert [(name.split(";")[-2:], n) for name, n in stacks.items()] == [(["main", "t_load"], (10, 15))]
+
+
+def test_by_site_and_type(pair):
+    assert changes(pair, "--by=site") == {"t_load (app.cpp:27)": (1040, 1560)}
+    assert changes(pair, "--by=type", "--event=curBk") == {"Item": (10, 15)}
+
+
+@pytest.mark.parametrize("key", ["line", "file", "object", "thread", "process", "heap"])
+def test_other_keys_match_across_builds(pair, key):
+    ((old, new),) = changes(pair, f"--by={key}", "--event=totBk").values()
+    assert old >= 10 and new == old + 5
+
+
+def test_a_profile_does_not_differ_from_itself(queries):
+    text = vgprof("diff", "--fail-above=Ir=0", "--fail-above=peakB=0%", queries.path, queries.path).stdout
+    assert "Ir by function: no change" in text and "totB by site: no change" in text
+
+
+@pytest.mark.parametrize(
+    "limit, status",
+    [("totBk=5", 0), ("totbk=4", 1), ("totBk=50%", 0), ("totBk=49.9%", 1), ("totB=1K", 0), ("Ir=150%", 1)],
+)
+def test_gates(pair, limit, status):
+    done = vgprof("diff", "--focus=t_load", f"--fail-above={limit}", *pair, status=status)
+    assert ("FAILED" in done.stdout) == ("t_load" in done.stderr) == bool(status)
+    vgprof("diff", "--focus=t_load", f"--fail-above={limit}", *reversed(pair))
+
+
+def test_growth_from_nothing_fails_any_percentage(pair):
+    result = as_json("diff", "--focus=t_added", "--fail-above=Ir=1000%", *pair, status=1)
+    (gate,) = result["gates"]
+    assert (gate["old"], units(gate["new"]), gate["failed"]) == (0, 5, True)
+
+
+@pytest.mark.parametrize(
+    "option, message",
+    [
+        ("--fail-above=Ir", "EVENT=N"),
+        ("--fail-above=Ir=-1", "whole number"),
+        ("--fail-above=Ir=nan%", "percentage"),
+        ("--fail-above=Ir=1,5%", "percentage"),
+        ("--fail-above=totBx=1", "did you mean"),
+        ("--fail-above=rdB=1", "--access=yes"),
+        ("--focus=t_lood", "did you mean 't_load'"),
+    ],
+)
+def test_a_gate_that_cannot_be_judged_is_an_error(pair, option, message):
+    done = vgprof("diff", option, *pair, status=2)
+    assert message in done.stderr and not done.stdout
+
+
+def test_markdown(pair):
+    options = ["--format=markdown", "--focus=t_load", "--fail-above=curBk=0"]
+    text = vgprof("diff", *options, *pair, status=1).stdout
+    assert "- **FAILED**: curBk changed by +5 (+50.0%), above the limit of 0" in text
+    assert "| 10 | 15 | +5 | +50.0% | `t_load (app.cpp:27)` | `Item` |" in text
+    tables = [block.splitlines() for block in text.split("\n\n") if block.startswith("|")]
+    assert len(tables) == 4
+    for table in tables:
+        assert re.fullmatch(r"(\| ---:? )+\|", table[1])
+        assert len({line.count("|") for line in table}) == 1
+
+
+def test_two_dumps_of_one_run():
+    source = write(
+        "server.c",
+        """
+        #include <valgrind/callgrind.h>
+        #include "probe.h"
+        FRAME void t_start(void) { LEAK(9000); }
+        FRAME void t_serve(void) { LEAK(100); }
+        int main(void)
+        {
+            t_start();
+            for (int request = 1; request <= 30; request++) {
+                t_serve();
+                if (request == 10 || request == 30)
+                    CALLGRIND_DUMP_STATS;
+            }
+        }
+        """,
+    )
+    valgrind("--vgprof-out-file=out", build(source, "-O1"))
+    result = as_json("diff", "out.1", "out.2")
+    assert result["event"] == "curB"
+    assert result["rows"] == [dict(name="t_serve (server.c:4)", old=1000, new=3000, change=2000)]
+
+
+def test_against_a_callgrind_baseline():
+    program = build("queries.c", "-O2", "-pthread")
+    valgrind("--callgrind-out-file=old", program, tool="callgrind")
+    rows = as_json("diff", "--fail-above=Ir=2%", "old", profile(program).path)["rows"]
+    assert not [row for row in rows if row["name"].startswith("t_") and abs(row["change"]) > 100]
+    assert units(Profile("old").rows()["t_render"]["self"]["Ir"]) == 9

@@ -1,0 +1,73 @@
+"""Reports shorten template names, and never show two functions under one name."""
+
+import re
+
+import pytest
+from support import build, profile, vgprof, write
+
+
+def shown_names(path, *options):
+    text = vgprof("report", "--top=0", *options, path).stdout
+    header, *rows = text.split("\n\n")[1].splitlines()
+    return [row[header.index("function") :] for row in rows]
+
+
+def flat_profile(*names):
+    costs = "".join(f"fn={name}\n1 {len(names) - index}\n" for index, name in enumerate(names))
+    total = len(names) * (len(names) + 1) // 2
+    return write("flat", f"# callgrind format\nevents: Ir\nfl=a.d\n{costs}totals: {total}\n")
+
+
+LONG = "some::very::long::space::Name, another::very::long::space::Name"
+RANGE = "std.algorithm.iteration.FilterResult!(shop.total(shop.Order[]).__lambda4, shop.Order[]).FilterResult"
+
+
+@pytest.mark.parametrize(
+    "names",
+    [
+        {"parse(char const*, int)": "parse"},
+        {"parse(int)": "parse(int)", "parse(long)": "parse(long)"},
+        {"std::vector<int, std::allocator<int> >::push_back(int&&)": "std::vector<int>::push_back"},
+        {f"bool ns::sort<{LONG}>(int)": "ns::sort<...>"},
+        {"operator<(A const&, A const&)": "operator<", "A::operator()(int) const": "A::operator()"},
+        {"operator new(unsigned long)": "operator new"},
+        {f"std.array.array!({RANGE}).array({RANGE})": "std.array.array!(...)"},
+        {"broken<(name": "broken<...>", "x)>": "x)>"},
+    ],
+)
+def test_forms(names):
+    path = flat_profile(*names)
+    assert shown_names(path) == list(names.values())
+    assert shown_names(path, "--full-names") == list(names)
+
+
+def test_names_that_differ_only_deep_inside_stay_apart():
+    names = [f"f<A<B<C<{LONG}, {LONG}, {index}> > > >()" for index in range(3)]
+    path = flat_profile(*names)
+    shown = shown_names(path)
+    assert len(set(shown)) == 3 and max(map(len, shown)) < 40
+    for short, full in zip(shown, names):
+        rows = vgprof("callers", "--format=csv", short, path).stdout.splitlines()[1:]
+        assert len(rows) == 2 and all(full in row for row in rows)
+
+
+@pytest.mark.parametrize("compiler", ["ldc2", "gdc"])
+def test_d_ranges(compiler):
+    source = write(
+        "chain.d",
+        """
+        import std.algorithm, std.array, std.range;
+        int main()
+        {
+            auto a = iota(1000).filter!(n => n % 2).map!(n => n * 3).array;
+            auto b = iota(1000).filter!(n => n % 3).map!(n => n * 5).chunks(4).map!sum.array;
+            return a.length == b.length;
+        }
+        """,
+    )
+    result = profile(build(source, compiler=compiler))
+    short, full = shown_names(result.path), shown_names(result.path, "--full-names")
+    assert len(set(short)) == len(set(full)) == len(short)
+    assert max(map(len, full)) > 300 and max(map(len, short)) < 130
+    lambdas = [name for name in short if re.match(r"chain\.main.*__lambda", name)]
+    assert sorted(re.search(r"\[chain.d:(\d)\]", name)[1] for name in lambdas) == list("4455")
