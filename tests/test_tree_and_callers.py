@@ -51,8 +51,8 @@ def test_pruning_is_visible_and_loses_nothing(queries, threshold):
     assert sum(row["cost"] if row["pruned"] else row["self"] for row in rows) == total
     assert all(row["pruned"] or row["cost"] * 100 >= total * threshold for row in rows)
     text = vgprof("tree", f"--threshold={threshold}", queries.path).stdout
-    assert text.count(" more)") == sum(row["pruned"] > 0 for row in rows)
-    assert (" more)" in text) == (threshold > 0)
+    assert (f"below {threshold}% are pruned" in text) == (threshold > 0)
+    assert ("t_leaf" in text, "t_parse" in text) == (True, threshold < 20)
 
 
 def neighbours(result, *arguments):

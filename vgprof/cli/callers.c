@@ -45,7 +45,7 @@ static void put_row(Grid *grid, const Callers *callers, const char *role, const 
     grid_put(grid, "%", GRID_FIGURE,
              cost ? terminal_format_share(*cost, view->totals.of[callers->event]) : NULL);
     grid_put(grid, "calls", GRID_FIGURE, calls);
-    grid_put(grid, "function", GRID_NAME, name);
+    grid_put(grid, "function", GRID_FUNCTION, name);
     grid_end_row(grid);
 }
 

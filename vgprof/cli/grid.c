@@ -4,7 +4,9 @@
 
 #include <string.h>
 
-enum { GAP = 2, NARROWEST_TEXT = 10 };
+#include "profile/short_name.h"
+
+enum { GAP = 2, NARROWEST_TEXT = 10, NARROWEST_FUNCTION_OF_SITE = 5 };
 
 typedef struct {
     char *title;
@@ -69,31 +71,89 @@ void grid_end_row(Grid *grid)
     g_assert(grid->cells->len == grid->styles->len * grid->columns->len);
 }
 
-/* Narrows the widest text, one column of the terminal at a time. */
-static size_t *fit_columns(const Grid *grid, size_t limit)
-{
-    size_t *widths = g_new0(size_t, grid->columns->len);
-    size_t total = GAP * (grid->columns->len - 1);
-    for (guint index = 0; index < grid->columns->len; index++)
-        total += widths[index] = get_column(grid, index)->width;
-    for (; limit && total > limit; total--) {
-        size_t *widest = &(size_t){NARROWEST_TEXT};
-        for (guint index = 0; index < grid->columns->len; index++)
-            if (get_column(grid, index)->kind != GRID_FIGURE && widths[index] > *widest)
-                widest = &widths[index];
-        if (*widest == NARROWEST_TEXT)
-            break;
-        --*widest;
-    }
-    return widths;
-}
-
 /* Row 0 is the titles. */
 static const char *get_cell(const Grid *grid, guint row, guint column)
 {
     if (row == 0)
         return get_column(grid, column)->title;
     return grid->cells->pdata[(row - 1) * grid->columns->len + column];
+}
+
+/* The " (file:line)" at the end of a site, or NULL. */
+static const char *find_place(const char *site)
+{
+    const char *place = g_strrstr(site, " (");
+    const char *colon = place ? strrchr(place, ':') : NULL;
+    return colon && g_ascii_isdigit(colon[1]) && g_str_has_suffix(colon, ")") ? place : NULL;
+}
+
+/* Gives up no more of what means least than it must to fit in `width`. The result may not fit. */
+static char *condense(const char *text, GridKind kind, size_t width)
+{
+    if (terminal_measure(text) <= width || kind < GRID_TYPE)
+        return g_strdup(text);
+    const char *place = kind == GRID_SITE ? find_place(text) : NULL;
+    if (place && width < terminal_measure(place) + NARROWEST_FUNCTION_OF_SITE)
+        return g_strndup(place + 2, strlen(place) - 3);
+
+    g_autoptr(GString) name = g_string_new_len(text, place ? place - text : -1);
+    const size_t room = width - (place ? terminal_measure(place) : 0);
+    g_string_replace(name, "std::", "", 0);
+    const bool collapses = kind != GRID_TYPE && terminal_measure(name->str) > room;
+    g_autofree char *brief = collapses ? short_name_collapse(name->str) : g_strdup(name->str);
+    if (!place)
+        return g_steal_pointer(&brief);
+    g_autofree char *fitted = terminal_shorten(brief, room, TERMINAL_CUT_END);
+    return g_strconcat(fitted, place, NULL);
+}
+
+static char *fit_cell(const char *text, GridKind kind, size_t width)
+{
+    g_autofree char *condensed = condense(text, kind, width);
+    const TerminalCut cut = kind == GRID_PATH ? TERMINAL_CUT_START : TERMINAL_CUT_MIDDLE;
+    return terminal_shorten(condensed, width, kind == GRID_PROSE ? TERMINAL_CUT_END : cut);
+}
+
+/* Takes from the widest column that is above its floor, until `excess` is made up. Returns what is
+ * left of it. */
+static size_t narrow(size_t *widths, const size_t *floors, guint count, size_t excess)
+{
+    for (; excess; excess--) {
+        size_t *widest = NULL;
+        for (guint index = 0; index < count; index++)
+            if (widths[index] > floors[index] && (!widest || widths[index] > *widest))
+                widest = &widths[index];
+        if (!widest)
+            break;
+        --*widest;
+    }
+    return excess;
+}
+
+/* Cells are condensed before any is cut. */
+static size_t *fit_columns(const Grid *grid, size_t limit)
+{
+    const guint count = grid->columns->len;
+    size_t *widths = g_new0(size_t, count);
+    size_t total = GAP * (count - 1);
+    for (guint index = 0; index < count; index++)
+        total += widths[index] = get_column(grid, index)->width;
+    if (!limit || total <= limit)
+        return widths;
+
+    g_autofree size_t *floors = g_new0(size_t, count);
+    for (guint row = 0; row <= grid->styles->len; row++) {
+        for (guint index = 0; index < count; index++) {
+            g_autofree char *brief = condense(get_cell(grid, row, index), get_column(grid, index)->kind, 0);
+            floors[index] = MAX(floors[index], terminal_measure(brief));
+        }
+    }
+    const size_t excess = narrow(widths, floors, count, total - limit);
+    for (guint index = 0; index < count; index++)
+        if (get_column(grid, index)->kind != GRID_FIGURE)
+            floors[index] = NARROWEST_TEXT;
+    narrow(widths, floors, count, excess);
+    return widths;
 }
 
 void grid_print(const Grid *grid, FILE *stream)
@@ -108,7 +168,7 @@ void grid_print(const Grid *grid, FILE *stream)
         for (guint index = 0; index < grid->columns->len; index++) {
             const GridKind kind = get_column(grid, index)->kind;
             g_autofree char *text =
-                terminal_shorten(get_cell(grid, row, index), widths[index], kind == GRID_NAME);
+                fit_cell(get_cell(grid, row, index), kind, widths[index]);
             const size_t padding = widths[index] - terminal_measure(text);
             for (owed += kind == GRID_FIGURE ? padding : 0; *text && owed; owed--)
                 g_string_append_c(line, ' ');

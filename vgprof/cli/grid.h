@@ -3,7 +3,7 @@
  * Each cell is put with the title of its column, and the first row decides what the columns are:
  *
  *     grid_put(grid, "calls", GRID_FIGURE, terminal_format_count(calls));
- *     grid_put(grid, "function", GRID_NAME, g_strdup(name));
+ *     grid_put(grid, "function", GRID_FUNCTION, g_strdup(name));
  *     grid_end_row(grid); */
 #ifndef VGPROF_CLI_GRID_H
 #define VGPROF_CLI_GRID_H
@@ -12,10 +12,15 @@
 
 typedef struct Grid Grid;
 
+/* Figures stand at the right. The rest stand at the left, and give up what is said here when the
+ * terminal is too narrow. */
 typedef enum {
-    GRID_FIGURE, /* at the right, and never cut */
-    GRID_NAME,   /* at the left; may lose its middle */
-    GRID_PROSE,  /* at the left; may lose its end */
+    GRID_FIGURE,
+    GRID_PROSE,    /* its end */
+    GRID_PATH,     /* its start */
+    GRID_TYPE,     /* "std::", and then its middle */
+    GRID_FUNCTION, /* "std::", template arguments, and then its middle */
+    GRID_SITE,     /* the same, of the function in "function (file:line)" */
 } GridKind;
 
 Grid *grid_new(void);

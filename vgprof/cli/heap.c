@@ -208,9 +208,9 @@ static void print_section(const Heap *heap, const Section *section)
     for (guint index = 0; index < MIN(rows->len, heap->top); index++) {
         const GroupRow *row = rows->pdata[index];
         section->put_figures(grid, view, row);
-        grid_put(grid, group_by_names[grouping->by], GRID_NAME, view_name_row(view, grouping, row));
+        grid_put(grid, group_by_names[grouping->by], view_find_grid_kind(grouping->by), view_name_row(view, grouping, row));
         if (section->names_types)
-            grid_put(grid, "type", GRID_NAME, view_name_shares(view, grouping, row));
+            grid_put(grid, "type", GRID_TYPE, view_name_shares(view, grouping, row));
         grid_end_row(grid);
     }
     print_heading(section->title);
@@ -236,7 +236,7 @@ static void print_collections(const Heap *heap)
         grid_put(grid, "instructions", GRID_FIGURE, terminal_format_count(site->instructions));
         grid_put(grid, "%", GRID_FIGURE,
                  terminal_format_share(site->instructions, view->totals.of[PROFILE_IR]));
-        grid_put(grid, "site", GRID_NAME, view_name_place(view, site->site));
+        grid_put(grid, "site", GRID_SITE, view_name_place(view, site->site));
         grid_end_row(grid);
     }
     print_heading("What set off collections");

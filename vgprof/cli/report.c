@@ -34,12 +34,12 @@ static void put_row(Grid *grid, const Report *report, const GroupRow *row)
     if (grouping->by == GROUP_FUNCTION)
         grid_put(grid, "calls", GRID_FIGURE,
                  view_format_calls(row->calls, row->is_called, row->is_inlined));
-    grid_put(grid, group_by_names[grouping->by], GRID_NAME,
+    grid_put(grid, group_by_names[grouping->by], view_find_grid_kind(grouping->by),
              view_name_row(report->view, grouping, row));
     if (grouping->by == GROUP_LINE)
-        grid_put(grid, "function", GRID_NAME, g_strdup(report->view->names[row->function]));
+        grid_put(grid, "function", GRID_FUNCTION, g_strdup(report->view->names[row->function]));
     if (row->blocks)
-        grid_put(grid, grouping->by == GROUP_SITE ? "type" : "evidence", GRID_NAME,
+        grid_put(grid, grouping->by == GROUP_SITE ? "type" : "evidence", GRID_TYPE,
                  view_name_shares(report->view, grouping, row));
     grid_end_row(grid);
 }

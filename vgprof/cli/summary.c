@@ -74,8 +74,8 @@ static void put_site(Grid *grid, const View *view, const Grouping *sites, const 
     grid_put(grid, "instr.", GRID_FIGURE, share);
     grid_put(grid, "blocks", GRID_FIGURE, view_format_cost(view, &row->self, PROFILE_TOT_BK, true));
     grid_put(grid, "bytes", GRID_FIGURE, view_format_cost(view, &row->self, PROFILE_TOT_B, true));
-    grid_put(grid, "site", GRID_NAME, view_name_row(view, sites, row));
-    grid_put(grid, "type", GRID_NAME, view_name_shares(view, sites, row));
+    grid_put(grid, "site", GRID_SITE, view_name_row(view, sites, row));
+    grid_put(grid, "type", GRID_TYPE, view_name_shares(view, sites, row));
     grid_end_row(grid);
 }
 
@@ -117,7 +117,7 @@ static void print_functions(const View *view, FILE *stream)
         const GroupRow *row = &functions->rows[index];
         grid_put(grid, "  self", GRID_FIGURE, view_format_share(view, &row->self, PROFILE_IR));
         grid_put(grid, "incl.", GRID_FIGURE, view_format_share(view, &row->inclusive, PROFILE_IR));
-        grid_put(grid, "function", GRID_NAME, view_name_row(view, functions, row));
+        grid_put(grid, "function", GRID_FUNCTION, view_name_row(view, functions, row));
         grid_end_row(grid);
     }
     if (!functions->count)

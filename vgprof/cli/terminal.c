@@ -34,8 +34,7 @@ void terminal_write(FILE *stream, TerminalStyle style, const char *text)
         fputs(text, stream);
 }
 
-/* The start of the longest run of whole characters from `text` that fits in `width` columns ends
- * here. */
+/* The end of as many characters of `text` as fit in `width` columns. */
 static const char *advance(const char *text, size_t width)
 {
     for (; *text; text = g_utf8_next_char(text)) {
@@ -105,14 +104,14 @@ size_t terminal_measure(const char *text)
     return width;
 }
 
-char *terminal_shorten(const char *text, size_t width, bool keeps_end)
+char *terminal_shorten(const char *text, size_t width, TerminalCut cut)
 {
     const size_t whole = terminal_measure(text);
     if (whole <= width || width == 0)
         return g_strdup(whole <= width ? text : "");
     const size_t room = width - 1;
     const size_t indentation = MIN(strspn(text, " "), room);
-    const size_t tail = keeps_end ? (room - indentation) * 2 / 3 : 0;
+    const size_t tail = cut == TERMINAL_CUT_END ? 0 : (room - indentation) * (cut == TERMINAL_CUT_START ? 3 : 2) / 3;
     const char *head_end = advance(text, room - tail);
     const char *tail_start = advance(text, whole - tail);
     if (terminal_measure(tail_start) > tail)

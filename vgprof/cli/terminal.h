@@ -35,9 +35,10 @@ char *terminal_clean(const char *text);
 /* The columns that clean text takes. */
 size_t terminal_measure(const char *text);
 
-/* Clean text in at most `width` columns. If it is wider, it loses its middle, or without
- * `keeps_end` its end, but not its indentation. */
-char *terminal_shorten(const char *text, size_t width, bool keeps_end);
+typedef enum { TERMINAL_CUT_END, TERMINAL_CUT_MIDDLE, TERMINAL_CUT_START } TerminalCut;
+
+/* Clean text in at most `width` columns. It keeps its indentation. */
+char *terminal_shorten(const char *text, size_t width, TerminalCut cut);
 
 /* "1,234,567" */
 char *terminal_format_count(uint64_t count);

@@ -10,6 +10,8 @@ typedef struct {
     const View *view;
     uint32_t event;
     bool is_top_down;
+    double percent; /* the threshold */
+    uint64_t least_cost;
     const GArray *rows;
 } Tree;
 
@@ -40,6 +42,8 @@ static void print_text(const Tree *tree)
     g_autoptr(Grid) grid = grid_new();
     for (guint index = 0; index < tree->rows->len; index++) {
         const CallTreeRow *row = &g_array_index(tree->rows, CallTreeRow, index);
+        if (row->pruned && row->cost < tree->least_cost)
+            continue;
         const uint64_t total = view->totals.of[tree->event];
         grid_put(grid, view->profile->events[tree->event].name, GRID_FIGURE,
                  terminal_format_count(row->cost));
@@ -52,11 +56,13 @@ static void print_text(const Tree *tree)
         }
         grid_put(grid,
                  tree->is_top_down ? "function, then its callees" : "function, then its callers",
-                 GRID_NAME, draw_name(tree, row, levels, deepest > room / 2 ? 1 : 2));
+                 GRID_FUNCTION, draw_name(tree, row, levels, deepest > room / 2 ? 1 : 2));
         grid_style_row(grid, row->pruned ? TERMINAL_FAINT : TERMINAL_PLAIN);
         grid_end_row(grid);
     }
     view_print_head(view, &(ViewEvents){{tree->event}, 1});
+    if (tree->least_cost > 1)
+        terminal_wrap(stdout, TERMINAL_PLAIN, "Branches below %g%% are pruned.", tree->percent);
     putchar('\n');
     grid_print(grid, stdout);
 }
@@ -106,10 +112,11 @@ static int run_tree(char **arguments)
     view_require_stacks(&view, "a call tree");
     const uint32_t event = view_choose_event(&view, &options, false);
     view_require_known(&view, event);
+    const uint64_t least_cost = view_find_share(&view, event, percent);
     g_autoptr(GArray) rows =
         call_tree_list(view.profile, event, is_bottom_up ? CALL_TREE_BOTTOM_UP : CALL_TREE_TOP_DOWN,
-                       view_find_share(&view, event, percent), MIN(depth_limit, UINT32_MAX));
-    const Tree tree = {&view, event, !is_bottom_up, rows};
+                       least_cost, MIN(depth_limit, UINT32_MAX));
+    const Tree tree = {&view, event, !is_bottom_up, percent, least_cost, rows};
     if (format == VIEW_TEXT)
         print_text(&tree);
     else
@@ -121,7 +128,8 @@ const Command tree_command = {
     .name = "tree",
     .operands = "[FILE...]",
     .summary = "Show the call tree, from the top or from the bottom",
-    .details = "Threads are added up. A row \"(N more)\" stands for the branches that were pruned.",
+    .details = "Threads are added up. A row \"(N more)\" stands for pruned branches that together\n"
+               "reach the threshold.",
     .examples = "  vgprof tree --hide-system\n"
                 "  vgprof tree --bottom-up --focus=malloc\n"
                 "  vgprof tree --event=peakB --threshold=5",

@@ -146,6 +146,16 @@ uint64_t view_find_share(const View *view, uint32_t event, double percent)
 
 /* ---- Names and figures ---- */
 
+GridKind view_find_grid_kind(GroupBy by)
+{
+    static const GridKind kinds[] = {
+        [GROUP_FUNCTION] = GRID_FUNCTION, [GROUP_LINE] = GRID_PATH, [GROUP_FILE] = GRID_PATH,
+        [GROUP_OBJECT] = GRID_PATH, [GROUP_SITE] = GRID_SITE, [GROUP_TYPE] = GRID_TYPE,
+        [GROUP_THREAD] = GRID_PROSE, [GROUP_PROCESS] = GRID_PROSE, [GROUP_HEAP] = GRID_PROSE,
+    };
+    return kinds[by];
+}
+
 /* Paths within the current folder are shown from there. */
 static const char *shorten_path(const char *path)
 {
@@ -227,7 +237,7 @@ void view_print_title(const View *view, FILE *stream)
         g_string_append_printf(title, ": %s", profile->processes.at[1].command);
     g_autofree char *clean = terminal_clean(title->str);
     const size_t columns = terminal_count_columns(stream);
-    g_autofree char *line = terminal_shorten(clean, columns ? columns : SIZE_MAX, false);
+    g_autofree char *line = terminal_shorten(clean, columns ? columns : SIZE_MAX, TERMINAL_CUT_END);
     terminal_print(stream, TERMINAL_BOLD, "%s", line);
 }
 

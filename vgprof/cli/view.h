@@ -87,6 +87,9 @@ uint64_t view_find_share(const View *view, uint32_t event, double percent);
 
 /* ---- Names and figures; free them with g_free ---- */
 
+/* What kind of column the names of such rows go in. */
+GridKind view_find_grid_kind(GroupBy by);
+
 char *view_name_row(const View *view, const Grouping *grouping, const GroupRow *row);
 char *view_name_place(const View *view, StackPlace place);
 char *view_name_type(const View *view, uint32_t type);

@@ -226,6 +226,11 @@ char *short_name_strip(const char *name)
     return abbreviate(name, (Detail){.levels = -1});
 }
 
+char *short_name_collapse(const char *name)
+{
+    return abbreviate(name, (Detail){.parameters = true, .is_type = true});
+}
+
 char *short_name_of_type(const char *name)
 {
     if (strlen(name) <= COMFORTABLE_LENGTH)
@@ -324,6 +329,25 @@ static void separate_names(const Profile *profile, char **names, GArray *clashin
     g_array_set_size(clashing, left);
 }
 
+/* Of functions with one name, such as malloc and the loader's inlined wrapper of that name, one that
+ * alone has real frames needs no more than that name. */
+static void spare_hosts(const Profile *profile, char *const *names, GArray *clashing)
+{
+    g_autofree bool *is_host = g_new0(bool, profile->functions.count);
+    for (uint32_t id = 1; id < profile->scopes.count; id++)
+        is_host[profile->scopes.at[id].function] |= !profile->scopes.at[id].parent;
+    uint32_t *ids = (uint32_t *)clashing->data;
+    g_autoptr(GHashTable) hosts = g_hash_table_new_full(g_str_hash, g_str_equal, g_free, NULL);
+    for (guint index = 0; index < clashing->len; index++)
+        if (is_host[ids[index]])
+            count_name(hosts, names[ids[index]]);
+    guint left = 0;
+    for (guint index = 0; index < clashing->len; index++)
+        if (!is_host[ids[index]] || get_count(hosts, names[ids[index]]) > 1)
+            ids[left++] = ids[index];
+    g_array_set_size(clashing, left);
+}
+
 static void number_names(char **names, const GArray *clashing, GHashTable *counts)
 {
     g_autoptr(GHashTable) numbers = g_hash_table_new_full(g_str_hash, g_str_equal, g_free, NULL);
@@ -352,8 +376,11 @@ char **short_name_list(const Profile *profile)
     for (uint32_t id = 1; id < profile->functions.count; id++)
         if (get_count(counts, names[id]) > 1)
             g_array_append_val(clashing, id);
-    for (int way = 0; way < WAY_COUNT; way++)
+    for (int way = 0; way < WAY_COUNT; way++) {
+        if (way == BY_PLACE)
+            spare_hosts(profile, names, clashing);
         separate_names(profile, names, clashing, counts, way);
+    }
     number_names(names, clashing, counts);
     return names;
 }

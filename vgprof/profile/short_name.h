@@ -9,6 +9,9 @@
  * "std::vector::push_back". Free with g_free. */
 char *short_name_strip(const char *name);
 
+/* The same text with "..." for all template arguments. Free with g_free. */
+char *short_name_collapse(const char *name);
+
 /* A type's name with as many levels of template arguments as fit on a line. Two types may have the
  * same one. Free with g_free. */
 char *short_name_of_type(const char *name);
