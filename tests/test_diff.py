@@ -47,7 +47,9 @@ def test_by_function_and_stack(pair):
     assert list(changes(pair, scale=20_000).items()) == list(expected.items())
     assert changes(pair, "--inclusive", scale=20_000)["main"] == (62, 85)
     stacks = changes(pair, "--by=stack", "--event=totBk")
-    assert [(name.split(";")[-2:], n) for name, n in stacks.items()] == [(["main", "t_load"], (10, 15))]
+    assert [(name.split(";")[-2:], n) for name, n in stacks.items()] == [
+        (["main", "t_load"], (10, 15))
+    ]
 
 
 def test_by_site_and_type(pair):
@@ -62,13 +64,22 @@ def test_other_keys_match_across_builds(pair, key):
 
 
 def test_a_profile_does_not_differ_from_itself(queries):
-    text = vgprof("diff", "--fail-above=Ir=0", "--fail-above=peakB=0%", queries.path, queries.path).stdout
+    text = vgprof(
+        "diff", "--fail-above=Ir=0", "--fail-above=peakB=0%", queries.path, queries.path
+    ).stdout
     assert "Ir by function: no change" in text and "totB by site: no change" in text
 
 
 @pytest.mark.parametrize(
     "limit, status",
-    [("totBk=5", 0), ("totbk=4", 1), ("totBk=50%", 0), ("totBk=49.9%", 1), ("totB=1K", 0), ("Ir=150%", 1)],
+    [
+        ("totBk=5", 0),
+        ("totbk=4", 1),
+        ("totBk=50%", 0),
+        ("totBk=49.9%", 1),
+        ("totB=1K", 0),
+        ("Ir=150%", 1),
+    ],
 )
 def test_gates(pair, limit, status):
     done = vgprof("diff", "--focus=t_load", f"--fail-above={limit}", *pair, status=status)

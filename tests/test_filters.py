@@ -13,7 +13,7 @@ WORKER = {"t_worker": 7}
 
 
 def filtered(source, *filters):
-    vgprof("export", "--format=callgrind", "-o", "filtered", *filters, source.path)
+    vgprof("merge", "-o", "filtered", *filters, source.path)
     return Profile("filtered")
 
 
@@ -29,7 +29,10 @@ def filtered(source, *filters):
         (["--focus=t_parse", "--hide=t_shared"], {"main;t_parse": 8}),
         (["--focus=t_parse", "--hide=t_parse"], {"main": 2, "main;t_shared": 6}),
         (["--focus=t_render", "--hide-inlined"], {"main;t_render": 9, "main;t_render;t_shared": 3}),
-        (["--focus=t_render", "--hide=t_render"], {"main": 5, "main;t_blend": 4, "main;t_shared": 3}),
+        (
+            ["--focus=t_render", "--hide=t_render"],
+            {"main": 5, "main;t_blend": 4, "main;t_shared": 3},
+        ),
         (["--thread=2"], WORKER),
         (["--thread=help*"], WORKER),
         (["--ignore-thread=helper"], PARSE | RENDER | EVAL),
@@ -52,7 +55,11 @@ def test_hiding_loses_no_cost(queries, hide):
 
 
 def test_hidden_costs_go_to_the_line_of_the_call(queries):
-    rows = {row["line"]: row["self"] for row in queries.report("--by=line", "--hide=t_shared")["rows"] if row["function"] == "t_parse"}
+    rows = {
+        row["line"]: row["self"]
+        for row in queries.report("--by=line", "--hide=t_shared")["rows"]
+        if row["function"] == "t_parse"
+    }
     call = rows[line_of("queries.c", "second call")]
     assert (units(call["Ir"]), call["totB"]) == (3, 100)
 
@@ -67,11 +74,17 @@ def test_lines_are_never_estimated(queries):
 def test_random_filters_do_to_folded_stacks_what_they_say(queries):
     dice = random.Random(1)
     whole = {event: queries.stacks(event) for event in ("Ir", "totB")}
-    calls = {row["name"] for row in queries.rows().values() if not row["inlined"] and row["inclusive"]["Ir"] > 3000}
-    names = sorted(name for name in calls if name.isidentifier())
+    rows = queries.rows()
+    namesakes = {name.split(" [")[0] for name in rows if " [" in name}
+    heavy = {name for name, row in rows.items() if row["inclusive"]["Ir"] > 3000}
+    names = sorted(name for name in heavy - namesakes if name.isidentifier())
     for _ in range(12):
         focus, ignored, hidden = dice.sample(names, 4), dice.sample(names, 1), dice.sample(names, 9)
-        options = [f"--{option}={name}" for option, chosen in [("focus", focus), ("ignore", ignored), ("hide", hidden)] for name in chosen]
+        options = [
+            f"--{option}={name}"
+            for option, chosen in [("focus", focus), ("ignore", ignored), ("hide", hidden)]
+            for name in chosen
+        ]
         for event, stacks in whole.items():
             expected = {}
             for stack, cost in stacks.items():
@@ -117,11 +130,16 @@ def test_processes(queries, habits):
 def test_every_command_has_them_and_says_so(queries, command):
     files = [queries.path] * (2 if command == "diff" else 1)
     output = vgprof(*command.split(), "--focus=t_parse", *files).stdout
-    assert "Filtered by --focus=t_parse" in output and "t_render" not in output.replace("t_render();", "")
+    assert "Filtered by --focus=t_parse" in output and "t_render" not in output.replace(
+        "t_render();", ""
+    )
 
 
 def test_a_pattern_that_matches_nothing(queries):
-    assert "did you mean 't_parse'" in vgprof("report", "--focus=t_prase", queries.path, status=2).stderr
+    assert (
+        "did you mean 't_parse'"
+        in vgprof("report", "--focus=t_prase", queries.path, status=2).stderr
+    )
     assert "did you mean '*rend*'" in vgprof("tree", "--focus=rend", queries.path, status=2).stderr
     assert "no thread matches '9'" in vgprof("report", "--thread=9", queries.path, status=2).stderr
     assert "no function matches" in vgprof("report", "--ignore=absent", queries.path).stderr

@@ -97,4 +97,6 @@ def test_collections_and_the_two_heaps(compiler):
     assert result.report("--focus=t_*", "--heap=GC")["totals"]["totB"] == 20_000_000
     assert result.rows("--focus=t_plain", "--by=heap")["C"]["self"]["totB"] == 777
     text = vgprof("heap", "--focus=t_*", result.path).stdout
-    assert re.search(rf"Collections +{count}, .*\nHeap .*\n  GC +19.1 MiB in 200 blocks.*\n  C ", text)
+    assert re.search(
+        rf"Collections +{count}, .*\nHeap .*\n  GC +19.1 MiB in 200 blocks.*\n  C ", text
+    )

@@ -130,7 +130,9 @@ def test_a_full_disk_is_an_error(queries):
 @pytest.mark.parametrize("command", READERS)
 def test_a_bad_file_gives_no_output(queries, command):
     whole = queries.path.read_bytes()
-    for name, content in dict(empty=b"", cut=whole[: len(whole) // 2], foreign=b"\x7fELF\0").items():
+    for name, content in dict(
+        empty=b"", cut=whole[: len(whole) // 2], foreign=b"\x7fELF\0"
+    ).items():
         Path(name).write_bytes(content)
     for name in ("empty", "cut", "foreign", "absent"):
         done = vgprof(*words(command, name), status=2)
@@ -153,13 +155,26 @@ def test_names_stay_text():
 
 
 def test_a_plain_callgrind_file():
-    valgrind("--callgrind-out-file=flat", "--cache-sim=yes", build("context.c", "-O2"), tool="callgrind")
+    valgrind(
+        "--callgrind-out-file=flat", "--cache-sim=yes", build("context.c", "-O2"), tool="callgrind"
+    )
     rows = {row["name"]: row for row in as_json("report", "--event=Dw", "flat")["rows"]}
     assert (units(rows["t_through"]["inclusive"]["Ir"]), rows["t_through"]["calls"]) == (10, 2)
     callers = as_json("callers", "t_through", "flat")["rows"][:2]
-    assert [(row["name"], units(row["cost"])) for row in callers] == [("t_writer", 9), ("t_reader", 1)]
-    assert re.search(r"180,001 +12 +WORK\(9\)", vgprof("annotate", "--source=context.c", "flat").stdout)
-    for command in ("tree", "heap", "report --by=site", "report --focus=main", "diff --by=stack FILE"):
+    assert [(row["name"], units(row["cost"])) for row in callers] == [
+        ("t_writer", 9),
+        ("t_reader", 1),
+    ]
+    assert re.search(
+        r"180,001 +12 +WORK\(9\)", vgprof("annotate", "--source=context.c", "flat").stdout
+    )
+    for command in (
+        "tree",
+        "heap",
+        "report --by=site",
+        "report --focus=main",
+        "diff --by=stack FILE",
+    ):
         assert "flat: it has no stacks" in vgprof(*words(command, "flat"), status=2).stderr
 
 
@@ -174,6 +189,9 @@ def test_a_trace_log_has_calls_but_no_cost_for_each_caller():
     )
     run(build(source, "-fdmd-trace-functions"))
     rows = as_json("callers", "leaf")["rows"]
-    assert [(row["calls"], row["cost"]) for row in rows if row["role"] == "caller"] == [(10, None), (1, None)]
+    assert [(row["calls"], row["cost"]) for row in rows if row["role"] == "caller"] == [
+        (10, None),
+        (1, None),
+    ]
     assert re.search(r"caller +unknown +10 +traced.twice", vgprof("callers", "leaf").stdout)
     assert re.search(r" 11 +traced.leaf\n", vgprof("report").stdout)

@@ -42,7 +42,9 @@ def test_an_inlined_function_whose_host_has_several_callers():
     result = profile(build(source, "-O2"))
     rows = result.rows().values()
     assert work_by_name(rows) == dict(t_host=3, t_body=4)
-    assert work_by_name(rows, "inclusive") == dict(main=7, t_first=1, t_second=6, t_host=7, t_body=4)
+    assert work_by_name(rows, "inclusive") == dict(
+        main=7, t_first=1, t_second=6, t_host=7, t_body=4
+    )
     neighbours = as_json("callers", "t_body", result.path)["rows"]
     assert (neighbours[0]["name"], units(neighbours[0]["cost"])) == ("t_host", 4)
     assert "on no stack of their own" in result.report("--focus=t_body")["notes"][-1]
@@ -77,7 +79,11 @@ def test_by_site_and_type(habits):
     assert site["name"] == f"t_peak (heap_habits.cpp:{line_of('heap_habits.cpp', 'new Tile')})"
     assert site["types"] == [{"name": "Tile", "blocks": 250, "bytes": 1_000_000}]
     types = habits.rows("--by=type")
-    assert [types["Tile"]["self"][event] for event in ("peakB", "totFdBk", "curB")] == [10**6, 250, 0]
+    assert [types["Tile"]["self"][event] for event in ("peakB", "totFdBk", "curB")] == [
+        10**6,
+        250,
+        0,
+    ]
     assert types["Note"]["self"]["curB"] == 192 and types["Note"]["evidence"]
     assert "Ir" not in types["Note"]["self"]
 
@@ -88,7 +94,9 @@ def test_rows_add_up_and_all_formats_agree(queries, key):
     rows = report["rows"]
     for event in rows[0]["self"]:
         assert sum(row["self"][event] for row in rows) == queries.body.totals[event], event
-        assert all(row.get("inclusive", row["self"])[event] <= report["totals"][event] for row in rows)
+        assert all(
+            row.get("inclusive", row["self"])[event] <= report["totals"][event] for row in rows
+        )
 
     options = [f"--by={key}", "--event=totB", "--full-names", queries.path]
     table = list(csv.DictReader(io.StringIO(vgprof("report", "--format=csv", *options).stdout)))
@@ -106,7 +114,9 @@ def test_rows_add_up_and_all_formats_agree(queries, key):
 
 def test_order_and_top(queries):
     def first(*options):
-        report = as_json("report", "--top=2", "--hide-system", "--focus=main", *options, queries.path)
+        report = as_json(
+            "report", "--top=2", "--hide-system", "--focus=main", *options, queries.path
+        )
         assert report["omittedRows"] > 0
         return [row["name"] for row in report["rows"]]
 

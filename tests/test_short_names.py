@@ -32,7 +32,7 @@ RANGE = "std.algorithm.iteration.FilterResult!(shop.total(shop.Order[]).__lambda
         {"operator<(A const&, A const&)": "operator<", "A::operator()(int) const": "A::operator()"},
         {"operator new(unsigned long)": "operator new"},
         {f"std.array.array!({RANGE}).array({RANGE})": "std.array.array!(...)"},
-        {"broken<(name": "broken<...>", "x)>": "x)>"},
+        {"open<(name": "open<(name>", "x)>": "x)>"},
     ],
 )
 def test_forms(names):

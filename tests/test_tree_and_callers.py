@@ -118,7 +118,9 @@ def test_annotate(queries):
     assert annotated(text, "shared block")[2] == 300
     assert "_GNU_SOURCE" not in text and "malloc.c" not in text
     assert "_GNU_SOURCE" in vgprof("annotate", "--context=99", queries.path).stdout
-    narrow = vgprof("annotate", "--event=totB", "--threshold=50", "--context=0", queries.path).stdout
+    narrow = vgprof(
+        "annotate", "--event=totB", "--threshold=50", "--context=0", queries.path
+    ).stdout
     assert "LEAK(5000)" in narrow and "LEAK(1000)" not in narrow
 
 

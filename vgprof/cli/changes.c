@@ -211,7 +211,10 @@ Grid *changes_make_grid(const Changes *changes, uint32_t top)
     for (guint index = 0; index < MIN(changes->list->len, top); index++) {
         const Change *change = &g_array_index(changes->list, Change, index);
         changes_put_figures(grid, change);
-        grid_put(grid, keys[changes->query.by], changes->query.by == CHANGES_BY_STACK ? GRID_PATH : view_find_grid_kind(changes->query.by), name_change(changes, change));
+        grid_put(grid, keys[changes->query.by],
+                 changes->query.by == CHANGES_BY_STACK ? GRID_PATH
+                                                       : view_find_grid_kind(changes->query.by),
+                 name_change(changes, change));
         if (changes->query.by == GROUP_SITE)
             grid_put(grid, "type", GRID_TYPE, name_types(changes, change));
         grid_end_row(grid);

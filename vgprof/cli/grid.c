@@ -144,7 +144,8 @@ static size_t *fit_columns(const Grid *grid, size_t limit)
     g_autofree size_t *floors = g_new0(size_t, count);
     for (guint row = 0; row <= grid->styles->len; row++) {
         for (guint index = 0; index < count; index++) {
-            g_autofree char *brief = condense(get_cell(grid, row, index), get_column(grid, index)->kind, 0);
+            g_autofree char *brief =
+                condense(get_cell(grid, row, index), get_column(grid, index)->kind, 0);
             floors[index] = MAX(floors[index], terminal_measure(brief));
         }
     }
@@ -167,8 +168,7 @@ void grid_print(const Grid *grid, FILE *stream)
         size_t owed = 0; /* spaces, which are written only if text follows */
         for (guint index = 0; index < grid->columns->len; index++) {
             const GridKind kind = get_column(grid, index)->kind;
-            g_autofree char *text =
-                fit_cell(get_cell(grid, row, index), kind, widths[index]);
+            g_autofree char *text = fit_cell(get_cell(grid, row, index), kind, widths[index]);
             const size_t padding = widths[index] - terminal_measure(text);
             for (owed += kind == GRID_FIGURE ? padding : 0; *text && owed; owed--)
                 g_string_append_c(line, ' ');

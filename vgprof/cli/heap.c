@@ -208,7 +208,8 @@ static void print_section(const Heap *heap, const Section *section)
     for (guint index = 0; index < MIN(rows->len, heap->top); index++) {
         const GroupRow *row = rows->pdata[index];
         section->put_figures(grid, view, row);
-        grid_put(grid, group_by_names[grouping->by], view_find_grid_kind(grouping->by), view_name_row(view, grouping, row));
+        grid_put(grid, group_by_names[grouping->by], view_find_grid_kind(grouping->by),
+                 view_name_row(view, grouping, row));
         if (section->names_types)
             grid_put(grid, "type", GRID_TYPE, view_name_shares(view, grouping, row));
         grid_end_row(grid);

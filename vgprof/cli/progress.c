@@ -23,7 +23,8 @@ static void *show_progress(void *data)
     while (!g_async_queue_timeout_pop(progress->ending, INTERVAL_MICROSECONDS)) {
         const double seconds = (double)(g_get_monotonic_time() - start) / G_USEC_PER_SEC;
         g_autofree char *text = g_strdup_printf("vgprof: %s (%.1f s)", progress->activity, seconds);
-        g_autofree char *line = terminal_shorten(text, (columns ? columns : USUAL_WIDTH) - 1, TERMINAL_CUT_MIDDLE);
+        g_autofree char *line =
+            terminal_shorten(text, (columns ? columns : USUAL_WIDTH) - 1, TERMINAL_CUT_MIDDLE);
         shown = terminal_measure(line);
         fprintf(stderr, "\r%s", line);
     }

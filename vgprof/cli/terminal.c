@@ -111,7 +111,9 @@ char *terminal_shorten(const char *text, size_t width, TerminalCut cut)
         return g_strdup(whole <= width ? text : "");
     const size_t room = width - 1;
     const size_t indentation = MIN(strspn(text, " "), room);
-    const size_t tail = cut == TERMINAL_CUT_END ? 0 : (room - indentation) * (cut == TERMINAL_CUT_START ? 3 : 2) / 3;
+    const size_t tail = cut == TERMINAL_CUT_END
+                            ? 0
+                            : (room - indentation) * (cut == TERMINAL_CUT_START ? 3 : 2) / 3;
     const char *head_end = advance(text, room - tail);
     const char *tail_start = advance(text, whole - tail);
     if (terminal_measure(tail_start) > tail)

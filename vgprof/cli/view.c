@@ -149,9 +149,9 @@ uint64_t view_find_share(const View *view, uint32_t event, double percent)
 GridKind view_find_grid_kind(GroupBy by)
 {
     static const GridKind kinds[] = {
-        [GROUP_FUNCTION] = GRID_FUNCTION, [GROUP_LINE] = GRID_PATH, [GROUP_FILE] = GRID_PATH,
-        [GROUP_OBJECT] = GRID_PATH, [GROUP_SITE] = GRID_SITE, [GROUP_TYPE] = GRID_TYPE,
-        [GROUP_THREAD] = GRID_PROSE, [GROUP_PROCESS] = GRID_PROSE, [GROUP_HEAP] = GRID_PROSE,
+        [GROUP_FUNCTION] = GRID_FUNCTION, [GROUP_LINE] = GRID_PATH,     [GROUP_FILE] = GRID_PATH,
+        [GROUP_OBJECT] = GRID_PATH,       [GROUP_SITE] = GRID_SITE,     [GROUP_TYPE] = GRID_TYPE,
+        [GROUP_THREAD] = GRID_PROSE,      [GROUP_PROCESS] = GRID_PROSE, [GROUP_HEAP] = GRID_PROSE,
     };
     return kinds[by];
 }

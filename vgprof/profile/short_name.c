@@ -329,21 +329,23 @@ static void separate_names(const Profile *profile, char **names, GArray *clashin
     g_array_set_size(clashing, left);
 }
 
-/* Of functions with one name, such as malloc and the loader's inlined wrapper of that name, one that
- * alone has real frames needs no more than that name. */
-static void spare_hosts(const Profile *profile, char *const *names, GArray *clashing)
+/* Of those with one name, a function that outranks the others keeps it. */
+static void spare_best_known(const Profile *profile, char *const *names, GArray *clashing)
 {
-    g_autofree bool *is_host = g_new0(bool, profile->functions.count);
-    for (uint32_t id = 1; id < profile->scopes.count; id++)
-        is_host[profile->scopes.at[id].function] |= !profile->scopes.at[id].parent;
+    g_autofree uint8_t *ranks = profile_rank_namesakes(profile);
+    g_autofree bool *is_tied = g_new0(bool, profile->functions.count);
+    g_autoptr(GHashTable) leaders = g_hash_table_new(g_str_hash, g_str_equal);
     uint32_t *ids = (uint32_t *)clashing->data;
-    g_autoptr(GHashTable) hosts = g_hash_table_new_full(g_str_hash, g_str_equal, g_free, NULL);
-    for (guint index = 0; index < clashing->len; index++)
-        if (is_host[ids[index]])
-            count_name(hosts, names[ids[index]]);
+    for (guint index = 0; index < clashing->len; index++) {
+        const uint32_t leader = get_count(leaders, names[ids[index]]);
+        if (!leader || ranks[ids[index]] > ranks[leader])
+            g_hash_table_insert(leaders, names[ids[index]], GUINT_TO_POINTER(ids[index]));
+        else if (ranks[ids[index]] == ranks[leader])
+            is_tied[leader] = true;
+    }
     guint left = 0;
     for (guint index = 0; index < clashing->len; index++)
-        if (!is_host[ids[index]] || get_count(hosts, names[ids[index]]) > 1)
+        if (is_tied[ids[index]] || get_count(leaders, names[ids[index]]) != ids[index])
             ids[left++] = ids[index];
     g_array_set_size(clashing, left);
 }
@@ -378,7 +380,7 @@ char **short_name_list(const Profile *profile)
             g_array_append_val(clashing, id);
     for (int way = 0; way < WAY_COUNT; way++) {
         if (way == BY_PLACE)
-            spare_hosts(profile, names, clashing);
+            spare_best_known(profile, names, clashing);
         separate_names(profile, names, clashing, counts, way);
     }
     number_names(names, clashing, counts);
