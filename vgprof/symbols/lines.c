@@ -92,7 +92,13 @@ static void read_files(Lines *lines, Table *table)
     Dwarf_Error error = NULL;
     char **names = NULL;
     Dwarf_Signed count = 0;
-    if (!raw || !unit_check(unit, dwarf_srcfiles(raw, &names, &count, &error), &error))
+    /* Debian 12's libdwarf joins these paths in static buffers. */
+    static GMutex path_buffers;
+    g_mutex_lock(&path_buffers);
+    const bool is_read =
+        raw && unit_check(unit, dwarf_srcfiles(raw, &names, &count, &error), &error);
+    g_mutex_unlock(&path_buffers);
+    if (!is_read)
         return;
     for (Dwarf_Signed i = 0; i < count; i++) {
         g_ptr_array_add(table->files, (void *)debug_info_intern(lines->info, names[i]));
