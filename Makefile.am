@@ -9,6 +9,8 @@ CLEANFILES =
 EXTRA_DIST =
 check_PROGRAMS =
 
+include_HEADERS = include/vgprof.h include/vgprof.d
+
 bin_PROGRAMS = bin/vgprof
 bin_vgprof_SOURCES = vgprof/record/record.h
 bin_vgprof_CFLAGS = -std=gnu11 $(WARNINGS) $(LIBRARIES_CFLAGS)
@@ -89,7 +91,6 @@ compiler-flags-%:
 
 EXTRA_DIST += .ci .clang-format .clang-tidy .flake8 docs setup.sh tests
 dist-hook:
-	test ! -d "$(srcdir)/include" || cp -Rn "$(srcdir)/include" "$(distdir)"
 	chmod -R u+w "$(distdir)"
 	find "$(distdir)" \( -name __pycache__ -o -name .deps \) -prune -exec rm -r {} +
 	find "$(distdir)" \( -name '*.o' -o -name .dirstamp \) -delete

@@ -175,6 +175,27 @@ const HChar *core_error_text(Word negative_error)
     return VG_(strerror)(-negative_error);
 }
 
+/* A page of a file faults if it is past the file's end. The kernel can find that out without harm:
+ * given no valid action, sigprocmask only reads its argument. */
+static Bool is_readable(Addr address)
+{
+    return VG_(am_is_valid_for_client)(address, 1, VKI_PROT_READ) &&
+           (VG_(am_find_nsegment)(address)->kind != SkFileC ||
+            core_syscall(__NR_rt_sigprocmask, -1, address & ~7UL, 0, 8) != -VKI_EFAULT);
+}
+
+SizeT core_copy_text(HChar *copy, Addr address, SizeT limit)
+{
+    SizeT size = 0;
+    for (; size < limit && (size == 0 || copy[size - 1]); size++) {
+        const Addr next = address + size;
+        if ((size == 0 || VG_IS_PAGE_ALIGNED(next)) && !is_readable(next))
+            break;
+        copy[size] = *(const HChar *)next;
+    }
+    return size;
+}
+
 Int core_hide_descriptor(Int fd)
 {
     return VG_(safe_fd)(fd);

@@ -30,6 +30,10 @@ Bool core_traces_children(void);
 Word core_syscall(UWord number, UWord a1, UWord a2, UWord a3, UWord a4);
 const HChar *core_error_text(Word negative_error);
 
+/* Copies the program's string, up to its NUL, `limit` bytes, or the first that cannot be read.
+ * Returns how many bytes that was. No address is harmful. */
+SizeT core_copy_text(HChar *copy, Addr address, SizeT limit);
+
 /* Moves a descriptor to where the program cannot touch it, and closes it on exec. */
 Int core_hide_descriptor(Int fd);
 

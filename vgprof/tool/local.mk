@@ -54,6 +54,10 @@ libexec_vgprof_vgprof_amd64_linux_SOURCES = \
 	vgprof/tool/parked.h \
 	vgprof/tool/recorder.c \
 	vgprof/tool/recorder.h \
+	vgprof/tool/request.c \
+	vgprof/tool/request.h \
+	vgprof/tool/script.c \
+	vgprof/tool/script.h \
 	vgprof/tool/segment.c \
 	vgprof/tool/segment.h \
 	vgprof/tool/site.c \

@@ -23,6 +23,8 @@
 #include "tool/options.h"
 #include "tool/parked.h"
 #include "tool/recorder.h"
+#include "tool/request.h"
+#include "tool/script.h"
 #include "tool/segment.h"
 #include "tool/stretch.h"
 #include "tool/text.h"
@@ -120,6 +122,7 @@ static void start(void)
     dump_init();
     thread_init();
     allocators_init();
+    script_init();
     instrument_init();
 }
 
@@ -134,6 +137,7 @@ static void describe(void)
 
     VG_(basic_tool_funcs)(start, instrument, finish);
     VG_(needs_command_line_options)(options_read, options_print_usage, options_print_debug_usage);
+    VG_(needs_client_requests)(request_serve);
     VG_(needs_syscall_wrapper)(before_system_call, after_system_call);
     VG_(track_new_mem_startup)(map);
     VG_(track_new_mem_mmap)(map);
