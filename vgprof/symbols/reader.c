@@ -55,6 +55,9 @@ static int get_section_info(void *object, SectionNumber number, AccessSection *i
 
 static int load_section(void *object, SectionNumber number, Dwarf_Small **data, int *error)
 {
+    /* libdwarf asks for section 0 when it wants one that the file lacks. */
+    if (number == 0)
+        return DW_DLV_NO_ENTRY;
     const Reader *const reader = object;
     const Section section = number - 1;
     const Bytes part = reader->parts[section];
