@@ -5,11 +5,13 @@
 /* Open addressing. Rows that were only appended join it at the next search. */
 struct TableIndex {
     uint32_t indexed; /* rows below this id are in `slots` */
-    size_t mask;
+    uint32_t mask;
+    /* An id, with more of the key's hash in the bits above `mask`: so other rows are rarely read.
+     */
     uint32_t slots[];
 };
 
-enum { FIRST_CAPACITY = 16 };
+enum { FIRST_CAPACITY = 16, PREFETCH_DISTANCE = 16 };
 
 void table_init(Table *table, size_t row_size, size_t key_size)
 {
@@ -74,14 +76,14 @@ static uint32_t key_word(const char *key, size_t offset)
 }
 
 /* The index's address is the seed, so that no input can be made to collide. */
-static size_t first_slot(const Table *table, const char *key)
+static uint64_t hash_key(const Table *table, const char *key)
 {
     uint64_t hash = (uintptr_t)table->index;
     for (size_t offset = 0; offset < table->key_size; offset += sizeof(uint32_t)) {
         hash = (hash ^ key_word(key, offset)) * 0x9e3779b97f4a7c15;
         hash ^= hash >> 32;
     }
-    return hash & table->index->mask;
+    return hash;
 }
 
 static gboolean has_key(const Table *table, uint32_t id, const char *key)
@@ -93,21 +95,29 @@ static gboolean has_key(const Table *table, uint32_t id, const char *key)
     return TRUE;
 }
 
-/* The slot that has the key, or the empty one where it belongs. */
-static uint32_t *probe(const Table *table, const char *key)
+/* The id of the row with the key. If there is none, the key is entered with `new_id`, unless that
+ * is 0, and 0 is returned. */
+static uint32_t probe(const Table *table, const char *key, uint32_t new_id)
 {
     TableIndex *index = table->index;
-    size_t slot = first_slot(table, key);
-    while (index->slots[slot] && !has_key(table, index->slots[slot], key))
-        slot = (slot + 1) & index->mask;
-    return &index->slots[slot];
+    const uint32_t mask = index->mask;
+    const uint64_t hash = hash_key(table, key);
+    const uint32_t tag = hash >> 32 & ~mask;
+    uint32_t slot = hash & mask;
+    for (uint32_t entry; (entry = index->slots[slot]); slot = (slot + 1) & mask)
+        if ((entry & ~mask) == tag && has_key(table, entry & mask, key))
+            return entry & mask;
+    if (new_id)
+        index->slots[slot] = tag | new_id;
+    return 0;
 }
 
 /* Leaves room for one more row. */
 static void update_index(Table *table)
 {
-    if (!table->index || table->count > table->index->mask / 2) {
-        const size_t size = (size_t)2 << g_bit_storage(table->count | FIRST_CAPACITY);
+    if (!table->index || table->count > table->index->mask / 4 * 3) {
+        const size_t size = (size_t)1
+                            << g_bit_storage((size_t)table->count * 3 / 2 | FIRST_CAPACITY);
         g_free(table->index);
         table->index = g_malloc0(sizeof(TableIndex) + size * sizeof(uint32_t));
         table->index->indexed = 1;
@@ -115,27 +125,28 @@ static void update_index(Table *table)
     }
     TableIndex *index = table->index;
     for (; index->indexed < table->count; index->indexed++) {
-        uint32_t *slot = probe(table, table_row(table, index->indexed));
-        if (!*slot)
-            *slot = index->indexed;
+        if (table->count - index->indexed > PREFETCH_DISTANCE) {
+            const char *later = table_row(table, index->indexed + PREFETCH_DISTANCE);
+            __builtin_prefetch(&index->slots[hash_key(table, later) & index->mask]);
+        }
+        probe(table, table_row(table, index->indexed), index->indexed);
     }
 }
 
 uint32_t table_find(Table *table, const void *row)
 {
     update_index(table);
-    return *probe(table, row);
+    return probe(table, row, 0);
 }
 
 uint32_t table_intern(Table *table, const void *row)
 {
     update_index(table);
-    uint32_t *slot = probe(table, row);
-    if (!*slot) {
-        *slot = table->index->indexed++;
-        char *added = add_rows(table, 1);
-        memset(added, 0, table->row_size);
-        memcpy(added, row, table->key_size);
-    }
-    return *slot;
+    const uint32_t id = probe(table, row, table->count);
+    if (id)
+        return id;
+    char *added = add_rows(table, 1);
+    memset(added, 0, table->row_size);
+    memcpy(added, row, table->key_size);
+    return table->index->indexed++;
 }

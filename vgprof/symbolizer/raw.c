@@ -60,6 +60,12 @@ static void release_span(const RawArray *array, const Span *span)
         madvise((void *)(span->start - into_page), into_page + size, MADV_DONTNEED);
 }
 
+void raw_release(const RawArray *array)
+{
+    for (guint span = 0; array->spans && span < array->spans->len; span++)
+        release_span(array, &g_array_index(array->spans, Span, span));
+}
+
 const void *raw_next(RawCursor *cursor)
 {
     const RawArray *array = cursor->array;
@@ -99,7 +105,8 @@ static bool add_text(Table *table, const char *bytes, size_t size)
 
 static bool add_chunk(RawRecord *raw, RecordKind kind, const void *bytes, size_t size)
 {
-    RawSegment *segment = raw->segments.count > 1 ? &raw->segments.at[raw->segments.count - 1] : NULL;
+    RawSegment *segment =
+        raw->segments.count > 1 ? &raw->segments.at[raw->segments.count - 1] : NULL;
     const char *texts[2];
     switch (kind) {
     case RECORD_PROCESS:
@@ -321,8 +328,8 @@ void raw_free(RawRecord *raw)
     clear_array(&raw->sites);
     clear_array(&raw->stretches);
     clear_array(&raw->timeline);
-    Table *tables[] = {&raw->arguments.any, &raw->alloc_fns.any, &raw->notes.any,
-                       &raw->objects.any, &raw->functions.any, &raw->threads.any,
+    Table *tables[] = {&raw->arguments.any,  &raw->alloc_fns.any, &raw->notes.any,
+                       &raw->objects.any,    &raw->functions.any, &raw->threads.any,
                        &raw->type_names.any, &raw->segments.any};
     for (size_t index = 0; index < G_N_ELEMENTS(tables); index++)
         table_clear(tables[index]);

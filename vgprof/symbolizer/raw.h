@@ -21,6 +21,9 @@ typedef struct {
 /* Entries are numbered from 1 to `count`. */
 const void *raw_entry(const RawArray *array, uint32_t number);
 
+/* Gives the memory that reading entries has taken back to the system. They can still be read. */
+void raw_release(const RawArray *array);
+
 /* Goes through an array, giving the memory behind it back to the system. */
 typedef struct {
     const RawArray *array;

@@ -68,6 +68,7 @@ Profile *symbolizer_make_profile(ObjectCache *cache, const RawRecord *raw)
     for (uint32_t id = 1; id < raw->segments.count; id++) {
         g_autofree uint32_t *contexts = tree_add_segment(naming, &raw->segments.at[id], uses);
         heap_add_segment(heap, &raw->segments.at[id], contexts);
+        raw_release(&raw->segments.at[id].nodes);
     }
     lines_add(naming, uses);
     table_drop_index(&profile->contexts.any);

@@ -17,7 +17,8 @@ static void find_entrances(const RawSegment *segment, Table *entrances)
     for (const RecordNode *node; (node = raw_next(&nodes));) {
         if (node->kind == RECORD_MEMBER)
             table_append(entrances, &(Entrance){.member = nodes.number, .parent = node->parent});
-        const uint32_t id = node->kind == RECORD_RECURSION ? table_find(entrances, &node->function) : 0;
+        const uint32_t id =
+            node->kind == RECORD_RECURSION ? table_find(entrances, &node->function) : 0;
         if (id) {
             Entrance *entrance = table_row(entrances, id);
             const bool is_only = !entrance->is_entered && entrance->parent == node->parent;
@@ -30,15 +31,18 @@ static void find_entrances(const RawSegment *segment, Table *entrances)
 static uint32_t add_root(const Naming *naming, const RawThread *raw)
 {
     Profile *profile = naming->profile;
-    const ProfileThread thread = {NAMING_PROCESS, raw->record->number, profile_intern_text(profile, raw->name), 0};
+    const ProfileThread thread = {NAMING_PROCESS, raw->record->number,
+                                  profile_intern_text(profile, raw->name), 0};
     const uint32_t id = table_intern(&profile->threads.any, &thread);
     profile->threads.at[id].kernel_id = raw->record->kernel_id;
-    return table_intern(&profile->contexts.any, &(ProfileContext){.thread = id, .kind = PROFILE_ROOT});
+    return table_intern(&profile->contexts.any,
+                        &(ProfileContext){.thread = id, .kind = PROFILE_ROOT});
 }
 
 /* Whether entering `function` at `place` only goes on in the frame `caller`, which the compiler
  * split in two. If the first half is inlined, the call takes the place of the inlined one. */
-static bool continues_frame(const Naming *naming, uint32_t caller, NamedFunction function, NamedPlace *place)
+static bool continues_frame(const Naming *naming, uint32_t caller, NamedFunction function,
+                            NamedPlace *place)
 {
     if (!function.is_split_part)
         return false;
@@ -69,14 +73,15 @@ static uint32_t add_frame(Naming *naming, uint32_t caller, uint32_t site, const 
     return id;
 }
 
-static void add_recursion(Naming *naming, const RawSegment *segment, const uint32_t *contexts,
+static void add_recursion(Naming *naming, const uint32_t *contexts, bool is_to_split_part,
                           const RecordNode *edge)
 {
     Profile *profile = naming->profile;
-    const RecordNode *target = raw_entry(&segment->nodes, edge->function);
     const uint32_t caller = contexts[edge->parent];
+    const NamedFunction callee = {profile->contexts.at[contexts[edge->function]].function,
+                                  is_to_split_part};
     NamedPlace place = naming_locate_site(naming, edge->site);
-    if (!edge->calls || continues_frame(naming, caller, naming->functions[target->function], &place))
+    if (!edge->calls || continues_frame(naming, caller, callee, &place))
         return;
     const ProfileRecursion recursion = {
         .caller = naming_enter_inlined(naming, caller, place.inlined),
@@ -87,7 +92,8 @@ static void add_recursion(Naming *naming, const RawSegment *segment, const uint3
     profile->recursions.at[id].calls += edge->calls;
 }
 
-static void add_instructions(Profile *profile, TreeUse *use, uint32_t context, uint64_t instructions)
+static void add_instructions(Profile *profile, TreeUse *use, uint32_t context,
+                             uint64_t instructions)
 {
     if (!instructions)
         return;
@@ -103,12 +109,13 @@ uint32_t *tree_add_segment(Naming *naming, const RawSegment *segment, TreeUse *u
     uint32_t members = 0;
 
     uint32_t *contexts = g_new0(uint32_t, segment->nodes.count + 1);
+    g_autofree bool *is_split_part = g_new0(bool, segment->nodes.count + 1);
     RawCursor nodes = {.array = &segment->nodes};
     for (const RecordNode *node; (node = raw_next(&nodes));) {
         if (node->kind == RECORD_ROOT) {
             contexts[nodes.number] = add_root(naming, &naming->raw->threads.at[node->site]);
         } else if (node->kind == RECORD_RECURSION) {
-            add_recursion(naming, segment, contexts, node);
+            add_recursion(naming, contexts, is_split_part[node->function], node);
         } else {
             uint32_t site = node->site;
             if (node->kind == RECORD_MEMBER)
@@ -116,6 +123,7 @@ uint32_t *tree_add_segment(Naming *naming, const RawSegment *segment, TreeUse *u
             const uint32_t context = add_frame(naming, contexts[node->parent], site, node);
             add_instructions(naming->profile, &uses[node->function], context, node->instructions);
             contexts[nodes.number] = context;
+            is_split_part[nodes.number] = naming->functions[node->function].is_split_part;
         }
     }
     return contexts;
