@@ -45,4 +45,4 @@ def test_discarded_translations_lose_no_count(cause):
     assert result.own()["t_work"] == result.marked_stacks("Ir")["main;t_work"] == 2 * 20_002
     if cause == "overflow":
         assert "(sectors recycled 0)" not in result.process.stderr
-        assert result.own()["t_sprawl"] == 40_001
+        assert result.own()["t_sprawl"] == 100_001

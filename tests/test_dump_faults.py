@@ -45,9 +45,8 @@ def leftovers():
         ("kill -KILL $$", "signal 9"),
         ('ulimit -f 1; exec "$real" "$@"', "signal 25|File too large"),
         ("""trap '' XFSZ; ulimit -f 1; exec "$real" "$@" """, "File too large"),
-        (None, "No such file"),
     ],
-    ids=["killed", "killed while writing", "no room for the profile", "missing"],
+    ids=["killed", "killed while writing", "no room for the profile"],
 )
 def test_a_failed_symbolizer_leaves_a_record_and_the_command_that_finishes_it(
     endings, script, cause
@@ -64,6 +63,10 @@ def test_a_failed_symbolizer_leaves_a_record_and_the_command_that_finishes_it(
     assert leftovers() == []
 
 
+def test_a_missing_symbolizer_is_noticed_before_the_program_starts(endings):
+    assert "Install vgprof again" in run_to_the_end(endings, status=2, env=symbolizer(None))
+
+
 def test_no_room_for_the_record(endings):
     said = run_to_the_end(endings, launcher=["prlimit", "--fsize=2048"])
     assert "File too large" in said
@@ -73,9 +76,9 @@ def test_no_room_for_the_record(endings):
 
 def test_temporary_files_are_private_and_removed(endings):
     modes = Path("modes").absolute()
-    listing = f"find '{Path('profiles').absolute()}' -type f ! -name out -printf '%m\\n' >'{modes}'"
+    listing = f"find '{Path('profiles').absolute()}' -type f ! -name 'out*' -printf '%m\\n' >'{modes}'"
     run_to_the_end(endings, env=symbolizer(f'{listing}; exec "$real" "$@"'))
-    assert modes.read_text() == "600\n"
+    assert modes.read_text() .split() == ["600"]
     assert leftovers() == []
     assert Path("profiles/out").stat().st_mode & 0o777 == 0o644
 

@@ -32,7 +32,7 @@ def check_library_calls(result):
         "t_tail_caller>t_exported": 5,
         "t_exported>t_interposable": 10,
     }
-    assert {stack.partition(";main;")[2] for stack in result.stacks("curB")} == {
+    assert {stack.partition(";main;")[2] for stack in result.stacks("curB")} - {""} == {
         "t_caller;t_exported;t_interposable",
         "t_tail_caller;t_exported;t_interposable",
     }

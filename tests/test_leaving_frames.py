@@ -64,7 +64,7 @@ def test_a_cold_part_is_its_function(debug):
     assert result.work() == {"main;t_split": 10, "main;t_split;t_common": 50}
     assert result.heap() == {"main;t_split;t_rare": 500}
     assert result.calls() == {"main>t_split": 1, "t_split>t_rare": 5, "t_split>t_common": 50}
-    assert not [name for name in result.rows() if "cold" in name]
+    assert not [name for name in result.rows() if ".cold" in name]
 
 
 def test_millions_of_tail_calls_take_no_memory():

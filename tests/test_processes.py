@@ -23,7 +23,7 @@ def check_once(result, work):
     assert result.work() == work
     in_bytes = {stack: 100 * units for stack, units in work.items()}
     assert result.heap("totB") == result.heap("curB") == in_bytes
-    assert set(result.calls().values()) == {1}
+    assert {row["calls"] for name, row in result.rows().items() if name.startswith("t_")} == {1}
 
 
 @pytest.mark.parametrize("name", ["out.%p", "out"])

@@ -2,12 +2,13 @@
 
 import contextlib
 import json
+import re
 from collections import Counter
 from dataclasses import dataclass
 from pathlib import Path
 
 import pytest
-from support import SOURCE, Callgrind, Profile, build, profile, run, valgrind, write
+from support import SOURCE, TOOL_DIR, Callgrind, Profile, build, profile, run, valgrind, write
 
 pytestmark = pytest.mark.exactness
 INPUTS = SOURCE / "tests/bench/programs"
@@ -33,7 +34,8 @@ def compiler():
     return [proper, "-quiet", "-O1", "-fpreprocessed", "-frandom-seed=1", source, "-o", "-"]
 
 
-STEADY = {"env": {"PERL_HASH_SEED": 0}, "binary": True}
+# All tools get one environment, since reading it takes instructions too.
+STEADY = {"env": {"VALGRIND_LIB": TOOL_DIR, "PERL_HASH_SEED": 0}, "binary": True}
 
 
 @dataclass
@@ -77,13 +79,17 @@ def calls_to(body):
 
 def test_functions_agree_with_callgrind(runs):
     ours, theirs = runs.ours.body, runs.callgrind
-    busy = [name for name, own in ours.own.items() if own["Ir"] > 20_000 and name in theirs.own]
-    assert len(busy) >= 5
-    for figures, tolerance in [
-        (lambda body: {name: body.own[name]["Ir"] for name in busy}, 0.01),
-        (lambda body: {name: n for name, n in calls_to(body).items() if name in busy}, 0.001),
-    ]:
-        assert figures(ours) == pytest.approx(figures(theirs), rel=tolerance)
+    # Callgrind misses a jump to a function with no symbol, or into the middle of one.
+    doubtful = {caller for caller, callee in ours.calls if "+0x" in callee}
+    doubtful |= {name for name in ours.own if re.match("__mem(cpy|pcpy|move)", name)}
+    busy = {name for name, own in ours.own.items() if own["Ir"] > 5000 and name in theirs.own}
+    assert len(busy - doubtful) >= 5
+    our_calls, their_calls = calls_to(ours), calls_to(theirs)
+    for name in busy - doubtful:
+        assert our_calls[name] == pytest.approx(their_calls[name], rel=0.005), name
+        # It also leaves out the PLT's instruction in a tail call.
+        slack = their_calls[name] + 0.005 * theirs.own[name]["Ir"]
+        assert ours.own[name]["Ir"] == pytest.approx(theirs.own[name]["Ir"], abs=slack), name
 
 
 def test_the_heap_agrees_with_dhat(runs):

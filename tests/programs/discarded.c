@@ -9,10 +9,10 @@ FRAME void t_work(void)
     WORK(1);
 }
 
-/* 40,001 instructions, each a translation of its own. */
+/* 100,001 instructions, each a translation of its own. */
 __attribute__((naked, noinline)) void t_sprawl(void)
 {
-    __asm__(".rept 40000\n jmp 1f\n 1:\n .endr\n ret");
+    __asm__(".rept 100000\n jmp 1f\n 1:\n .endr\n ret");
 }
 
 int main(int argc, char **argv)

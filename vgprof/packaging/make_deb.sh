@@ -14,6 +14,7 @@ cd "$work"
 strip "$root/usr/bin/vgprof"
 strip --strip-debug "$root/usr/libexec/vgprof/vgprof-amd64-linux"
 gzip -9nr "$root/usr/share/man"
+mkdir -p "$root/usr/share/doc/vgprof"
 cat >"$root/usr/share/doc/vgprof/copyright" <<END
 vgprof is under the GNU General Public License, version 3 or later: see
 /usr/share/common-licenses/GPL-3. The files in /usr/include state their own BSD licence.

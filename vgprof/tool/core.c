@@ -170,9 +170,21 @@ Word core_syscall(UWord number, UWord a1, UWord a2, UWord a3, UWord a4)
     return sr_isError(result) ? -(Word)sr_Err(result) : (Word)sr_Res(result);
 }
 
+/* Errors of files that the core has no words for. */
+enum { LINUX_ENAMETOOLONG = 36, LINUX_ELOOP = 40, LINUX_EDQUOT = 122 };
+
 const HChar *core_error_text(Word negative_error)
 {
-    return VG_(strerror)(-negative_error);
+    switch (-negative_error) {
+    case LINUX_ENAMETOOLONG:
+        return "File name too long";
+    case LINUX_ELOOP:
+        return "Too many levels of symbolic links";
+    case LINUX_EDQUOT:
+        return "Disk quota exceeded";
+    default:
+        return VG_(strerror)(-negative_error);
+    }
 }
 
 /* A page of a file faults if it is past the file's end. The kernel can find that out without harm:
