@@ -10,6 +10,7 @@ import pytest
 from support import TOOL_DIR, VGPROF, Profile, build, run, valgrind, write
 
 EARLIER = "an earlier profile\n"
+OPTIONS = ["--vgprof-out-file=profiles/out", "--vgdb=no"]
 
 
 @pytest.fixture
@@ -21,8 +22,9 @@ def endings():
 def run_to_the_end(program, ending="_exit", status=3, **options):
     """Returns what was said, once the program has ended as it should."""
     env = {"TMPDIR": Path("profiles").absolute()} | options.pop("env", {})
-    out = "--vgprof-out-file=profiles/out"
-    return valgrind(out, program, ending, status=status, env=env, umask=0o022, **options).stderr
+    return valgrind(
+        *OPTIONS, program, ending, status=status, env=env, umask=0o022, **options
+    ).stderr
 
 
 def symbolizer(script):
@@ -76,9 +78,9 @@ def test_no_room_for_the_record(endings):
 
 def test_temporary_files_are_private_and_removed(endings):
     modes = Path("modes").absolute()
-    listing = f"find '{Path('profiles').absolute()}' -type f ! -name 'out*' -printf '%m\\n' >'{modes}'"
+    listing = f"find '{Path('profiles').absolute()}' -type f ! -name out -printf '%m\\n' >'{modes}'"
     run_to_the_end(endings, env=symbolizer(f'{listing}; exec "$real" "$@"'))
-    assert modes.read_text() .split() == ["600"]
+    assert modes.read_text().split() == ["600"]
     assert leftovers() == []
     assert Path("profiles/out").stat().st_mode & 0o777 == 0o644
 
@@ -86,6 +88,6 @@ def test_temporary_files_are_private_and_removed(endings):
 def test_a_killed_run_leaves_nothing_behind(endings):
     # Valgrind would see a SIGKILL that the program sent to itself.
     script = "sh -c 'kill -KILL $PPID'; exit 1"
-    valgrind("--vgprof-out-file=profiles/out", "sh", "-c", script, status=-signal.SIGKILL)
+    valgrind(*OPTIONS, "sh", "-c", script, status=-signal.SIGKILL)
     assert Path("profiles/out").read_text() == EARLIER
     assert [path for path in leftovers() if not re.fullmatch(r"out\.\d+", path.name)] == []

@@ -79,9 +79,9 @@ def calls_to(body):
 
 def test_functions_agree_with_callgrind(runs):
     ours, theirs = runs.ours.body, runs.callgrind
-    # Callgrind misses a jump to a function with no symbol, or into the middle of one.
+    # Callgrind misses jumps to functions with no symbol, and between libc's string routines.
     doubtful = {caller for caller, callee in ours.calls if "+0x" in callee}
-    doubtful |= {name for name in ours.own if re.match("__mem(cpy|pcpy|move)", name)}
+    doubtful |= {name for name in ours.own if re.match("__(mem|str)", name)}
     busy = {name for name, own in ours.own.items() if own["Ir"] > 5000 and name in theirs.own}
     assert len(busy - doubtful) >= 5
     our_calls, their_calls = calls_to(ours), calls_to(theirs)

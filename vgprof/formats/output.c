@@ -13,8 +13,8 @@
 struct Output {
     FILE *stream;
     char *name;      /* as the user gave it */
-    char *target;    /* with links followed */
-    char *temporary; /* NULL if the target is written directly */
+    char *target;    /* with links followed; NULL if the file is written directly */
+    char *temporary; /* NULL while it has no name */
 };
 
 enum { LINK_LIMIT = 40 };
@@ -41,19 +41,39 @@ static char *follow_links(const char *path)
     return target;
 }
 
-/* The name does not begin with the target's, since KCachegrind would load such a file with it. */
+/* It does not begin with the target's name, since KCachegrind would load such a file with it. */
+static char *choose_temporary_name(const char *target)
+{
+    g_autofree char *folder = g_path_get_dirname(target);
+    return g_strdup_printf("%s/.vgprof-%08x%08x", folder, g_random_int(), g_random_int());
+}
+
+/* Where the file system allows, the file has no name until it is whole, so that a process that is
+ * killed leaves nothing behind. */
 static FILE *open_temporary(Output *output, const struct stat *replaced)
 {
     output->target = follow_links(output->name);
     g_autofree char *folder = g_path_get_dirname(output->target);
-    g_autofree char *temporary = g_build_filename(folder, ".vgprof-XXXXXX", NULL);
-    const int descriptor = g_mkstemp_full(temporary, O_WRONLY | O_CLOEXEC, replaced ? 0600 : 0666);
+    const mode_t mode = replaced ? 0600 : 0666;
+    int descriptor = open(folder, O_TMPFILE | O_WRONLY | O_CLOEXEC, mode);
+    if (descriptor < 0) {
+        output->temporary = choose_temporary_name(output->target);
+        descriptor = open(output->temporary, O_CREAT | O_EXCL | O_WRONLY | O_CLOEXEC, mode);
+    }
     if (descriptor < 0)
         return NULL;
-    output->temporary = g_steal_pointer(&temporary);
     if (replaced)
         fchmod(descriptor, replaced->st_mode & ACCESSPERMS);
     return fdopen(descriptor, "w");
+}
+
+static bool name_temporary(Output *output)
+{
+    if (output->temporary)
+        return true;
+    g_autofree char *nameless = g_strdup_printf("/proc/self/fd/%d", fileno(output->stream));
+    output->temporary = choose_temporary_name(output->target);
+    return linkat(AT_FDCWD, nameless, AT_FDCWD, output->temporary, AT_SYMLINK_FOLLOW) == 0;
 }
 
 Output *output_open(const char *path, GError **error)
@@ -89,8 +109,8 @@ FILE *output_stream(const Output *output)
 bool output_commit(Output *output, GError **error)
 {
     bool is_written = fflush(output->stream) == 0 && !ferror(output->stream);
-    if (is_written && output->temporary) {
-        is_written = fclose(g_steal_pointer(&output->stream)) == 0 &&
+    if (is_written && output->target) {
+        is_written = name_temporary(output) && fclose(g_steal_pointer(&output->stream)) == 0 &&
                      g_rename(output->temporary, output->target) == 0;
         if (is_written)
             g_clear_pointer(&output->temporary, g_free);
