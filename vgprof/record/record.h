@@ -60,6 +60,8 @@ typedef enum {
     RECORD_SAW_GC = 1 << 1,            /* some object defines D's collector */
     RECORD_GC_DEATHS_UNKNOWN = 1 << 2, /* so live bytes and the peak are unknown for the GC heap */
     RECORD_ACCESS = 1 << 3,            /* --access=yes: bytes read and written are known */
+    RECORD_SAW_GC_SWEEP = 1 << 8, /* some object defines the sweep that the collector follows */
+    RECORD_SAW_D = 1 << 9,        /* some object has D modules, even if it is stripped */
 } RecordProcessFlag;
 
 typedef struct {
@@ -173,6 +175,12 @@ typedef enum { RECORD_HEAP_C, RECORD_HEAP_GC, RECORD_HEAP_POOL, RECORD_HEAP_COUN
 typedef enum {
     RECORD_TYPE_DECLARED, /* as the program gave it in a request */
     RECORD_TYPE_VTABLE,   /* no text: the block starts with what seems to be a vtable's address */
+    /* The text is a mangled D type, or empty if that is not known. The block is: */
+    RECORD_TYPE_D,         /* one such value, or an instance of that class */
+    RECORD_TYPE_D_ARRAY,   /* an array of them */
+    RECORD_TYPE_D_ENTRY,   /* a key and its value, in that associative array */
+    RECORD_TYPE_D_BUCKETS, /* its hash table */
+    RECORD_TYPE_D_HEADER,  /* the rest of it */
 } RecordTypeSource;
 
 typedef struct {

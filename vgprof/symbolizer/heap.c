@@ -2,6 +2,7 @@
 
 #include <string.h>
 
+#include "symbolizer/d_typing.h"
 #include "symbolizer/typing.h"
 
 /* An outermost allocator's frame. Its instructions cannot be split among its blocks, so they go to
@@ -20,6 +21,7 @@ struct Heap {
     Profile *profile;
     const RawRecord *raw;
     Typing *typing;
+    DTyping *d_typing;
     GPtrArray *patterns;
     TABLE(bool) is_wrapper;    /* by function */
     TABLE(uint32_t) call_over; /* by context: the AllocatorCall that it is in, or 0 */
@@ -33,6 +35,7 @@ Heap *heap_new(Naming *naming)
         .profile = naming->profile,
         .raw = naming->raw,
         .typing = typing_new(naming),
+        .d_typing = d_typing_new(naming->raw, naming->profile),
         .patterns = g_ptr_array_new_with_free_func((GDestroyNotify)g_pattern_spec_free),
     };
     for (uint32_t id = 1; id < naming->raw->alloc_fns.count; id++) {
@@ -65,7 +68,8 @@ static void find_allocator_calls(Heap *heap)
         const bool is_wrapper = matches_alloc_fn(heap, function->name);
         table_append(&heap->is_wrapper.any, &is_wrapper);
         if (is_wrapper)
-            function->flags = (function->flags & ~PROFILE_FUNCTION_USER) | PROFILE_FUNCTION_ALLOCATOR;
+            function->flags =
+                (function->flags & ~PROFILE_FUNCTION_USER) | PROFILE_FUNCTION_ALLOCATOR;
     }
     for (uint32_t id = heap->call_over.count; id < profile->contexts.count; id++) {
         const ProfileContext *context = &profile->contexts.at[id];
@@ -75,7 +79,8 @@ static void find_allocator_calls(Heap *heap)
              profile->functions.at[context->function].flags & PROFILE_FUNCTION_ALLOCATOR);
         uint32_t call = heap->call_over.at[context->parent];
         if (!call && allocates)
-            call = table_append(&heap->calls.any, &(AllocatorCall){.context = id, .size_class = PROFILE_NO_SIZE});
+            call = table_append(&heap->calls.any,
+                                &(AllocatorCall){.context = id, .size_class = PROFILE_NO_SIZE});
         table_append(&heap->call_over.any, &call);
     }
 }
@@ -100,7 +105,8 @@ static void note_blocks(AllocatorCall *call, const ProfileHeapRow *row)
 {
     const BlockType type = {row->type, row->evidence};
     if (!call->has_blocks)
-        *call = (AllocatorCall){call->context, type, row->heap, row->size_class, row->is_resize, true, 0};
+        *call = (AllocatorCall){call->context,  type, row->heap, row->size_class,
+                                row->is_resize, true, 0};
     if (call->type.type != type.type)
         call->type = (BlockType){0};
     if (call->size_class != row->size_class)
@@ -130,7 +136,8 @@ static void add_tally(Heap *heap, const uint32_t *contexts, const RecordOrigin *
                       const RecordTally *tally, BlockType type)
 {
     const RecordProcess *process = heap->raw->process;
-    const bool knows_deaths = origin->heap != RECORD_HEAP_GC || !(process->flags & RECORD_GC_DEATHS_UNKNOWN);
+    const bool knows_deaths =
+        origin->heap != RECORD_HEAP_GC || !(process->flags & RECORD_GC_DEATHS_UNKNOWN);
     const ProfileHeapRow blocks = {
         .type = type.type,
         .evidence = type.evidence,
@@ -172,7 +179,11 @@ void heap_add_segment(Heap *heap, const RawSegment *segment, const uint32_t *con
     RawCursor tallies = {.array = &segment->tallies};
     for (const RecordTally *tally; (tally = raw_next(&tallies));) {
         const RecordOrigin *origin = table_row(&origins, table_find(&origins, &tally->origin));
-        add_tally(heap, contexts, origin, tally, typing_find(heap->typing, segment, origin, tally));
+        const BlockType type =
+            origin->heap == RECORD_HEAP_GC
+                ? d_typing_find(heap->d_typing, origin->type_name, contexts[origin->node])
+                : typing_find(heap->typing, segment, origin, tally);
+        add_tally(heap, contexts, origin, tally, type);
     }
 }
 
@@ -188,7 +199,8 @@ static void add_allocator_instructions(Heap *heap)
     const Profile *profile = heap->profile;
     find_allocator_calls(heap);
     for (uint32_t id = 1; id < profile->contexts.count; id++)
-        heap->calls.at[heap->call_over.at[id]].instructions += profile->contexts.at[id].instructions;
+        heap->calls.at[heap->call_over.at[id]].instructions +=
+            profile->contexts.at[id].instructions;
 
     for (uint32_t id = 1; id < heap->calls.count; id++) {
         const AllocatorCall *call = &heap->calls.at[id];
@@ -211,6 +223,7 @@ void heap_finish(Heap *heap)
 {
     add_allocator_instructions(heap);
     typing_free(heap->typing);
+    d_typing_free(heap->d_typing);
     g_ptr_array_unref(heap->patterns);
     table_clear(&heap->is_wrapper.any);
     table_clear(&heap->call_over.any);

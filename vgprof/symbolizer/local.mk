@@ -6,3 +6,4 @@ bin_vgprof_SOURCES += vgprof/symbolizer/raw.c vgprof/symbolizer/raw.h
 bin_vgprof_SOURCES += vgprof/symbolizer/symbolizer.c vgprof/symbolizer/symbolizer.h
 bin_vgprof_SOURCES += vgprof/symbolizer/tree.c vgprof/symbolizer/tree.h
 bin_vgprof_SOURCES += vgprof/symbolizer/typing.c vgprof/symbolizer/typing.h
+bin_vgprof_SOURCES += vgprof/symbolizer/d_typing.c vgprof/symbolizer/d_typing.h

@@ -44,9 +44,19 @@ static void add_events(Profile *profile, uint32_t flags)
     if (flags & RECORD_GC_DEATHS_UNKNOWN) {
         for (ProfileEventId id = PROFILE_CUR_B; id <= PROFILE_TMP_BK; id++)
             profile->events[id].unknown_heaps = 1 << PROFILE_HEAP_GC;
+        /* Nor is it known when the peak was. */
+        profile->events[PROFILE_PEAK_B].unknown_heaps = PROFILE_ALL_HEAPS;
+        profile->events[PROFILE_PEAK_BK].unknown_heaps = PROFILE_ALL_HEAPS;
         profile_add_note(profile,
                          "This D runtime's collector cannot be followed: which blocks of the "
                          "GC heap were freed, live or part of the peak is unknown.");
+    }
+    if (flags & RECORD_SAW_D && !(flags & RECORD_SAW_GC)) {
+        for (ProfileEventId id = PROFILE_TOT_B; id < PROFILE_STANDARD_EVENTS; id++)
+            profile->events[id].unknown_heaps = 1 << PROFILE_HEAP_GC;
+        profile_add_note(profile, "This D program's collector was not found, so the GC heap is "
+                                  "unknown. Do not strip it, or link the D runtime as a shared "
+                                  "library.");
     }
     if (!(flags & (RECORD_SAW_MALLOC | RECORD_SAW_GC)) && profile->heap.count == 1) {
         for (ProfileEventId id = PROFILE_TOT_B; id < PROFILE_STANDARD_EVENTS; id++)

@@ -502,16 +502,19 @@ char *demangle_d_symbol(const char *symbol)
     return parse_whole(stem, parse_linker_symbol);
 }
 
-char *demangle_d_type(const char *mangled)
+char *demangle_d_use_aliases(const char *type)
 {
     static const Word ALIASES[] = {{"immutable(char)[]", "string"},
                                    {"immutable(wchar)[]", "wstring"},
                                    {"immutable(dchar)[]", "dstring"}};
-    g_autofree char *plain = parse_whole(mangled, parse_type);
-    if (!plain)
-        return NULL;
-    GString *const name = g_string_new(plain);
+    GString *const name = g_string_new(type);
     for (size_t i = 0; i < G_N_ELEMENTS(ALIASES); i++)
         g_string_replace(name, ALIASES[i].code, ALIASES[i].text, 0);
     return g_string_free(name, false);
+}
+
+char *demangle_d_type(const char *mangled)
+{
+    g_autofree char *plain = parse_whole(mangled, parse_type);
+    return plain ? demangle_d_use_aliases(plain) : NULL;
 }

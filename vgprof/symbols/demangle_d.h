@@ -9,4 +9,7 @@ char *demangle_d_symbol(const char *symbol);
  * if it is malformed. */
 char *demangle_d_type(const char *mangled);
 
+/* A copy of a demangled type that says string for immutable(char)[], and so on. */
+char *demangle_d_use_aliases(const char *type);
+
 #endif

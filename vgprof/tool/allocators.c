@@ -115,12 +115,14 @@ static void enter_free(const Hook *hook, const Registers *registers)
     heap_free(RECORD_HEAP_C, amd64_argument(registers, hook->block), cpu.node);
 }
 
-#define ALLOCATES(symbol, size, count) {symbol, enter_allocate, RECORD_SAW_MALLOC, 0, size, count},
-#define STORES(symbol, where, size) {symbol, enter_store, RECORD_SAW_MALLOC, where, size, 0},
+#define HOOK(name, enter, flags, a, b, c) {name, enter, flags, .block = a, .size = b, .count = c},
+#define ALLOCATES(symbol, size, count)                                                             \
+    HOOK(symbol, enter_allocate, RECORD_SAW_MALLOC, 0, size, count)
+#define STORES(symbol, where, size) HOOK(symbol, enter_store, RECORD_SAW_MALLOC, where, size, 0)
 #define REALLOCATES(symbol, block, size, count)                                                    \
-    {symbol, enter_reallocate, RECORD_SAW_MALLOC, block, size, count},
-#define RESIZES(symbol, block, size) {symbol, enter_resize, 0, block, size, 0},
-#define FREES(symbol, block) {symbol, enter_free, 0, block, 0, 0},
+    HOOK(symbol, enter_reallocate, RECORD_SAW_MALLOC, block, size, count)
+#define RESIZES(symbol, block, size) HOOK(symbol, enter_resize, 0, block, size, 0)
+#define FREES(symbol, block) HOOK(symbol, enter_free, 0, block, 0, 0)
 
 static const Hook hooks[] = {
 #include "tool/allocators.def"

@@ -41,6 +41,11 @@ UInt code_add_function(RecordFunctionKind kind, const HChar *name)
     return add_function((RecordFunction){.kind = kind}, name);
 }
 
+const HChar *code_symbol(UInt function)
+{
+    return ((const Function *)VG_(indexXA)(functions, function - 1))->symbol;
+}
+
 static Place locate_in_object(Addr address, const Mapping *mapping)
 {
     Place place = {address, mapping->start, mapping->end, mapping->bias, mapping->object, NULL};
@@ -138,7 +143,8 @@ UInt code_function(const Place *place)
         return gap_function(place);
     if (!part->function) {
         const RecordFunction record = {part->start, place->object->id,
-                                       part->hook ? RECORD_ALLOCATOR : RECORD_CODE};
+                                       part->hook && !part->hook->is_ordinary ? RECORD_ALLOCATOR
+                                                                              : RECORD_CODE};
         part->function = add_function(record, part->symbol);
     }
     return part->function;

@@ -55,6 +55,9 @@ Bool code_may_have_been_generated(Addr start, SizeT size);
 /* A function that has no code, such as a named region. The name must outlive the run. */
 UInt code_add_function(RecordFunctionKind kind, const HChar *name);
 
+/* Mangled; NULL if it has none. */
+const HChar *code_symbol(UInt function);
+
 void code_record_functions(void);
 
 #endif

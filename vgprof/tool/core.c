@@ -21,6 +21,7 @@
 WRAP("", Int, emit_AMD64Instr,
      (Bool *, UChar *, Int, const void *, UWord, UWord, UWord, UWord, UWord, UWord));
 WRAP("", void, sanityCheckIRSB, (const IRSB *, const HChar *, Bool, IRType));
+WRAP("vgPlain_", Addr, am_get_advisory, (const void *, Bool, Bool *));
 WRAP("vgPlain_", ULong, di_notify_mmap, (Addr, Bool, Int));
 WRAP("vgPlain_", const NSegment *, am_find_nsegment, (Addr));
 WRAP("vgModuleLocal_", void, read_debuginfo_dwarf3, (void));
@@ -217,6 +218,23 @@ Word core_vfork(Word (*body)(void *), void *argument, void *stack_top, Int signa
 {
     return do_syscall_clone_amd64_linux(body, stack_top, VKI_CLONE_VM | VKI_CLONE_VFORK | signal,
                                         argument, NULL, NULL, NULL);
+}
+
+static Addr next_mapping;
+
+void core_place_next_mapping(Addr start)
+{
+    next_mapping = start;
+}
+
+Addr wrapped_am_get_advisory(const void *request, Bool is_for_program, Bool *is_granted)
+{
+    const Addr start = next_mapping;
+    if (!start || !is_for_program)
+        return real_am_get_advisory(request, is_for_program, is_granted);
+    next_mapping = 0;
+    *is_granted = True;
+    return start;
 }
 
 void *core_map_pages(SizeT size)

@@ -41,6 +41,10 @@ Int core_hide_descriptor(Int fd);
  * when it ends. Returns its id once it has exited or exec'd, or minus the error number. */
 Word core_vfork(Word (*body)(void *), void *argument, void *stack_top, Int signal);
 
+/* Says where the mapping goes that the program's system call is about to make: in a range that the
+ * core knows to be unused, or with 0 wherever the core likes. */
+void core_place_next_mapping(Addr start);
+
 /* Zeroed pages that take no memory until they are written. Ends the run if there are none. */
 void *core_map_pages(SizeT size);
 void core_unmap_pages(void *pages, SizeT size);

@@ -74,19 +74,21 @@ void heap_retire(Block block, const Node *node)
     retire(block, node, 0);
 }
 
-void heap_put_back(RecordHeap heap, Addr address, Block block)
+Bool heap_put_back(RecordHeap heap, Addr address, Block block)
 {
     const Block displaced = block_table_put(&tables[heap], address, block);
     if (UNLIKELY(displaced.birth))
         heap_retire(displaced, node_at(origin_key(block_origin(&block)).node));
+    return !displaced.birth;
 }
 
-void heap_allocate(OriginKey origin, Addr address, SizeT size)
+Bool heap_allocate(OriginKey origin, Addr address, SizeT size)
 {
     if (size >> BLOCK_SIZE_BITS)
-        return; /* more than Valgrind can map */
+        return True; /* more than Valgrind can map */
     const ULong birth = VG_MAX(cpu.clock, last_birth + 1);
-    heap_put_back(origin.heap, address, block_new(size, origin_hold(origin), birth));
+    const Bool was_free =
+        heap_put_back(origin.heap, address, block_new(size, origin_hold(origin), birth));
     last_birth = running_thread->last_birth = birth;
     timeline_note(birth, live_bytes, live_bytes + size);
     live_bytes += size;
@@ -94,6 +96,15 @@ void heap_allocate(OriginKey origin, Addr address, SizeT size)
         peak_bytes = live_bytes;
         peak_time = birth;
     }
+    return was_free;
+}
+
+Block heap_find(RecordHeap heap, Addr address)
+{
+    const Block block = block_table_take(&tables[heap], address);
+    if (block.birth)
+        block_table_put(&tables[heap], address, block);
+    return block;
 }
 
 Block heap_take(RecordHeap heap, Addr address)

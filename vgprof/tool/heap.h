@@ -5,8 +5,11 @@
 #include "tool/block_table.h"
 #include "tool/origin.h"
 
-/* A block that was at the address already counts as freed by the same node. */
-void heap_allocate(OriginKey origin, Addr address, SizeT size);
+/* A block that was at the address already counts as freed by the same node; then it says False. */
+Bool heap_allocate(OriginKey origin, Addr address, SizeT size);
+
+/* The block that begins at the address; its birth is 0 if there is none. */
+Block heap_find(RecordHeap heap, Addr address);
 
 /* Does nothing, and says False, if no block begins there. */
 Bool heap_free(RecordHeap heap, Addr address, const Node *node);
@@ -19,7 +22,7 @@ void heap_free_where(RecordHeap heap, Addr start, Addr end, BlockVisitor *is_dea
  * be given its address. Its birth is 0 if there was none. Otherwise it must be put back, or
  * retired as freed by `node`. */
 Block heap_take(RecordHeap heap, Addr address);
-void heap_put_back(RecordHeap heap, Addr address, Block block);
+Bool heap_put_back(RecordHeap heap, Addr address, Block block);
 void heap_retire(Block block, const Node *node);
 
 /* Adds the live blocks to the tallies, for a dump. */

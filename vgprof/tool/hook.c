@@ -36,6 +36,11 @@ const Hook *hook_for_definition(const HChar *symbol)
     return hook;
 }
 
+void hook_show(RecordProcessFlag flag)
+{
+    shown_flags |= flag;
+}
+
 UInt hook_shown_flags(void)
 {
     return shown_flags;

@@ -4,6 +4,7 @@
 
 #include <pub_tool_basics.h>
 
+#include "record/record.h"
 #include "tool/amd64.h"
 
 typedef struct Hook {
@@ -16,6 +17,9 @@ typedef struct Hook {
     UChar block;
     UChar size;
     UChar count; /* multiplies the size */
+    /* It applies only in an object whose other definitions show this: RecordProcessFlag. */
+    UInt needs;
+    Bool is_ordinary; /* no allocator, so its instructions are not counted as one's */
 } Hook;
 
 /* Adds a table of hooks, which must outlive the run. Call it before any object is read. */
@@ -24,7 +28,10 @@ void hook_register(const Hook *hooks, UInt count);
 /* The hook for a symbol that an object defines, or NULL. */
 const Hook *hook_for_definition(const HChar *symbol);
 
-/* All that the definitions so far have shown. */
+/* Notes something about the process that no definition shows. */
+void hook_show(RecordProcessFlag flag);
+
+/* All that has been shown so far. */
 UInt hook_shown_flags(void);
 
 #endif

@@ -28,6 +28,8 @@ static void survey_sections(Survey *survey, const ElfFile *file)
     for (UInt i = 0; i < file->section_count; i++) {
         const Elf64_Shdr *const section = &file->sections[i];
         const HChar *const name = elf_section_name(file, section);
+        if (VG_STREQ(name, "minfo") || VG_STREQ(name, "__minfo"))
+            hook_show(RECORD_SAW_D); /* the list of its modules, which stripping leaves */
         if (!is_code(file, i))
             continue;
         survey->code_end = VG_MAX(survey->code_end, section->sh_addr + section->sh_size);
@@ -151,6 +153,16 @@ static UInt resolve_overlaps(Part *parts, UInt candidate_count, Addr code_end)
     return count;
 }
 
+static void drop_foreign_hooks(Part *parts, Word count)
+{
+    UInt shown = 0;
+    for (Word i = 0; i < count; i++)
+        shown |= parts[i].hook ? parts[i].hook->shows : 0;
+    for (Word i = 0; i < count; i++)
+        if (parts[i].hook && parts[i].hook->needs & ~shown)
+            parts[i].hook = NULL;
+}
+
 Layout layout_read(const ElfFile *object, const ElfFile *debug)
 {
     Survey survey = {VG_(newXA)(VG_(malloc), "vgprof.layout", VG_(free), sizeof(Part)), 0, 0, 0};
@@ -165,6 +177,7 @@ Layout layout_read(const ElfFile *object, const ElfFile *debug)
     Part *candidates = NULL;
     Word candidate_count = 0;
     VG_(getContentsXA_UNSAFE)(survey.candidates, (void **)&candidates, &candidate_count);
+    drop_foreign_hooks(candidates, candidate_count);
     VG_(ssort)(candidates, candidate_count, sizeof(Part), compare_candidates);
     layout.count = resolve_overlaps(candidates, candidate_count, survey.code_end);
     layout.parts = VG_(malloc)("vgprof.layout", (layout.count + 1) * sizeof(Part));

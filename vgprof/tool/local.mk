@@ -10,6 +10,7 @@ libexec_vgprof_vgprof_amd64_linux_SOURCES = \
 	vgprof/tool/block_table.h \
 	vgprof/tool/block_type.c \
 	vgprof/tool/block_type.h \
+	vgprof/tool/client.h \
 	vgprof/tool/code.c \
 	vgprof/tool/code.h \
 	vgprof/tool/companion.c \
@@ -17,6 +18,16 @@ libexec_vgprof_vgprof_amd64_linux_SOURCES = \
 	vgprof/tool/core.c \
 	vgprof/tool/core.h \
 	vgprof/tool/cpu.h \
+	vgprof/tool/d_clue.c \
+	vgprof/tool/d_clue.h \
+	vgprof/tool/d_gc.c \
+	vgprof/tool/d_gc.h \
+	vgprof/tool/d_mapping.c \
+	vgprof/tool/d_mapping.h \
+	vgprof/tool/d_pools.c \
+	vgprof/tool/d_pools.h \
+	vgprof/tool/d_type.c \
+	vgprof/tool/d_type.h \
 	vgprof/tool/debug_file.c \
 	vgprof/tool/debug_file.h \
 	vgprof/tool/dump.c \
@@ -86,6 +97,7 @@ COLLECTOR_WRAPS = \
 	sanityCheckIRSB \
 	vgModuleLocal_read_debuginfo_dwarf3 \
 	vgPlain_am_find_nsegment \
+	vgPlain_am_get_advisory \
 	vgPlain_di_notify_mmap \
 	vgPlain_gdbserver_report_signal \
 	vgPlain_nuke_all_threads_except \

@@ -15,6 +15,9 @@
 #include "tool/block_type.h"
 #include "tool/companion.h"
 #include "tool/core.h"
+#include "tool/d_gc.h"
+#include "tool/d_mapping.h"
+#include "tool/d_type.h"
 #include "tool/dump.h"
 #include "tool/fast_path.h"
 #include "tool/flow.h"
@@ -39,8 +42,10 @@ static Bool is_in_exec;
 
 static void unmap(Addr start, SizeT size)
 {
-    if (code_forget(start, size))
+    if (code_forget(start, size)) {
         tree_forget_targets(start, size);
+        d_type_forget();
+    }
     parked_drop_range(start, size);
     block_type_forget_mappings();
 }
@@ -75,7 +80,8 @@ static void instruction_faulted(ThreadId id)
 
 static void before_system_call(ThreadId id, UInt number, UWord *arguments, UInt count)
 {
-    (void)id, (void)arguments, (void)count;
+    (void)id, (void)count;
+    core_place_next_mapping(number == __NR_mmap ? d_mapping_place(arguments) : 0);
     is_in_exec = number == __NR_execve || number == __NR_execveat;
 }
 
@@ -122,6 +128,7 @@ static void start(void)
     dump_init();
     thread_init();
     allocators_init();
+    d_gc_init();
     script_init();
     instrument_init();
 }

@@ -126,6 +126,11 @@ Watch *stack_watch(WatchKind kind, const Registers *registers,
     return watch;
 }
 
+void stack_ignore_exit(const Watch *watch, const Registers *registers)
+{
+    (void)watch, (void)registers;
+}
+
 void stack_visit_nodes(Stack *stack, NodeVisitor *visit)
 {
     save_if_running(stack);

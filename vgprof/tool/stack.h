@@ -34,7 +34,7 @@ static inline FrameTag frame_tag(const Frame *frame)
 }
 
 /* A stack has at most one watched call of each kind: the outermost. */
-typedef enum { WATCH_MALLOC, WATCH_KIND_COUNT } WatchKind;
+typedef enum { WATCH_MALLOC, WATCH_D_GC, WATCH_D_CLUE, WATCH_D_POOL, WATCH_KIND_COUNT } WatchKind;
 
 typedef struct Watch {
     /* Runs when the call ends. `registers` is NULL if it did not return, as when it threw. */
@@ -85,6 +85,9 @@ const Node *stack_context_at(Stack *stack, Addr sp);
 /* Begins to watch the function that is being entered. NULL if one of that kind is watched. */
 Watch *stack_watch(WatchKind kind, const Registers *registers,
                    void (*on_exit)(const Watch *, const Registers *));
+
+/* An `on_exit` for a watch that only marks its call as being in progress. */
+void stack_ignore_exit(const Watch *watch, const Registers *registers);
 
 /* Moves a stack that is not running under another thread's root. */
 void stack_graft(Stack *stack, Node *root);

@@ -44,6 +44,11 @@ UInt type_name_intern(RecordTypeName record, const HChar *text)
     return entry->id;
 }
 
+const HChar *type_name_text(UInt id)
+{
+    return (*VECTOR_AT(&names, const Entry *, id - 1))->text;
+}
+
 void type_name_record_all(void)
 {
     for (UInt i = 0; i < names.count; i++) {

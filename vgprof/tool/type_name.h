@@ -9,6 +9,8 @@
 /* The id, from 1, which equal records with equal texts share. `text` is copied. */
 UInt type_name_intern(RecordTypeName record, const HChar *text);
 
+const HChar *type_name_text(UInt id);
+
 void type_name_record_all(void);
 
 #endif

@@ -1,0 +1,1 @@
+bin_vgprof_SOURCES += vgprof/types/d_names.c vgprof/types/d_names.h
