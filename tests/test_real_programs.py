@@ -87,8 +87,9 @@ def test_functions_agree_with_callgrind(runs):
     our_calls, their_calls = calls_to(ours), calls_to(theirs)
     for name in busy - doubtful:
         assert our_calls[name] == pytest.approx(their_calls[name], rel=0.005), name
-        # It also leaves out the PLT's instruction in a tail call.
-        slack = their_calls[name] + 0.005 * theirs.own[name]["Ir"]
+        # It does not always charge the PLT's one instruction to the caller.
+        calls_made = sum(count for (caller, _), count in ours.calls.items() if caller == name)
+        slack = calls_made + 0.005 * theirs.own[name]["Ir"]
         assert ours.own[name]["Ir"] == pytest.approx(theirs.own[name]["Ir"], abs=slack), name
 
 
