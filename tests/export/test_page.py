@@ -179,6 +179,14 @@ def test_pruning_is_visible_and_the_tables_stay_exact(page, bushy, sample):
     assert "too small to keep\n1 block" in page.tip(page.find(".frame.pruned"))
 
 
+def test_narrow_callees_leave_no_gap(page, bushy):
+    page.open(bushy, "--event=totBk")
+    narrow = page.find(".frame.narrow")
+    assert "too narrow" in page.tip(narrow)
+    narrow.click()
+    assert page.find("#reset").is_enabled()
+
+
 def test_a_deep_stack_can_be_followed_to_its_end(page, deep):
     page.open(deep, "--event=totB")
     page.box("t_1499").click()

@@ -142,6 +142,9 @@ static void write_export(const Export *export, const Format *format, const char 
     if (format->flags & NOT_FOR_TERMINALS && isatty(fileno(stream)))
         cli_fail("the %s format is not for a terminal: name a file with -o, or use a pipe",
                  format->name);
+    /* Folded stacks can run to gigabytes, and the usual buffer is a system call for every few. */
+    static char buffer[1 << 18];
+    setvbuf(stream, buffer, _IOFBF, sizeof buffer);
     if (format->write(export, stream, &error))
         output_commit(output, &error);
     else

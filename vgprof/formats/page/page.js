@@ -5,6 +5,10 @@ const $ = (id) => document.getElementById(id);
 const profile = JSON.parse($("profile").textContent);
 const ROW_HEIGHT = 19; // --row in page.css
 const ROWS_AT_FIRST = 25;
+const LEGEND = {
+  own: "your code", library: "library", allocator: "allocator", type: "type",
+  grew: "grew", shrank: "shrank", narrow: "too narrow to draw", pruned: "pruned",
+};
 const HEAP_COLUMNS = ["totB", "totBk", "peakB", "curB", "allocIr"];
 
 // All that the reader has chosen. It is kept in the address, so that a link opens the same view.
@@ -101,7 +105,7 @@ function searcher() {
 // comparison a box is as wide as both values together, so that what vanished still has a place.
 function layOut(event) {
   const path = [];
-  return event.graph.map(([depth, frame, value, before = 0]) => {
+  return event.graph.map(([depth, frame, value, before = 0], index) => {
     const parent = path[depth - 1];
     const width = value + before;
     const left = parent ? parent.free : 0;
@@ -112,12 +116,13 @@ function layOut(event) {
     frame = frame >= 0 ? profile.frames[frame] : { name: `${exact(-frame)} more`, kind: "pruned" };
     const kind = parent?.kind === "allocator" && frame.kind === "library" ? parent.kind : frame.kind;
     return (path[depth] =
-      { depth, frame, kind, value, before, width, left, free: left, self: value });
+      { index, parent, depth, frame, kind, value, before, width, left, free: left, self: value });
   });
 }
 
 function colour(box) {
-  if (profile.before && box.frame.kind !== "pruned") {
+  if (box.kind === "pruned" || box.kind === "narrow") return [box.kind, 0];
+  if (profile.before) {
     if (box.value === box.before) return ["root", 0];
     const tint = Math.abs(box.value - box.before) / Math.max(box.value, box.before);
     return [box.value > box.before ? "grew" : "shrank", Math.sqrt(tint)];
@@ -138,46 +143,69 @@ function describeBox(box, event) {
   ];
 }
 
+// Marks the boxes that match the search, and returns their cost. Nested ones count once.
+function markMatches(boxes) {
+  const matches = searcher();
+  let cost = 0;
+  let end = 0;
+  for (const box of boxes) {
+    box.isMatch = view.search !== "" && box.depth > 0 && box.kind !== "pruned" && matches(box.frame);
+    if (box.isMatch && box.left >= end) {
+      cost += box.value;
+      end = box.left + box.width;
+    }
+  }
+  return cost;
+}
+
+// The boxes that can be seen. Siblings come widest first, so those that are too narrow lie side by
+// side at the end; one box stands for them, as a gap would pass for their caller's own cost. A wide
+// pruned box, which always comes last, is drawn over it.
+function* findVisible(boxes, focus, narrowest) {
+  const gathered = new Set();
+  for (const box of boxes) {
+    if (box.left >= focus.left + focus.width || box.left + box.width <= focus.left) continue;
+    if (box.width >= narrowest) {
+      yield box;
+    } else if (box.parent.width >= narrowest && !gathered.has(box.parent)) {
+      const width = box.parent.free - box.left;
+      gathered.add(box.parent);
+      if (width >= narrowest) yield { ...box, kind: "narrow", width, index: box.parent.index };
+    }
+  }
+}
+
+function drawBox(box, focus, narrowest) {
+  const left = Math.max(box.left, focus.left) - focus.left;
+  const width = Math.min(box.width, focus.width);
+  const [kind, tint] = colour(box);
+  const div = element("div", { className: `frame ${kind}`, box, kind });
+  if (width > 18 * narrowest && kind !== "narrow") div.append(box.frame.name);
+  div.classList.toggle("above", box.depth < focus.depth);
+  div.classList.toggle("match", box.isMatch && kind !== "narrow");
+  div.style.cssText = `top: ${box.depth * ROW_HEIGHT}px; --tint: ${tint};
+    left: ${(100 * left) / focus.width}%; width: ${(100 * width) / focus.width}%`;
+  return div;
+}
+
 function drawFlame(event) {
   const boxes = (event.boxes ??= layOut(event));
   const focus = boxes[Number(view.zoom)] ?? boxes[0];
   const narrowest = (1.5 * focus.width) / $("flame").clientWidth;
-  const matches = searcher();
+  const matched = markMatches(boxes);
   const drawn = document.createDocumentFragment();
-  const kinds = new Set();
   let deepest = 0;
-  let matched = 0;
-  let matchedUpTo = 0;
-
-  boxes.forEach((box, index) => {
-    const isName = box.depth > 0 && box.frame.kind !== "pruned";
-    const isMatch = view.search !== "" && isName && matches(box.frame);
-    if (isMatch && box.left >= matchedUpTo) {
-      matched += box.value;
-      matchedUpTo = box.left + box.width;
-    }
-    const left = Math.max(box.left, focus.left);
-    const width = Math.min(box.left + box.width, focus.left + focus.width) - left;
-    if (width < narrowest) return;
-
-    const [kind, tint] = colour(box);
-    const div = element("div", { className: `frame ${kind}`, box, index });
-    if (width > 18 * narrowest) div.append(box.frame.name);
-    div.classList.toggle("above", box.depth < focus.depth);
-    div.classList.toggle("match", isMatch);
-    div.style.cssText = `top: ${box.depth * ROW_HEIGHT}px; --tint: ${tint};
-      left: ${(100 * (left - focus.left)) / focus.width}%; width: ${(100 * width) / focus.width}%`;
-    drawn.append(div);
-    kinds.add(kind);
+  for (const box of findVisible(boxes, focus, narrowest)) {
+    drawn.append(drawBox(box, focus, narrowest));
     deepest = Math.max(deepest, box.depth);
-  });
+  }
 
+  drawLegend(new Set([...drawn.children].map((div) => div.kind)));
   $("flame").replaceChildren(boxes[0].width ? drawn : "Nothing was counted.");
   $("flame").style.height = (deepest + 1) * ROW_HEIGHT + "px";
   $("flame").classList.toggle("searching", view.search !== "");
   $("flame-title").textContent = `${event.description} (${event.name})`;
   $("reset").disabled = focus === boxes[0];
-  drawLegend(kinds);
 
   const pruned = boxes.filter((box) => box.frame.kind === "pruned");
   const prunedValue = pruned.reduce((sum, box) => sum + box.value, 0);
@@ -192,9 +220,8 @@ function drawFlame(event) {
 
 function drawLegend(kinds) {
   $("legend").replaceChildren(profile.before ? "A box is as wide as before plus after." : "");
-  for (const className of ["own", "library", "allocator", "type", "grew", "shrank", "pruned"]) {
-    if (!kinds.has(className)) continue;
-    $("legend").append(element("i", { className }), className === "own" ? "your code" : className);
+  for (const [className, text] of Object.entries(LEGEND)) {
+    if (kinds.has(className)) $("legend").append(element("i", { className }), text);
   }
 }
 
@@ -374,11 +401,12 @@ $("more").onclick = () => {
   rowsShown *= 4;
   drawTable(currentEvent());
 };
-$("flame").onclick = ({ target }) => target.box && change({ zoom: String(target.index) });
+$("flame").onclick = ({ target }) => target.box && change({ zoom: String(target.box.index) });
 $("flame").onmousemove = (pointer) => {
   const { box } = pointer.target;
   $("tip").hidden = true;
   if (!box) return;
+  if (box.kind === "narrow") return showTip(pointer, "Callees too narrow to draw", "Click to zoom in.");
   const { name, full, place, kind } = box.frame;
   const title = kind === "pruned" ? `${name}, each too small to keep` : full ?? name;
   showTip(pointer, title, place, ...describeBox(box, currentEvent()));
