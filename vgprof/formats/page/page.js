@@ -66,7 +66,7 @@ function percent(part, whole) {
 }
 
 const sign = (difference) => (difference > 0 ? "+" : difference < 0 ? "−" : "");
-const trend = (difference) => (difference > 0 ? "more" : difference < 0 ? "less" : "");
+const trend = (difference) => (difference > 0 ? "more" : difference < 0 ? "less" : "nothing");
 
 function growth(now, before) {
   if (now === before) return "same";
@@ -303,7 +303,6 @@ function drawCell(row, column) {
   if (Number.isNaN(now - before)) return element("td", { title: "unknown" }, "–");
   if (profile.before) {
     const title = `${exact(before)} → ${exact(now)}`;
-    if (now === before) return element("td", { title, className: "nothing" }, "0 ", element("small", {}));
     return element("td", { title, className: trend(now - before) },
       sign(now - before) + short(Math.abs(now - before), column.unit), " ",
       element("small", {}, growth(now, before)));
