@@ -28,6 +28,12 @@ def changed():
 
 
 @_once
+def stripped():
+    """Its allocator cannot be found, so its heap is unknown."""
+    return profile(build("context.c", "-O2", "-static", "-s"))
+
+
+@_once
 def odd():
     """ODD_NAMES[i] is a function that leaks i + 1 blocks. The first is also an argument."""
     numbers = range(len(ODD_NAMES))

@@ -45,7 +45,9 @@ def flame_graph(source, *options):
 
 def test_flamegraph_draws_each_event(sample):
     boxes = flame_graph(sample, "--event=totB")
-    assert [boxes[name][0] for name in ("main", "t_outer", "t_widgets", "t_host", "t_inlined()")] == [
+    assert [
+        boxes[name][0] for name in ("main", "t_outer", "t_widgets", "t_host", "t_inlined()")
+    ] == [
         1_000_780,
         1_000_480,
         480,
@@ -67,7 +69,14 @@ def test_flamegraph_draws_a_difference(sample, changed):
 
 def test_flamegraph_keeps_odd_names_apart(odd):
     boxes = flame_graph(odd, "--event=totBk")
-    names = ["semi:colon", "phase_2", 'quote" back\\slash #1', "two lines", "größe", "bad\ufffdbyte"]
+    names = [
+        "semi:colon",
+        "phase_2",
+        'quote" back\\slash #1',
+        "two lines",
+        "größe",
+        "bad\ufffdbyte",
+    ]
     assert [boxes[name][0] for name in names] == [3, 4, 5, 6, 8, 9]
     assert boxes["main"][0] == 45
 
@@ -131,6 +140,16 @@ def test_pprof_has_lines_and_starts_at_the_chosen_event(sample):
 def test_pprof_has_types_as_labels(sample):
     top = pprof_top(export(sample, "pprof", "--event=totBk"), "-tagfocus=type=^Widget$")
     assert {name: own for name, (own, _) in top.items() if own} == {"t_widgets": 10}
+
+
+def test_pprof_sums_up_what_is_small_in_every_event(bushy):
+    file = export(bushy, "pprof", "--threshold=20")
+    top = pprof_top(file, "-sample_index=totBk")
+    assert top["t_0"] == (1, 32768)
+    assert top["t_1"] == (1, 16384)
+    assert top["[below threshold]"] == (32764, 32764)
+    assert "t_3" not in top
+    assert sum(own for own, _ in pprof_top(file).values()) == bushy.body.totals["Ir"]
 
 
 def test_pprof_keeps_odd_names(odd):
@@ -230,6 +249,14 @@ def test_massif_needs_one_process(sample, changed):
     assert "one process" in done.stderr
     assert os.listdir() == []
 
+    options = ["--format=massif", "--process=*later", sample.path, changed.path]
+    assert " 1440 0x0: t_widgets " in vgprof("export", *options).stdout
+
+
+def test_a_filtered_massif_file_has_no_unfiltered_sizes(sample):
+    sizes, _ = snapshots(ms_print(export(sample, "massif", "--focus=t_widgets")))
+    assert [size for _, size in sizes] == [0, 480, 480]
+
 
 # ---- callgrind ----
 
@@ -290,6 +317,14 @@ def test_a_filter_may_leave_nothing(sample, name):
 def test_bad_usage_is_named(sample, options, message):
     done = vgprof("export", *options, sample.path, status=2)
     assert message in done.stderr and done.stdout == ""
+
+
+def test_an_unknown_event_is_not_exported_as_zero(stripped):
+    for options in (["--format=folded", "--event=totB"], ["--format=massif"]):
+        assert vgprof("export", *options, stripped.path, status=2).stdout == ""
+    assert "No allocator was found" in vgprof("export", "--format=folded", stripped.path).stderr
+    raw = pprof(export(stripped, "pprof"), "-raw")
+    assert "totB/bytes" not in raw and "left out: totB" in raw
 
 
 def test_the_input_is_not_overwritten_by_another_format(sample):

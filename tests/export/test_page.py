@@ -193,6 +193,13 @@ def test_a_deep_stack_can_be_followed_to_its_end(page, deep):
     assert "64 bytes" in page.tip(page.box("t_1499"))
 
 
+def test_an_unknown_heap_is_left_out_with_a_note(page, stripped):
+    page.open(stripped)
+    assert "No allocator was found" in page.text("#notes")
+    assert len(page.browser.find_elements(By.CSS_SELECTOR, "#events button, #tabs button")) == 2
+    assert not page.find("#heap").is_displayed()
+
+
 def test_an_event_with_no_cost(page, deep):
     page.open(deep, "--event=totFdB")
     assert page.text("#flame") == "Nothing was counted."

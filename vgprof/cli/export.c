@@ -12,6 +12,9 @@
 static bool write_callgrind(const Export *export, FILE *stream, GError **error)
 {
     (void)error;
+    if (export->profile->flat && export->profile->flat->arc_costs_unknown)
+        cli_warn("the profile has no cost for each caller, so a function's cost is divided among "
+                 "its callers by their calls");
     callgrind_write(export->profile, &(CallgrindOptions){0}, stream);
     return true;
 }
@@ -37,7 +40,7 @@ typedef struct {
 
 static const Format FORMATS[] = {
     {"folded", ".folded", folded_write, TAKES_STACK_OPTIONS | TAKES_BASELINE | HOLDS_NO_NOTES, 0},
-    {"pprof", ".pb.gz", pprof_write, TAKES_EVENT | NOT_FOR_TERMINALS, 0},
+    {"pprof", ".pb.gz", pprof_write, TAKES_EVENT | TAKES_THRESHOLD | NOT_FOR_TERMINALS, 0},
     {"speedscope", ".speedscope.json", speedscope_write, TAKES_STACK_OPTIONS | HOLDS_NO_NOTES, 0},
     {"massif", ".massif", massif_write, TAKES_THRESHOLD, 0.1},
     {"html", ".html", html_write, TAKES_STACK_OPTIONS | TAKES_BASELINE | NOT_FOR_TERMINALS, 0},
@@ -129,8 +132,9 @@ static void check_event(const Profile *profile, ProfileEventId event, const char
     const char *name = profile->events[event].name;
     if (!profile->events[event].is_present)
         cli_fail("the %s has no %s", role, name);
-    cli_fail("%s is unknown for some of the %s's heap; choose a heap that has it with --heap", name,
-             role);
+    const bool knows_c_heap = !(profile->events[event].unknown_heaps >> PROFILE_HEAP_C & 1);
+    cli_fail("%s is unknown in the %s; %s", name, role,
+             knows_c_heap ? "--heap=C exports what is known" : "'vgprof heap' says why");
 }
 
 static void write_export(const Export *export, const Format *format, const char *path)

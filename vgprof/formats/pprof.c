@@ -4,6 +4,7 @@
 
 #include <zlib.h>
 
+#include "formats/coarse_profile.h"
 #include "formats/export.h"
 #include "formats/stack_tree.h"
 #include "generated/pprof.pb-c.h"
@@ -299,7 +300,9 @@ static void write_profile(Writer *writer, ProfileEventId first_event)
 bool pprof_write(const Export *export, FILE *stream, GError **error)
 {
     enum { GZIP_FORMAT = 16, MEMORY_LEVEL = 8 };
-    Writer writer = {.profile = export->profile, .stream = stream};
+    g_autoptr(Profile) coarse =
+        export->threshold > 0 ? coarse_profile_new(export->profile, export->threshold) : NULL;
+    Writer writer = {.profile = coarse ? coarse : export->profile, .stream = stream};
     const int status = deflateInit2(&writer.zip, Z_BEST_SPEED, Z_DEFLATED, MAX_WBITS + GZIP_FORMAT,
                                     MEMORY_LEVEL, Z_DEFAULT_STRATEGY);
     if (status != Z_OK) {
@@ -310,8 +313,8 @@ bool pprof_write(const Export *export, FILE *stream, GError **error)
     writer.string_ids = g_hash_table_new_full(g_str_hash, g_str_equal, g_free, NULL);
     TABLE_INIT(writer.places, sizeof(Place));
     TABLE_INIT(writer.functions, sizeof(FunctionInFile));
-    writer.links = g_new0(Link, export->profile->contexts.count);
-    writer.stack = g_new(uint32_t, export->profile->contexts.count);
+    writer.links = g_new0(Link, writer.profile->contexts.count);
+    writer.stack = g_new(uint32_t, writer.profile->contexts.count);
 
     write_profile(&writer, export->event);
 

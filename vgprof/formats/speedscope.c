@@ -39,7 +39,7 @@ static void write_member(FILE *stream, const char *key, json_object *value)
 /* These go straight to the stream, as there may be millions. */
 static void write_events(FILE *stream, const GArray *rows)
 {
-    g_autofree uint32_t *open_frames = g_new(uint32_t, rows->len);
+    g_autofree uint32_t *open_frames = g_new0(uint32_t, rows->len);
     uint32_t depth = 0;
     uint64_t at = 0;
     for (uint32_t i = 1; i <= rows->len && !ferror(stream); i++) {

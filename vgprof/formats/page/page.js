@@ -114,7 +114,8 @@ function layOut(event) {
       parent.self -= value;
     }
     frame = frame >= 0 ? profile.frames[frame] : { name: `${exact(-frame)} more`, kind: "pruned" };
-    const kind = parent?.kind === "allocator" && frame.kind === "library" ? parent.kind : frame.kind;
+    const isInAllocator = parent?.kind === "allocator" && frame.kind === "library";
+    const kind = isInAllocator ? "allocator" : frame.kind;
     return (path[depth] =
       { index, parent, depth, frame, kind, value, before, width, left, free: left, self: value });
   });
@@ -149,7 +150,8 @@ function markMatches(boxes) {
   let cost = 0;
   let end = 0;
   for (const box of boxes) {
-    box.isMatch = view.search !== "" && box.depth > 0 && box.kind !== "pruned" && matches(box.frame);
+    const isName = box.depth > 0 && box.kind !== "pruned";
+    box.isMatch = view.search !== "" && isName && matches(box.frame);
     if (box.isMatch && box.left >= end) {
       cost += box.value;
       end = box.left + box.width;
@@ -256,8 +258,8 @@ function drawTimeline() {
       shape("text", { x: left - 8, y: y(bytes) + 4, "text-anchor": "end" }, short(bytes, "bytes")));
   }
   for (const time of ticks(duration, (right - left) / 130, 10).filter((t) => x(t) < right - 20)) {
-    svg.append(shape("text", { x: x(time), y: bottom + 17, "text-anchor": time ? "middle" : "start" },
-                     time ? short(time) : "0 instructions"));
+    const place = { x: x(time), y: bottom + 17, "text-anchor": time ? "middle" : "start" };
+    svg.append(shape("text", place, time ? short(time) : "0 instructions"));
   }
   for (const run of runs.filter(Boolean)) {
     const d = `M${left} ${bottom}${steps(run)}H${x(run.duration)}V${bottom}`;
@@ -285,9 +287,9 @@ function columnsOf(table, event) {
     ({ title, unit, total, read: (row) => known(row?.[field]?.[name]) });
   const text = (title, field) =>
     table.rows.some((row) => row[field]) ? [{ title, text: (row) => row[field] ?? "" }] : [];
+  const isShown = (e) => HEAP_COLUMNS.includes(e.name) || (e === event && e.name !== "Ir");
   const figures = table.ofHeap
-    ? profile.events.filter((e) => HEAP_COLUMNS.includes(e.name) || (e === event && e.name !== "Ir"))
-        .map((e) => ({ ...figure(e.label, "self", e), first: e === event }))
+    ? profile.events.filter(isShown).map((e) => ({ ...figure(e.label, "self", e), first: e === event }))
     : [figure("Self", "self", event), figure("Inclusive", "inclusive", event),
        { title: "Calls", read: (row) => known(row?.calls) }];
   return [...text("Name", "name"), ...text("Place", "place"), ...text("Type", "type"), ...figures];
@@ -335,7 +337,8 @@ function drawTable(event) {
   const header = columns.map((column) => {
     const sort = (column === sorted && !reversed ? "-" : "") + column.title;
     const direction = Boolean(column.text) === reversed ? "descending" : "ascending";
-    return element("th", { className: column.text ? "text" : "", ariaSort: column === sorted ? direction : null },
+    const ariaSort = column === sorted ? direction : null;
+    return element("th", { className: column.text ? "text" : "", ariaSort },
       element("button", { onclick: () => change({ sort }) }, column.title));
   });
   const body = rows.slice(0, rowsShown).map((row) => {
@@ -349,8 +352,10 @@ function drawTable(event) {
   $("table").replaceChildren(
     element("thead", {}, element("tr", {}, ...header)), element("tbody", {}, ...body));
 
-  $("tabs").replaceChildren(...profile.tables.map(({ title }) => element("button",
-    { ariaPressed: title === table.title, onclick: () => change({ table: title, sort: "" }) }, title)));
+  $("tabs").replaceChildren(...profile.tables.map(({ title }) => element("button", {
+    ariaPressed: title === table.title,
+    onclick: () => change({ table: title, sort: "" }),
+  }, title)));
   $("more").hidden = rows.length <= rowsShown;
   $("shown").textContent = `${exact(body.length)} of ${exact(rows.length)} ` +
     `${view.search && "matching "}${table.title.toLowerCase()}.` + (table.omitted
@@ -405,7 +410,7 @@ $("flame").onmousemove = (pointer) => {
   const { box } = pointer.target;
   $("tip").hidden = true;
   if (!box) return;
-  if (box.kind === "narrow") return showTip(pointer, "Callees too narrow to draw", "Click to zoom in.");
+  if (box.kind === "narrow") return showTip(pointer, "Callees too narrow to draw", "Zoom in.");
   const { name, full, place, kind } = box.frame;
   const title = kind === "pruned" ? `${name}, each too small to keep` : full ?? name;
   showTip(pointer, title, place, ...describeBox(box, currentEvent()));
