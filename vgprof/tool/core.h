@@ -5,14 +5,21 @@
 #ifndef VGPROF_TOOL_CORE_H
 #define VGPROF_TOOL_CORE_H
 
+/* The core's cache from the program's addresses to their translations, for templates.S. Were its
+ * layout to change, the templates would find nothing in it and leave the jump to the core. */
+#define CORE_CACHE vgPlain_tt_fast
+#define CORE_CACHE_INDEX_BITS 13
+#define CORE_CACHE_SET_BITS 6
+
+#ifndef __ASSEMBLER__
+
 #include <pub_tool_basics.h>
 
 typedef struct {
-    /* May replace the `size` bytes that VEX has just assembled for one host instruction.
-     * Returns the size of what now stands there, at most `capacity`. */
-    Int (*rewrite_host_instruction)(UChar *code, Int size, Int capacity);
-    /* The instruction at the thread's program counter faulted in the middle of a translation. */
-    void (*instruction_faulted)(ThreadId tid);
+    /* Sees each host instruction that VEX assembles, and says True if it has taken its place. */
+    Bool (*replace_host_instruction)(const UChar *code, Int size);
+    /* The instruction at `address` faulted. `stretch` is 0 if the translation does not say. */
+    void (*instruction_faulted)(Addr address, UInt stretch);
     /* The core is about to end all threads but one, as it does once an exec can no longer fail. */
     void (*ending_other_threads)(void);
 } CoreHooks;
@@ -52,4 +59,5 @@ void core_unmap_pages(void *pages, SizeT size);
 /* Zeroes a range, and gives its whole pages back to the system. */
 void core_zero_memory(void *start, SizeT size);
 
+#endif
 #endif

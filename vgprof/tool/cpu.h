@@ -41,7 +41,7 @@ typedef struct {
     struct Node *node;   /* the running context */
     struct Frame *top;   /* of the running stack */
     struct Frame *limit; /* calls and jumps take the slow path unless `top` is below this */
-    UInt stretch;        /* the running one, if its address would not tell; else 0 */
+    UInt stretch;        /* the running one, where a fault would not be in its own host code */
 } Cpu;
 
 extern Cpu cpu;

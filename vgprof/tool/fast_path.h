@@ -16,14 +16,18 @@
 #define HOLE_BODY_LOW 5 /* the addresses that a jump reaches without leaving its function */
 #define HOLE_BODY_HIGH 6
 #define HOLE_BODY_SIZE 7
-#define HOLE_COUNT 8
+#define HOLE_RARELY 8 /* of a branch to the cold part; filled when that is placed */
+#define HOLE_COUNT 9
 
 #ifndef __ASSEMBLER__
 
 #include <pub_tool_basics.h>
 #include <pub_tool_tooliface.h>
 
+#include "tool/host_code.h"
+
 typedef enum {
+    FAST_POSITION, /* no code */
     FAST_COUNT_CLOCK,
     FAST_COUNT_STRETCH,
     FAST_NAME_STRETCH,
@@ -35,15 +39,17 @@ typedef enum {
     FAST_DIRECT_JUMP,
     FAST_PLT_JUMP,
     FAST_INDIRECT_JUMP,
-    FAST_STUB_CALL,
-    FAST_STUB_JUMP,
+    FAST_SLOW_CALL,
+    FAST_SLOW_JUMP,
     FAST_RETURN,
+    FAST_DISPATCH, /* after a transfer that is not direct: goes on to its target */
     FAST_PATH_COUNT,
 } FastPath;
 
 typedef struct {
     FastPath path;
     UInt holes[HOLE_COUNT];
+    GuestPosition position; /* if its address is not 0: where a fault after this is */
 } Patch;
 
 void fast_path_init(void);
@@ -52,8 +58,8 @@ void fast_path_init(void);
 void fast_path_begin_block(void);
 void fast_path_add(IRSB *block, Patch patch);
 
-/* For CoreHooks. */
-Int fast_path_rewrite(UChar *code, Int size, Int capacity);
+/* If VEX has assembled a marker, adds its template to the host code instead, and says True. */
+Bool fast_path_expand(const UChar *code, Int size);
 
 #endif
 #endif

@@ -22,10 +22,11 @@ typedef enum { FROM_ELSEWHERE, FROM_SP, FROM_FP } Provenance;
 typedef struct {
     const IRSB *in;
     IRSB *out;
-    Place place;        /* of the instruction being copied */
-    UInt length;        /* of the same */
-    UInt stretch_left;  /* instructions of the stretch that are still to be copied */
-    Bool names_stretch; /* cpu.stretch is set */
+    Place place;       /* of the instruction being copied */
+    UInt length;       /* of the same */
+    UInt stretch_left; /* instructions of the stretch that are still to be copied */
+    UInt stretch;
+    Bool has_named_stretch;
     PltEntry plt;       /* the one that the block ends by going through */
     UChar *provenances; /* by temporary */
 } Builder;
@@ -34,6 +35,7 @@ void instrument_init(void)
 {
     VG_(clo_vex_control).iropt_unroll_thresh = 0;
     VG_(clo_vex_control).guest_chase = False;
+    VG_(clo_vex_control).iropt_level = VG_MAX(VG_(clo_vex_control).iropt_level, 1);
     fast_path_init();
 }
 
@@ -65,19 +67,12 @@ static PltEntry plt_entry_called(const IRSB *in)
     return place_is_stub(&target) ? amd64_plt_entry(target.address) : (PltEntry){0};
 }
 
-/* Whether the block ends at VEX's limit on length, not at an instruction that ends blocks. */
-static Bool is_cut_short(const IRSB *in, Addr end)
-{
-    return in->jumpkind == Ijk_Boring && is_constant(in->next) &&
-           in->next->Iex.Const.con->Ico.U64 == end;
-}
-
 /* Measures the stretch that begins at the mark `first`. */
 static StretchShape measure_stretch(Builder *builder, Int first)
 {
     const IRSB *const in = builder->in;
     const Place *const place = &builder->place;
-    StretchShape shape = {.is_ambiguous = !place->object};
+    StretchShape shape = {0};
     Addr end = place->address;
     Bool has_exit = False;
     for (Int i = first; i < in->stmts_used; i++) {
@@ -86,40 +81,57 @@ static StretchShape measure_stretch(Builder *builder, Int first)
         /* A mark of no length stands for what VEX cannot decode. */
         if (statement->tag != Ist_IMark || !statement->Ist.IMark.len)
             continue;
-        if (has_exit || (place->object && !covers(place, end)))
+        if (has_exit || shape.instructions == RECORD_STRETCH_LIMIT ||
+            (place->object && !covers(place, end)))
             return shape;
-        if (shape.instructions == RECORD_STRETCH_LIMIT) {
-            shape.is_ambiguous = True;
-            return shape;
-        }
         shape.lengths[shape.instructions++] = statement->Ist.IMark.len;
         end += statement->Ist.IMark.len;
     }
     if (!has_exit) {
-        shape.is_ambiguous |= is_cut_short(in, end);
         builder->plt = plt_entry_called(in);
         shape.stub_instructions = builder->plt.instructions;
     }
     return shape;
 }
 
-static void name_stretch(Builder *builder, UInt id)
-{
-    if (id || builder->names_stretch)
-        fast_path_add(builder->out, (Patch){FAST_NAME_STRETCH, {[HOLE_STRETCH] = id}});
-    builder->names_stretch = id != 0;
-}
-
 static void count_stretch(Builder *builder, Int first)
 {
     const StretchShape shape = measure_stretch(builder, first);
     const StretchHandle stretch = stretch_intern(&builder->place, &shape);
-    name_stretch(builder, shape.is_ambiguous ? stretch.id : 0);
     fast_path_add(builder->out,
                   (Patch){stretch.counter ? FAST_COUNT_STRETCH : FAST_COUNT_CLOCK,
                           {[HOLE_INSTRUCTIONS] = shape.instructions + shape.stub_instructions,
-                           [HOLE_COUNTER] = (UWord)stretch.counter - (UWord)&cpu}});
+                           [HOLE_COUNTER] = (UWord)stretch.counter - (UWord)&cpu},
+                          {builder->place.address, stretch.id}});
+    builder->stretch = stretch.id;
     builder->stretch_left = shape.instructions;
+    builder->has_named_stretch = False;
+}
+
+/* ---- Faults ---- */
+
+/* VEX sets the program counter for the sake of faults, which host_code.c serves with a table. */
+static void add_position(const Builder *builder, Addr address)
+{
+    fast_path_add(builder->out, (Patch){FAST_POSITION, .position = {address, builder->stretch}});
+}
+
+/* For a fault outside the translation, where that table cannot be found. */
+static void name_stretch(Builder *builder)
+{
+    if (!builder->has_named_stretch)
+        fast_path_add(builder->out,
+                      (Patch){FAST_NAME_STRETCH, .holes[HOLE_STRETCH] = builder->stretch});
+    builder->has_named_stretch = True;
+}
+
+static void prepare_for_helper(Builder *builder, const IRDirty *call)
+{
+    if (call->mFx == Ifx_None)
+        return;
+    name_stretch(builder);
+    addStmtToIRSB(builder->out,
+                  IRStmt_Put(AMD64_IP_OFFSET, mkIRExpr_HWord(builder->place.address)));
 }
 
 /* ---- Transfers ---- */
@@ -152,12 +164,12 @@ static void add_transfer(const Builder *builder, FastPath path, const Site *site
 {
     /* A jump through a pointer to the function's own start is a call. */
     const Addr body = site->part_start + 1;
-    fast_path_add(builder->out, (Patch){path,
-                                        {[HOLE_SITE] = site->id,
-                                         [HOLE_SLOT] = tree_slot_offset(site),
-                                         [HOLE_BODY_LOW] = (UInt)body,
-                                         [HOLE_BODY_HIGH] = body >> 32,
-                                         [HOLE_BODY_SIZE] = VG_MAX(site->part_size, 1) - 1}});
+    fast_path_add(builder->out,
+                  (Patch){path, .holes = {[HOLE_SITE] = site->id,
+                                          [HOLE_SLOT] = tree_slot_offset(site),
+                                          [HOLE_BODY_LOW] = (UInt)body,
+                                          [HOLE_BODY_HIGH] = body >> 32,
+                                          [HOLE_BODY_SIZE] = VG_MAX(site->part_size, 1) - 1}});
 }
 
 static void add_side_exit(Builder *builder, IRStmt *exit)
@@ -168,8 +180,8 @@ static void add_side_exit(Builder *builder, IRStmt *exit)
     if (site)
         IR_CALL(builder->out, flow_jump, mkIRExprVec_2(IRExpr_GSPTR(), mkIRExpr_HWord(site->id)))
             ->guard = exit->Ist.Exit.guard;
-    if (may_leave(exit))
-        name_stretch(builder, 0);
+    if (!may_leave(exit))
+        name_stretch(builder);
     addStmtToIRSB(builder->out, exit);
 }
 
@@ -189,14 +201,14 @@ static void add_direct_ending(const Builder *builder, Bool is_call, Bool follows
         const Place target = code_locate(address);
         if (is_real_call(builder, &target)) {
             const Bool is_stub = place_is_stub(&target) || amd64_is_retpoline(address);
-            add_transfer(builder, is_stub ? FAST_STUB_CALL : FAST_DIRECT_CALL,
+            add_transfer(builder, is_stub ? FAST_SLOW_CALL : FAST_DIRECT_CALL,
                          site_here(builder, False, is_stub ? SITE_STUB : SITE_DIRECT, address));
             return;
         }
     }
     const Site *const site = jump_site(builder, address, follows_branch);
     if (site)
-        add_transfer(builder, site->kind == SITE_STUB ? FAST_STUB_JUMP : FAST_DIRECT_JUMP, site);
+        add_transfer(builder, site->kind == SITE_STUB ? FAST_SLOW_JUMP : FAST_DIRECT_JUMP, site);
 }
 
 static void add_ending(Builder *builder, Bool follows_branch)
@@ -204,7 +216,6 @@ static void add_ending(Builder *builder, Bool follows_branch)
     IRSB *const out = builder->out;
     const IRJumpKind kind = out->jumpkind;
     const Bool is_call = kind == Ijk_Call || kind == Ijk_NoRedir;
-    name_stretch(builder, 0);
     if (!is_call && kind != Ijk_Boring && kind != Ijk_Ret)
         return;
     const Addr pointer = builder->plt.pointer;
@@ -223,6 +234,8 @@ static void add_ending(Builder *builder, Bool follows_branch)
     else
         add_transfer(builder, is_call ? FAST_INDIRECT_CALL : FAST_INDIRECT_JUMP,
                      site_here(builder, !is_call, SITE_INDIRECT, 0));
+    if (kind != Ijk_NoRedir && host_code_may_chain())
+        fast_path_add(out, (Patch){.path = FAST_DISPATCH});
     out->next = ir_register(out, AMD64_IP_OFFSET);
 }
 
@@ -323,7 +336,15 @@ IRSB *instrument(VgCallbackClosure *closure, IRSB *in, const VexGuestLayout *lay
             builder.provenances[statement->Ist.WrTmp.tmp] =
                 provenance_of(&builder, statement->Ist.WrTmp.data);
             break;
+        case Ist_Dirty:
+            prepare_for_helper(&builder, statement->Ist.Dirty.details);
+            break;
         case Ist_Put:
+            if (statement->Ist.Put.offset == AMD64_IP_OFFSET &&
+                is_constant(statement->Ist.Put.data)) {
+                add_position(&builder, statement->Ist.Put.data->Iex.Const.con->Ico.U64);
+                continue;
+            }
             if (statement->Ist.Put.offset == AMD64_SP_OFFSET)
                 add_stack_pointer_write(&builder, statement->Ist.Put.data);
             break;

@@ -45,6 +45,8 @@ libexec_vgprof_vgprof_amd64_linux_SOURCES = \
 	vgprof/tool/heap.h \
 	vgprof/tool/hook.c \
 	vgprof/tool/hook.h \
+	vgprof/tool/host_code.c \
+	vgprof/tool/host_code.h \
 	vgprof/tool/instrument.c \
 	vgprof/tool/instrument.h \
 	vgprof/tool/ir.h \
@@ -93,6 +95,10 @@ libexec_vgprof_vgprof_amd64_linux_SOURCES = \
 # Private functions of Valgrind's core, which core.c stands in front of or calls. configure checks
 # that each one named in this file exists.
 COLLECTOR_WRAPS = \
+	LibVEX_Chain \
+	LibVEX_Translate \
+	LibVEX_UnChain \
+	cprop_BB \
 	emit_AMD64Instr \
 	sanityCheckIRSB \
 	vgModuleLocal_read_debuginfo_dwarf3 \

@@ -73,9 +73,9 @@ static void map(Addr start, SizeT size, Bool readable, Bool writable, Bool execu
 
 /* ---- The process ---- */
 
-static void instruction_faulted(ThreadId id)
+static void instruction_faulted(Addr address, UInt stretch)
 {
-    stretch_interrupt(VG_(get_IP)(id));
+    stretch_interrupt(stretch ? stretch : cpu.stretch, address);
 }
 
 static void before_system_call(ThreadId id, UInt number, UWord *arguments, UInt count)
@@ -155,7 +155,7 @@ static void describe(void)
     VG_(track_pre_deliver_signal)(flow_deliver_signal);
     VG_(track_post_deliver_signal)(flow_return_from_signal);
     VG_(atfork)(NULL, NULL, dump_start_child);
-    core_install(&(CoreHooks){fast_path_rewrite, instruction_faulted, ending_other_threads});
+    core_install(&(CoreHooks){fast_path_expand, instruction_faulted, ending_other_threads});
 }
 
 VG_DETERMINE_INTERFACE_VERSION(describe)

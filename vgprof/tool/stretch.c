@@ -17,11 +17,10 @@ typedef struct {
     UInt id;
     UChar instructions;
     UChar stub_instructions;
-    Bool is_ambiguous;
     UChar lengths[];
 } Stretch;
 
-enum { STRETCH_COUNT_LIMIT = 1 << 24, LONGEST_INSTRUCTION = 20 };
+enum { STRETCH_COUNT_LIMIT = 1 << 24 };
 
 /* Static, so that translated code reaches them with a 32-bit offset. */
 static Long counters[STRETCH_COUNT_LIMIT];
@@ -34,27 +33,13 @@ static const Stretch *stretch_numbered(UInt id)
     return *VECTOR_AT(&stretches, const Stretch *, id - 1);
 }
 
-static Word compare_places(const void *left, const void *right)
-{
-    const Stretch *const a = left;
-    const Stretch *const b = right;
-    return a->bias != b->bias || a->object != b->object || a->is_ambiguous != b->is_ambiguous;
-}
-
 static Word compare_stretches(const void *left, const void *right)
 {
     const Stretch *const a = left;
     const Stretch *const b = right;
-    return compare_places(a, b) || a->instructions != b->instructions ||
+    return a->bias != b->bias || a->object != b->object || a->instructions != b->instructions ||
            a->stub_instructions != b->stub_instructions ||
            VG_(memcmp)(a->lengths, b->lengths, a->instructions) != 0;
-}
-
-static Stretch stretch_at(const Place *place)
-{
-    return (Stretch){.link.key = place->address,
-                     .bias = place->bias,
-                     .object = place->object ? place->object->id : 0};
 }
 
 StretchHandle stretch_intern(const Place *place, const StretchShape *shape)
@@ -62,11 +47,12 @@ StretchHandle stretch_intern(const Place *place, const StretchShape *shape)
     union {
         Stretch stretch;
         UChar room[sizeof(Stretch) + RECORD_STRETCH_LIMIT];
-    } buffer = {stretch_at(place)};
+    } buffer = {{.link.key = place->address,
+                 .bias = place->bias,
+                 .object = place->object ? place->object->id : 0,
+                 .instructions = shape->instructions,
+                 .stub_instructions = shape->stub_instructions}};
     Stretch *const wanted = &buffer.stretch;
-    wanted->instructions = shape->instructions;
-    wanted->stub_instructions = shape->stub_instructions;
-    wanted->is_ambiguous = shape->is_ambiguous;
     VG_(memcpy)(wanted->lengths, shape->lengths, shape->instructions);
     if (!by_address)
         by_address = VG_(HT_construct)("vgprof.stretch");
@@ -90,8 +76,6 @@ StretchHandle stretch_intern(const Place *place, const StretchShape *shape)
 static StretchShape tail_from(const Stretch *stretch, Addr address)
 {
     StretchShape tail = {0};
-    if (!stretch)
-        return tail;
     UInt skipped = 0;
     Addr at = stretch->link.key;
     while (at < address && skipped < stretch->instructions)
@@ -99,35 +83,18 @@ static StretchShape tail_from(const Stretch *stretch, Addr address)
     if (at == address) {
         tail.instructions = stretch->instructions - skipped;
         tail.stub_instructions = stretch->stub_instructions;
-        tail.is_ambiguous = stretch->is_ambiguous;
         VG_(memcpy)(tail.lengths, stretch->lengths + skipped, tail.instructions);
     }
     return tail;
 }
 
-/* All the stretches through an instruction that are not ambiguous end alike, so any will do. */
-static StretchShape find_tail(const Place *place)
+void stretch_interrupt(UInt id, Addr address)
 {
-    Stretch wanted = stretch_at(place);
-    for (UInt back = 0; back < RECORD_STRETCH_LIMIT * LONGEST_INSTRUCTION; back++) {
-        wanted.link.key = place->address - back;
-        const StretchShape tail =
-            tail_from(VG_(HT_gen_lookup)(by_address, &wanted, compare_places), place->address);
-        if (tail.instructions)
-            return tail;
-    }
-    return (StretchShape){0};
-}
-
-void stretch_interrupt(Addr address)
-{
-    const Place place = code_locate(address);
-    const StretchShape tail =
-        cpu.stretch ? tail_from(stretch_numbered(cpu.stretch), address) : find_tail(&place);
-    cpu.stretch = 0;
+    const StretchShape tail = id ? tail_from(stretch_numbered(id), address) : (StretchShape){0};
     if (!tail.instructions)
         return;
     cpu.clock -= tail.instructions + tail.stub_instructions;
+    const Place place = code_locate(address);
     const StretchHandle handle = stretch_intern(&place, &tail);
     if (handle.counter)
         counters[handle.id]--;

@@ -9,9 +9,6 @@ typedef struct {
     UChar lengths[RECORD_STRETCH_LIMIT];
     UChar instructions;
     UChar stub_instructions;
-    /* Other stretches through the same instructions may end elsewhere, so this one must name itself
-     * in cpu.stretch while it runs. */
-    Bool is_ambiguous;
 } StretchShape;
 
 typedef struct {
@@ -21,8 +18,8 @@ typedef struct {
 
 StretchHandle stretch_intern(const Place *place, const StretchShape *shape);
 
-/* Takes back the count of the running stretch from this instruction on, as after a fault. */
-void stretch_interrupt(Addr address);
+/* Takes back a stretch's count from the instruction at `address` on, as after a fault. */
+void stretch_interrupt(UInt id, Addr address);
 
 void stretch_record_all(void);
 void stretch_zero_all(void);

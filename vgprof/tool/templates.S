@@ -3,25 +3,49 @@
  *
  * %rbp points to the program's registers. VEX keeps nothing in %rax, %rcx, %rdx or the flags
  * between statements, and a transfer stands last in its block, where every register is free. */
+#include "tool/core.h"
 #include "tool/cpu.h"
 #include "tool/fast_path.h"
 
 #define HOLE(name) (HOLE_MARK + HOLE_##name)
 
+/* What follows `rarely` goes to the translation's cold part, and then on to the template's end. */
 .macro template name
     .pushsection .rodata.templates, "a"
-    .quad \name, \name\()_end
+    .quad \name, \name\()_rarely, \name\()_end
     .popsection
 \name:
 .endm
 
+.macro rarely name
+\name\()_rarely:
+.endm
+
 .macro end name
+.ifndef \name\()_rarely
+\name\()_rarely:
+.endif
 \name\()_end:
+.endm
+
+#define IF_NOT_BELOW 0x83
+#define IF_ZERO 0x84
+#define IF_UNEQUAL 0x85
+
+.macro to_rarely condition
+    .byte   0x0F, \condition
+    .long   HOLE(RARELY)
 .endm
 
 .macro call_absolute function
     mov     $\function, %ecx
     call    *%rcx
+.endm
+
+.macro call_slow_path function
+    mov     $HOLE(SITE), %esi
+    mov     %rbp, %rdi
+    call_absolute \function
 .endm
 
 /* Leaves the context in %rcx for the one in %rdx. */
@@ -32,67 +56,87 @@
     mov     %rdx, CPU_NODE(%rax)
 .endm
 
-/* Finds the running context's child for the site in %esi, whose slot is %edx bytes from that
- * context, and enters it. */
-.macro enter_child is_call, has_pointer, slow_path
-    mov     $cpu, %eax
-    mov     CPU_NODE(%rax), %rcx
-    mov     CPU_TOP(%rax), %rdi
-    mov     (%rcx,%rdx), %edx
-    shl     $32, %rsi
-    or      %rcx, %rsi
-    cmp     CPU_LIMIT(%rax), %rdi
-    jae     3f
-1:  test    %edx, %edx
-    jz      3f
-    cmp     %rsi, NODE_KEY(%rdx)
-    jne     2f
-.if \has_pointer
-    cmp     %r8, NODE_TARGET(%rdx)
-    jne     2f
-.endif
+/* Goes along the edge in %rdx. %rsi holds its key, and %rdi the top frame. */
+.macro follow_edge is_call
 .if \is_call
-    mov     GUEST_SP(%rbp), %r8
+    mov     GUEST_SP(%rbp), %rbx
     add     $FRAME_SIZE, %rdi
-    mov     %r8, FRAME_SP(%rdi)
+    mov     %rbx, FRAME_SP(%rdi)
     mov     %rsi, FRAME_KEY(%rdi)
     mov     %rdi, CPU_TOP(%rax)
 .endif
     incq    NODE_CALLS(%rdx)
     mov     NODE_CONTEXT(%rdx), %edx
     change_context
+.endm
+
+#define DIRECT 0
+#define THROUGH_PLT 1
+#define INDIRECT 2
+
+/* Enters the running context's child for this site, if it is the first in its slot. */
+.macro transfer name, kind, is_call, search
+    mov     $cpu, %eax
+    mov     CPU_NODE(%rax), %ecx
+    mov     CPU_TOP(%rax), %rdi
+    movabs  $HOLE(SITE) << 32, %rsi
+    or      %rcx, %rsi
+.if \kind != DIRECT
+    mov     GUEST_IP(%rbp), %r8
+.endif
+.if \kind == INDIRECT
+    imul    $SPREAD_MULTIPLIER, %r8d, %edx
+    shr     $SPREAD_SHIFT, %edx
+    and     $SPREAD_MASK, %edx
+    mov     HOLE(SLOT)(%rcx,%rdx), %edx
+.else
+    mov     HOLE(SLOT)(%rcx), %edx
+.endif
+    cmp     CPU_LIMIT(%rax), %rdi
+    to_rarely IF_NOT_BELOW
+    test    %edx, %edx
+    to_rarely IF_ZERO
+    cmp     %rsi, NODE_KEY(%rdx)
+    to_rarely IF_UNEQUAL
+.if \kind != DIRECT
+    cmp     %r8, NODE_TARGET(%rdx)
+    to_rarely IF_UNEQUAL
+.endif
+    follow_edge \is_call
+rarely \name
+    mov     $\search, %ebx
+    call    *%rbx
+.endm
+
+/* Carries on for `transfer`, along the slot's chain. */
+.macro search name, has_pointer, is_call, slow_path
+    .p2align 5
+\name:
+    cmp     CPU_LIMIT(%rax), %rdi
+    jae     3f
+    test    %edx, %edx
+    jz      3f
+1:  mov     NODE_NEXT(%rdx), %edx
+    test    %edx, %edx
+    jz      3f
+    cmp     %rsi, NODE_KEY(%rdx)
+    jne     1b
+.if \has_pointer
+    cmp     %r8, NODE_TARGET(%rdx)
+    jne     1b
+.endif
+    follow_edge \is_call
     ret
-2:  mov     NODE_NEXT(%rdx), %edx
-    jmp     1b
 3:  shr     $32, %rsi
     mov     %rbp, %rdi
     jmp     \slow_path
 .endm
 
-.macro routines name, is_call, slow_path
-    .p2align 6
-\name\()_direct:
-    enter_child \is_call, 0, \slow_path
-    .p2align 6
-\name\()_indirect:
-    imul    $SPREAD_MULTIPLIER, GUEST_IP(%rbp), %eax
-    shr     $SPREAD_SHIFT, %eax
-    and     $SPREAD_MASK, %eax
-    add     %eax, %edx
-\name\()_through_plt:
-    mov     GUEST_IP(%rbp), %r8
-    enter_child \is_call, 1, \slow_path
-.endm
-
-.macro transfer routine
-    mov     $HOLE(SITE), %esi
-    mov     $HOLE(SLOT), %edx
-    call_absolute \routine
-.endm
-
     .text
-    routines call, 1, flow_call
-    routines jump, 0, flow_jump
+    search  search_direct_call, 0, 1, flow_call
+    search  search_pointer_call, 1, 1, flow_call
+    search  search_direct_jump, 0, 0, flow_jump
+    search  search_pointer_jump, 1, 0, flow_jump
 
     .section .rodata.templates, "a"
     .p2align 3
@@ -101,6 +145,9 @@ fast_path_templates:
 
 /* In the order of FastPath. */
     .section .rodata
+
+template position
+end position
 
 template count_clock
     mov     $cpu, %eax
@@ -118,23 +165,23 @@ template name_stretch
 end name_stretch
 
 template direct_call
-    transfer call_direct
+    transfer direct_call, DIRECT, 1, search_direct_call
 end direct_call
 
 template plt_call
-    transfer call_through_plt
+    transfer plt_call, THROUGH_PLT, 1, search_pointer_call
 end plt_call
 
 template indirect_call
-    transfer call_indirect
+    transfer indirect_call, INDIRECT, 1, search_pointer_call
 end indirect_call
 
 template direct_jump
-    transfer jump_direct
+    transfer direct_jump, DIRECT, 0, search_direct_jump
 end direct_jump
 
 template plt_jump
-    transfer jump_through_plt
+    transfer plt_jump, THROUGH_PLT, 0, search_pointer_jump
 end plt_jump
 
 /* Most are switches, and stay inside the function. */
@@ -143,23 +190,38 @@ template indirect_jump
     mov     GUEST_IP(%rbp), %rax
     sub     %rdx, %rax
     cmp     $HOLE(BODY_SIZE), %rax
-    jb      1f
-    transfer jump_indirect
-1:
+    to_rarely IF_NOT_BELOW
+rarely indirect_jump
+    mov     $HOLE(SITE), %esi
+    mov     $HOLE(SLOT), %edx
+    call_absolute leave_by_pointer
 end indirect_jump
 
-/* Where a stub leads is never known in advance. */
-template stub_call
-    mov     $HOLE(SITE), %esi
-    mov     %rbp, %rdi
-    call_absolute flow_call
-end stub_call
+    .pushsection .text
+/* What `transfer` would do, for the site in %esi with its slots at offset %edx. */
+leave_by_pointer:
+    mov     $cpu, %eax
+    mov     CPU_NODE(%rax), %ecx
+    mov     CPU_TOP(%rax), %rdi
+    shl     $32, %rsi
+    or      %rcx, %rsi
+    mov     GUEST_IP(%rbp), %r8
+    imul    $SPREAD_MULTIPLIER, %r8d, %ebx
+    shr     $SPREAD_SHIFT, %ebx
+    and     $SPREAD_MASK, %ebx
+    add     %ebx, %edx
+    lea     -NODE_NEXT(%rcx,%rdx), %edx /* as if the slot were the link of a node before the first */
+    jmp     search_pointer_jump
+    .popsection
 
-template stub_jump
-    mov     $HOLE(SITE), %esi
-    mov     %rbp, %rdi
-    call_absolute flow_jump
-end stub_jump
+/* Where a stub leads is never known in advance. */
+template slow_call
+    call_slow_path flow_call
+end slow_call
+
+template slow_jump
+    call_slow_path flow_jump
+end slow_jump
 
 template return
     mov     $cpu, %eax
@@ -167,16 +229,30 @@ template return
     mov     GUEST_SP(%rbp), %rsi
     sub     $8, %rsi
     cmp     FRAME_SP(%rdi), %rsi
-    je      1f
-    mov     %rbp, %rdi
-    call_absolute flow_return
-    jmp     2f
-1:  mov     CPU_NODE(%rax), %rcx
+    to_rarely IF_UNEQUAL
+    mov     CPU_NODE(%rax), %ecx
     mov     FRAME_KEY(%rdi), %edx
     sub     $FRAME_SIZE, %rdi
     mov     %rdi, CPU_TOP(%rax)
     change_context
-2:
+rarely return
+    mov     %rbp, %rdi
+    call_absolute flow_return
 end return
+
+/* The first step of the core's dispatcher. With a copy in each block, the processor predicts each
+ * of the program's indirect jumps by itself. */
+template dispatch
+    mov     GUEST_IP(%rbp), %rax
+    mov     %eax, %ecx
+    shr     $CORE_CACHE_INDEX_BITS, %ecx
+    xor     %eax, %ecx
+    and     $(1 << CORE_CACHE_INDEX_BITS) - 1, %ecx
+    shl     $CORE_CACHE_SET_BITS, %ecx
+    cmp     %rax, CORE_CACHE(%rcx)
+    jne     1f
+    jmp     *CORE_CACHE + 8(%rcx)
+1:
+end dispatch
 
     .section .note.GNU-stack, "", @progbits
