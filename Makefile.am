@@ -23,6 +23,7 @@ include vgprof/profile/local.mk
 include vgprof/symbolizer/local.mk
 include vgprof/formats/local.mk
 include vgprof/cli/local.mk
+include tests/fuzz/local.mk
 include vgprof/packaging/local.mk
 
 # ---- The tool directory ----

@@ -82,19 +82,30 @@ Profile *formats_open_profile(const char *path, GError **error)
     return profile;
 }
 
+/* `totals` are those of `sum`, which are kept because it may be much larger than `other`. */
+static bool add_profile(Profile *sum, ProfileCosts *totals, const Profile *other, GError **error)
+{
+    const ProfileCosts added = profile_sum_costs(other);
+    if (!profile_add_costs(other, totals->of, added.of))
+        return profile_refuse(error, "the costs would add up to more than 64 bits hold");
+    return profile_merge(sum, other, error);
+}
+
 Profile *formats_open_profiles(const char *const *paths, GError **error)
 {
     g_autoptr(Profile) sum = formats_open_profile(*paths++, error);
-    for (; sum && *paths; paths++) {
+    if (!sum || !*paths)
+        return g_steal_pointer(&sum);
+    ProfileCosts totals = profile_sum_costs(sum);
+    for (; *paths; paths++) {
         g_autoptr(Profile) other = formats_open_profile(*paths, error);
         if (!other)
             return NULL;
-        if (!profile_merge(sum, other, error)) {
+        if (!add_profile(sum, &totals, other, error)) {
             g_prefix_error(error, "cannot add %s: ", *paths);
             return NULL;
         }
     }
-    if (sum)
-        profile_drop_indexes(sum);
+    profile_drop_indexes(sum);
     return g_steal_pointer(&sum);
 }

@@ -241,7 +241,26 @@ void raw_index_origins(const RawSegment *segment, Table *origins)
         table_append(origins, origin);
 }
 
-static bool check_heap(const RawRecord *raw, const RawSegment *segment, const NodeKinds *kinds)
+/* Adds to the sum of all the record's costs. If that fits, so does the sum of any event. */
+static bool add_cost(RawRecord *raw, uint64_t cost)
+{
+    return g_uint64_checked_add(&raw->cost_sum, raw->cost_sum, cost);
+}
+
+static bool add_tally_costs(RawRecord *raw, const RecordTally *tally)
+{
+    const uint64_t costs[] = {
+        tally->ended.blocks,     tally->ended.bytes,    tally->allocated.blocks,
+        tally->allocated.bytes,  tally->at_peak.blocks, tally->at_peak.bytes,
+        tally->temporary_blocks, tally->bytes_read,     tally->bytes_written,
+    };
+    for (size_t index = 0; index < G_N_ELEMENTS(costs); index++)
+        if (!add_cost(raw, costs[index]))
+            return false;
+    return true;
+}
+
+static bool check_heap(RawRecord *raw, const RawSegment *segment, const NodeKinds *kinds)
 {
     g_auto(Table) origins;
     raw_index_origins(segment, &origins);
@@ -254,7 +273,8 @@ static bool check_heap(const RawRecord *raw, const RawSegment *segment, const No
     RawCursor tallies = {.array = &segment->tallies};
     for (const RecordTally *tally; (tally = raw_next(&tallies));)
         if (!table_find(&origins, &tally->origin) || tally->type_name >= raw->type_names.count ||
-            (tally->freeing_node && !is_frame(kinds, tally->freeing_node)))
+            (tally->freeing_node && !is_frame(kinds, tally->freeing_node)) ||
+            !add_tally_costs(raw, tally))
             return false;
     return true;
 }
@@ -265,7 +285,7 @@ static bool check_segment(RawRecord *raw, const RawSegment *segment, GError **er
     NodeKinds kinds = {kind_of, 0};
     RawCursor nodes = {.array = &segment->nodes};
     for (const RecordNode *node; (node = raw_next(&nodes));) {
-        if (!check_node(raw, &kinds, node))
+        if (!check_node(raw, &kinds, node) || !add_cost(raw, node->instructions))
             return profile_refuse(error, "it is damaged at node %u of the call tree", nodes.number);
         kinds.of[++kinds.count] = node->kind;
     }

@@ -79,6 +79,7 @@ typedef struct {
     RawArray sites;
     RawArray stretches;
     RawArray timeline;
+    uint64_t cost_sum;
     GMappedFile *file;
 } RawRecord;
 

@@ -1,0 +1,465 @@
+# callgrind format
+version: 1
+creator: vgprof 0.1.0
+pid: 18356
+cmd: ./inlined
+part: 1
+
+desc: Trigger: Program termination
+desc: Note: Filtered by --focus=t_host.
+# vgprof block version: 1
+
+positions: line
+event: Ir : Instructions executed
+event: totB : Bytes allocated
+event: totBk : Blocks allocated
+event: curB : Bytes still live
+event: curBk : Blocks still live
+event: totFdB : Bytes freed
+event: totFdBk : Blocks freed
+event: peakB : Bytes live at the peak
+event: peakBk : Blocks live at the peak
+event: tmpBk : Temporary blocks
+event: allocIr : Instructions in allocators
+events: Ir totB totBk curB curBk totFdB totFdBk peakB peakBk tmpBk allocIr
+summary: 82431 64 1 64 1 0 0 64 1 0 1747
+
+ob=(3) /usr/lib/x86_64-linux-gnu/ld-linux-x86-64.so.2
+fl=(1) ???
+fn=(2) _start [ld-linux-x86-64.so.2]
+cob=(2) /tmp/sample/inlined
+cfn=(176) _start
+calls=1 0
+0 82431 64 1 64 1 0 0 64 1 0 1747
+
+fl=(6) elf/elf/dl-tunables.c
+fn=(10) __tunable_get_val
+0 238
+
+fl=(20) sysdeps/x86_64/multiarch/strcmp-sse2.S
+fn=(33) strcmp [strcmp-sse2.S]
+0 71
+
+fl=(49) elf/elf/dl-lookup.c
+fn=(102) _dl_lookup_symbol_x
+0 134
+776 0
+cfn=(103) do_lookup_x
+calls=1 343
+* 402
+
+fl=(49)
+fn=(103)
+0 271
+416 0
+cfn=(104) check_match [dl-lookup.c]
+calls=1 60
+* 131
+
+fl=(49)
+fn=(104)
+0 60
+90 0
+cfi=(20)
+cfn=(33)
+calls=1 131
+* 47
++28 0
+cfi=(20)
+cfn=(33)
+calls=1 131
+* 24
+
+fl=(96) sysdeps/x86_64/dl-trampoline.h
+fn=(160) _dl_runtime_resolve_xsave
+0 40
+130 0
+cfi=(97) elf/elf/dl-runtime.c
+cfn=(161) _dl_fixup
+calls=1 41
+* 632
+
+fl=(97)
+fn=(161)
+0 96
+95 0
+cfi=(49)
+cfn=(102)
+calls=1 751
+* 536
+
+ob=(2)
+fl=(1)
+fn=(176)
+cob=(5) /usr/lib/x86_64-linux-gnu/libc.so.6
+cfi=(104) csu/libc-start.c
+cfn=(177) __libc_start_main
+calls=1 234
+0 82431 64 1 64 1 0 0 64 1 0 1747
+
+ob=(5)
+fl=(104)
+fn=(177)
+360 0
+cfi=(106) sysdeps/nptl/libc_start_call_main.h
+cfn=(185) __libc_start_call_main
+calls=1 23
+* 82431 64 1 64 1 0 0 64 1 0 1747
+
+fl=(106)
+fn=(185)
+58 0
+cob=(2)
+cfi=(109) /src/inlined.c
+cfn=(189) main
+calls=1 16
+* 82431 64 1 64 1 0 0 64 1 0 1747
+
+ob=(2)
+fl=(109)
+fn=(189)
+18 0
+cfn=(190) t_host
+calls=1 10
+* 82431 64 1 64 1 0 0 64 1 0 1747
+
+fl=(109)
+fn=(190)
+0 4
+6 60001
++1 3 64 1 64 1 0 0 64 1 0 1747
+cob=(3)
+cfi=(96)
+cfn=(160)
+calls=1 76
+* 672
+cob=(5)
+cfi=(110) malloc/malloc/malloc.c
+cfn=(191) malloc
+calls=1 3280
+* 1747
++4 1
++1 20001
++2 2
+
+ob=(5)
+fl=(110)
+fn=(191)
+1338 2
++19 5
++1878 4
++46 5
++7 2
++1 0
+cfi=(111) malloc/malloc/arena.c
+cfn=(192) ptmalloc_init
+calls=1 313
+* 1102
++9 2
++2 4
+cfn=(194) tcache_init
+calls=1 3229
+* 461
++3 2
++1 4
++1 3
++8 2
++2 4
+cfn=(195) _int_malloc
+calls=1 3765
+* 132
++1 5
++25 5
+fi=(111)
+162 2
++153 1
+
+fl=(111)
+fn=(192)
+313 6
++5 1
++25 2
++4 3
++5 5
+cob=(3)
+cfi=(6)
+cfn=(10)
+calls=1 404
+* 20
++1 5
+cob=(3)
+cfi=(6)
+cfn=(10)
+calls=1 404
+* 19
++1 5
+cob=(3)
+cfi=(6)
+cfn=(10)
+calls=1 404
+* 20
++1 5
+cob=(3)
+cfi=(6)
+cfn=(10)
+calls=1 404
+* 20
++1 5
+cob=(3)
+cfi=(6)
+cfn=(10)
+calls=1 404
+* 19
++1 5
+cob=(3)
+cfi=(6)
+cfn=(10)
+calls=1 404
+* 20
++1 5
+cob=(3)
+cfi=(6)
+cfn=(10)
+calls=1 404
+* 20
++2 5
+cob=(3)
+cfi=(6)
+cfn=(10)
+calls=1 404
+* 20
++1 5
+cob=(3)
+cfi=(6)
+cfn=(10)
+calls=1 404
+* 20
++1 5
+cob=(3)
+cfi=(6)
+cfn=(10)
+calls=1 404
+* 20
++3 5
+cob=(3)
+cfi=(6)
+cfn=(10)
+calls=1 404
+* 20
++1 5
+cob=(3)
+cfi=(6)
+cfn=(10)
+calls=1 404
+* 20
++1 2
++63 7
+fi=(110)
+1960 385
++3 381
++8 1
++1 1
++2 1
++1182 7
+cfi=(112) sysdeps/unix/sysv/linux/getrandom.c
+cfn=(193) getrandom
+calls=1 27
+* 7
+
+fl=(112)
+fn=(193)
+29 6
++1 1
+
+fl=(110)
+fn=(194)
+3229 3
++9 8
++1 4
+cfn=(195)
+calls=1 3765
+* 346
++1 2
++8 4
++9 2
++1 88
++3 4
+
+fl=(110)
+fn=(195)
+1338 4
++19 8
++2409 18
++41 4
++27 4
++2 6
++3 1
++2 8
++56 2
++2 3
++1 4
++2 6
++76 2
++1 6
++1 8
++4 2
++6 8
++150 4
++39 4
++73 2
++1 4
++1 4
++1 4
++1 6
++5 4
++4 21
++3 20
++97 2
++1 4
++2 4
++3 7
++2 1
++1 1
++1 1
++1 8
++2 2
++3 1
++1 1
++6 3
++15 4
+cfn=(196) sysmalloc
+calls=1 2541
+* 232
++1 2
++1 12
+cfn=(200) alloc_perturb
+calls=2 1997
+* 8
++4 18
+
+fl=(110)
+fn=(196)
+2022 9
++12 3
++508 9
++20 4
++1 1
++10 2
++1 2
++26 1
++1 3
++1 1
++2 2
++7 5
++6 3
++3 3
++61 2
++9 4
++13 3
++8 5
++8 2
++2 5
+cfi=(113) malloc/malloc/morecore.c
+cfn=(197) __glibc_morecore
+calls=1 24
+* 53
++1 3
++1 1
++35 2
++1 2
++1 3
++6 2
++3 4
++40 3
++22 3
++1 7
++2 2
++1 5
+cfi=(113)
+cfn=(197)
+calls=1 24
+* 25
++12 4
++42 1
++1 4
++1 5
++11 2
++33 2
++1 1
++5 2
++3 2
++2 1
++1 1
++1 1
++1 8
++1 2
++2 1
++6 11
+
+fl=(113)
+fn=(197)
+25 2
++1 4
++3 2
+cfi=(114) misc/misc/sbrk.c
+cfn=(198) sbrk
+calls=2 36
+* 62
++1 4
++4 4
+
+fl=(114)
+fn=(198)
+37 8
++3 4
++3 4
++15 4
++1 4
+cfi=(8) sysdeps/unix/sysv/linux/brk.c
+cfn=(199) brk
+calls=1 35
+* 8
++3 4
++1 1
++3 4
++8 3
+cfi=(8)
+cfn=(199)
+calls=1 35
+* 8
++4 10
+
+fl=(8)
+fn=(199)
+37 4
++1 4
++6 2
++1 2
+fi=(139) sysdeps/unix/sysv/linux/brk_call.h
+24 4
+
+fl=(110)
+fn=(200)
+1999 6
++2 2
+
+totals: 82431 64 1 64 1 0 0 64 1 0 1747
+# vgprof block begins
+# KLUv/WTKcJWWAfoQA6ROECDRuDlS5iWYfVeRW+HE7nv3fz0VarhotLANA75SNRaB2ISMiChsG7Vws0ks0TFCM8Mj4Jlcg7E/MHWV2Aeiv/g32C/sDfaLuyUlkpIMagrkCbEJgHjvdUiI+P8ncUIgQPeAk9Tz3aySMMFKAoOPqgIUkmxBsoM7BA4g0QGGpc90Di7/gSERlOanucBwMBJjRA8iMEMeyL2DY+PF6B4eeDW4M27CtJk2xJkocuEIDV4hrQumx+CA27LyenAvBygtPl5yNBZuRqPhefgWW5dX4rKBhQHboQ3pINoBmxtep5HirPeiu7S6wDqJT46VCx4h9wvQHf4vpggCT8PHeCvuHa7V5RB58QFBERdCW5D8fBsiSkVKhgzxM7ogQJqMyyVKzzDlS0SDjqO/fDzoXOAElsMg00HDgmFbdQFrjXFzR9FNF5WL4cEQF9VQltYF7h/f5GaIxuHn6rTx8lZrUBRdDFFYHtxDPOfG8CqciUbi49qsWk4RvLg/rucz9CGbmS3NFkQLhR6DQWt5/bQSToSQkQ/hNLR3eVen5gaLlxNKUlJPpIp4PWH0KgKohyoUlICBgMjh4xPztWAY+hsZvoa/rhJD9cVdeZ63Yfn/+/fvd3738G4gRn/G4y7gYXQS1/XwP253ZVDSatwbLiQTCgxgAAOsdBJWFmDFipV0Xdd1FXp6eoKCiopqJKKioqKgntZ1dVpr67qmqqqmaUqSpVmiqAooWpbnaZplSZIkOY7j2NTU1JTCyCTEw0RjYlpams1mM1EUsyiGS93fQkJCj6tcqcJTpY+oUqVKFYyCA9oFBShAASaYcMIJJ5xgQgkllMDDU0IJ3bWWEUYYgYdnhBFIIIGHhwQSRhjB3d29jWgjivAuwruILsLdqSSAChUq3Z2UlASDyWQiiCCTISAEED7woIMDGICDDTTIoAAYNBEX9BAEsKDTVDBlCgWNRsoEE7QQA+ggBCBBACKIAAB9BoIHGogo/YMDUKC0mSdXuozSlSvt
+# g5MrV3h4eHh4kpKuyGTdQ1JvSUpqHpKStshkV660Fpnsiqy7u3fobh2aTJPJyenu7o7lQERERNRNbpMmRniaIDWBfd/3ZWmggQa+7/uOjpqFo6Ojox7TY46OjowcHR19XxIGvq9bYMKkm4iov0/o+z4dHZ3vW7Lk+xqH7/s6S2fJIqazfJ8SJUqUsFgsHZ3v+xrL11i+JEmSJEmCBMkXFBQUdOTI931GRkZG3/d9Ozs4OJ8RI0aMFBH1Tg+1kJCQUFD3DX1Dw2CwDvq+71uB9fkH9H3ft9Nq7eyEabV+flqttqHVcrl8fFyutqHV09PT09NqtVpf1wCma+gaGkw3Dd39QjcPT3/p7+vO0dmis6Ojo6Ojw9Lp7l71qrtzcnJycvpVKpVKhfOe1zNwHMd5nud5HNcyeJ7neS2D593ctJebm+5yc9OlUqnmkrr3chzHXY7rGDoGjvv/bxi2bi1Xrly50lqutJYrreVKb3mhUyvpuj5BPa1O67quaZqOZVmqoAJalmVZmqVpliRJjkUpjExMTExMNBqTGC4tLS0ddXc3CIIgaAIKVTAK7UK7YIIJJZTQPQIJJJAwQru7e1OhQoUKFSpaWia70lqutJakpKQk2ZXWIuucbhgM1g2DdXesifree5s0adKkSZNuocn3fZ3l+76jo6Ojo6Nm4ejIiBEjRo6+j4EmTZp0f9/3dZZPR0eHpfMhaSyfESNfExER9Qrf932v1+trtVo7LZfL1XK1Wq3W14DW0WmdFVgr6HR3//+N53ke593c3HRX/u//d3cLeWGv7SixU42FS+ORU42JJYiU0zPEIniSOUWZnGSiOaZMJOgkCzNUfqIUO9UYlChIUSCAEklZzWRCgqqZI4m0NJKyVK3JMomWoCpDy1XG87FVPWl4FYBaC88ZElJR1FKRmNO8kuMFQW0tLebBOS6NZBSYpqAZJcpeNChRcFMIrirSDi22qieKVEapO0A0tAyPaDGo7JST0LLTWTKhYShZVUOzNhuT0MS8hnmlxWgq
+# SEN6yiYSKQqpJxIp0mIkaKZ5NUckFbKarupIrmgx8FxH/KLFRPAkc2goGD7RXLSYDi2G1tasIi0hxVMVnZDQ2ppV9ExRJFLsocXUjEatSLQwBbO6hKSu41IPLUZmp0wigeqItGYmGS2WrYxqUwiuKtOommOZRIuRJBjipnSJ5gRVA3FWUxBFIkVaTJ1l8VRFUhaOaTYz04sWjiVoRolIa2aSzcjsotFiZE6RThYt9hOeKaquZi6ZsoqE9tBi4pjJcYZEikA5tBiSSK6pLIs1MjTHHlosmyMtBEskUgzCaM0EMxkihUsj+RPGVPQ0M1MrjDWl52wFkdK8qiNTTmVQo3qiQmEsWxlJ0BxnGIQKYZgkwdCsFYWxpvAkR3OckWg5YgxChUparDCW0zPM6Vn+hLHyFE0QNHMKynrCmCuMidkcSXOUhakqW4UxtEyBaZS5MJKoLsFoMXMES0ySYIjXFFxVHC6NpIxcUXMdofIKYhAqlC2NpLiqrzC2puCqIoVLIymrqSFrdZKd49JI9oQQU4JyApFSWpguCdWxlIXqWPaEsVVNxxnSOpqjrKaGspoatpDMc1RHMsuiQABVjqtZS2mxbI7kiZZguiKR4lAYm5lniKHyWiuxCOaUtqIyckVNGbmi5lAYgxJlHcuRTNfMdM7MEUmW0ag1/MFRZApmHC6N5DqaI1IUmYIZKVwaSSSSBEMjYWwNczqKSK8wBpXXWklrYdEcZz8hxPIKkmiZVySSBEMiMD2ClrlEVSMoWqarGoWG6arWTCRlLo2eSJxVMDRXMExXNatgmCSMoWVopqtqVObyKQoNTXRV1fApXdWUFqarmtLCKDRUw6c1q2Uu1fAJLUPUzKRpFMrQWtN5kuFJ5tQ8RzXNTtnKqOIoME1BvGYVp3k2qy1hWriCaajKRDCnKANhLNNCMFTRLIYxVc1hCBZl9SRDJmEMShQULMsicFVnUKKs4KrOjIhgTpeEMTKHJhieJoYSxczo2SSMhepYomUKa1Z9wph5rpnMTSpS
+# eqZpNlE1ZIWxdRRr4IzMqjDGVFvK4hfG0JooYzLHdFVda1ahlLlMaetIoioGCmNqOopLNRXJKIypKBg+0dAyDGMieJI7IcTUMs1IYjaZRhI0a0hhdkLKTmdZ5tKBMBaeJAmWSEFhbA1zCksnTxgzz3R0MjO64nU0R6ySKxIpysgVNZvSJVUWqmOJE0JMKasqkpnJdFVltDAFx5WslTIoUbASWuycmWOmhWCIRIqvMKbmtLaCeYZUQ0OkNTMhkaIsCgRQRsJYU7okFMZUFCyR1vRUXWFMzeQSaNbWnjCGRIoyqJo5kjInNUqVQY1mTaaiWVSj1CNhjKaCNIzW1qz6hDESLEdzLJFIsRXGRHJNZTMyy2ZkXnUSZl7XMX3ymZI+bda2ORaJYE5bU8R0s+1qeprjK80gPEkSTNm2alN4kktFUSmYnmiZEcBqmoKWK2fb+jRNaQIzem13E5jRokxbi1awKDuNpGtKE5hRzrYVc05nqqaU7RZzTmc4U8QL1nO9tu1O05S0FnK2OzuNZBFJjqvKmpLWwrdtm8KTnMJqmrKeK2e7xbyC4UmSYJGa16gpOlPWc33bLua1FmaoXKSa57iGtXRVzQx60gw8xwZ/3Tt/T+oPWr6xOq9tcCXvdf1V3rG8q3rWpsJ1TxHSS3BgIPki1Md3XQvhkWSJ7ruMKe5GKOB0GN/9u3sTqGCFi+Abanl6TKBZ7l3Xef9QHFD5dxC++utd6y8UzrfUj686HHfuvv9vOv9ATPxcYEuCBJI42gcgQrwsLhIKuAsV4b6CPeH9BYooU7kLDZcX98ffvcz57mNwAOc6DVZdg7s7kBv9gB8uSn4C8O59j5EGPJiXACotwre6MO4j4N1X7t1VoXvoG7ybwjbU/Xjb7fnxrt8ZvPe7sdxTbfyFofnWawL3K9Ix8veuVa7yq0qCgCM/X+cwH747wsURKIyYceMDkjfi+0DB3wDv/3PcuMeRwdLh+i1A51eFc8eSbQLexkfXNcvoJv0PduusTXXWbr/90WVd
+# 94hud93d247c7vq3gzOU5Hb3WyW73f1Get2PU32vhG53vfN/cjtv8yMLOstlsS6sawhsu3BZrf9WVwnpdvfbBYDbeZsLgMoqNUjKi9tdv9uX0qPvHe7f7cJvd4lgPVcIJ8i7f+ev8r9OOD76ufCtu+5MemAvQnr2+CYcB5/jwVDSV0cHrwluEZxD3P0B+brf1vgszkKncY+NHqPCXWIBBKskpF+DAfei28e1g3vhFYkZPQudZgNX8r56XY6J12nd/24r2gvWxq38dp5iqTrWzQkACO75/SKn+9td93Z4TrUx8ZbrXI8N7ybg1z8pAPBmYtV7bNcdqt3oOGp/72eB2yAFyts8Ji1V54CsOCCAq5j0fZiRMLy//u/9vfcIGKnXdQqOxMC6qm6bgSfNzUoFhmqLlWqNagweK26Lheut4asSvM7dWd+RCEg4lee5Q/mjpH7S4VhxHw6/1/9/jV/iXnGluH2ESnW/8xqOWMpzcRTgALmuZ8AsTKEZyOmLZPN6qbuD1BfgqnrNBRX833d5Ovx7fVv1Kp+hG1f3PTE47AHu145v4sWGD1HA3X0b5P3/Drm7iqhrqfqF7t4dlvt7Z7SYuJTW9a67/9/uetzQtjKCDeV8UXkh8+6q6wjqfmDee5GK5WF0Tgap23idm+ENyANMiO77/9AWga17KS4bv+6wNjRw4v7y/3dWCCe4sLh35f4bG3LJlI7Cax5ScB96ba0uwtv6gvftgVbD2gJhwnUaeKtt1d1+73WdewCHxs/QZjYtRG54XLir3Dv3/8S4I/HNjlapus0Iv8IIkpZ3Fwr/BvyI23nuN6/y/nMwfAi/78HrtuBYeZPxJfL/DbBWbYPL4Ln7vff95SsnvOtee6SjsMOEkRtJwz2ICq4NqwPq4X6dCxGDwL37eRp+BmvlrRS8g/s//kXRX98YeO88XImUd89k69xhAAGDHvIR0sHdv2fw6927yr17d/egI9zd3XPnwst4KkTf+vCtzft1Lo6i23UcIvdfgzzs8zM+Qwfi
+# bStxexniY4RcULn3r2WzgAqoiXcHKuK+bj6XCRM0mRxP5Q/FUMu9Vo8QRe49Z6y8Ww0dwq0cDZYUB1Kec6xvealXr+EtheoITpQIHhiAbzhNXi6Ew+e5+/VuyItO6AaYlk8naBGdKBqLinXzw7t/Fsj6+gGkBM4bLjNcW3RKXHL8u7r4fNXyrhs5k/8eLLwHh+sr2itpve+QQaJ6rX7cf1iv8lGCw7Xn2lQ8TLzv0LBJ8X4Af0/krr5/BXy/VoJ4+/2eTN7o/XYYHiBWLZW3vOtdRf8qJHKpXh73/xYsoMmEI/RzFET52ZT8e8pzqcS49130gFIjdCsL1n9/1u15n2Cl40MLAh0wKz90sKwUUR3i7aWztNoQX32x+qHreiVDKwIl/NwloLhKpfL6ByPVP1AaB9LBWT99vIv7YUPKTRsuiAIwvPv7F7mH8dxV7+7ddX//654RK3zNkPhBG3XnQhPoq/pOaBHvOqv1xnd3uJK//u+fs3Gdgc0Lb4JQ3Xiq1UPgiMHJoVOl8nA/cn/3Ndw9IFRyuP9/31a9u1+/7+6ee44OKU/HjvsPy2PV30gEKQGjw2FwADUx5EA6tNcBeXEHkqFLYfFuxOP5vTdDPS+c66UskEqka+H93Vk3rzVYt3OfkiOAVgPdVWXRqT5NR4MJKTTXVUmY+LuzNq89FRLvvJXq/tF1XJsf98KkVx5Eq9nOdKvuvc5/G6Pj2vz79+oWbUre1Tq3qEvkvX3w++Mthl/3bty4qZwPh8kOi8do1aznuLQR7cN9Z/X123/f/Xqtarm7t9wHp40uj5TPdTYinvv/LNzdXQxvQ3pgvw3hK1a3cvf3rr3rXf+/3+Fz/N1uolz3zqW4dy6Cu7uj8F6CN+AdBGu733X324LKHPed8J3kcylH3uq4oHf3jvtugguWMOBPDOAu5SmY8p3nrVyKVnddEJ6YlupeHW8FoREkR1AbQ62fOzrV5z/Ua7qXIve7e28uFwFnuUooESNnwN+BzPinyPxfVh3u/qqOqbii
+# lef3eued365zZ/XmXKv5cJYa7gwV9yKgn9e5W9r7rp/wp5Tn7p2/P0vpd5SElHSxDqLF+D9SBP1jPBwvLtfdWzuvFxp3d6XRYV5FqycS9M0Xge+Qv537fdVr6+I7d/fuvZtwVefR+eYlvSO53bfKs69Snqrz/9szhrfUKDXpg4kV/qsn9/dOc7cliXicx+P6yyRLSrWkinfvbnjkeJuRhI0kb/QWO2d8PIY4FXVIbs8xgG+CM0fTcP393cjrKg17Jbrr574cMe7u11c6P5x7152BJKtbU0lh5ey8jgVPAYLEyb3JCk6TSYEF3m1wgJQ74OG4IL7dVecF6Hf3PP/b3dgS9/fu++2e5fLbARl5511XXa/zjG5+/H1Yt+ir6MLwujS6Lzot/HZWdGm4+5LmQ0m/sfn/r/xbOLcRuaAF6SQah9tk/r+9kAZmrG8xPJChnuFbKVfC+xzH6CbFA+zd3VV+/cdw3sWrul+xHAEtmPk3/Jh3L5scnlK5//Uvx/Pb/XNfw6oj/+br6113/Wdp9alW192s7nffufzdfSdKkGfUpIGelFK3Ax8E3QPhnnvuXQiV7+NXGvjlyoCpfOX9yt2/vdu1FDB3oCJuDY6rYEDf5dtteKOv2SxgI+Nh/OD4eB/uTGxlvBWn2pwwYoGQyikw23nQXXSW+07opVj93+/Ebww/3N84Vu83K/fb7yru2nHvFO7uXQ4dl22RDopvabYv2wz/3r2+qdnIpFJw3DXX8+sqX/38PIngY71qhcO1FxRLDfI3lTpz+XjuEJwuK7QVLoaS64FzhetrGFRYoWXYEHkw3wBg7UJ76S+aBiU0dlr44eIIzJAEDGx5AfGN6ToLUh9+3d/d3f0IjwaEUMWoeHIG56aDJzSfL6S1kWltaF6OJ1ubP2KDEAXYA6kWhAJey9BebrpLc+kYOK5huNJb+oW2UpJM7cKV1nJFFovdbqFZ6CydpbGs0Gq1GtArrNDelWbAAhZgxYq1VsjaKCj75ORUW9U0LVMqoGVZnmZJ
+# kk1FKYxC1loajcZkZ1kMrV1asiIcCT1YBaOggBNMKKEjgYQR3KlQSQAVGEyECwhgQQVTKJAywQAEIEEAIgAABA9EcQDKEyUnSUlJshwYDAaDNU8s1kT3IsEaODoycsTA9zVpwkRoiZIkSIK+I0afka+LiIh6qIWCYEGs1/f5B7TT+nH5uFw9rY/ny9HZYbF0VjmtwuG4FHe5/83b/vf/5t3/7f/v///e3f///f+/be7u///+nldQHEnQCXeQwSea4yxbGVW8qiOJm9Jz5nqJ2cpYjit64qbwJEmS/Gkya7QQp+cMg2ZOQR2UtuKsjk4iWOJYGVWlVc01FXKKxdwUZlrYyiu4s5IoRmtQ46wHhyeZU1VTCK7ZyriiJsZFq3qiuFTRVJCGZ2TGpIhV2WlcQTKnGCTzz8vV0/PkCqqZP64nVw+JYT0mqoZALlePq8eVnmuYyazi0KzNRuxascooFeeaCqNZw2lezcwSM37RVJCmQjEJhieJVdEcl3DUOpLj0qiOTpgUjcwRZJHi5yOmYI0JN9FC3BSCqwq0jmktzGoOXs2cprUQq5DVFNaJZh6Z8pLrE9PzCYPnOmIv53RmnqOKguET7ScqXc3cMsFRNDNWMy1cwRI/ZRNncpwJraM58qTKWhiC6CmWoQie5KqeKCZF7COOOJM8K7iqGEqUXI4rhhKlRxxrKk7PGRZHEnQ6VdEnKl3NPCNzDxO4iiBe1ZF8pSIN1WGtozli2EiiKiniHjXNqzmeKOYpo1QnfKqiEyZF1amKTl5eTxMD5fU0efIKrqo5kq0VXFUsrupI6qxMK4lJ0GmV0agVZ5NpVM1aT05BtDxDbD6dZhNWSnLRwhTM6lKKzE6ZxKA64jUziVk08wqV8ZqZWj8kCYa4KV3C2MslaGJ1xDpOZl4zkyqTS6CZcV6KAksgJ6gaKeIVWluzCiSSq3NmjmtmwjMyt9JcjitJgmYNd5BBbupJs2mOeE21yJziKCsg2QLJDAI+xRmZeUAypxjPyMxCwRJHJWYx
+# ZxOL5jjDUWci3hFiYRQsxRFncpzhNTNhUsQ6OaezzyVo4qglvKan6qPmcR3Tc0xRnNcaWp7hp+qgYInNESyxSK4pT3iSJBheNQWdnMysU6bnbAVJFJMiiwTNcaazjlAEwFxOz1XNKUbPV5pnWcQ0tYZiILQpPElMkiCmqTVyhjvIAPN0kAHGgeABJQeSwqSsnmSYwtL5jeY4w1wWW03pOVtBs4YxzwqqBmI1PVcRk+DSSTLhU8S4ZzTHWc5qhmlWa3ioKTxJs9ZqCk8SQ+W1Vn6j2anpuYokGGLMUlO8jlAZm7UUY551hMq/lNbWNKM5TenS1pQuqY/DpZFkwpilRqk3eDVHjLOO5rjilKdogiuaE54kCZb3miNYfnYCVYyWKTCNKsY5Kdc6mmNOUTWbJxnicsVfLsF0hrOO5og5c7aOUBk/ZRNjFcY7GKvMESyvmsklcHXCaibHmbiqLiUoJxBjvArVscQ4q5qOM5ykJCdJSUlOoJKOkJBgeNOlWa3hNQXXFQqWZq28Zm1UTR9snqM6khmTJInxh9agbrITqELh7ESeak5xLsfVrKWYFDEQirHPDRq1hhirdkjy51vDnI4iVF5rOy0SzKmPymSOKM85I0Xcg4IlLs90NpojxqSIW+tojj3nzBzXk1R5yu5MyZziNczrDpje4Jiomq7qvakoNERX9aIlVt2blBamZS5TKbQMl57EaBnmrCAaquHT9VJRaGiiq5pCy1ANn9Kb0kI1fLo31ZQuoemqplLnzByjQACFsQ4tXMESBwqfIg4UJs+lMkrFaK3p5OHBOGcdy5HERpxWUZWZwPTMKxieJAliUsQ/a1Zns1MlV5zNsUzz6rOO5ojVGommNRWH4wquKlbJFZMiDlLJLoWCpYpJEhSxax1P8ctOYw5zikkR75CgmmYnMF2xOhNzcnC4NJIYI1HJFZtMo6qCmBRxC+MPLcOlkRamYFZVmRxnOJMn7QmLYE7RWtN5kjjTQhCTIu5ZwVV92gqi2MzoeUNbQTTFgaqB
+# ZkbPlIpmkUdVcxiC18zomcLSuZPVkwx7ULAsfwVXcFVnqRVc1Rk3w+WZzrALYx0zoyfGOlGzMc1O2MzoiYNiWriCJc4laGJSRMESkyJereMpYhQsO6ZRxRjHPMcVzSEUT3qmaca0cAVDTIpY5xS91KqOJA8KljhqHddRrIGYFLErr+Cq6qjiKJ4lJkXMylZGEhzX0RwxU20pi5gUcSvndLZCa2K6qnc1a2eIV1XEpIhzzNx0rpjJHNNVxeFYgmaUiEUTRKFyEJrVdFUvbQXRFJsjSY4z1ZrVMpc3FYWeIQ5ahkuvmiO4mmfIA5VFc+RYYm5SwRKvI4n6YFLEQCoKhk80vJrgmp5oOWJSxC2VtoIoKeIVWobpqt6oNc3omaK4ZjLhFcWqmsMzRTEp4qCosqyJGCqvNdaqjiTOIYiquQRNfK5YFEFMihgoCg3LXN4yxBiznlZR6Wpm7GRmLJJ4hcomJkXcg645RbFKrhjvmCNYYlJMNaVL6l8SdDrFHhW7zpk54kwLwbBHTM8n3BRmWojJvJoji8yrOeJMiiZIU2WncQ1BnFdQRGs5ag5H0RyxeZblGeI1M307uIaGOAoEUJgUMVBTurSRoBNeMxPeQcESr+mpYlLE3zqaI1YxxhlggHFLXc1c1pjSFyZFzMKkiFfqUm1VsUiuKcY/pIhvru9hrQD85ihRABAyOMB9x6Hj8OD2Cx4Yl/97aLpnXRfPe178Yfffc0LlfuBM8c3liqu6B1bdt5KqvEc5597FIRD0jrTqyO5en+v3bqqukfjvpAzAHQD33cntVEZfyjPw79z/Vysfo79+Q2tRN6+Kdxr3RvO6netz5XQWXKNW4nabX/D+E3jwrgYEifcar9HoRLwnijh5gBMgWGp0HGvzrVvidmJY7gi4/rE+M0nWfJIwXGSovtt8867nU17dHKhe76opVDJ4cFXu3sSNF88CzgCWDv907Q3d+9MMxMBivT4rd8h5XBr0uIsJjA+j+95a3D6kA/Hc3RuMH6JSdfcO76T+
+# ClFAmKCj4+sYhohQMrRFA3GsACTDO+sCifnuBfHPwotZsXoiBsdxNrju/Xj9m3MubGnsWGAnCffrnWpDw6k+jXvHece1WoqU9z/dAOuHx4VTwnsfRHPpO7rMB+8+wnvT5x5SpFh708baHDVsS7G2pbQUa6+11plgdf+BwTvnXHt3d9f3fXv/Efz986tynPbu7tzbvZ/75zy1bdv75u7dv/1723+7/3fuzzm3vW9bb1y3+9/8lvr3Vs///X//zv1297vN/7vvv9v+nfOUc1x3c67IlmXzvp267dy2rSGB3sFMALr4FN7DEx2ewPDEBXd3h/ko3aHUpt/dlbxQ2sJd1of7t69RUuPuSlUoSeFKUyhB4a60g1IONyonbziRgDth404k4P7u5A13dyd8uDvZwwke/u7uTuJw4oYTOZzA4U7kcAKHe5QrRPAt/JsPD4DdkijZ+ay1Vqd37Gc3HNWN17attbattf1urfdb6yuLYztrrbWXs9du9tvdrVu33B69hFAU1lpnY621QjAIbbHWWpgf1sLCsNZaCxPCwrAECbIFYq21QVFYa/0J601YX8J6Ggu0CBAbay1QFta9WGtXbYByABpjfyZgrf3BYn0EsbYLsdZaHyFabjSbBsTnBmutaxHruoB1KWJdiVgXItZ1iHVZwLoMsa5CrKsC1kWIdVHAugaxLkGsqw/rqsO62lhXBKwLDut6w7rUsC4yrIsL67rCuqywriqsywnrasK6irAuIqzLjHWRsS4brKsG64LB9h49imxgevywPWx60uhBo8dMjw/WtiRgW240m5ZAs+k8mo6mo+mwrSFaZlplWmJaNrTAtFjgIcRaHjwaDttu8EDAWp4qbKthba/5gGgzmgxrrV212anAzh62u2gubGexs0VfYbsKa1lOWFaYdoDVYcOuFlkhsqKAXQViV21WbKxNAbKqYgUmpwL9pWdoLzYHTY4Za9sFi7OGtThCWItDxuLYgPPFQ8TapnFmrbUWBWtCCbaDwI0a9oMbKuwBOgjc
+# 0HDTZQMNLrC2g0DXRgVdGtbaAXRjdF10XHRadE/YFCApP2wE1qbSWAvFKllrZXfNPcNae8fcGy4N1lruBo6LtTpvhv0w78Va622BWGu3OzY6tje2NuymhbV2C8LtBmabYfOyedm8eCHeh+NhbUOg2+gHNBE9REfA9+g4Go5+ow9pN5qNXqPV8Dxcj06j0eg1fYbj0WZ0GX5Hk9FjtBgdRoPhdvQXXofX4W2cTWvRWajpK9qQtqKraCp6ipaio2go+ol2opvoQpqJXqKV6CQaiT6iHdBGdBGdptF0EH2mgegf2ozT4XN0mfahe3A5moeuQO/QOjQZ98HL4HQOjUiPaRxajEegb/A4Okzb0G0aTNfQNPQX98GXaEF6EIejZ2gZ2ou/0V3cjebiEOgYvI2GwR/QW5yNfsHXaBdcjdbiaXQLjkaz4Gs6i5/RWNyMBngZKzgZV3wMBrgYC/AwrDgYUf4FlHvx5F04ORc132J1LVTPInUsVHA1qF9xuhWmV1E6FaRP0eRSpOBRjE1IE9KKOBS0FsSd8Ce8CV+CaeZMZF+iBelBWhCxEfEkXAlHwo9wB7gRXkS45EQ0G7Db+BBVsKdBodko4IRm42g6kJ6ACSWQMIL74GUSkIAENCBUuo0L0W1E6D8QEIIHAYKfaT8+cCA86OAABuBgA//BzbgZDRqRDNwHL1MADJwG/+I9OA/NR/fRbS7wHVwHAljQeziZB6I0Ig5A8Rye+Bgf4zgoOWk9uk23SZLFkBroNkfdptsw4GH8hibdxsUw6Tw8jN/gYbpN47FESRIkHsZv6Dv8hSNGRtoOB+Ng3AavoRMpchr8C1HXMSTkM8CCus2r2QD9+LQE3IvL4OppeRfn4jHwfDsOg29h6TQd/sLKXXAtOSqcnsNb8G46Z8FZ8CyOJdWLXO4bkZZja0V6kKZAK9IXaEU6kUbELxW3CmuvFHcKa+1Fwu8R1toLxD1jLw+3B2ut5fzg/rgtWO5ysdZyi1wslvPDbpwgXCCcIJwf3B+cHtwe
+# ZXBmcEhYLglruSA4ITgz3A/Wcjp8FQ8FNwZXsZbrwnnhtnAw2FfkL2CtxX+DdxV2i8Lax+Pz+DZfx8/xdDwcH8e38RB4NX6NP+PX/BhPxn/xYPwWz8WreSyeiq/iofgonolv4pH4JL6IN+LRfJoH4s+8D1/mdfgdHocf8zZ8mP/yNHyX9/JbHoZv4bVsizyWDZEtka2QzZBtkI0CGyDbBDY+tj42PLY8tjZbHdscGx0bFNYKbQ/YoPDprN3AsNsWGxebGr/t19ptCexjOBnehXUvXI3dytitBm4bs9VgNzB267J52bZsMFhHZHvriVhrPRAH4zL4H66Hex4uhU9h/Qxf42dYX+NhuBhSWOtT4CquRKdRxfoQL7tjvz5D+peUj7H+xWmwtgnpClhcxeIq2NoqttGwqX7DWmvbhg7TNtgO01t4a9E32BbTNxBda18txjYaZ7UY2zz47R5jLT6yDVhbpbP8CriKbSLtiTaR1uL2KtaGYC0CrN3ANbAASE0BQEtgrRCPkrVHrLVIiIqs9Wm9jlVZu719a7c01v8/dbP0N5bf6bpOqGswptpq8bRaPK1U6gMlPzIJ/Eu/UIXJtkYdvUMaa73bwoSAYQkSxLkIWiKICG/Cy3AzvAwPw8nwMVwMD8PB8C/cC+fCt3AtPAvHwtX4FW6FV+FU+BQuhUfhUPgT3oQz0Xc0Hm1H1+E1OA3OhC/hSngSboS1tt0Or8Pr6CycjUug1fQXrUV/0V00F+1Fe9FdNBe9RWvRWdzcNBZtgVbTVxQVMc1yl2kf2pC2oqvoKDqJRqLtEYvEtj+BYgTH26y7e1G7s26su1XCQkuNeSz2duE95GG9W4pqETJyYkDCdpvnuIJFJZgynakHPD+IZPEFIXXQYUUS/YWJ/tJE7KZtv+22tq132+62/zaVxoIOxMiRLqMjgZYXhc4P3cYLgiSwDQ6iIigvIihGQ0RGRUZGRkVDRUZGr6IlRERGRkqMoCBRQnL0Moqg12g0PhV0lwqGnLyuGEuanEAl
+# BQlCgGo1fcUGK1QZQWgEWQndRFDH4Yl5IAQoP0paInQanhd+prVoLE8izFovN6Kn1Vws8BmGBHAAIRCuDD9p/BXY9sdRE9JoHCDqKBrLkQ2AjCS1DKKS2c0RhYEWGc6JDmPT4uWAD+eAW4e1toq1HwhZH5n/wQFQh1HSNOiUcQTJD48fQk4A8RDkUgCt8VhBRUM+NWvtB0YW9B4WhChCSNa+PLC1F8OkweAmHDhJAit6YQDDQCgAG7wRmyEnfBfPRLem5myIiIwICQkZERISIhIiEiISIhJqQIioAiKiIRgFREJCQkMdCBFRkcDb4ADpMijorthe2NR0BaI4Oq40mW0Ld6b9aC9+BKx1+PE/eowj2w5BKxy4ICRoLz8c/MR6DCxJyoifIBURFegowbVQ1A7oOW4RRJcPmNpyPIDCkvZjw9J/bGu0DG3GBhhQYORHCdZGcGq6hdumyVDDYWQAAAQp4WRBkqu0DlscT33IkXexfUFyZAvjQngOHIQ/TX6L7SSiGgmnmlk2l7K80ke0A9qILuJKC9Fo+kybaSH6TKfpITqILtNoOk2X6TJNRA/RaDrNlDbTaCZoITqILtNlIugyfaZ/aCD6Byhtpsu0D0lJ3UPz0Fv6S3/pHXqHbh2aDAwG6xy6hR5z1GO6hSbdjUOLaSxJum/o7jBtQ9vQYLqGpqG/9Jfe0t0xdAw9Q4REqONUqkCaRUkQxJRCRDGEjNGMqg3zE2CBoFAYE4q1ceQDE0CBwY4q83Cg5UiQQ8YYQ4gxhJSREZmRgiQpZDhHrDguELsVdky5mBf/nOG/AIQPT4tTopYTbeK0xvz52w31pyep02I6JemTDmbNrsrkQrgzefvkCQKMjFfPUOrg+H/QF/WkTQ/MlocFGQuSXv2RQF2c/1oKf3QxXC4N41tb4pEG6ABLWTmCgosVoRXtRUU9yB6uZg6cDLT7ZRufINERhJLYURrCOzMQoEDfn4KYy6Iu13OJfu754zvTUyhRaFCYEL066ITeCBM0fapAwS50
+# wNMdC+58i9cmeeXvXC9gi8VFyss3iQ9WMZapbaubR1LTczcEzn1QEpi7IFCxU8Ww/E8+JIkLJzT+krv9fmmuIL1//uXyQxRTj2P4yogFgpU5JKBznsQdhMQl5O+NgVXp0Ptwz1Tuu6sqjeDYDUJ+XLvpQLhXjqZftfWUq++BH6a1ebsHaZLCG789+SROJ3c2bTdEGweJjbb6EmH3z76A77GC0YqPvc6uusQ1boVaObitJtRmhUxSlHR+MKrhnFef/GqlF2wVn7Pjmd9TV08/Nm1c+j113UcfQ5S9kwDPLZA4BWD0LAkc6DCE7oqKwgHQXO2n8J2SfouCNgu39iOh0isBq9RH/UYZnuo/cZPQbYVhHc0ccXqR7VCqGhmDM6OOeqTZ0VqwwEU/bHSmbyn2AB2QLcJlOWMjStL7KBvObfGIp1I1FRSxbpI2qrdE3jLNPa9N7ugO1WCJ0es1I9jAkShrChY8j2oU3VSXp8/r0IXQi9+rJFCia5cey1cyT89P+g1ePP6Cs3Y7++Vd21pLGDwoJH+Ge2BdfSICD7FJcF2KRH8D7sdRNh7fYCbtSbUA4YES7AVvYex2y9hId/GQybtng8hG4lWkv2XBFL0+UcWUKo56QiI2S0JDUw1XT9ZK7KqmvG20GDWDMKUvPn0rf93FAdMy2E7zmGgpVhxaKMuh1UKWNTR3ky5fiHFc/uNcgs6Ff9L0Z2yZgqP6sMPiGpWgy7bPlQKl3iCIstPC5gDKms9cW9frYAGIoDQhpS6+wU8ZH2orJewLt0BkC4TQ2QVV+q1q3ACPA1/6hHG+P1fI1TN/PxbVULOFU1d1L6jCzeNmeml9ASuUP9aRtLx9ubR8KvNGaNnlKG0L9Is0bCRJh6RrIwHgI35YhUsuiP4KO2U+manRhyNZSIcrBJw+xJY8vmoDMCwBFG82BL4AbOGwhM6uk4+v2wuB5/Hg8+zCvMGOUjFfHtq7H1UWz4ufwRkXJsZp7Qc3ABzmGa55VfvUhOCRDn9CD2OSthXVhlsj
+# TJy6bAlKK0S0SdclV+XdJAF2Jwr1CxdJhU4FWigN6NC9PP6ELRbwT1q/5uNqxTt66ZtEEhjjO1W/J0yQDEMxoqd1BR07IIE5X5wiiUnBKlEgUKOR/A/yS4fXoPtCjsfaYwQBuYzTR8v1d3EciovnlsYrmUTa4jBU0gY7xyVSaIW5sNEo7GMj9JtgQnCytPJQXWauY12TliS/4tLyb1TrXPbFelrWu1gEAc1DB3hvovVhb6t5alv3LSNMRVLo3O5xlyNjxnBXEx3PxSos6pmQjhIHrKu4bJy4tC/Z1qO0Vy+HU/1kPT+3dGH4CRA0cMFgvNWQicpkeBtkVM654cNOwnNJxw3XxN+SUtfYkhdXvY6jDlKxXlyLXjQNYrlUtmwsBab2ePvtlBhvwlC937LrzaLCRoZiAjHe/1EVy9UAFD2l7hP/TF7N3kpRS0XGtYxGH7veEBMFL7Wog+Kxo7CO1/ata59eTTEpWqQeQ9+fWvSJkZ2V8lGENt4luPczOE3LW1UYl1y0MZNIi53Nyaua0TCjTNHclY3aRYcwQ00nAMj+7iSFsnXqNSt4IUayRZspRiE8AS4cS8zJvon1pMgZtHjNGvh0hGEXeJxeTY93VARFjFpmkTnBkqYDUfkHBVl4rAjIpAsmaiSYhtnhHrCnurc1tZxFlGyRCsjaTnZ4P2uTJcPT4UERckJ7U+sLV7VhnWD+zNMp9GSztShD20rPcUUGETNJyUde6x7a3uGmn+4kV8Orx4fXzBqXUdD7tCwo3Ptt8a5Gaz6HDjoMRUucGAhWtwWeLB8weH+tKbYA/EOf5nV8OGBHvr2kkad5vWJQgkQN8PwPzHlBiTy61Htf7XI4aBeE7OdGgG7RhZCjPvhK3wJFhcTz7aASXOikq2EWrWikwp2MglPmImy/0EC5+AY2uLLrj0USCFgK4fla2cFAGMQN5KUalvG+m+PeXbz5Zy9unad0/8423wEOfbOhpL74ph+FHW7IrIJmDiHBYTkNotYJfLz4jy1eK0bafxYv
+# luyzc3932rk6wNQ2mmovWoW4nVWlHtE+RqmcP4Ggz6yfUJBBQee1uTHwG0zqZamb1WSVP9zIL9rJHIZLxEMT4GT6AZi40uik5Ec2okoEHoZExtOc6LQEgM3FESBX9eCjPkRKgLuIzC8uFia6z7wTrHdSnjSGdw5KbNOdJse0zY2PSDNbS6n4RSqvBFyHehdJUG7HjPpoNQU0JtQJCMeM9UFF5oT1X2s6wLMF1pCYoDlUHzWBXKYCbJiIVOhOx8Z4OqkWP79CkeX4SbOTlZEzktsQkT/Qijdfd3oZDO4YBhJoYJ530Gt1ny+rVYcwDoUdue4SIppAnPdHY9cJGjlIoNjEO+KXZ2NlMT+RSxCbnH9RdgvGllDE36lx2PCpupmCbV7o2isAITHB6gXDNLVMW4WEmMHcwZDAIq+RZXDQw8RbeYROPXbFzucaWBpRqYYdOoibiwtDn9FiTOjTJ7IpyptYyAjaNptkivV3tVy8FmbiB+SiB9leL6TN6XzLInk5Wexzy8MoVGCh1NoiIDv1MxV7eWiLT0hRlj3vq6yROMGK5zPBHE/njjZ+hDytpQ5L+wUaXqKag4JGah7UVXooyp/mF1OvTxCnKKuIDAZ/lsDXa1oSZWmklBQlGxCWez+TO7WBKBHjFfs2YwePhSoFAoqCCdHrcA2XT0lCtwFnTJv6r7UVFStu2DzioW/E9ldxx821sPUSa0cQyUYu5ieizVsCGvRFScHMEacXYCLhC1TCPDfnz5CL7GypSaCeqsGoYRHSjL1XMCjcICZLgkQggX2aieP+eQNdSlIagc9z2FP51FhPpvfqaCB3IKOyI7wd73XqQSAV5fUiWVOFOdvs1xIaHscBvQgipFzeYRBQlSTnDF1c8rgo8d5HomaVhXAHz+NBC9cJRjE1w0z/ZTP8PANH/XFSIJ2fSMVHx2JR1sxDFE1hVJGPa66FJlq8SChlit75sUmt2VToqmGXQcxa5Q==
+# vgprof block ends

@@ -1,0 +1,56 @@
+#include "config.h"
+
+#include "exercise.h"
+
+#include <stdlib.h>
+
+#include "formats/callgrind_write.h"
+#include "formats/open.h"
+#include "profile/group.h"
+#include "profile/merge.h"
+#include "profile/short_name.h"
+
+static void check_totals(const Profile *profile, const Profile *copy)
+{
+    const ProfileCosts expected = profile_sum_costs(profile);
+    const ProfileCosts found = profile_sum_costs(copy);
+    g_assert_cmpmem(&found, sizeof found, &expected, sizeof expected);
+}
+
+static void write_and_read_back(const Profile *profile)
+{
+    char *text = NULL;
+    size_t size = 0;
+    FILE *stream = open_memstream(&text, &size);
+    callgrind_write(profile, &(CallgrindOptions){0}, stream);
+    fclose(stream);
+    g_autoptr(GError) error = NULL;
+    g_autoptr(Profile) copy = formats_parse_profile(text, size, &error);
+    g_assert_no_error(error);
+    check_totals(profile, copy);
+    free(text);
+}
+
+void exercise_profile(const Profile *profile)
+{
+    write_and_read_back(profile);
+    g_strfreev(short_name_list(profile));
+    for (GroupBy by = 0; group_by_names[by]; by++) {
+        g_autoptr(Grouping) grouping = group_profile(profile, by, NULL);
+        if (grouping)
+            group_sort(grouping, PROFILE_IR, false);
+    }
+    g_autoptr(Profile) sum = profile_new();
+    g_assert_true(profile_merge(sum, profile, NULL));
+    g_assert_true(profile_merge(sum, profile, NULL));
+    profile_combine_processes(sum);
+}
+
+void exercise_text(const char *text, size_t size)
+{
+    g_autoptr(GError) error = NULL;
+    g_autoptr(Profile) profile = formats_parse_profile(text, size, &error);
+    g_assert_true(!profile != !error);
+    if (profile)
+        exercise_profile(profile);
+}

@@ -1,0 +1,94 @@
+"""Usage: seeds.py TARGET FOLDER. Fills the folder with small sound inputs for a fuzz target."""
+
+import base64
+import subprocess
+import sys
+from pathlib import Path
+
+from support import SOURCE
+from support.records import CONSTANTS, Record
+
+FROZEN = SOURCE / "tests/formats/frozen"
+
+CALLGRIND = """\
+version: 1
+creator: {}
+pid: 7
+cmd: ./app
+part: 1
+desc: Trigger: Program termination
+positions: instr line
+event: Dr : Reads
+events: Ir Dr
+summary: 12 1
+ob=(1) /app
+fl=(1) app.c
+fn=(1) main
+0x10 3 2
+cob=(1)
+cfi=(2) f.c
+cfn=(2) f'2
+calls=2 0x20 9
++1 * 10 1
+jump=1 +2 -1
+fi=(2)
+fn=(2)
+0x20 +6 10 1
+totals: 12 1
+"""
+
+D_NAMES = [
+    "_D4core8internal2gc4impl12conservativeQw3Gcx5sweepMFNbZm",
+    "_D3std5range__T4iotaTiTiZQkFNaNbNiNfiiZ6Result5frontMNgFNaNbNdNiNfZNgi",
+    "_DThn16_4shop5Order__T3getVii3VAyaa2_6869S3app1fZ9__lambda3MFZv",
+    "HAyaS4shop4Item",
+    "G4xPDFKiYAC6Object",
+]
+
+
+def sample_record():
+    flags = CONSTANTS["SAW_MALLOC"] | CONSTANTS["ACCESS"]
+    record = Record(flags=flags, end_time=265, peak_time=200, peak_bytes=148)
+    record.add("NOTE", None, None, "A note.")
+    main = record.stack("main", 100)
+    sort = record.call(record.call(main, "eval", 10), "sort", 20)
+    inner = record.call(sort, "eval", 30, calls=0, kind="MEMBER")
+    record.node(kind="RECURSION", parent=sort, function=inner, calls=3)
+    malloc, free = record.call(inner, "malloc", 40, calls=5), record.call(main, "free", 5, calls=3)
+    record.blocks(malloc, 2, 24, type="Node", at_peak=(2, 48), peak_time=200, bytes_read=7)
+    ends = {"freed_by": free, "temporary_blocks": 2, "bytes_written": 9}
+    record.blocks(malloc, 3, 100, at_peak=(1, 100), peak_time=200, **ends)
+    for sample in (100, 48), (200, 148), (265, 48):
+        record.add("TIMELINE", "RecordSample", sample)
+    record.segment()
+    record.call(record.node(kind="ROOT", site=record.thread("worker")), "serve", 60)
+    return record
+
+
+def records():
+    record = sample_record()
+    record.add("ALLOC_FN", None, None, "so*")
+    record.add("SITES", "RecordSite", {"address": 0x1004, "object": 1, "length": 5})
+    stretch = {"function": 1, "count": 2, "instructions": 2, "lengths": [1, 4]}
+    record.add("STRETCHES", "RecordStretch", stretch)
+    record.stack("f;f.part.0", 1)
+    return [bytes(record)]
+
+
+def unpack_block(path):
+    encoded = path.read_bytes().split(b"block begins")[1].split(b"# vgprof")[0]
+    return subprocess.check_output(["zstd", "--decompress"], input=base64.b64decode(encoded))
+
+
+SEEDS = {
+    "profile": lambda: [(FROZEN / "stacks-1.profile").read_bytes()]
+    + [CALLGRIND.format(creator).encode() for creator in ("callgrind-3", "xtree-1", "vgprof")],
+    "trace_log": lambda: [(FROZEN / "trace.log").read_bytes()],
+    "block": lambda: map(unpack_block, sorted(FROZEN.glob("*.profile"))),
+    "record": records,
+    "d_name": lambda: map(str.encode, D_NAMES),
+}
+
+if __name__ == "__main__":
+    for number, seed in enumerate(SEEDS[sys.argv[1]]()):
+        Path(sys.argv[2], f"seed-{number}").write_bytes(seed)
