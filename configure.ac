@@ -66,6 +66,7 @@ VGPROF_PACKAGE([zlib], [zlib1g-dev])
 VGPROF_PACKAGE([libprotobuf-c], [libprotobuf-c-dev])
 AC_CHECK_PROGS([PROTOC_C], [protoc-c])
 AS_IF([test -z "$PROTOC_C"], [VGPROF_MISSING([protoc-c], [protobuf-c-compiler])])
+VGPROF_LIBRARY([Zydis], [ZydisDecoderDecodeFull], [libzydis-dev])
 VGPROF_LIBRARY([iberty], [cplus_demangle], [libiberty-dev])
 
 # Releases before 0.1 have no pkg-config file. Either way, the sources include <libdwarf.h>.

@@ -29,6 +29,7 @@ build_packages=(
     libjson-c-dev
     libprotobuf-c-dev
     libzstd-dev
+    libzydis-dev
     make
     pkg-config
     protobuf-c-compiler
@@ -50,12 +51,15 @@ test_packages=(
     kcachegrind
     ldc
     libboost-context1.74.0
+    libc++-dev
+    libc++abi-dev
     libclang-rt-dev
     libdevel-nytprof-perl
     libjemalloc-dev
     libmimalloc-dev
     libtcmalloc-minimal4
     lld
+    llvm
     lua5.4
     man-db
     perl

@@ -103,8 +103,10 @@ static void run_job(void *pointer, G_GNUC_UNUSED void *unused)
     Job *job = pointer;
     OpenObject *object = job->object;
     const RawObject *raw = job->raw;
-    if (!object->was_opened && raw->record->flags & RECORD_OBJECT_DWARF)
-        object->symbols = symbols_object_open(raw->path, raw->debug_path, raw->record, &object->failure);
+    /* Without DWARF only its vtables are read, and no lines are lost if that fails. */
+    GError **failure = raw->record->flags & RECORD_OBJECT_DWARF ? &object->failure : NULL;
+    if (!object->was_opened)
+        object->symbols = symbols_object_open(raw->path, raw->debug_path, raw->record, failure);
     object->was_opened = true;
     for (guint index = 0; index < job->functions->len; index++)
         objects_find_function(object, job->functions->pdata[index]);

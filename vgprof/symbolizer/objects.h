@@ -23,7 +23,7 @@ void objects_free(ObjectCache *cache);
  * information for the functions that ran is read on all cores. Free the array with g_free. */
 OpenObject **objects_open(ObjectCache *cache, const RawRecord *raw);
 
-/* NULL if the object has no debug information that can be used. */
+/* NULL if the object cannot be read. */
 SymbolsObject *objects_symbols(const OpenObject *object);
 
 const ObjectFunction *objects_find_function(OpenObject *object, const RawFunction *function);

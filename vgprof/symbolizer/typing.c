@@ -1,19 +1,24 @@
 #include "symbolizer/typing.h"
 
+#include "symbolizer/inference.h"
+
 struct Typing {
     Naming *naming;
     BlockType *named; /* by the record's type names */
+    Inference *inference;
 };
 
 Typing *typing_new(Naming *naming)
 {
     Typing *typing = g_new(Typing, 1);
-    *typing = (Typing){naming, g_new0(BlockType, naming->raw->type_names.count)};
+    *typing =
+        (Typing){naming, g_new0(BlockType, naming->raw->type_names.count), inference_new(naming)};
     return typing;
 }
 
 void typing_free(Typing *typing)
 {
+    inference_free(typing->inference);
     g_free(typing->named);
     g_free(typing);
 }
@@ -30,8 +35,13 @@ static BlockType read_type_name(const Typing *typing, uint32_t type_name)
     return *known;
 }
 
-BlockType typing_find(Typing *typing, G_GNUC_UNUSED const RawSegment *segment,
-                      const RecordOrigin *origin, const RecordTally *tally)
+BlockType typing_find(Typing *typing, const RawSegment *segment, const RecordOrigin *origin,
+                      const RecordTally *tally)
 {
-    return read_type_name(typing, origin->type_name ? origin->type_name : tally->type_name);
+    if (origin->type_name || origin->heap != RECORD_HEAP_C)
+        return read_type_name(typing, origin->type_name ? origin->type_name : tally->type_name);
+    Profile *profile = typing->naming->profile;
+    const TypesAnswer found = inference_find(typing->inference, segment, origin, tally);
+    return (BlockType){profile_intern_name(profile, &profile->types.any, found.name),
+                       profile_intern_name(profile, &profile->evidences.any, found.evidence)};
 }

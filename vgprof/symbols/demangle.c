@@ -61,3 +61,20 @@ char *symbols_demangle(const char *symbol)
     char *const name = strlen(stem) <= SYMBOL_LENGTH_LIMIT ? demangle_stem(stem) : NULL;
     return name ? name : g_steal_pointer(&stem);
 }
+
+/* It ends at a space that is outside all brackets and before the parameters. */
+const char *symbols_skip_return_type(const char *name)
+{
+    const char *start = name;
+    int depth = 0;
+    for (const char *at = name; *at; at++) {
+        if (depth == 0 && g_str_has_prefix(at, "operator") && (at == start || at[-1] == ':'))
+            break;
+        if (depth == 0 && *at == '(' && at > start && at[-1] != ':')
+            break;
+        if (depth == 0 && *at == ' ')
+            start = at + 1;
+        depth += (*at == '<' || *at == '(') - (*at == ')' || (*at == '>' && depth > 0));
+    }
+    return start;
+}

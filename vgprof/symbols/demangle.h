@@ -16,4 +16,8 @@ char *symbols_demangle(const char *symbol);
  * a frame of that function, inlined or not, is to go on in that frame: the source has no call. */
 bool symbols_is_split_part(const char *symbol);
 
+/* The rest of a demangled name, after the return type that a C++ function template's starts with.
+ */
+const char *symbols_skip_return_type(const char *name);
+
 #endif

@@ -333,3 +333,31 @@ Die *die_type(Die *die)
 {
     return die_reference(die_owner(die, DW_AT_type), DW_AT_type);
 }
+
+Language die_language(Die *die)
+{
+    /* dwz's partial units name no language, and a unit made at link time names one of several. */
+    Die *const declaration = die_declaration(die);
+    Die *root = declaration ? die_root(declaration->unit) : NULL;
+    if (die && !die_has(root, DW_AT_language))
+        root = die_root(die->unit);
+    /* Older headers lack the names of the latest standards. */
+    enum { LANG_CXX_17 = 0x2a, LANG_CXX_20 = 0x2b, LANG_C17 = 0x2c };
+    switch (die_number(root, DW_AT_language)) {
+    case DW_LANG_C:
+    case DW_LANG_C89:
+    case DW_LANG_C99:
+    case DW_LANG_C11:
+    case LANG_C17:
+        return LANGUAGE_C;
+    case DW_LANG_C_plus_plus:
+    case DW_LANG_C_plus_plus_03:
+    case DW_LANG_C_plus_plus_11:
+    case DW_LANG_C_plus_plus_14:
+    case LANG_CXX_17:
+    case LANG_CXX_20:
+        return LANGUAGE_CXX;
+    default:
+        return LANGUAGE_OTHER;
+    }
+}

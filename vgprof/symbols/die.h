@@ -81,4 +81,8 @@ const char *die_name(Die *die);
 const char *die_symbol(Die *die);
 Die *die_type(Die *die);
 
+typedef enum { LANGUAGE_OTHER, LANGUAGE_C, LANGUAGE_CXX } Language;
+
+Language die_language(Die *die);
+
 #endif

@@ -10,6 +10,8 @@
 #include <unistd.h>
 #include <zstd.h>
 
+#include "symbols/range_map.h"
+
 /* As in Elf64_Chdr; older headers lack a name for the last. */
 typedef enum { PACKED_NOT, PACKED_ZLIB, PACKED_ZSTD } Packing;
 
@@ -20,6 +22,11 @@ typedef struct {
     uint8_t *unpacked;
 } SectionData;
 
+enum { CONSTANTS_PLAIN, CONSTANTS_RELOCATED, CONSTANTS_LINKED };
+static const char *const CONSTANT_SECTIONS[] = {[CONSTANTS_PLAIN] = ".rodata",
+                                                [CONSTANTS_RELOCATED] = ".data.rel.ro",
+                                                [CONSTANTS_LINKED] = ".got"};
+
 struct Image {
     char *path;
     GMappedFile *mapping;
@@ -27,8 +34,13 @@ struct Image {
     Elf *elf;
     SectionData sections[SECTION_COUNT];
     Bytes build_id;
-    GHashTable *symbols; /* address -> name; made at the first use, as is the next */
-    GHashTable *imports;
+    Range code;
+    Range constants[G_N_ELEMENTS(CONSTANT_SECTIONS)];
+
+    /* Each is made at its first use. */
+    GHashTable *symbols; /* address -> name */
+    GArray *relocations; /* of Relocation, by address */
+    GHashTable *holders; /* address -> GSList */
 };
 
 static const char *const SECTION_NAMES[SECTION_COUNT] = {
@@ -99,6 +111,14 @@ static void note_section(Image *image, const char *name, const GElf_Shdr *header
     if (g_str_equal(name, ".note.gnu.build-id"))
         image->build_id = bytes_skip(stored, sizeof(Elf64_Nhdr) + sizeof ELF_NOTE_GNU);
 
+    const Range range = {header->sh_addr, header->sh_addr + header->sh_size};
+    if (header->sh_flags & SHF_EXECINSTR)
+        image->code = (Range){image->code.high ? MIN(image->code.low, range.low) : range.low,
+                              MAX(image->code.high, range.high)};
+    for (size_t i = 0; i < G_N_ELEMENTS(CONSTANT_SECTIONS); i++)
+        if (g_str_equal(name, CONSTANT_SECTIONS[i]))
+            image->constants[i] = range;
+
     const bool is_zdebug = g_str_has_prefix(name, ".zdebug");
     for (Section section = 0; section < SECTION_COUNT; section++) {
         const char *const stem = SECTION_NAMES[section] + 1;
@@ -153,7 +173,8 @@ void image_close(Image *image)
     for (Section section = 0; section < SECTION_COUNT; section++)
         g_free(image->sections[section].unpacked);
     g_clear_pointer(&image->symbols, g_hash_table_unref);
-    g_clear_pointer(&image->imports, g_hash_table_unref);
+    g_clear_pointer(&image->relocations, g_array_unref);
+    g_clear_pointer(&image->holders, g_hash_table_unref);
     elf_end(image->elf);
     g_clear_pointer(&image->mapping, g_mapped_file_unref);
     g_free(image->path);
@@ -216,44 +237,27 @@ Bytes image_contents_at(const Image *image, uint64_t address)
     return (Bytes){0};
 }
 
+bool image_is_code(const Image *image, uint64_t address)
+{
+    return range_has(image->code, address);
+}
+
 /* ---- Symbols ---- */
 
-typedef void SectionIndexer(Elf *elf, const GElf_Shdr *header, Elf_Data *data, GHashTable *index);
-
-static void index_symbols(Elf *elf, const GElf_Shdr *header, Elf_Data *data, GHashTable *index)
+static void index_symbols(Image *image, GElf_Word table_type)
 {
-    GElf_Sym symbol;
-    for (int i = 0; gelf_getsym(data, i, &symbol); i++) {
-        const int type = GELF_ST_TYPE(symbol.st_info);
-        if (symbol.st_value && (type == STT_FUNC || type == STT_OBJECT))
-            g_hash_table_insert(index, GSIZE_TO_POINTER(symbol.st_value),
-                                elf_strptr(elf, header->sh_link, symbol.st_name));
-    }
-}
-
-static void index_imports(Elf *elf, const GElf_Shdr *header, Elf_Data *data, GHashTable *index)
-{
-    Elf_Scn *const table = elf_getscn(elf, header->sh_link);
-    GElf_Shdr table_header;
-    if (!gelf_getshdr(table, &table_header))
-        return;
-    Elf_Data *const symbols = elf_getdata(table, NULL);
-    GElf_Rela relocation;
-    for (int i = 0; gelf_getrela(data, i, &relocation); i++) {
-        const int number = (int)GELF_R_SYM(relocation.r_info);
-        GElf_Sym symbol;
-        if (number && gelf_getsym(symbols, number, &symbol))
-            g_hash_table_insert(index, GSIZE_TO_POINTER(relocation.r_offset),
-                                elf_strptr(elf, table_header.sh_link, symbol.st_name));
-    }
-}
-
-static void index_sections(Elf *elf, GElf_Word type, SectionIndexer *indexer, GHashTable *index)
-{
-    for (Elf_Scn *section = NULL; (section = elf_nextscn(elf, section));) {
+    for (Elf_Scn *section = NULL; (section = elf_nextscn(image->elf, section));) {
         GElf_Shdr header;
-        if (gelf_getshdr(section, &header) && header.sh_type == type)
-            indexer(elf, &header, elf_getdata(section, NULL), index);
+        if (!gelf_getshdr(section, &header) || header.sh_type != table_type)
+            continue;
+        Elf_Data *const data = elf_getdata(section, NULL);
+        GElf_Sym symbol;
+        for (int i = 0; gelf_getsym(data, i, &symbol); i++) {
+            const int type = GELF_ST_TYPE(symbol.st_info);
+            if (symbol.st_value && (type == STT_FUNC || type == STT_OBJECT))
+                g_hash_table_insert(image->symbols, GSIZE_TO_POINTER(symbol.st_value),
+                                    elf_strptr(image->elf, header.sh_link, symbol.st_name));
+        }
     }
 }
 
@@ -261,18 +265,99 @@ const char *image_symbol_at(Image *image, uint64_t address)
 {
     if (!image->symbols) {
         image->symbols = g_hash_table_new(NULL, NULL);
-        index_sections(image->elf, SHT_SYMTAB, index_symbols, image->symbols);
+        index_symbols(image, SHT_SYMTAB);
         if (g_hash_table_size(image->symbols) == 0)
-            index_sections(image->elf, SHT_DYNSYM, index_symbols, image->symbols);
+            index_symbols(image, SHT_DYNSYM);
     }
     return g_hash_table_lookup(image->symbols, GSIZE_TO_POINTER(address));
 }
 
-const char *image_import_at(Image *image, uint64_t address)
+/* ---- Pointers ---- */
+
+typedef struct {
+    uint64_t address;
+    ImagePointer pointer;
+} Relocation;
+
+static int compare_relocations(const void *left, const void *right)
 {
-    if (!image->imports) {
-        image->imports = g_hash_table_new(NULL, NULL);
-        index_sections(image->elf, SHT_RELA, index_imports, image->imports);
+    const uint64_t a = ((const Relocation *)left)->address;
+    const uint64_t b = ((const Relocation *)right)->address;
+    return (a > b) - (a < b);
+}
+
+static void add_relocations(Image *image, Elf_Scn *section, const GElf_Shdr *header)
+{
+    Elf_Scn *const table = elf_getscn(image->elf, header->sh_link);
+    GElf_Shdr table_header = {0};
+    gelf_getshdr(table, &table_header);
+    Elf_Data *const symbols = elf_getdata(table, NULL);
+    Elf_Data *const data = elf_getdata(section, NULL);
+    GElf_Rela entry;
+    for (int i = 0; gelf_getrela(data, i, &entry); i++) {
+        Relocation relocation = {.address = entry.r_offset};
+        GElf_Sym symbol;
+        if (GELF_R_TYPE(entry.r_info) == R_X86_64_RELATIVE)
+            relocation.pointer.address = entry.r_addend;
+        else if (GELF_R_SYM(entry.r_info) &&
+                 gelf_getsym(symbols, (int)GELF_R_SYM(entry.r_info), &symbol))
+            relocation.pointer =
+                (ImagePointer){symbol.st_shndx == SHN_UNDEF ? 0 : symbol.st_value + entry.r_addend,
+                               elf_strptr(image->elf, table_header.sh_link, symbol.st_name)};
+        g_array_append_val(image->relocations, relocation);
     }
-    return g_hash_table_lookup(image->imports, GSIZE_TO_POINTER(address));
+}
+
+ImagePointer image_pointer_at(Image *image, uint64_t address)
+{
+    if (!image->relocations) {
+        image->relocations = g_array_sized_new(false, false, sizeof(Relocation), 1);
+        for (Elf_Scn *section = NULL; (section = elf_nextscn(image->elf, section));) {
+            GElf_Shdr header;
+            if (gelf_getshdr(section, &header) && header.sh_type == SHT_RELA &&
+                header.sh_flags & SHF_ALLOC)
+                add_relocations(image, section, &header);
+        }
+        g_array_sort(image->relocations, compare_relocations);
+    }
+    const Relocation *const found =
+        bsearch(&(Relocation){.address = address}, image->relocations->data,
+                image->relocations->len, sizeof(Relocation), compare_relocations);
+    Bytes stored = found ? (Bytes){0} : image_contents_at(image, address);
+    return found ? found->pointer
+                 : (ImagePointer){bytes_take_number(&stored, sizeof address), NULL};
+}
+
+uint64_t image_constant_at(Image *image, uint64_t address)
+{
+    for (size_t i = 0; i < G_N_ELEMENTS(CONSTANT_SECTIONS); i++)
+        if (range_has(image->constants[i], address))
+            return image_pointer_at(image, address).address;
+    return 0;
+}
+
+static void index_holders(Image *image, Range range)
+{
+    range.high = range.low + MIN(range.high - range.low, image_contents_at(image, range.low).size);
+    for (uint64_t at = (range.low + 7) & ~UINT64_C(7); range_has(range, at); at += sizeof at) {
+        const uint64_t target = image_pointer_at(image, at).address;
+        if (!image_is_code(image, target))
+            continue;
+        void *holders = NULL;
+        g_hash_table_steal_extended(image->holders, GSIZE_TO_POINTER(target), NULL, &holders);
+        g_hash_table_insert(image->holders, GSIZE_TO_POINTER(target),
+                            g_slist_prepend(holders, GSIZE_TO_POINTER(at)));
+    }
+}
+
+const GSList *image_holders_of(Image *image, uint64_t address)
+{
+    if (!image->holders) {
+        image->holders = g_hash_table_new_full(NULL, NULL, NULL, (GDestroyNotify)g_slist_free);
+        index_holders(image, image->constants[CONSTANTS_RELOCATED]);
+        GElf_Ehdr header;
+        if (gelf_getehdr(image->elf, &header) && header.e_type == ET_EXEC)
+            index_holders(image, image->constants[CONSTANTS_PLAIN]);
+    }
+    return g_hash_table_lookup(image->holders, GSIZE_TO_POINTER(address));
 }

@@ -52,7 +52,20 @@ Bytes image_contents_at(const Image *image, uint64_t address);
 /* The symbol of the function or variable that starts at `address`, or NULL. */
 const char *image_symbol_at(Image *image, uint64_t address);
 
-/* The symbol whose address the dynamic linker stores at `address`, or NULL. */
-const char *image_import_at(Image *image, uint64_t address);
+bool image_is_code(const Image *image, uint64_t address);
+
+typedef struct {
+    uint64_t address;   /* 0 if it is in another object */
+    const char *symbol; /* that the dynamic linker looks up, or NULL */
+} ImagePointer;
+
+/* The word at `address` once the object is loaded and relocated. */
+ImagePointer image_pointer_at(Image *image, uint64_t address);
+
+/* The same as a number, if the program cannot change it; or else 0. */
+uint64_t image_constant_at(Image *image, uint64_t address);
+
+/* The addresses, as pointers, of the constants that point to the code at `address`. */
+const GSList *image_holders_of(Image *image, uint64_t address);
 
 #endif

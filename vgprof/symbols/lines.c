@@ -82,6 +82,15 @@ static const char *path_of(Lines *lines, Table *table, uint64_t number)
     return table->paths->pdata[number];
 }
 
+/* libdwarf puts the unit's directory before any relative one, even if that is the unit's own. */
+static const char *without_repeat(const char *path, const char *directory)
+{
+    const size_t length = directory && !g_path_is_absolute(directory) ? strlen(directory) : 0;
+    const bool repeats = length && strncmp(path, directory, length) == 0 && path[length] == '/' &&
+                         strncmp(path + length + 1, path, length + 1) == 0;
+    return repeats ? path + length + 1 : path;
+}
+
 static void read_files(Lines *lines, Table *table)
 {
     Unit *const unit = table->root->unit;
@@ -100,8 +109,10 @@ static void read_files(Lines *lines, Table *table)
     g_mutex_unlock(&path_buffers);
     if (!is_read)
         return;
+    const char *const directory = die_string(table->root, DW_AT_comp_dir);
     for (Dwarf_Signed i = 0; i < count; i++) {
-        g_ptr_array_add(table->files, (void *)debug_info_intern(lines->info, names[i]));
+        const char *const path = without_repeat(names[i], directory);
+        g_ptr_array_add(table->files, (void *)debug_info_intern(lines->info, path));
         dwarf_dealloc(unit->handle, names[i], DW_DLA_STRING);
     }
     dwarf_dealloc(unit->handle, names, DW_DLA_LIST);

@@ -163,15 +163,6 @@ bool list_next(List *list, ListItem *item)
     return list->rest.data;
 }
 
-bool list_covers(Die *die, uint64_t address)
-{
-    ListItem item;
-    for (List list = list_of_ranges(die); list_next(&list, &item);)
-        if (item.range.low <= address && address < item.range.high)
-            return true;
-    return false;
-}
-
 void list_map_ranges(Die *die, RangeMap *map, void *value)
 {
     ListItem item;

@@ -32,9 +32,6 @@ List list_of_locations(Die *die, unsigned attribute);
 /* False at the end, or where the list is damaged. */
 bool list_next(List *list, ListItem *item);
 
-/* Whether the code of `die` includes `address`. */
-bool list_covers(Die *die, uint64_t address);
-
 /* Adds the ranges of the code of `die` to `map`. */
 void list_map_ranges(Die *die, RangeMap *map, void *value);
 

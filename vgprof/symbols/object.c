@@ -62,19 +62,6 @@ const char *symbols_object_problem(const SymbolsObject *object)
 
 /* ---- Functions ---- */
 
-static bool is_cxx(Die *die)
-{
-    switch (die_number(die_root(die->unit), DW_AT_language)) {
-    case DW_LANG_C_plus_plus:
-    case DW_LANG_C_plus_plus_03:
-    case DW_LANG_C_plus_plus_11:
-    case DW_LANG_C_plus_plus_14:
-        return true;
-    default:
-        return false;
-    }
-}
-
 /* gcc records no symbol for a C++ function that is local to its unit. */
 static char *name_local_function(SymbolsObject *object, Die *instance, const char *bare_name)
 {
@@ -102,12 +89,8 @@ static char *name_function(SymbolsObject *object, Die *instance)
     }
     if (!name || symbol)
         return g_strdup(name);
-    /* dwz's partial units name no language, and a unit made at link time names one of several. */
-    Die *const declaration = die_declaration(instance);
-    const bool has_language = die_has(die_root(declaration->unit), DW_AT_language);
-    return is_cxx(has_language ? declaration : instance)
-               ? name_local_function(object, instance, name)
-               : g_strdup(name);
+    return die_language(instance) == LANGUAGE_CXX ? name_local_function(object, instance, name)
+                                                  : g_strdup(name);
 }
 
 static SymbolsFunction describe_function(SymbolsObject *object, Die *instance)

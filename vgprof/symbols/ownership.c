@@ -4,6 +4,8 @@
 
 #include <glib.h>
 
+#include "symbols/demangle.h"
+
 static const char *const OBJECT_PREFIXES[] = {
     "libc.so",     "libc-2.",     "ld-linux",     "ld-2.",      "ld-musl",     "libm.so",
     "libpthread",  "libdl.so",    "librt.so",     "libresolv.", "libnss_",     "libstdc++.",
@@ -182,24 +184,6 @@ static bool has_any_part(const char *text, const char *const *parts)
     return false;
 }
 
-/* The name of a C++ function template starts with its return type, up to a space that is outside
- * all brackets and before the parameters. */
-static const char *skip_return_type(const char *name)
-{
-    const char *start = name;
-    int depth = 0;
-    for (const char *at = name; *at; at++) {
-        if (depth == 0 && g_str_has_prefix(at, "operator") && (at == start || at[-1] == ':'))
-            break;
-        if (depth == 0 && *at == '(' && at > start && at[-1] != ':')
-            break;
-        if (depth == 0 && *at == ' ')
-            start = at + 1;
-        depth += (*at == '<' || *at == '(') - (*at == ')' || (*at == '>' && depth > 0));
-    }
-    return start;
-}
-
 /* Whether a file is certainly none of glibc's or an allocator's, whose names are plain words that
  * a program may use too. Distributions record their sources by relative paths. */
 static bool is_local_source(const char *file)
@@ -220,7 +204,7 @@ bool symbols_is_user_code(const char *name, const char *file, const char *object
     if (file && has_any_part(file, FILE_PARTS))
         return false;
 
-    const char *const qualified = skip_return_type(name);
+    const char *const qualified = symbols_skip_return_type(name);
     if (g_str_has_prefix(qualified, "operator new") ||
         g_str_has_prefix(qualified, "operator delete"))
         return false;

@@ -11,6 +11,11 @@ typedef struct {
     uint64_t high; /* the first address past it */
 } Range;
 
+static inline bool range_has(Range range, uint64_t address)
+{
+    return range.low <= address && address < range.high;
+}
+
 typedef struct {
     GArray *items;
     bool is_sorted;

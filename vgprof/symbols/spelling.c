@@ -38,6 +38,17 @@ static bool is_class(const Die *die)
            tag == DW_TAG_enumeration_type;
 }
 
+bool spelling_needs_typedef(Die *type)
+{
+    return is_class(type) && !die_name(type);
+}
+
+uint64_t spelling_length_of(Die *dimension)
+{
+    const Value bound = die_value(dimension, DW_AT_upper_bound);
+    return bound.kind == VALUE_NUMBER ? bound.number + 1 : die_number(dimension, DW_AT_count);
+}
+
 /* Spells the type of a parameter, pointer or the like, where having none means void. */
 static void spell_type_of(Speller *speller, Die *die, const char *declarator)
 {
@@ -161,9 +172,7 @@ static void spell_suffixed(Speller *speller, Die *type, const char *declarator)
     {
         if (child->tag != DW_TAG_subrange_type)
             continue;
-        const Value bound = die_value(child, DW_AT_upper_bound);
-        const uint64_t count =
-            bound.kind == VALUE_NUMBER ? bound.number + 1 : die_number(child, DW_AT_count);
+        const uint64_t count = spelling_length_of(child);
         g_string_append_c(longer, '[');
         if (count)
             g_string_append_printf(longer, "%" G_GUINT64_FORMAT, count);
@@ -203,8 +212,7 @@ static void spell_type(Speller *speller, Die *type, const char *declarator)
         return;
     }
     const char *const modifier = modifier_of(type);
-    const bool names_class =
-        type->tag == DW_TAG_typedef && is_class(die_type(type)) && !die_name(die_type(type));
+    const bool names_class = type->tag == DW_TAG_typedef && spelling_needs_typedef(die_type(type));
     if (modifier && !names_class) {
         g_autofree char *longer = g_strconcat(modifier, declarator, NULL);
         spell_type_of(speller, type, longer);

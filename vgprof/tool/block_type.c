@@ -78,8 +78,9 @@ static UInt identify(const NSegment *segment, Addr word)
         segment->offset + (word - segment->start) >= mapping->object->record.file.size)
         return 0;
     const RecordTypeName name = {RECORD_TYPE_VTABLE, mapping->object->id, word - mapping->bias};
+    /* gcc leaves an abstract class's destructors null. */
     const Bool is_vtable =
-        slots[-2] == 0 && VG_(am_is_valid_for_client)(slots[0], 1, VKI_PROT_EXEC);
+        slots[-2] == 0 && (!slots[0] || VG_(am_is_valid_for_client)(slots[0], 1, VKI_PROT_EXEC));
     return is_vtable ? type_name_intern(name, "") : 0;
 }
 

@@ -1,0 +1,183 @@
+"""C and C++ types of heap blocks. The programs state the right answers in their comments."""
+
+import re
+
+import pytest
+
+from support import PROGRAMS, build, profile, write
+
+UNTYPED = "(untyped)"
+BUILDS = [(compiler, level) for compiler in ("gcc", "clang") for level in ("-O0", "-O2")]
+
+
+def stated_types(source):
+    """{line: (whether the types must be found, the types)}"""
+    lines = enumerate((PROGRAMS / source).read_text().splitlines(), 1)
+    matches = ((number, re.search(r"\S +// (is|may be):(.*)", line)) for number, line in lines)
+    return {
+        number: (match[1] == "is", {name.strip() for name in match[2].split(";")})
+        for number, match in matches
+        if match
+    }
+
+
+def types_by_line(result, source):
+    found = {}
+    for row in result.report("--by=site")["rows"]:
+        if (row.get("file") or "").endswith(source) and row["self"]["totBk"]:
+            found.setdefault(row["line"], set()).update(share["name"] for share in row["types"])
+    return found
+
+
+def check(source, *flags, compiler, must_find=True):
+    found = types_by_line(profile(build(source, *flags, compiler=compiler)), source)
+    mistakes = {
+        line: found.get(line)
+        for line, (is_required, types) in stated_types(source).items()
+        if not (
+            found.get(line) == types
+            if is_required and must_find
+            else found.get(line, set()) <= types | {UNTYPED}
+        )
+    }
+    assert not mistakes, str(mistakes)
+
+
+def check_cxx(*flags, **options):
+    check("typed.cpp", PROGRAMS / "typed_elsewhere.cpp", "-std=c++17", *flags, **options)
+
+
+@pytest.mark.parametrize("compiler, level", BUILDS)
+def test_cxx_forms(compiler, level):
+    assert len(stated_types("typed.cpp")) >= 40
+    check_cxx(level, compiler=compiler)
+
+
+@pytest.mark.parametrize("compiler, level", BUILDS)
+def test_c_forms(compiler, level):
+    check("typed.c", level, compiler=compiler)
+
+
+@pytest.mark.parametrize(
+    "compiler, flags",
+    [
+        ("clang", "-stdlib=libc++ -O0"),
+        ("clang", "-stdlib=libc++ -O2"),
+        ("clang", "-O2 -gsplit-dwarf -fuse-ld=lld"),
+        ("gcc", "-O2 -gdwarf-4 -fno-pie -no-pie -fno-rtti"),
+    ],
+)
+def test_cxx_forms_in_other_builds(compiler, flags):
+    check_cxx(*flags.split(), compiler=compiler)
+
+
+@pytest.mark.parametrize(
+    "compiler, flags",
+    [
+        ("gcc", "-O3 -flto -march=x86-64-v3"),
+        ("gcc", "-Os -static"),
+        ("clang", "-O1 -gline-tables-only"),
+    ],
+)
+def test_no_wrong_type_where_evidence_is_scarce(compiler, flags):
+    check_cxx(*flags.split(), compiler=compiler, must_find=False)
+    check("typed.c", *flags.split(), compiler=compiler, must_find=False)
+
+
+def blocks_by_type(result):
+    return {name: row["self"]["totBk"] for name, row in result.rows("--by=type").items()}
+
+
+SHAPES = """
+    #include <string>
+    #include <vector>
+    #include "probe.h"
+    struct Shape { virtual ~Shape() { KEEP(this); } long id; };
+    struct Circle : Shape { FRAME ~Circle() override { KEEP(this); } };
+    struct Label : Shape { std::vector<long> text{1, 2, 3, 4, 5}; };
+    struct Holder { Circle circle; long more; };
+    FRAME void destroy(Shape *shape) { delete shape; }
+    int main() {
+        for (int i = 0; i < 3; i++) KEEP(new Circle);
+        for (int i = 0; i < 4; i++) destroy(new Circle);
+        for (int i = 0; i < 5; i++) destroy(new Label);
+        KEEP(new Holder);
+        KEEP(new std::vector<Circle>(2));
+    }
+"""
+
+
+@pytest.mark.parametrize(
+    "flags", ["-O0 -s", "-O2 -s", "-O2 -s -fno-pie -no-pie", "-O2 -g0 -fno-rtti"]
+)
+def test_vtables_need_no_dwarf(flags):
+    result = profile(build(write("shapes.cpp", SHAPES), *flags.split()))
+    blocks = blocks_by_type(result)
+    assert (blocks.pop("Circle"), blocks.pop("Label")) == (7, 5)
+    assert set(blocks) == {UNTYPED}
+    evidences = result.rows("--by=type")["Circle"]["evidences"]
+    assert {share["name"]: share["blocks"] for share in evidences} == {
+        "vtable": 3,
+        "virtual destructor": 4,
+    }
+
+
+def test_classes_whose_code_the_linker_merged_are_not_confused():
+    source = """
+        #include "probe.h"
+        struct Shape { virtual ~Shape() {} long id; };
+        struct Circle : Shape {};
+        struct Square : Shape {};
+        FRAME void destroy(Shape *shape) { delete shape; }
+        int main() {
+            destroy(new Circle);
+            destroy(new Square);
+            destroy(new Square);
+        }
+    """
+    flags = ["-O2", "-ffunction-sections", "-fuse-ld=lld", "-Wl,--icf=all"]
+    blocks = blocks_by_type(profile(build(write("merged.cpp", source), *flags, compiler="clang")))
+    assert (blocks["Circle"], blocks["Square"]) == (1, 2)
+
+
+def test_garbage_where_a_vtable_would_be():
+    source = """
+        #include <sys/mman.h>
+        #include "probe.h"
+        extern char __executable_start, _end;
+        static void *const look_alike[] = {0, (void *)1, (void *)abort, 0, (void *)look_alike, abort};
+        static void hold(const void *word) {
+            for (int is_freed = 0; is_freed < 2; is_freed++) {
+                void *block = malloc(16);
+                memcpy(block, &word, sizeof word);
+                KEEP(block);
+                if (is_freed) free(block);
+            }
+        }
+        int main(void) {
+            for (char *word = &__executable_start; word < &_end + 8192; word += 8) hold(word);
+            hold(look_alike + 2), hold(look_alike + 5), hold((void *)-8);
+            void *guarded = aligned_alloc(4096, 8192);
+            return mprotect(guarded, 4096, PROT_NONE);
+        }
+    """
+    assert set(blocks_by_type(profile(build(write("garbage.c", source))))) == {UNTYPED}
+
+
+def test_type_that_the_compiler_recorded():
+    """clang 21 puts DW_AT_LLVM_alloc_type on the call. This makes an older one's output so."""
+    source = """
+        #include <stdlib.h>
+        struct order { long id, price; } described;
+        void *volatile sink;
+        int main(void) { sink = malloc(sizeof described); sink = 0; }
+    """
+    text = build(
+        write("order.c", source), "-O2", "-S", "-gdwarf-5", "-dA", output="order.s"
+    ).read_text()
+    [order] = re.findall(r"DIE \((\w+)\) DW_TAG_structure_type", text)
+    text, abbreviations = re.subn(r"0x7f\t# \(DW_AT_call_origin\)", "0x3e0e", text)
+    text, calls = re.subn(r"\w+\t# DW_AT_call_origin", order, text)
+    assert (abbreviations, calls) == (1, 1)
+    rows = profile(build(write("order.S", text), "-g0")).rows("--by=type")
+    assert (rows["order"]["self"]["totBk"], rows["order"]["evidence"]) == (1, "compiler")

@@ -1,0 +1,444 @@
+#include "config.h"
+
+#include "types/flow.h"
+
+#include "symbols/demangle.h"
+#include "types/layout.h"
+#include "types/names.h"
+
+/* In instructions: on the way to the allocator's call, after it, and in each function that is
+ * given the block. */
+enum { APPROACH_BUDGET = 150, CALLER_BUDGET = 400, CALLEE_BUDGET = 30, CALLEE_LIMIT = 6 };
+
+/* Older headers lack it. */
+enum { AT_LLVM_ALLOC_TYPE = 0x3e0e };
+
+typedef struct {
+    const Knowledge *knowledge;
+    Clues *clues;
+    Code *code;
+    const Scope *call_scope; /* where the block came back from the allocator */
+    unsigned callee_count;
+    bool is_in_callee;
+    bool is_kept; /* stored outside the stack */
+    Held returned;
+
+    /* At the current instruction. */
+    CodeLocation location;
+    Machine *machine;
+} Flow;
+
+/* ---- Clues ---- */
+
+static void add_clue(Flow *flow, Clue clue)
+{
+    GArray *const list = flow->clues->list;
+    clue.function = flow->call_scope ? flow->call_scope->die : NULL;
+    for (guint i = 0; i < list->len; i++) {
+        const Clue *const other = &g_array_index(list, Clue, i);
+        if (other->name == clue.name && other->evidence == clue.evidence &&
+            other->size == clue.size && other->offset == clue.offset &&
+            other->is_anywhere == clue.is_anywhere)
+            return;
+    }
+    g_array_append_val(list, clue);
+}
+
+/* `pointer` is one into the block, or else of no kind for an object somewhere in it. */
+static void add_type(Flow *flow, Evidence evidence, Die *type, Held pointer)
+{
+    const bool is_anywhere = pointer.kind != HELD_BLOCK;
+    if (!type || pointer.is_indexed)
+        return;
+    const GArray *const list = flow->clues->list;
+    const char *name = NULL;
+    for (guint i = 0; i < list->len && !name; i++)
+        if (g_array_index(list, Clue, i).type == type)
+            name = g_array_index(list, Clue, i).name;
+    g_autofree char *spelled = name ? NULL : layout_name(type);
+    add_clue(flow, (Clue){evidence, name ? name : g_intern_string(spelled), type, layout_size(type),
+                          pointer.offset, is_anywhere, NULL});
+}
+
+/* The class that `function` constructs, or NULL. */
+static Die *constructed_class(Die *function)
+{
+    Die *const declaration = die_declaration(function);
+    Die *const class = declaration ? declaration->parent : NULL;
+    return layout_is_class(class) && layout_is_constructor(class, declaration) ? class : NULL;
+}
+
+/* ---- Variables ---- */
+
+typedef struct {
+    const Scope *scope;
+    const GArray *homes;
+    guint index;
+} HomeCursor;
+
+/* Goes through the homes that hold at `address`, from the innermost scope outward. */
+static const Home *next_home(Flow *flow, HomeCursor *cursor, uint64_t address)
+{
+    for (; cursor->scope; *cursor = (HomeCursor){.scope = cursor->scope->outer}) {
+        if (!cursor->homes)
+            cursor->homes = variables_of(flow->knowledge->variables, cursor->scope);
+        while (cursor->index < cursor->homes->len) {
+            const Home *const home = &g_array_index(cursor->homes, Home, cursor->index++);
+            if (range_has(home->range, address))
+                return home;
+        }
+    }
+    return NULL;
+}
+
+static void note_holder(Flow *flow, const Scope *scope, const Home *home, uint64_t offset,
+                        Held value)
+{
+    Die *const class = home->is_this ? constructed_class(scope->die) : NULL;
+    Die *const pointer = layout_pointer_at(home->type, home->piece_offset + offset, false);
+    add_type(flow, class ? EVIDENCE_CONSTRUCTOR : EVIDENCE_VARIABLE, layout_pointee(pointer),
+             value);
+}
+
+/* Notes the variables that hold the block, and gives the types of others to their registers. */
+static void read_variables(Flow *flow)
+{
+    Machine *const machine = flow->machine;
+    HomeCursor cursor = {.scope = flow->location.scope};
+    for (const Home *home; (home = next_home(flow, &cursor, machine->address));) {
+        const Held held = home_evaluate(home, machine);
+        if (home->kind == HOME_VALUE && held.kind == HELD_BLOCK)
+            note_holder(flow, cursor.scope, home, 0, held);
+        if (home->kind == HOME_VALUE && held.kind == HELD_UNKNOWN && home->pointee)
+            machine->registers[home->base] =
+                (Held){HELD_TYPED, false, -home->offset, home->pointee};
+        if (home->kind != HOME_MEMORY || held.kind != HELD_STACK)
+            continue;
+        for (const Slot *slot = machine->slots; slot < machine->slots + machine->slot_count; slot++)
+            if (slot->value.kind == HELD_BLOCK && slot->offset - held.offset < home->size)
+                note_holder(flow, cursor.scope, home, slot->offset - held.offset, slot->value);
+    }
+}
+
+/* The type of the pointer that the source keeps at `place`, or NULL. */
+static Die *pointer_type_at(Flow *flow, uint64_t address, Held place)
+{
+    if (place.kind == HELD_TYPED) {
+        const bool is_in_array =
+            layout_is_pointer(place.type) && place.offset % sizeof(void *) == 0;
+        return is_in_array ? place.type
+                           : layout_pointer_at(place.type, place.offset, place.is_indexed);
+    }
+    if (place.kind != HELD_STACK && place.kind != HELD_NUMBER)
+        return NULL;
+    HomeCursor cursor = {.scope = flow->location.scope};
+    for (const Home *home; (home = next_home(flow, &cursor, address));) {
+        const Held start = home_evaluate(home, flow->machine);
+        const uint64_t offset = place.offset - start.offset;
+        if (home->kind == HOME_MEMORY && start.kind == place.kind && offset < home->size)
+            return layout_pointer_at(home->type, home->piece_offset + offset, place.is_indexed);
+    }
+    if (place.kind == HELD_STACK || !flow->location.unit)
+        return NULL;
+    uint64_t start = 0;
+    Die *const global = catalog_global(flow->knowledge->catalog, flow->code, flow->location.unit,
+                                       place.offset, &start);
+    return layout_pointer_at(global, place.offset - start, place.is_indexed);
+}
+
+/* ---- Constructors ---- */
+
+static bool encloses(const Scope *outer, const Scope *inner)
+{
+    while (inner && inner != outer)
+        inner = inner->outer;
+    return inner;
+}
+
+static bool has_known_object(Flow *flow, const Scope *scope, uint64_t address)
+{
+    HomeCursor cursor = {.scope = scope};
+    for (const Home *home; (home = next_home(flow, &cursor, address)) && cursor.scope == scope;)
+        if (home->is_this)
+            return true;
+    return false;
+}
+
+/* Where the DWARF does not say what an inlined constructor's `this` is, writing to the block shows
+ * it. Returns whether the instruction is in any constructor that began after the allocation. */
+static bool note_inlined_constructor(Flow *flow, uint64_t address)
+{
+    Die *outermost = NULL;
+    bool is_in_any = false;
+    for (const Scope *scope = flow->location.scope;
+         !flow->is_in_callee && scope && !encloses(scope, flow->call_scope); scope = scope->outer) {
+        Die *const class = constructed_class(scope->die);
+        is_in_any |= class != NULL;
+        if (class)
+            outermost = has_known_object(flow, scope, address) ? NULL : class;
+    }
+    add_type(flow, EVIDENCE_CONSTRUCTOR, outermost, (Held){0});
+    return is_in_any;
+}
+
+static void note_vtable(Flow *flow, Held place, uint64_t address)
+{
+    const PolymorphicClass *const class =
+        vtables_class_at(flow->knowledge->vtables, flow->code, address);
+    if (class)
+        add_clue(flow, (Clue){EVIDENCE_CONSTRUCTOR, g_intern_string(class->name), class->type,
+                              class->size, place.offset, false, NULL});
+}
+
+static void note_foreign_constructor(Flow *flow, const char *symbol, Held object)
+{
+    g_autofree char *name = symbols_demangle(symbol);
+    g_auto(Member) member = member_parse(name);
+    if (member_is_constructor(&member))
+        add_clue(flow, (Clue){EVIDENCE_CONSTRUCTOR, g_intern_string(member.scope), NULL, 0,
+                              object.offset, false, NULL});
+}
+
+/* ---- Instructions ---- */
+
+static void follow(Flow *flow, const Machine *start, unsigned budget);
+
+static void on_load(Flow *flow, const Step *step)
+{
+    Die *const pointee = layout_pointee(pointer_type_at(flow, step->address, step->place));
+    if (pointee)
+        *step->value = (Held){HELD_TYPED, .type = pointee};
+    else if (step->place.kind == HELD_NUMBER && !step->place.is_indexed) {
+        const uint64_t address = image_constant_at(code_image(flow->code), step->place.offset);
+        *step->value = (Held){address ? HELD_NUMBER : HELD_UNKNOWN, .offset = address};
+    }
+}
+
+static void on_store(Flow *flow, const Step *step)
+{
+    const Held value = *step->value;
+    if (step->place.kind == HELD_BLOCK) {
+        const bool is_first_word = step->place.offset == 0 && !step->place.is_indexed;
+        if (!note_inlined_constructor(flow, step->address) && is_first_word && !flow->is_in_callee)
+            flow->clues->may_have_cookie = true;
+        if (value.kind == HELD_NUMBER && !value.is_indexed && !step->place.is_indexed)
+            note_vtable(flow, step->place, value.offset);
+    } else if (value.kind == HELD_BLOCK && step->place.kind != HELD_STACK) {
+        flow->is_kept = true;
+        add_type(flow, step->place.kind == HELD_TYPED ? EVIDENCE_FIELD : EVIDENCE_VARIABLE,
+                 layout_pointee(pointer_type_at(flow, step->address, step->place)), value);
+    }
+}
+
+static void follow_into(Flow *flow, const Step *step)
+{
+    const Held object = flow->machine->registers[REGISTER_FIRST_ARGUMENT];
+    const Machine start = machine_at_entry(step->callee.address, flow->machine);
+    if (flow->is_in_callee || !machine_holds_block(&start))
+        return;
+    if (object.kind == HELD_BLOCK)
+        note_inlined_constructor(flow, step->address);
+    if (step->callee.address && code_function_at(flow->code, step->callee.address)) {
+        Flow inner = *flow;
+        inner.is_in_callee = true;
+        if (flow->callee_count++ < CALLEE_LIMIT)
+            follow(&inner, &start, CALLEE_BUDGET);
+    } else if (step->callee.symbol && object.kind == HELD_BLOCK && !object.is_indexed) {
+        note_foreign_constructor(flow, step->callee.symbol, object);
+    }
+}
+
+static void on_return(Flow *flow)
+{
+    const Held result = flow->machine->registers[REGISTER_RESULT];
+    if (result.kind == HELD_BLOCK && !flow->returned.kind)
+        flow->returned = result;
+}
+
+/* Returns whether the block still exists. */
+static bool on_call(Flow *flow, const Step *step)
+{
+    /* Compilers rely on these to return their first argument. */
+    static const char *const IDENTITIES[] = {"memset",       "memcpy",       "memmove",
+                                             "strcpy",       "strncpy",      "strcat",
+                                             "__memset_chk", "__memcpy_chk", NULL};
+    const char *const symbol = step->callee.symbol ? step->callee.symbol : "";
+    const Held first = flow->machine->registers[REGISTER_FIRST_ARGUMENT];
+    const Held second = flow->machine->registers[REGISTER_SECOND_ARGUMENT];
+    if (first.kind == HELD_BLOCK &&
+        (g_str_equal(symbol, "free") || g_str_has_prefix(symbol, "_Zd")))
+        return false;
+    follow_into(flow, step);
+    machine_return_from_call(flow->machine);
+    if (g_strv_contains(IDENTITIES, symbol))
+        flow->machine->registers[REGISTER_RESULT] = first;
+    if (g_str_equal(symbol, "_ZnwmPv") || g_str_equal(symbol, "_ZnamPv")) /* placement new */
+        flow->machine->registers[REGISTER_RESULT] = second;
+    if (step->kind == STEP_TAIL_CALL)
+        on_return(flow);
+    return true;
+}
+
+static Step take_step(Flow *flow, Walk *walk)
+{
+    flow->location = code_locate(flow->code, flow->machine->address);
+    read_variables(flow);
+    const Step step = walk_execute(walk);
+    if (step.kind == STEP_LOAD)
+        on_load(flow, &step);
+    else if (step.kind == STEP_STORE)
+        on_store(flow, &step);
+    else if (step.kind == STEP_RETURN)
+        on_return(flow);
+    else if (step.kind != STEP_OTHER && !on_call(flow, &step))
+        walk_abandon(walk);
+    return step;
+}
+
+static void follow(Flow *flow, const Machine *start, unsigned budget)
+{
+    Die *const function = code_function_at(flow->code, start->address);
+    g_autoptr(Walk) walk = walk_new(flow->code, start, budget);
+    while ((flow->machine = walk_advance(walk))) {
+        if (machine_holds_block(flow->machine) &&
+            code_function_at(flow->code, flow->machine->address) == function)
+            take_step(flow, walk);
+        else
+            walk_abandon(walk);
+    }
+}
+
+/* ---- Frames ---- */
+
+/* The state at the call, found by walking to it from the function's start. If it is too far, the
+ * state at the function's first call has at least the layout of the frame. */
+static Machine approach(Flow *flow, const TypesFrame *frame)
+{
+    const Machine start = machine_at_entry(frame->entry, NULL);
+    Machine found = {0};
+    g_autoptr(Walk) walk = walk_new(flow->code, &start, APPROACH_BUDGET);
+    while ((flow->machine = walk_advance(walk))) {
+        if (flow->machine->address == frame->site.address)
+            return *flow->machine;
+        if (take_step(flow, walk).kind != STEP_CALL || found.address)
+            continue;
+        found = *flow->machine;
+        for (int i = 0; i < REGISTER_COUNT; i++)
+            if (i != REGISTER_STACK &&
+                (i != REGISTER_FRAME || found.registers[i].kind != HELD_STACK))
+                found.registers[i] = (Held){0};
+        /* Optimized code, which has no frame pointer, reuses its slots. */
+        if (!found.registers[REGISTER_FRAME].kind)
+            found.slot_count = 0;
+    }
+    return found;
+}
+
+static void follow_from_call(Flow *flow, const TypesFrame *frame)
+{
+    Machine machine = approach(flow, frame);
+    machine_return_from_call(&machine);
+    /* Another path to the call may have other constants. */
+    for (int i = 0; i < REGISTER_COUNT; i++)
+        if (machine.registers[i].kind == HELD_NUMBER)
+            machine.registers[i] = (Held){0};
+    machine.address = frame->site.address + frame->site.length;
+    machine.registers[REGISTER_RESULT] = (Held){HELD_BLOCK, .offset = flow->clues->header_size};
+    follow(flow, &machine, CALLER_BUDGET);
+}
+
+static Die *find_declared_type(Die *parent, uint64_t return_address)
+{
+    DIE_FOR_EACH_CHILD(child, parent)
+    {
+        Die *type = NULL;
+        if (child->tag == DW_TAG_lexical_block)
+            type = find_declared_type(child, return_address);
+        else if (child->tag == DW_TAG_call_site && die_has(child, AT_LLVM_ALLOC_TYPE) &&
+                 die_value(child, DW_AT_call_return_pc).number == return_address)
+            type = layout_plain(die_reference(child, AT_LLVM_ALLOC_TYPE));
+        if (type)
+            return type;
+    }
+    return NULL;
+}
+
+static bool note_declared_type(Flow *flow, const TypesFrame *frame)
+{
+    for (const Scope *scope = flow->call_scope; scope; scope = scope->outer) {
+        Die *const type = find_declared_type(scope->die, frame->site.address + frame->site.length);
+        if (type && !layout_is_byte(type)) {
+            g_array_set_size(flow->clues->list, 0);
+            add_type(flow, EVIDENCE_COMPILER, type, (Held){.kind = HELD_BLOCK});
+            flow->clues->is_settled = true;
+            return true;
+        }
+    }
+    return false;
+}
+
+static bool is_named_like_allocator(const char *symbol)
+{
+    g_autofree char *name = symbols_demangle(symbol);
+    g_auto(Member) member = member_parse(name);
+    return strcasestr(member.stem, "alloc");
+}
+
+/* What a wrapper saw of the block was its own header, or raw memory. */
+static void forget_wrapper(Clues *clues, guint first)
+{
+    for (guint i = clues->list->len; i-- > first;) {
+        const Clue *const clue = &g_array_index(clues->list, Clue, i);
+        if (clue->offset != clues->header_size || (clue->type && !layout_is_class(clue->type)))
+            g_array_remove_index(clues->list, i);
+    }
+}
+
+/* Returns whether the frame passes the block on to a caller that may know more of it. */
+static bool gather_in_frame(const Knowledge *knowledge, const TypesFrame *frame, Clues *clues)
+{
+    Flow flow = {.knowledge = knowledge, .clues = clues};
+    if (frame->object && frame->site.address) {
+        flow.code = symbols_object_code(frame->object);
+        flow.call_scope = code_locate(flow.code, frame->site.address).scope;
+    }
+    if (!flow.call_scope) {
+        /* Whether such a wrapper has a header or a pool cannot be seen. */
+        clues->is_pooled |= !frame->site.is_jump;
+        return frame->site.is_jump || is_named_like_allocator(frame->symbol);
+    }
+    Die *const function = code_function_at(flow.code, frame->site.address);
+    if (die_language(function) == LANGUAGE_OTHER || note_declared_type(&flow, frame))
+        return false;
+
+    const guint first = clues->list->len;
+    if (frame->site.is_jump)
+        flow.returned = (Held){HELD_BLOCK, .offset = clues->header_size};
+    else
+        follow_from_call(&flow, frame);
+    Die *const result = die_type(function);
+    if (!flow.returned.kind || !layout_is_pointer(result))
+        return false;
+    Die *const pointee = layout_pointee(result);
+    if (pointee && !(layout_is_byte(pointee) && is_named_like_allocator(frame->symbol))) {
+        add_type(&flow, EVIDENCE_RESULT, pointee, flow.returned);
+        /* In C the caller may cast a header that many structs share to the one it asked for. */
+        return clues->form == FORM_MALLOC && layout_is_class(pointee) &&
+               flow.returned.offset == clues->header_size && !flow.returned.is_indexed;
+    }
+    /* The pointer may be to a member of what was allocated. */
+    if (flow.returned.is_indexed || flow.returned.offset < clues->header_size)
+        return false;
+    clues->header_size = flow.returned.offset;
+    clues->is_pooled |= flow.is_kept;
+    forget_wrapper(clues, first);
+    return true;
+}
+
+void flow_gather(const Knowledge *knowledge, Trail *trail, Clues *clues)
+{
+    const TypesFrame *frame = NULL;
+    for (unsigned depth = 0; (frame = trail_frame(trail, depth)); depth++)
+        if (!gather_in_frame(knowledge, frame, clues))
+            break;
+}

@@ -1,0 +1,209 @@
+#include "config.h"
+
+#include "types/layout.h"
+
+#include "symbols/spelling.h"
+#include "types/names.h"
+
+/* Damaged types may contain themselves. */
+enum { STEP_LIMIT = 200 };
+
+static bool is_alias(const Die *type)
+{
+    const unsigned tag = die_tag(type);
+    return tag == DW_TAG_typedef || tag == DW_TAG_const_type || tag == DW_TAG_volatile_type ||
+           tag == DW_TAG_restrict_type || tag == DW_TAG_atomic_type;
+}
+
+/* Stops at the typedef that gives a class without a name its name, if `keeps_name`. */
+static Die *skip_aliases(Die *type, bool keeps_name)
+{
+    for (int i = 0; is_alias(type); i++) {
+        Die *const inner = i < STEP_LIMIT ? die_type(type) : NULL;
+        if (keeps_name && type->tag == DW_TAG_typedef && spelling_needs_typedef(inner))
+            break;
+        type = inner;
+    }
+    return type;
+}
+
+Die *layout_plain(Die *type)
+{
+    return skip_aliases(type, true);
+}
+
+static Die *definition_of(Die *type)
+{
+    return skip_aliases(type, false);
+}
+
+char *layout_name(Die *type)
+{
+    g_autofree char *spelled = spelling_of_type(layout_plain(type));
+    return name_tidy(spelled);
+}
+
+bool layout_is_class(Die *type)
+{
+    const unsigned tag = die_tag(definition_of(type));
+    return tag == DW_TAG_structure_type || tag == DW_TAG_class_type || tag == DW_TAG_union_type;
+}
+
+bool layout_is_pointer(Die *type)
+{
+    const unsigned tag = die_tag(definition_of(type));
+    return tag == DW_TAG_pointer_type || tag == DW_TAG_reference_type ||
+           tag == DW_TAG_rvalue_reference_type;
+}
+
+bool layout_is_byte(Die *type)
+{
+    return !layout_is_class(type) && layout_size(type) == 1 &&
+           die_number(definition_of(type), DW_AT_encoding) != DW_ATE_boolean;
+}
+
+Die *layout_pointee(Die *type)
+{
+    Die *const pointee =
+        layout_is_pointer(type) ? layout_plain(die_type(definition_of(type))) : NULL;
+    return die_tag(pointee) == DW_TAG_subroutine_type ? NULL : pointee;
+}
+
+static uint64_t element_count(Die *array)
+{
+    uint64_t count = 1;
+    DIE_FOR_EACH_CHILD(dimension, array)
+    count *= spelling_length_of(dimension);
+    return count;
+}
+
+uint64_t layout_size(Die *type)
+{
+    uint64_t count = 1;
+    type = definition_of(type);
+    for (int i = 0; i < STEP_LIMIT && die_tag(type) == DW_TAG_array_type; i++) {
+        count *= element_count(type);
+        type = definition_of(die_type(type));
+    }
+    return count * (layout_is_pointer(type) ? sizeof(uint64_t) : die_number(type, DW_AT_byte_size));
+}
+
+/* ---- Bases and members ---- */
+
+/* False for what is no part of an object, or lies where only the running program knows. */
+static bool find_offset(Die *child, uint64_t *offset)
+{
+    if ((child->tag != DW_TAG_member && child->tag != DW_TAG_inheritance) ||
+        die_has(child, DW_AT_declaration) || die_has(child, DW_AT_bit_size))
+        return false;
+    const Value location = die_value(child, DW_AT_data_member_location);
+    *offset = location.number;
+    return location.kind != VALUE_BLOCK;
+}
+
+static Die *find_pointer(Die *type, uint64_t offset, bool is_indexed, int *steps)
+{
+    type = definition_of(type);
+    if (!type || ++*steps > STEP_LIMIT)
+        return NULL;
+    if (layout_is_pointer(type))
+        return offset == 0 && !is_indexed ? type : NULL;
+    if (type->tag == DW_TAG_array_type) {
+        const uint64_t size = layout_size(die_type(type));
+        return size ? find_pointer(die_type(type), offset % size, false, steps) : NULL;
+    }
+    if (type->tag == DW_TAG_union_type)
+        return NULL;
+    /* Empty bases and members share their offsets with others. */
+    DIE_FOR_EACH_CHILD(child, type)
+    {
+        uint64_t start = 0;
+        if (!find_offset(child, &start) || offset < start)
+            continue;
+        const bool is_inside = offset - start < layout_size(die_type(child)) ||
+                               (start && start == layout_flexible_offset(type));
+        Die *const found =
+            is_inside ? find_pointer(die_type(child), offset - start, is_indexed, steps) : NULL;
+        if (found)
+            return found;
+    }
+    return NULL;
+}
+
+Die *layout_pointer_at(Die *type, uint64_t offset, bool is_indexed)
+{
+    return find_pointer(type, offset, is_indexed, &(int){0});
+}
+
+static bool starts_with(Die *outer, const char *name, int *steps)
+{
+    if (!outer || ++*steps > STEP_LIMIT)
+        return false;
+    g_autofree char *own_name = layout_name(outer);
+    if (g_str_equal(own_name, name))
+        return true;
+    outer = definition_of(outer);
+    if (die_tag(outer) == DW_TAG_array_type)
+        return starts_with(die_type(outer), name, steps);
+    DIE_FOR_EACH_CHILD(child, outer)
+    {
+        /* A virtual base may well be the first. */
+        uint64_t offset = 0;
+        const bool is_part = find_offset(child, &offset) || child->tag == DW_TAG_inheritance;
+        if (is_part && offset == 0 && starts_with(die_type(child), name, steps))
+            return true;
+    }
+    return false;
+}
+
+bool layout_starts_with(Die *outer, const char *name)
+{
+    return starts_with(outer, name, &(int){0});
+}
+
+bool layout_wraps(Die *outer, const char *name)
+{
+    g_autofree char *own_name = layout_name(outer);
+    return !g_str_equal(own_name, name) && layout_starts_with(outer, name);
+}
+
+bool layout_has_base(Die *type)
+{
+    DIE_FOR_EACH_CHILD(child, definition_of(type))
+    if (child->tag == DW_TAG_inheritance)
+        return true;
+    return false;
+}
+
+bool layout_is_constructor(Die *class, Die *function)
+{
+    const char *const class_name = die_name(definition_of(class));
+    const char *const name = die_tag(function) == DW_TAG_subprogram ? die_name(function) : NULL;
+    const size_t length = name ? strcspn(name, "<") : 0;
+    return class_name && name && strcspn(class_name, "<") == length &&
+           strncmp(name, class_name, length) == 0;
+}
+
+bool layout_has_constructor(Die *type)
+{
+    DIE_FOR_EACH_CHILD(child, definition_of(type))
+    if (layout_is_constructor(type, child) && !die_has(child, DW_AT_artificial))
+        return true;
+    return false;
+}
+
+bool layout_is_polymorphic(Die *type)
+{
+    return die_has(definition_of(type), DW_AT_containing_type);
+}
+
+uint64_t layout_flexible_offset(Die *type)
+{
+    Die *last = NULL;
+    uint64_t offset = 0;
+    DIE_FOR_EACH_CHILD(child, definition_of(type))
+    if (find_offset(child, &offset))
+        last = definition_of(die_type(child));
+    /* Before C99 such an array was given one element. */
+    return die_tag(last) == DW_TAG_array_type && element_count(last) <= 1 ? offset : 0;
+}

@@ -1,0 +1,186 @@
+#include "config.h"
+
+#include "types/names.h"
+
+#include "symbols/demangle.h"
+
+/* Deeper template arguments are left as they are. */
+enum { NESTING_LIMIT = 100 };
+
+static const struct {
+    const char *written;
+    const char *tidy;
+} SPELLINGS[] = {
+    {"std::__cxx11::", "std::"},
+    {"std::__1::", "std::"},
+    {"filesystem::__cxx11::", "filesystem::"},
+    {"[abi:cxx11]", ""},
+    {" *", "*"},
+    {" &", "&"},
+    {"*const", "* const"},
+    {" [", "["},
+};
+
+static const char *const DEFAULT_ARGUMENTS[] = {
+    "std::allocator<", "std::char_traits<", "std::default_delete<",
+    "std::equal_to<",  "std::hash<",        "std::less<",
+};
+
+/* Those that have an alias for characters: std::basic_string<char> is std::string. */
+static const char BASIC[] = "std::basic_";
+
+static int nesting_change(char character)
+{
+    return (character == '<' || character == '(' || character == '{') -
+           (character == '>' || character == ')' || character == '}');
+}
+
+/* The first of `wanted` that is outside all brackets, or the end of the text. */
+static const char *find_outside(const char *text, const char *wanted)
+{
+    for (int depth = 0; *text && (depth > 0 || !strchr(wanted, *text)); text++)
+        depth += nesting_change(*text);
+    return text;
+}
+
+/* The start of the last part of a qualified name. */
+static const char *last_part(const char *name)
+{
+    for (const char *colon; *(colon = find_outside(name, ":"));)
+        name = colon + 1;
+    return name;
+}
+
+/* Splits the list that opens at `*at`, and moves past its end. */
+static GPtrArray *take_arguments(const char **at)
+{
+    GPtrArray *const arguments = g_ptr_array_new_with_free_func(g_free);
+    while (**at == '<' || **at == ',') {
+        const char *const start = *at + 1;
+        *at = find_outside(start, ",>");
+        g_ptr_array_add(arguments, g_strstrip(g_strndup(start, *at - start)));
+    }
+    *at += **at == '>';
+    return arguments;
+}
+
+static bool is_default(const char *argument, const char *first)
+{
+    for (size_t i = 0; i < G_N_ELEMENTS(DEFAULT_ARGUMENTS); i++) {
+        if (!g_str_has_prefix(argument, DEFAULT_ARGUMENTS[i]))
+            continue;
+        const char *const inner = argument + strlen(DEFAULT_ARGUMENTS[i]);
+        const bool is_of_first =
+            g_str_has_prefix(inner, first) && g_str_equal(inner + strlen(first), ">");
+        return is_of_first || (i == 0 && g_str_has_prefix(inner, "std::pair<"));
+    }
+    return false;
+}
+
+/* Appends `arguments` to the name of the template, which starts at `start`. */
+static void append_arguments(GString *text, size_t start, GPtrArray *arguments)
+{
+    const char *const stem = text->str + start;
+    const char *const first = arguments->pdata[0];
+    if (g_str_has_prefix(stem, "std::") && !g_str_equal(stem, "std::pair") &&
+        !g_str_equal(stem, "std::tuple"))
+        while (arguments->len > 1 && is_default(arguments->pdata[arguments->len - 1], first))
+            g_ptr_array_set_size(arguments, (int)arguments->len - 1);
+
+    const bool is_wide = g_str_equal(first, "wchar_t");
+    if (g_str_has_prefix(stem, BASIC) && arguments->len == 1 &&
+        (is_wide || g_str_equal(first, "char"))) {
+        g_string_erase(text, (gssize)(start + strlen("std::")), strlen("basic_"));
+        g_string_insert(text, (gssize)(start + strlen("std::")), is_wide ? "w" : "");
+        return;
+    }
+    for (guint i = 0; i < arguments->len; i++)
+        g_string_append(g_string_append(text, i ? ", " : "<"), arguments->pdata[i]);
+    g_string_append_c(text, '>');
+}
+
+/* "char const*" becomes "const char*". */
+static void move_const_to_front(GString *text)
+{
+    const char *const end = find_outside(text->str, "*&[");
+    const gssize at = end - text->str - (gssize)strlen(" const");
+    if (at > 0 && g_str_has_prefix(text->str + at, " const"))
+        g_string_prepend(g_string_erase(text, at, strlen(" const")), "const ");
+}
+
+static char *tidy_nested(const char *type, int depth)
+{
+    GString *const text = g_string_new(NULL);
+    size_t start = 0;
+    for (const char *at = type; *at;) {
+        if (*at != '<' || depth == NESTING_LIMIT) {
+            g_string_append_c(text, *at);
+            if (strchr(" (", *at++))
+                start = text->len;
+            continue;
+        }
+        g_autoptr(GPtrArray) arguments = take_arguments(&at);
+        for (guint i = 0; i < arguments->len; i++) {
+            g_autofree char *written = arguments->pdata[i];
+            arguments->pdata[i] = tidy_nested(written, depth + 1);
+        }
+        append_arguments(text, start, arguments);
+    }
+    move_const_to_front(text);
+    return g_string_free(text, false);
+}
+
+char *name_tidy(const char *type)
+{
+    g_autoptr(GString) text = g_string_new(type);
+    for (size_t i = 0; i < G_N_ELEMENTS(SPELLINGS); i++)
+        g_string_replace(text, SPELLINGS[i].written, SPELLINGS[i].tidy, 0);
+    return tidy_nested(text->str, 0);
+}
+
+Template template_parse(const char *name)
+{
+    const char *const open = find_outside(last_part(name), "<");
+    const char *end = open;
+    GPtrArray *const arguments = take_arguments(&end);
+    if (*end) /* a pointer to one, say */
+        g_ptr_array_set_size(arguments, 0);
+    const guint count = arguments->len;
+    g_ptr_array_add(arguments, NULL);
+    return (Template){count ? g_strndup(name, open - name) : g_strdup(name),
+                      (char **)g_ptr_array_free(arguments, false), count};
+}
+
+void template_clear(Template *name)
+{
+    g_free(name->stem);
+    g_strfreev(name->arguments);
+}
+
+Member member_parse(const char *function)
+{
+    const char *const start = symbols_skip_return_type(function);
+    const char *own = start;
+    /* The name of an operator may have any brackets. */
+    for (const char *colon;
+         !g_str_has_prefix(own, "operator") && *(colon = find_outside(own, ":"));)
+        own = colon + 1;
+    g_autofree char *scope = g_strndup(start, MAX(own - start - (gssize)strlen("::"), 0));
+    return (Member){name_tidy(scope), g_strndup(own, strcspn(own, "<(["))};
+}
+
+void member_clear(Member *member)
+{
+    g_free(member->scope);
+    g_free(member->stem);
+}
+
+bool member_is_constructor(const Member *member)
+{
+    const char *const class = last_part(member->scope);
+    const bool is_alias = g_str_has_prefix(member->scope, "std::") &&
+                          g_str_has_prefix(member->stem, "basic_") &&
+                          g_str_equal(class + (*class == 'w'), member->stem + strlen("basic_"));
+    return is_alias || (*member->stem && strcspn(class, "<") == strlen(member->stem) &&
+                        g_str_has_prefix(class, member->stem));
+}

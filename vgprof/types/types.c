@@ -1,0 +1,176 @@
+#include "config.h"
+
+#include "types/types.h"
+
+#include "types/flow.h"
+#include "types/library.h"
+#include "types/verdict.h"
+
+static const char *const EVIDENCE_NAMES[EVIDENCE_COUNT] = {
+    [EVIDENCE_LIBRARY] = "library function",
+    [EVIDENCE_ALLOCATOR] = "allocator",
+    [EVIDENCE_COMPILER] = "compiler",
+    [EVIDENCE_DESTRUCTOR] = "virtual destructor",
+    [EVIDENCE_VTABLE] = "vtable",
+    [EVIDENCE_CONSTRUCTOR] = "constructor",
+    [EVIDENCE_VARIABLE] = "variable",
+    [EVIDENCE_FIELD] = "field",
+    [EVIDENCE_RESULT] = "return type",
+};
+
+/* Stacks that begin alike, from the allocator outward. A branch ends where the frames so far were
+ * all that the examination looked at. */
+typedef struct {
+    Clues clues;       /* at an end, where `list` is set */
+    GHashTable *outer; /* elsewhere: the next frame's key -> Branch */
+} Branch;
+
+/* All that a verdict depends on. */
+typedef struct {
+    const Clues *clues;
+    const PolymorphicClass *seen;
+    uint64_t smallest;
+    uint64_t largest;
+    uint64_t common_divisor;
+    uint64_t are_varied;
+} Question;
+
+struct Typer {
+    Knowledge knowledge;
+    GHashTable *allocators; /* symbol -> Branch */
+    GHashTable *answers;    /* Question as GBytes -> TypesAnswer */
+};
+
+static void free_branch(void *data)
+{
+    Branch *const branch = data;
+    g_clear_pointer(&branch->clues.list, g_array_unref);
+    g_clear_pointer(&branch->outer, g_hash_table_unref);
+    g_free(branch);
+}
+
+Typer *typer_new(void)
+{
+    Typer *const typer = g_new(Typer, 1);
+    typer->knowledge = (Knowledge){variables_new(), catalog_new(), vtables_new()};
+    typer->allocators = g_hash_table_new_full(g_str_hash, g_str_equal, g_free, free_branch);
+    typer->answers =
+        g_hash_table_new_full(g_bytes_hash, g_bytes_equal, (GDestroyNotify)g_bytes_unref, g_free);
+    return typer;
+}
+
+void typer_free(Typer *typer)
+{
+    variables_free(typer->knowledge.variables);
+    catalog_free(typer->knowledge.catalog);
+    vtables_free(typer->knowledge.vtables);
+    g_hash_table_unref(typer->allocators);
+    g_hash_table_unref(typer->answers);
+    g_free(typer);
+}
+
+/* ---- Stacks ---- */
+
+static Clues examine(Typer *typer, Trail *trail)
+{
+    const char *const allocator = trail->stack->allocator;
+    Clues clues = {.form = g_str_has_prefix(allocator, "_Zna")   ? FORM_NEW_ARRAY
+                           : g_str_has_prefix(allocator, "_Znw") ? FORM_NEW
+                                                                 : FORM_MALLOC,
+                   .list = g_array_new(false, false, sizeof(Clue))};
+    /* posix_memalign returns an error number, not the block. */
+    if (!strstr(allocator, "posix_memalign") && !library_identify(trail, &clues))
+        flow_gather(&typer->knowledge, trail, &clues);
+    return clues;
+}
+
+static Branch *grow(Branch *branch, const TypesFrame *frame)
+{
+    if (!branch->outer)
+        branch->outer = g_hash_table_new_full(NULL, NULL, NULL, free_branch);
+    void *const key = GSIZE_TO_POINTER(frame ? frame->key : 0);
+    Branch *next = g_hash_table_lookup(branch->outer, key);
+    if (!next)
+        g_hash_table_insert(branch->outer, key, next = g_new0(Branch, 1));
+    return next;
+}
+
+const Clues *typer_examine(Typer *typer, const TypesStack *stack)
+{
+    Branch *branch = g_hash_table_lookup(typer->allocators, stack->allocator);
+    if (!branch)
+        g_hash_table_insert(typer->allocators, g_strdup(stack->allocator),
+                            branch = g_new0(Branch, 1));
+    Trail trail;
+    trail.stack = stack;
+    trail.read_count = trail.used_count = 0;
+    unsigned depth = 0;
+    while (branch->outer)
+        branch = grow(branch, trail_frame(&trail, depth++));
+    if (!branch->clues.list) {
+        const Clues clues = examine(typer, &trail);
+        while (depth < trail.used_count)
+            branch = grow(branch, trail_frame(&trail, depth++));
+        branch->clues = clues;
+    }
+    return &branch->clues;
+}
+
+/* ---- Blocks ---- */
+
+static TypesAnswer announce(Verdict verdict)
+{
+    if (!verdict.name)
+        return (TypesAnswer){0};
+    g_autofree char *name = library_rename(verdict.name);
+    /* The unknown dimension is the first: int[][3]. */
+    const char *const bounds = g_str_has_suffix(name, "]") ? strrchr(name, '>') : NULL;
+    const int stem = g_str_has_suffix(name, "]") ? (int)(strchr(bounds ? bounds : name, '[') - name)
+                                                 : (int)strlen(name);
+    g_autofree char *whole =
+        g_strdup_printf("%.*s%s%s", stem, name, verdict.is_array ? "[]" : "", name + stem);
+    return (TypesAnswer){g_intern_string(whole), EVIDENCE_NAMES[verdict.evidence]};
+}
+
+static TypesAnswer answer(Typer *typer, const Question *question, TypesSizes sizes)
+{
+    const PolymorphicClass *const class = question->seen;
+    Clue seen = {EVIDENCE_VTABLE, .name = class ? g_intern_string(class->name) : NULL};
+    if (!question->clues)
+        return announce((Verdict){seen.name, false, EVIDENCE_DESTRUCTOR});
+    if (class) {
+        seen.type = class->type;
+        seen.size = class->size;
+    }
+    return announce(
+        verdict_reach(typer->knowledge.catalog, question->clues, class ? &seen : NULL, sizes));
+}
+
+TypesAnswer typer_decide(Typer *typer, const Clues *clues, const TypesBlocks *blocks)
+{
+    Vtables *const vtables = typer->knowledge.vtables;
+    const TypesSizes sizes = blocks->sizes;
+    const TypesFrame *const freer = &blocks->freer;
+    Question question = {clues,           NULL, sizes.smallest, sizes.largest, sizes.common_divisor,
+                         sizes.are_varied};
+
+    /* A freed block's vtable may be a base's, which its destructor has put there. */
+    if (blocks->vtable_object && !clues->is_settled && blocks->are_live) {
+        question.seen =
+            vtables_class_at(vtables, symbols_object_code(blocks->vtable_object), blocks->vtable);
+    } else if (blocks->vtable_object && !clues->is_settled && freer->object &&
+               sizes.smallest == sizes.largest) {
+        question.seen = vtables_class_deleted_by(vtables, symbols_object_code(freer->object),
+                                                 freer->entry, freer->site.is_jump, sizes.smallest);
+        question.clues = question.seen ? NULL : clues;
+    }
+
+    g_autoptr(GBytes) key = g_bytes_new(&question, sizeof question);
+    TypesAnswer *known = g_hash_table_lookup(typer->answers, key);
+    if (!known) {
+        known = g_new(TypesAnswer, 1);
+        *known = answer(typer, &question, sizes);
+        g_hash_table_insert(typer->answers, g_bytes_ref(key), known);
+    }
+    return *known;
+}

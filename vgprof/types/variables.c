@@ -1,0 +1,166 @@
+#include "config.h"
+
+#include "types/variables.h"
+
+#include "symbols/lists.h"
+#include "types/layout.h"
+
+enum { NO_BASE = BASE_ZERO + 1 };
+
+struct Variables {
+    GHashTable *homes; /* Scope -> GArray */
+};
+
+Variables *variables_new(void)
+{
+    Variables *const variables = g_new(Variables, 1);
+    variables->homes = g_hash_table_new_full(NULL, NULL, NULL, (GDestroyNotify)g_array_unref);
+    return variables;
+}
+
+void variables_free(Variables *variables)
+{
+    g_hash_table_unref(variables->homes);
+    g_free(variables);
+}
+
+static bool take_operation(Bytes *expression, uint8_t operation)
+{
+    return expression->size && expression->data[0] == operation && bytes_take(expression, 1).data;
+}
+
+/* Reads the simple forms that compilers use for a pointer. */
+static void take_home(Bytes *expression, unsigned frame_base, Home *home)
+{
+    const unsigned operation = bytes_take_number(expression, 1);
+    home->kind = HOME_MEMORY;
+    home->offset = 0;
+    if (operation >= DW_OP_reg0 && operation <= DW_OP_reg31) {
+        home->kind = HOME_VALUE;
+        home->base = operation - DW_OP_reg0;
+    } else if (operation == DW_OP_fbreg ||
+               (operation >= DW_OP_breg0 && operation <= DW_OP_breg31)) {
+        home->base = operation == DW_OP_fbreg ? frame_base : operation - DW_OP_breg0;
+        home->offset = bytes_take_sleb(expression);
+    } else if (operation == DW_OP_addr) {
+        home->base = BASE_ZERO;
+        home->offset = bytes_take_number(expression, sizeof(uint64_t));
+    } else if (operation == DW_OP_addrx || operation == DW_OP_GNU_addr_index) {
+        home->base = BASE_ZERO;
+        home->offset = die_indexed_address(home->variable, bytes_take_uleb(expression));
+    } else {
+        home->base = operation == DW_OP_call_frame_cfa ? BASE_STACK : NO_BASE;
+    }
+    if (take_operation(expression, DW_OP_stack_value))
+        home->kind = HOME_VALUE;
+    const bool is_whole = !expression->size || expression->data[0] == DW_OP_piece;
+    if (!expression->data || !is_whole || home->base == NO_BASE)
+        home->kind = HOME_ELSEWHERE;
+}
+
+static void add_pieces(GArray *homes, Home home, Bytes expression, unsigned frame_base)
+{
+    while (expression.size) {
+        const bool is_absent = expression.data[0] == DW_OP_piece;
+        if (!is_absent)
+            take_home(&expression, frame_base, &home);
+        const bool is_piece = take_operation(&expression, DW_OP_piece);
+        if (is_piece)
+            home.size = bytes_take_uleb(&expression);
+        home.pointee = home.kind == HOME_VALUE && home.base < REGISTER_COUNT
+                           ? layout_pointee(layout_pointer_at(home.type, home.piece_offset, false))
+                           : NULL;
+        if (!is_absent)
+            g_array_append_val(homes, home);
+        if (!is_piece || home.kind == HOME_ELSEWHERE)
+            return;
+        home.piece_offset += home.size;
+    }
+}
+
+static Home describe(Die *variable)
+{
+    Die *const type = die_type(variable);
+    return (Home){.variable = variable, .type = type, .size = layout_size(type)};
+}
+
+Home variables_fixed_home(Die *variable)
+{
+    Value location = die_value(variable, DW_AT_location);
+    if (location.kind != VALUE_BLOCK)
+        return (Home){0};
+    Home home = describe(variable);
+    take_home(&location.block, NO_BASE, &home);
+    return home;
+}
+
+static void add_variable(GArray *homes, Die *variable, Die *block, unsigned frame_base)
+{
+    if (!die_has(variable, DW_AT_location))
+        return;
+    Home home = describe(variable);
+    if (home.size < sizeof(uint64_t))
+        return;
+    const char *const name = variable->tag == DW_TAG_formal_parameter ? die_name(variable) : NULL;
+    home.is_this = g_strcmp0(name, "this") == 0;
+
+    ListItem item;
+    for (List list = list_of_locations(variable, DW_AT_location); list_next(&list, &item);) {
+        home.range = item.range;
+        if (!block || item.range.high != UINT64_MAX) {
+            add_pieces(homes, home, item.expression, frame_base);
+            continue;
+        }
+        /* Variables of different blocks may share a place. */
+        ListItem part;
+        for (List parts = list_of_ranges(block); list_next(&parts, &part);) {
+            home.range = part.range;
+            add_pieces(homes, home, item.expression, frame_base);
+        }
+    }
+}
+
+static void add_variables(GArray *homes, Die *parent, Die *block, unsigned frame_base)
+{
+    DIE_FOR_EACH_CHILD(child, parent)
+    {
+        if (child->tag == DW_TAG_variable || child->tag == DW_TAG_formal_parameter)
+            add_variable(homes, child, block, frame_base);
+        else if (child->tag == DW_TAG_lexical_block)
+            add_variables(homes, child, child, frame_base);
+        else if (child->tag == DW_TAG_GNU_formal_parameter_pack)
+            add_variables(homes, child, block, frame_base);
+    }
+}
+
+static unsigned frame_base_of(const Scope *scope)
+{
+    while (scope->outer)
+        scope = scope->outer;
+    Bytes expression = die_value(scope->die, DW_AT_frame_base).block;
+    Home base = {0};
+    take_home(&expression, NO_BASE, &base);
+    return base.kind != HOME_ELSEWHERE && base.offset == 0 ? base.base : NO_BASE;
+}
+
+const GArray *variables_of(Variables *variables, const Scope *scope)
+{
+    GArray *homes = g_hash_table_lookup(variables->homes, scope);
+    if (!homes) {
+        homes = g_array_new(false, false, sizeof(Home));
+        add_variables(homes, scope->die, NULL, frame_base_of(scope));
+        g_hash_table_insert(variables->homes, (void *)scope, homes);
+    }
+    return homes;
+}
+
+Held home_evaluate(const Home *home, const Machine *machine)
+{
+    if (home->kind == HOME_ELSEWHERE)
+        return (Held){0};
+    Held value = home->base == BASE_ZERO    ? (Held){.kind = HELD_NUMBER}
+                 : home->base == BASE_STACK ? (Held){.kind = HELD_STACK}
+                                            : machine->registers[home->base];
+    value.offset += home->offset;
+    return value;
+}

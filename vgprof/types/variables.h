@@ -1,0 +1,44 @@
+/* Where the variables of the source are while an instruction runs. */
+#ifndef VGPROF_TYPES_VARIABLES_H
+#define VGPROF_TYPES_VARIABLES_H
+
+#include "types/walk.h"
+
+typedef enum {
+    HOME_ELSEWHERE, /* it exists, but is none of the following */
+    HOME_VALUE,     /* its value is the register's plus the offset */
+    HOME_MEMORY,    /* its address is that */
+} HomeKind;
+
+/* Besides the machine's: the address that HELD_STACK is relative to, and zero. */
+enum { BASE_STACK = REGISTER_COUNT, BASE_ZERO };
+
+/* Where a variable, or a piece of one, is for a range of instructions. */
+typedef struct {
+    Range range;
+    Die *variable;
+    Die *type;
+    Die *pointee; /* if it is a pointer in a register */
+    bool is_this;
+    HomeKind kind;
+    unsigned base; /* a register, or one of the above */
+    uint64_t offset;
+    uint64_t piece_offset; /* within the variable */
+    uint64_t size;
+} Home;
+
+typedef struct Variables Variables;
+
+Variables *variables_new(void);
+void variables_free(Variables *variables);
+
+/* The Homes of the variables and parameters of one function or inlined call, read once. */
+const GArray *variables_of(Variables *variables, const Scope *scope);
+
+/* The home of a variable that is in one place for good; of kind HOME_ELSEWHERE for any other. */
+Home variables_fixed_home(Die *variable);
+
+/* The value or address that `home` stands for. */
+Held home_evaluate(const Home *home, const Machine *machine);
+
+#endif
