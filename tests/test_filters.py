@@ -38,6 +38,7 @@ def filtered(source, *filters):
         (["--ignore-thread=helper"], PARSE | RENDER | EVAL),
         (["--focus-object=queries", "--focus=t_parse"], PARSE),
         (["--ignore-object=queries"], {}),
+        (["--ignore-object=*.so*"], PARSE | RENDER | EVAL | WORKER),
     ],
 )
 def test_stacks(queries, filters, expected):

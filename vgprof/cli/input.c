@@ -28,7 +28,7 @@ static const PatternOption pattern_options[] = {
     {"hide", PATTERN_FUNCTION, FILTER_HIDE, "FUNCTION", "Give its costs to its callers"},
     {"focus-object", PATTERN_OBJECT, FILTER_FOCUS, "OBJECT", "--focus, for all of its functions"},
     {"ignore-object", PATTERN_OBJECT, FILTER_IGNORE, "OBJECT",
-     "--ignore, for all of its functions"},
+     "Drop the own costs of its functions"},
     {"hide-object", PATTERN_OBJECT, FILTER_HIDE, "OBJECT", "--hide, for all of its functions"},
     {"thread", PATTERN_THREAD, FILTER_FOCUS, "THREAD", "Keep only this one, by number or name"},
     {"ignore-thread", PATTERN_THREAD, FILTER_IGNORE, "THREAD", "Drop this one"},

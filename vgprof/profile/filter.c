@@ -74,17 +74,12 @@ static bool admits(const Filter *filter, PatternSubject subject, uint32_t id)
     return is_in_focus(filter, subject, id) && !is_marked(filter, subject, FILTER_IGNORE, id);
 }
 
-static bool is_frame_marked(const Rewrite *rewrite, FilterAction action, uint32_t function)
-{
-    const uint32_t object = rewrite->old->functions.at[function].object;
-    return is_marked(rewrite->filter, PATTERN_FUNCTION, action, function) ||
-           is_marked(rewrite->filter, PATTERN_OBJECT, action, object);
-}
-
 static bool hides_frame(const Rewrite *rewrite, uint32_t function, bool is_inlined)
 {
-    return (is_inlined && rewrite->filter->hides_inlined) ||
-           is_frame_marked(rewrite, FILTER_HIDE, function);
+    const Filter *filter = rewrite->filter;
+    return (is_inlined && filter->hides_inlined) ||
+           is_marked(filter, PATTERN_FUNCTION, FILTER_HIDE, function) ||
+           is_marked(filter, PATTERN_OBJECT, FILTER_HIDE, rewrite->old->functions.at[function].object);
 }
 
 static uint8_t judge_context(const Rewrite *rewrite, const ProfileContext *context)
@@ -96,14 +91,15 @@ static uint8_t judge_context(const Rewrite *rewrite, const ProfileContext *conte
                                  admits(filter, PATTERN_PROCESS, process);
         return is_admitted ? 0 : IS_IGNORED;
     }
+    const uint32_t object = rewrite->old->functions.at[context->function].object;
     uint8_t fate = rewrite->fates[context->parent] & STACK_BITS;
     if (is_in_focus(filter, PATTERN_FUNCTION, context->function))
         fate |= HAS_FOCUS_FUNCTION;
-    if (is_in_focus(filter, PATTERN_OBJECT, rewrite->old->functions.at[context->function].object))
+    if (is_in_focus(filter, PATTERN_OBJECT, object))
         fate |= HAS_FOCUS_OBJECT;
-    if (is_frame_marked(rewrite, FILTER_IGNORE, context->function))
+    if (is_marked(filter, PATTERN_FUNCTION, FILTER_IGNORE, context->function))
         fate |= IS_IGNORED;
-    if (fate == (HAS_FOCUS_FUNCTION | HAS_FOCUS_OBJECT))
+    if (fate == (HAS_FOCUS_FUNCTION | HAS_FOCUS_OBJECT) && !is_marked(filter, PATTERN_OBJECT, FILTER_IGNORE, object))
         fate |= IS_KEPT | IS_NEEDED;
     if (hides_frame(rewrite, context->function, context->kind == PROFILE_INLINED))
         fate |= IS_HIDDEN;
