@@ -16,7 +16,7 @@ SOURCE = """
         %(padding)s
         LEAK(700);
     }
-    extern "C" FRAME void t_load() { WORK(%(work)d); for (int i = 0; i < %(items)d; i++) KEEP(new Item); }
+    extern "C" FRAME void t_load() { WORK(%(work)d); for (int i = %(items)d; i--;) KEEP(new Item); }
     extern "C" FRAME void %(extra)s() { WORK(%(extra_work)d); }
     int main() { t_same(); t_load(); %(extra)s(); }
 """

@@ -1,5 +1,6 @@
 """Reports shorten template names, and never show two functions under one name."""
 
+import random
 import re
 
 import pytest
@@ -19,7 +20,7 @@ def flat_profile(*names):
 
 
 LONG = "some::very::long::space::Name, another::very::long::space::Name"
-RANGE = "std.algorithm.iteration.FilterResult!(shop.total(shop.Order[]).__lambda4, shop.Order[]).FilterResult"
+RANGE = "std.algorithm.iteration.FilterResult!(shop.total(int).__lambda4, int[]).FilterResult"
 
 
 @pytest.mark.parametrize(
@@ -32,6 +33,7 @@ RANGE = "std.algorithm.iteration.FilterResult!(shop.total(shop.Order[]).__lambda
         {"operator<(A const&, A const&)": "operator<", "A::operator()(int) const": "A::operator()"},
         {"operator new(unsigned long)": "operator new"},
         {f"std.array.array!({RANGE}).array({RANGE})": "std.array.array!(...)"},
+        {"std.algorithm.map!(f)!(int[]).map(int[])": "std.algorithm.map!(f)!(int[])"},
         {"open<(name": "open<(name>", "x)>": "x)>"},
     ],
 )
@@ -49,6 +51,16 @@ def test_names_that_differ_only_deep_inside_stay_apart():
     for short, full in zip(shown, names):
         rows = vgprof("callers", "--format=csv", short, path).stdout.splitlines()[1:]
         assert len(rows) == 2 and all(full in row for row in rows)
+
+
+def test_any_names_stay_apart_and_fit():
+    dice = random.Random(1)
+    pieces = [*"<>()!\"'\\,.:fg é世", "!(", "::", "operator", "const", "std::", " (a.c:1)", " #1"]
+    names = {"f" + "".join(dice.choices(pieces, k=dice.randint(0, 40))) + "g" for _ in range(3000)}
+    path = flat_profile(*sorted(names))
+    assert len(set(shown_names(path))) == len(names)
+    narrow = vgprof("report", "--top=0", path, env={"COLUMNS": 70}).stdout
+    assert max(len(line) + line.count("世") for line in narrow.splitlines()[1:]) == 70
 
 
 @pytest.mark.parametrize("compiler", ["ldc2", "gdc"])

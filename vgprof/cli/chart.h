@@ -6,8 +6,8 @@
 
 #include "profile/profile.h"
 
-/* Draws the timeline of a process whose peak is not 0. A column is as high as the most that was
- * live during it. */
-void chart_print_timeline(const Profile *profile, uint32_t process, FILE *stream);
+/* Draws the timeline of the process `id`, whose peak is not 0. A column is as high as the most that
+ * was live during it. */
+void chart_print_timeline(const Profile *profile, uint32_t id, FILE *stream);
 
 #endif

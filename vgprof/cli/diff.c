@@ -265,6 +265,8 @@ static void print_records(const Diff *diff, const Changes *changes)
     records_put_text(head, "by", keys[changes->query.by]);
     records_put_text(head, "event", changes->query.event);
     records_put_number(head, "omittedRows", changes->list->len - count);
+    for (int side = 0; diff->format == VIEW_CSV && side < DIFF_SIDES; side++)
+        view_print_notes(&diff->views[side], stderr);
     Records records = records_begin(diff->format == VIEW_CSV, head);
     for (guint index = 0; index < count; index++)
         records_add(&records,

@@ -79,7 +79,8 @@ static bool hides_frame(const Rewrite *rewrite, uint32_t function, bool is_inlin
     const Filter *filter = rewrite->filter;
     return (is_inlined && filter->hides_inlined) ||
            is_marked(filter, PATTERN_FUNCTION, FILTER_HIDE, function) ||
-           is_marked(filter, PATTERN_OBJECT, FILTER_HIDE, rewrite->old->functions.at[function].object);
+           is_marked(filter, PATTERN_OBJECT, FILTER_HIDE,
+                     rewrite->old->functions.at[function].object);
 }
 
 static uint8_t judge_context(const Rewrite *rewrite, const ProfileContext *context)
@@ -99,7 +100,8 @@ static uint8_t judge_context(const Rewrite *rewrite, const ProfileContext *conte
         fate |= HAS_FOCUS_OBJECT;
     if (is_marked(filter, PATTERN_FUNCTION, FILTER_IGNORE, context->function))
         fate |= IS_IGNORED;
-    if (fate == (HAS_FOCUS_FUNCTION | HAS_FOCUS_OBJECT) && !is_marked(filter, PATTERN_OBJECT, FILTER_IGNORE, object))
+    if (fate == (HAS_FOCUS_FUNCTION | HAS_FOCUS_OBJECT) &&
+        !is_marked(filter, PATTERN_OBJECT, FILTER_IGNORE, object))
         fate |= IS_KEPT | IS_NEEDED;
     if (hides_frame(rewrite, context->function, context->kind == PROFILE_INLINED))
         fate |= IS_HIDDEN;

@@ -94,7 +94,8 @@ bool *pattern_select(const Profile *profile, PatternSubject subject, const char 
     bool any_equal = subject == PATTERN_FUNCTION && select_as_shown(profile, pattern, equal);
     bool any_matching = false;
 
-    g_autoptr(GPatternSpec) glob = g_pattern_spec_new(pattern);
+    g_autofree char *valid_pattern = g_utf8_make_valid(pattern, -1);
+    g_autoptr(GPatternSpec) glob = g_pattern_spec_new(valid_pattern);
     g_autoptr(GPtrArray) names = g_ptr_array_new_with_free_func(g_free);
     for (uint32_t id = 0; id < count; id++) {
         g_ptr_array_set_size(names, 0);

@@ -124,9 +124,8 @@ static size_t measure_eponym(const GString *out, size_t name_end, const char *af
 static void append_abbreviated(GString *out, const char *start, const char *end, Detail detail);
 
 /* Appends the template arguments that open at `at`, and returns where they end. */
-static const char *append_arguments(GString *out, const char *at, int levels)
+static const char *append_list(GString *out, const char *at, int levels)
 {
-    const size_t name_end = out->len;
     const char *open = *at == '!' ? at + 1 : at;
     const char *closing = find_closing(open);
     if (levels >= 0) {
@@ -138,8 +137,18 @@ static const char *append_arguments(GString *out, const char *at, int levels)
             g_string_append(out, "...");
         g_string_append_c(out, *open == '<' ? '>' : ')');
     }
-    const char *after = step_past(closing);
-    return after + (*at == '!' ? measure_eponym(out, name_end, after) : 0);
+    return step_past(closing);
+}
+
+/* The same, where D may have several lists in a row, and then the name again. */
+static const char *append_arguments(GString *out, const char *at, int levels)
+{
+    if (*at == '<')
+        return append_list(out, at, levels);
+    const size_t name_end = out->len;
+    while (g_str_has_prefix(at, "!("))
+        at = append_list(out, at, levels);
+    return at + measure_eponym(out, name_end, at);
 }
 
 /* In D's "const(char)" the parentheses hold no parameters. */
