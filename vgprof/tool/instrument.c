@@ -10,6 +10,7 @@
 #include <pub_tool_libcbase.h>
 #include <pub_tool_options.h>
 
+#include "tool/dead_flags.h"
 #include "tool/fast_path.h"
 #include "tool/flow.h"
 #include "tool/ir.h"
@@ -317,6 +318,7 @@ IRSB *instrument(VgCallbackClosure *closure, IRSB *in, const VexGuestLayout *lay
                        .provenances = LibVEX_Alloc(in->tyenv->types_used + 1)};
     VG_(memset)(builder.provenances, FROM_ELSEWHERE, in->tyenv->types_used);
     Bool follows_branch = False;
+    dead_flags_remove(in, closure->readdr);
     fast_path_begin_block();
     for (Int i = 0; i < in->stmts_used; i++) {
         IRStmt *const statement = in->stmts[i];
