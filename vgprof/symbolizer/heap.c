@@ -101,6 +101,13 @@ static void charge(const Heap *heap, uint32_t context, ProfileHeapRow *row)
     row->location = is_called_allocator ? frame->location : 0;
 }
 
+static bool is_in_d_collector(const Heap *heap, const AllocatorCall *call)
+{
+    const Profile *profile = heap->profile;
+    const char *name = profile->functions.at[profile->contexts.at[call->context].function].name;
+    return g_str_has_prefix(name, "gc_") || g_str_has_prefix(name, "core.internal.gc.");
+}
+
 static void note_blocks(AllocatorCall *call, const ProfileHeapRow *row)
 {
     const BlockType type = {row->type, row->evidence};
@@ -121,8 +128,11 @@ static void add_row(Heap *heap, uint32_t context, ProfileHeapRow *row)
         return;
     charge(heap, context, row);
     profile_add_heap_row(heap->profile, row);
-    if (heap->call_over.at[context])
-        note_blocks(&heap->calls.at[heap->call_over.at[context]], row);
+    AllocatorCall *call = &heap->calls.at[heap->call_over.at[context]];
+    /* D's collector is not called for the tables that it mallocs, or the garbage that it finds. */
+    if (call->context && (!is_in_d_collector(heap, call) ||
+                          (row->heap == PROFILE_HEAP_GC && !row->costs[PROFILE_TOT_FD_BK])))
+        note_blocks(call, row);
 }
 
 /* The event for blocks follows the one for their bytes. */
@@ -187,13 +197,6 @@ void heap_add_segment(Heap *heap, const RawSegment *segment, const uint32_t *con
     }
 }
 
-/* For a call that had no block to show it, such as a collection that found no garbage. */
-static ProfileHeapKind find_heap_by_name(const char *allocator)
-{
-    const bool is_d = g_str_has_prefix(allocator, "gc_") || g_str_has_prefix(allocator, "core.");
-    return is_d ? PROFILE_HEAP_GC : PROFILE_HEAP_C;
-}
-
 static void add_allocator_instructions(Heap *heap)
 {
     const Profile *profile = heap->profile;
@@ -204,11 +207,10 @@ static void add_allocator_instructions(Heap *heap)
 
     for (uint32_t id = 1; id < heap->calls.count; id++) {
         const AllocatorCall *call = &heap->calls.at[id];
-        const char *name = profile->functions.at[profile->contexts.at[call->context].function].name;
         ProfileHeapRow row = {
             .type = call->type.type,
             .evidence = call->type.evidence,
-            .heap = call->has_blocks ? call->heap : find_heap_by_name(name),
+            .heap = is_in_d_collector(heap, call) ? PROFILE_HEAP_GC : call->heap,
             .size_class = call->size_class,
             .is_resize = call->is_resize,
             .costs[PROFILE_ALLOC_IR] = call->instructions,

@@ -232,6 +232,7 @@ static const Hook hooks[] = {
      .needs = RECORD_SAW_GC_SWEEP},
     /* These are watched so that their instructions count as the allocator's. */
     {"gc_collect", enter_collect, IN_D},
+    {"gc_term", enter_collect, IN_D},
     {"gc_runFinalizers", enter_collect, IN_D},
     {CONSERVATIVE "3Gcx11fullcollectMFNbbbZm", enter_collect, IN_D},
     {CONSERVATIVE "3Gcx11fullcollectMFNbbbbZm", enter_collect, IN_D},
