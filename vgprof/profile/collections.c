@@ -23,6 +23,18 @@ static int compare_costliest_first(const void *left, const void *right)
            (first->instructions > second->instructions);
 }
 
+/* The call that led into the collector, which names the site if no code of the user's does. */
+static const ProfileContext *find_entry(const Profile *profile, uint32_t context)
+{
+    const ProfileContext *entry = &profile->contexts.at[context];
+    for (; context; context = profile->contexts.at[context].parent) {
+        const ProfileContext *frame = &profile->contexts.at[context];
+        if (profile->functions.at[frame->function].flags & PROFILE_FUNCTION_ALLOCATOR)
+            entry = frame;
+    }
+    return entry;
+}
+
 GArray *collections_list(const Profile *profile, Collections *total)
 {
     GArray *list = g_array_new(FALSE, FALSE, sizeof(Collections));
@@ -40,8 +52,9 @@ GArray *collections_list(const Profile *profile, Collections *total)
         is_collecting[id] = is_collecting[context->parent] || collects(profile, context->function);
         if (!is_collecting[id] || is_collecting[context->parent])
             continue;
+        const ProfileContext *entry = find_entry(profile, id);
         const Collections key = {
-            .site = stacks_find_site(profile, user_calls, context->parent, context->location)};
+            .site = stacks_find_site(profile, user_calls, entry->parent, entry->location)};
         const uint32_t site = table_intern(&sites.any, &key);
         sites.at[site].count += context->calls;
         sites.at[site].instructions += instructions[id];

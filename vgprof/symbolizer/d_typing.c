@@ -61,18 +61,19 @@ static const ProfileFunction *function_in(const Profile *profile, uint32_t conte
 }
 
 /* What only hands a request on, so that a block is still that of its caller. */
-static bool hands_on(const char *function)
+static bool hands_on(const ProfileFunction *function)
 {
     static const char *const prefixes[] = {
         "gc_",
+        "__lambda", /* all that GDC says of one that it has inlined */
         "core.memory.GC.",
         "core.internal.gc.",
         "thunk to core.internal.gc.",
         "core.internal.array.capacity._d_arraysetlengthT_!(",
     };
     for (size_t i = 0; i < G_N_ELEMENTS(prefixes); i++)
-        if (g_str_has_prefix(function, prefixes[i]))
-            return true;
+        if (g_str_has_prefix(function->name, prefixes[i]))
+            return !(function->flags & PROFILE_FUNCTION_USER);
     return false;
 }
 
@@ -87,7 +88,7 @@ static BlockType read_stack(Profile *profile, uint32_t context)
             return intern(profile,
                           g_strconcat("closure of ", function_in(profile, caller)->name, NULL),
                           "closure");
-        if (!hands_on(name))
+        if (!hands_on(function_in(profile, context)))
             return intern(profile, d_names_array_of(name), "template");
         context = caller;
     }

@@ -1,0 +1,39 @@
+"""A dub project is profiled as it is, with its dependency and its subpackage."""
+
+import shutil
+from pathlib import Path
+
+import pytest
+from support import PROGRAMS, line_of, profile, run
+from support.d import LDC
+
+SHELF = "d/library/shelf/source/shelf.d"
+LABELS = "d/library/app/labels/source/labels.d"
+
+
+@pytest.mark.parametrize("compiler", [LDC, "gdc"], ids=["ldc", "gdc"])
+def test_dub_project(compiler):
+    shutil.copytree(PROGRAMS / "d/library", "project")
+    command = ["dub", "build", "--skip-registry=all", f"--compiler={compiler}"]
+    run(*command, cwd="project/app", env={"HOME": Path.cwd()})
+    result = profile("project/app/library")
+
+    def rows_at(source, text, *options):
+        place = (Path(source).name, line_of(source, text))
+        rows = result.report(*options)["rows"]
+        return [row for row in rows if (Path(row["file"] or "").name, row["line"]) == place]
+
+    for source, text, name, calls in [
+        (SHELF, "void add(", "shelf.Shelf.add(", 30),
+        (SHELF, "// nested", "shelf.Shelf.add(immutable(char)[], int).bind()", 30),
+        (SHELF, "// is thick", "shelf.Shelf.thickPages().__lambda", 30),
+        (SHELF, "// its pages", "shelf.Shelf.thickPages().__lambda", 20),
+        (LABELS, "// the label", "labels.labeller(immutable(char)[]).__lambda", 30),
+    ]:
+        (row,) = rows_at(source, text)
+        assert (row["name"][: len(name)], row["calls"]) == (name, calls)
+
+    for source, text, name in [(SHELF, "// a book", "shelf.Book"), (LABELS, "// the", "char[]")]:
+        (site,) = rows_at(source, text, "--by=site", "--heap=GC")
+        assert (site["type"], site["self"]["totBk"]) == (name, 30)
+    assert result.rows("--by=type")["closure of labels.labeller(immutable(char)[])"]
