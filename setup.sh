@@ -44,6 +44,7 @@ test_packages=(
     clang
     dbus
     dpkg-dev
+    dub
     dwz
     gdc
     git

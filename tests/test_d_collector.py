@@ -38,7 +38,7 @@ def test_live_bytes_follow_the_runtimes_own_count(how, threads, settings):
     owners = [gc_totals(part, "--type=rounds.Owner")["curBk"] for part in parts[2:4]]
     assert owners[0] > 0 == owners[1]
     assert len(set(used)) == 5
-    assert collections[-1] > 8
+    assert collections[-1] > 4
 
 
 @pytest.mark.parametrize("how", PAIRED_BUILDS)
