@@ -65,9 +65,10 @@ def test_dumps_of_a_process_keep_the_latest_live_bytes_and_the_highest_peak(orde
 
 def test_combined_processes_keep_their_costs():
     files = [dump(f"run{pid}", pid, 10, pid=pid) for pid in (1, 2, 3)]
+    files = [dump("later", 4, 5, pid=9, part=2), *files, dump("latest", 8, 7, pid=9, part=3)]
     total = merge("--combine-processes", *files)
     assert len(total.rows("--by=process")) == 1
-    assert (total.totals["Ir"], total.totals["curB"], total.totals["peakB"]) == (30, 6, 30)
+    assert (total.totals["Ir"], total.totals["curB"], total.totals["peakB"]) == (50, 14, 37)
 
 
 def test_what_one_profile_did_not_measure_is_unknown_in_the_sum():

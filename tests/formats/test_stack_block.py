@@ -136,13 +136,13 @@ def numbers(*values):
     return bytes(encoded)
 
 
-def profile_with_block(tables, zeros=0):
+def profile_with_block(tables, zeros=0, has_instructions=True):
     """A file whose block holds `tables` and then so many MiB of zeros, in a handmade zstd frame."""
 
     def header(size, kind, is_last):
         return struct.pack("<I", size << 3 | kind << 1 | is_last)[:3]
 
-    data = numbers(0, 1, 2, *b"Ir", 0, 2, 1, 0) + tables
+    data = numbers(0, 1, 2, *b"Ir", 0, 2, has_instructions, 0) + tables
     frame = b"\x28\xb5\x2f\xfd\x00\x38" + header(len(data), 0, False) + data
     frame += (header(1 << 17, 1, False) + b"\0") * 8 * zeros + header(0, 0, True)
     block = b"# vgprof block begins\n# " + base64.b64encode(frame) + b"\n# vgprof block ends\n"
@@ -170,6 +170,7 @@ def test_a_block_made_from_the_manual_opens():
         (profile_with_block(two_contexts(parent=2)), "do not form a tree"),
         (profile_with_block(two_contexts(function=2)), "does not hold"),
         (profile_with_block(two_contexts(instructions=5)), "do not add up"),
+        (profile_with_block(two_contexts(), has_instructions=False), "list of events"),
         (profile_with_block(numbers(2**40)), "sizes that it cannot hold"),
         (profile_with_block(numbers(1, 2**31), zeros=2048), "sizes that it cannot hold"),
         (profile_with_block(BEFORE_CONTEXTS + numbers(10**8), zeros=600), "sizes that it cannot"),

@@ -43,7 +43,7 @@ void exercise_profile(const Profile *profile)
     g_autoptr(Profile) sum = profile_new();
     g_assert_true(profile_merge(sum, profile, NULL));
     g_assert_true(profile_merge(sum, profile, NULL));
-    profile_combine_processes(sum);
+    g_assert_true(profile_merge_combining(sum, profile, NULL));
 }
 
 void exercise_text(const char *text, size_t size)

@@ -3,7 +3,24 @@
 #include "cli/cli.h"
 #include "cli/input.h"
 #include "formats/callgrind_write.h"
+#include "formats/open.h"
 #include "profile/merge.h"
+
+/* Filters may name processes, so with them the processes are kept apart until all are read. */
+static Profile *load_combined(const Input *input, char *const *files)
+{
+    g_autoptr(GError) error = NULL;
+    Profile *sum;
+    if (input_has_filters(input)) {
+        g_autoptr(Profile) filtered = input_load(input, files);
+        sum = profile_new();
+        profile_merge_combining(sum, filtered, &error);
+    } else {
+        sum = formats_open_combined((const char *const *)files, &error);
+    }
+    cli_check(error);
+    return sum;
+}
 
 static int run_merge(char **arguments)
 {
@@ -23,9 +40,7 @@ static int run_merge(char **arguments)
     if (!*files)
         cli_fail("name the profiles to merge");
 
-    g_autoptr(Profile) sum = input_load(&input, files);
-    if (combines)
-        profile_combine_processes(sum);
+    g_autoptr(Profile) sum = combines ? load_combined(&input, files) : input_load(&input, files);
     g_autoptr(GError) error = NULL;
     callgrind_write_file(sum, &(CallgrindOptions){0}, output, &error);
     cli_check(error);

@@ -82,30 +82,53 @@ Profile *formats_open_profile(const char *path, GError **error)
     return profile;
 }
 
-/* `totals` are those of `sum`, which are kept because it may be much larger than `other`. */
-static bool add_profile(Profile *sum, ProfileCosts *totals, const Profile *other, GError **error)
+typedef struct {
+    Profile *apart;
+    Profile *combined;   /* NULL unless processes are to be combined */
+    ProfileCosts totals; /* of both */
+} Sum;
+
+static bool add_file(Sum *sum, const char *path, GError **error)
 {
-    const ProfileCosts added = profile_sum_costs(other);
-    if (!profile_add_costs(other, totals->of, added.of))
-        return profile_refuse(error, "the costs would add up to more than 64 bits hold");
-    return profile_merge(sum, other, error);
+    g_autoptr(Profile) profile = formats_open_profile(path, error);
+    if (!profile)
+        return false;
+    const ProfileCosts costs = profile_sum_costs(profile);
+    bool is_added;
+    if (!profile_add_costs(profile, sum->totals.of, costs.of))
+        is_added = profile_refuse(error, "the costs would add up to more than 64 bits hold");
+    else if (sum->combined && profile_has_whole_runs(profile))
+        is_added = profile_merge_combining(sum->combined, profile, error);
+    else
+        is_added = profile_merge(sum->apart, profile, error);
+    if (!is_added)
+        g_prefix_error(error, "cannot add %s: ", path);
+    return is_added;
 }
 
 Profile *formats_open_profiles(const char *const *paths, GError **error)
 {
-    g_autoptr(Profile) sum = formats_open_profile(*paths++, error);
-    if (!sum || !*paths)
-        return g_steal_pointer(&sum);
-    ProfileCosts totals = profile_sum_costs(sum);
-    for (; *paths; paths++) {
-        g_autoptr(Profile) other = formats_open_profile(*paths, error);
-        if (!other)
+    g_autoptr(Profile) first = formats_open_profile(*paths++, error);
+    if (!first || !*paths)
+        return g_steal_pointer(&first);
+    Sum sum = {.apart = first, .totals = profile_sum_costs(first)};
+    for (; *paths; paths++)
+        if (!add_file(&sum, *paths, error))
             return NULL;
-        if (!add_profile(sum, &totals, other, error)) {
-            g_prefix_error(error, "cannot add %s: ", *paths);
+    profile_drop_indexes(first);
+    return g_steal_pointer(&first);
+}
+
+Profile *formats_open_combined(const char *const *paths, GError **error)
+{
+    g_autoptr(Profile) apart = profile_new();
+    g_autoptr(Profile) combined = profile_new();
+    Sum sum = {.apart = apart, .combined = combined};
+    for (; *paths; paths++)
+        if (!add_file(&sum, *paths, error))
             return NULL;
-        }
-    }
-    profile_drop_indexes(sum);
-    return g_steal_pointer(&sum);
+    if (!profile_merge_combining(combined, apart, error))
+        return NULL;
+    profile_drop_indexes(combined);
+    return g_steal_pointer(&combined);
 }

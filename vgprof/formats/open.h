@@ -14,4 +14,7 @@ Profile *formats_parse_profile(const char *bytes, size_t size, GError **error);
  * They are read one at a time. */
 Profile *formats_open_profiles(const char *const *paths, GError **error);
 
+/* The same with all processes made one, as by profile_merge_combining. */
+Profile *formats_open_combined(const char *const *paths, GError **error);
+
 #endif

@@ -9,8 +9,8 @@ static bool is_sound_context(const Profile *profile, uint32_t id)
 {
     const ProfileContext *context = &profile->contexts.at[id];
     if (context->kind == PROFILE_ROOT)
-        return !context->parent && !context->function && !context->instructions && context->thread &&
-               context->thread < profile->threads.count;
+        return !context->parent && !context->function && !context->instructions &&
+               context->thread && context->thread < profile->threads.count;
     return context->parent && context->parent < id && context->function &&
            context->location < profile->locations.count &&
            (context->kind == PROFILE_CALL ||
@@ -53,7 +53,8 @@ static bool has_sound_heap(const Profile *profile)
 {
     for (uint32_t id = 1; id < profile->heap.count; id++) {
         const ProfileHeapRow *row = &profile->heap.at[id];
-        if (!is_frame(profile, row->context) || row->heap >= PROFILE_HEAP_COUNT || row->costs[PROFILE_IR] ||
+        if (!is_frame(profile, row->context) || row->heap >= PROFILE_HEAP_COUNT ||
+            row->costs[PROFILE_IR] ||
             (row->size_class >= PROFILE_SIZE_CLASSES && row->size_class != PROFILE_NO_SIZE))
             return false;
     }
@@ -74,11 +75,23 @@ static bool sums_fit(const Profile *profile)
     return fits;
 }
 
+static bool has_sound_events(const Profile *profile)
+{
+    bool has_any = false;
+    for (uint32_t id = 0; id < profile->event_count; id++) {
+        has_any |= profile->events[id].is_present;
+        if (id >= PROFILE_STANDARD_EVENTS && !(profile->flat && profile->events[id].is_present))
+            return false;
+    }
+    return has_any;
+}
+
 const char *profile_find_fault(const Profile *profile)
 {
-    const bool has_stacks = profile->contexts.count > 1 || profile->heap.count > 1;
-    if (profile->flat ? has_stacks : profile->event_count != PROFILE_STANDARD_EVENTS)
-        return "its events do not fit its stacks";
+    if (!has_sound_events(profile))
+        return "its list of events makes no sense";
+    if (profile->flat && (profile->contexts.count > 1 || profile->heap.count > 1))
+        return "it has stacks, and says that it has none";
     if (!has_sound_tree(profile))
         return "its stacks do not form a tree";
     if (!has_sound_heap(profile))

@@ -340,7 +340,7 @@ static void merge_all(Profile *sum, const Profile *other, bool combines)
 
 static const char *find_mismatch(const Profile *sum, const Profile *other)
 {
-    if (is_empty(sum))
+    if (is_empty(sum) || is_empty(other))
         return NULL;
     if (!sum->flat != !other->flat)
         return "a profile with stacks cannot be added to one without";
@@ -349,22 +349,33 @@ static const char *find_mismatch(const Profile *sum, const Profile *other)
     return NULL;
 }
 
-bool profile_merge(Profile *sum, const Profile *other, GError **error)
+static bool merge(Profile *sum, const Profile *other, bool combines, GError **error)
 {
     const char *mismatch = find_mismatch(sum, other);
-    if (mismatch) {
+    if (mismatch)
         g_set_error_literal(error, PROFILE_ERROR, PROFILE_ERROR_MISMATCH, mismatch);
-        return false;
-    }
-    merge_all(sum, other, false);
-    return true;
+    else if (!is_empty(other))
+        merge_all(sum, other, combines);
+    return !mismatch;
 }
 
-void profile_combine_processes(Profile *profile)
+bool profile_merge(Profile *sum, const Profile *other, GError **error)
 {
-    g_autoptr(Profile) combined = profile_new();
-    merge_all(combined, profile, true);
-    const Profile apart = *profile;
-    *profile = *combined;
-    *combined = apart;
+    return merge(sum, other, false, error);
+}
+
+bool profile_merge_combining(Profile *sum, const Profile *other, GError **error)
+{
+    return merge(sum, other, true, error);
+}
+
+bool profile_has_whole_runs(const Profile *profile)
+{
+    for (uint32_t id = 1; id < profile->processes.count; id++) {
+        const ProfileProcess *process = &profile->processes.at[id];
+        if (process->part > 1 ||
+            (*process->trigger && strcmp(process->trigger, "Program termination") != 0))
+            return false;
+    }
+    return true;
 }

@@ -13,8 +13,12 @@
  * are flat and their events differ. */
 bool profile_merge(Profile *sum, const Profile *other, GError **error);
 
-/* Makes all processes one, with no pid or timeline, and all threads of one name one, so that the
- * sum of many runs is no larger than their distinct stacks. */
-void profile_combine_processes(Profile *profile);
+/* The same, but all processes become one, with no pid or timeline, and all threads of one name one,
+ * so that the sum of many runs is no larger than their distinct stacks. Another dump of a process
+ * of `other` can no longer take the place of its live blocks or its peak. */
+bool profile_merge_combining(Profile *sum, const Profile *other, GError **error);
+
+/* Whether each process ended at its first dump, so that no other profile can have more of it. */
+bool profile_has_whole_runs(const Profile *profile);
 
 #endif
