@@ -63,6 +63,19 @@ def test_other_keys_match_across_builds(pair, key):
     assert old >= 10 and new == old + 5
 
 
+def test_a_function_whose_parameters_changed():
+    def version(parameter, units):
+        text = f"""
+            #include "probe.h"
+            FRAME void t_draw({parameter}) {{ WORK({units}); }}
+            FRAME void t_draw(char) {{ WORK(4); }}
+            int main() {{ t_draw(({parameter})1); t_draw('a'); }}
+        """
+        return profile(build(write("draw.cpp", text), "-O1")).path
+
+    assert changes([version("int", 2), version("long", 3)], scale=20_000) == {"t_draw(long)": (2, 3)}
+
+
 def test_a_profile_does_not_differ_from_itself(queries):
     text = vgprof(
         "diff", "--fail-above=Ir=0", "--fail-above=peakB=0%", queries.path, queries.path

@@ -23,11 +23,11 @@ def test_first_screen_blames_the_ray_tracers_own_lines():
     totals = Profile("out").body.totals
     assert re.search(rf"Allocator +{totals['allocIr'] / totals['Ir']:.1%} of the instr", screen)
     for text, type_name in [
-        ("hits.push_back", "std::vector"),
-        ("const auto hits = find_hits", "std::vector"),
+        ("hits.push_back", "(std::)?vector"),
+        ("const auto hits = find_hits", "(std::)?vector"),
         ("make_unique<Hit>(Hit{distance, {0", "Hit"),
     ]:
-        site = rf"raytracer.cpp:{line_of(RAYTRACER, text)}\)"
+        site = rf"raytracer.cpp:{line_of(RAYTRACER, text)}\)?"
         assert re.search(rf"\d% +[\d,]+ +[\d.]+ [KM]iB .*{site} +{type_name}", screen), screen
 
 

@@ -3,6 +3,7 @@
 import os
 import re
 import shutil
+from collections import Counter, defaultdict
 from pathlib import Path
 
 import pytest
@@ -60,7 +61,7 @@ def neighbours(result, *arguments):
     return [
         (row["role"], row["name"], units(row["cost"]), row["calls"])
         for row in rows
-        if row["name"].startswith(("t_", "main"))
+        if (row["name"] or "").startswith(("t_", "main"))
     ]
 
 
@@ -98,12 +99,14 @@ def test_callers_by_line(queries):
     }
 
 
-def test_callees_add_up_for_every_function(queries):
-    sums = {}
-    for row in as_json("callers", "*", "--event=totB", queries.path)["rows"]:
-        sign = {"inclusive": -1, "self": 1, "callee": 1, "caller": 0}[row["role"]]
-        sums[row["of"]] = sums.get(row["of"], 0) + sign * row["cost"]
-    assert len(sums) > 50 and not any(sums.values())
+@pytest.mark.parametrize("event", ["Ir", "totB"])
+def test_both_sides_add_up_for_every_function(queries, event):
+    sums = defaultdict(Counter)
+    for row in as_json("callers", "*", f"--event={event}", queries.path)["rows"]:
+        sums[row["of"]][row["role"]] += row["cost"]
+    assert len(sums) > 50
+    for name, costs in sums.items():
+        assert costs["caller"] == costs["inclusive"] == costs["self"] + costs["callee"], name
 
 
 def annotated(text, marker):

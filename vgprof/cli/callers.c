@@ -58,7 +58,7 @@ static void put_side(Grid *grid, const Callers *callers, uint32_t function, Neig
         put_row(grid, callers, role == NEIGHBOUR_CALLER ? "caller" : "callee",
                 callers->knows_costs ? &row->cost : NULL,
                 view_format_calls(row->calls, row->is_called, row->is_inlined),
-                g_strconcat("  ", name, NULL));
+                g_strconcat("  ", row->function ? name : "(start of a stack)", NULL));
     }
     if (side.omitted) {
         grid_style_row(grid, TERMINAL_FAINT);
@@ -95,7 +95,7 @@ static json_object *describe(const Callers *callers, uint32_t of, const char *ro
     json_object *record = json_object_new_object();
     records_put_text(record, "of", view->names[of]);
     records_put_text(record, "role", role);
-    records_put_text(record, "name", view->names[place.function]);
+    records_put_text(record, "name", place.function ? view->names[place.function] : NULL);
     records_put_location(record, view->profile, view->profile->locations.at[place.location]);
     return record;
 }

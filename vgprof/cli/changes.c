@@ -162,11 +162,12 @@ static char *name_change(const Changes *changes, const Change *change)
     return view_name_row(&changes->views[side], changes->groupings[side], row);
 }
 
+/* A site that no longer allocates has the types that it had. */
 static char *name_types(const Changes *changes, const Change *change)
 {
-    int side;
-    const GroupRow *row = find_row(changes, change, &side);
-    return view_name_shares(&changes->views[side], changes->groupings[side], row);
+    const DiffPair *pair = &g_array_index(changes->pairs, DiffPair, change->index);
+    const int side = pair->new && (pair->new->blocks->shares->len || !pair->old) ? DIFF_NEW : DIFF_OLD;
+    return view_name_shares(&changes->views[side], changes->groupings[side], side == DIFF_NEW ? pair->new : pair->old);
 }
 
 static const char *get_sign(const Change *change)

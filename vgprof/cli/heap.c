@@ -108,7 +108,7 @@ static void put_resized(Grid *grid, G_GNUC_UNUSED const View *view, const GroupR
 {
     grid_put(grid, "resizes", GRID_FIGURE, terminal_format_count(row->blocks->resized_blocks));
     grid_put(grid, "asked for", GRID_FIGURE, terminal_format_bytes(row->blocks->resized_bytes));
-    grid_put(grid, "largest", GRID_FIGURE, terminal_format_bytes(row->blocks->largest));
+    grid_put(grid, "largest", GRID_FIGURE, terminal_format_bytes(row->blocks->largest_resized));
 }
 
 /* "17-32 B 80%, 33-64 B 15%, ..." */

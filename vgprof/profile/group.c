@@ -243,6 +243,7 @@ static void describe_blocks(GroupRow *row, const ProfileHeapRow *heap_row, uint3
     if (heap_row->size_class < PROFILE_SIZE_CLASSES)
         blocks->of_size_class[heap_row->size_class] += allocated;
     if (heap_row->is_resize) {
+        blocks->largest_resized = MAX(blocks->largest_resized, heap_row->largest);
         blocks->resized_blocks += allocated;
         blocks->resized_bytes += heap_row->costs[PROFILE_TOT_B];
     }

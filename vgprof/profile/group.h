@@ -57,6 +57,7 @@ typedef struct {
     uint64_t untouched_bytes;
     uint64_t resized_blocks; /* those that took the place of another, as by realloc */
     uint64_t resized_bytes;
+    uint64_t largest_resized;
     uint64_t smallest; /* of the blocks allocated; both are 0 if there are none */
     uint64_t largest;
     uint64_t of_size_class[PROFILE_SIZE_CLASSES];

@@ -36,7 +36,7 @@ static uint32_t add_neighbour(Search *search, const Edge *edge, NeighbourRole ro
         .function = role == NEIGHBOUR_CALLER ? edge->caller : edge->callee,
         .location = search->by_line ? edge->location : 0,
     };
-    if (!search->chosen[key.of] || !key.function)
+    if (!search->chosen[key.of] || !edge->callee)
         return 0;
     const uint32_t id = table_intern(&search->found.any, &key);
     Neighbour *neighbour = &search->found.at[id];

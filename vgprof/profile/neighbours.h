@@ -12,7 +12,7 @@ typedef enum { NEIGHBOUR_CALLER, NEIGHBOUR_CALLEE } NeighbourRole;
 typedef struct {
     uint32_t of; /* the function whose neighbour this is */
     uint32_t role;
-    uint32_t function;
+    uint32_t function; /* 0 for the caller of a first frame */
     uint32_t location; /* of the call, if lines are told apart */
     uint64_t calls;
     uint64_t cost;

@@ -8,6 +8,7 @@ enum {
     COMFORTABLE_LENGTH = 56, /* template arguments are shown if the name then stays this short */
     TOLERABLE_LENGTH = 100,  /* or this short, if they tell two functions apart */
     DEEPEST_LEVEL = 3,
+    DEEPEST_KEPT_LEVEL = 16, /* where length is no concern; this bounds the recursion */
 };
 
 /* How much of a name is kept. */
@@ -233,6 +234,11 @@ static char *abbreviate_to_fit(const char *name, Detail detail)
 char *short_name_strip(const char *name)
 {
     return abbreviate(name, (Detail){.levels = -1});
+}
+
+char *short_name_drop_parameters(const char *name)
+{
+    return abbreviate(name, (Detail){.levels = DEEPEST_KEPT_LEVEL});
 }
 
 char *short_name_collapse(const char *name)

@@ -9,6 +9,9 @@
  * "std::vector::push_back". Free with g_free. */
 char *short_name_strip(const char *name);
 
+/* The name with its template arguments, but no return type or parameters. Free with g_free. */
+char *short_name_drop_parameters(const char *name);
+
 /* The same text with "..." for all template arguments. Free with g_free. */
 char *short_name_collapse(const char *name);
 
