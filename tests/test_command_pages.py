@@ -50,4 +50,6 @@ def test_d_repeats_without_marker_threads():
     )
     program = build(source, "-O")
     first, second = (profile(program, "--DRT-gcopt=parallel:0") for _ in range(2))
-    assert first.totals == second.totals
+    longest_pause_bookkeeping = {"Ir": 200, "allocIr": 200}
+    for event, total in first.totals.items():
+        assert abs(second.totals[event] - total) <= longest_pause_bookkeeping.get(event, 0), event

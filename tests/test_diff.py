@@ -73,7 +73,9 @@ def test_a_function_whose_parameters_changed():
         """
         return profile(build(write("draw.cpp", text), "-O1")).path
 
-    assert changes([version("int", 2), version("long", 3)], scale=20_000) == {"t_draw(long)": (2, 3)}
+    assert changes([version("int", 2), version("long", 3)], scale=20_000) == {
+        "t_draw(long)": (2, 3)
+    }
 
 
 def test_a_profile_does_not_differ_from_itself(queries):

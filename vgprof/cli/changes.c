@@ -166,8 +166,10 @@ static char *name_change(const Changes *changes, const Change *change)
 static char *name_types(const Changes *changes, const Change *change)
 {
     const DiffPair *pair = &g_array_index(changes->pairs, DiffPair, change->index);
-    const int side = pair->new && (pair->new->blocks->shares->len || !pair->old) ? DIFF_NEW : DIFF_OLD;
-    return view_name_shares(&changes->views[side], changes->groupings[side], side == DIFF_NEW ? pair->new : pair->old);
+    const int side =
+        pair->new && (pair->new->blocks->shares->len || !pair->old) ? DIFF_NEW : DIFF_OLD;
+    return view_name_shares(&changes->views[side], changes->groupings[side],
+                            side == DIFF_NEW ? pair->new : pair->old);
 }
 
 static const char *get_sign(const Change *change)

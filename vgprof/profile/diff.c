@@ -171,16 +171,21 @@ static void key_by_name_and_line(GString *key, const Matcher *matcher, int side,
 
 static void key_without_parameters(GString *key, const Matcher *matcher, int side, uint32_t item)
 {
-    g_autofree char *name = short_name_drop_parameters(matcher->profiles[side]->functions.at[item].name);
+    g_autofree char *name =
+        short_name_drop_parameters(matcher->profiles[side]->functions.at[item].name);
     append_stable_name(key, name);
 }
 
 uint32_t *diff_match_functions(const Profile *old, const Profile *new)
 {
     static const Pass passes[] = {
-        {key_by_name_and_paths, false}, {key_by_name_and_object, false},
-        {key_by_name_and_line, false},  {key_by_name_and_file, true},
-        {key_by_name, false}, {key_without_parameters, false}, {0},
+        {key_by_name_and_paths, false},
+        {key_by_name_and_object, false},
+        {key_by_name_and_line, false},
+        {key_by_name_and_file, true},
+        {key_by_name, false},
+        {key_without_parameters, false},
+        {0},
     };
     Matcher matcher = {
         .profiles = {old, new},

@@ -1,8 +1,8 @@
 /* What is the same thing in two profiles, whose programs may be different builds.
  *
  * Addresses never count. Folders, the program's name, a library's version and line numbers count
- * only where they are needed to tell things of one name apart. A function whose parameters changed is
- * still the same. */
+ * only where they are needed to tell things of one name apart. A function whose parameters changed
+ * is still the same. */
 #ifndef VGPROF_PROFILE_DIFF_H
 #define VGPROF_PROFILE_DIFF_H
 
