@@ -106,9 +106,9 @@ size_t ask()(size_t request, size_t a = 0, size_t b = 0, size_t c = 0, size_t d 
         else
             mixin(`asm nothrow @nogc
             {
-                ".byte 0x48, 0xC1, 0xC7, 3, 0x48, 0xC1, 0xC7, 13\n"
-                    ~ ".byte 0x48, 0xC1, 0xC7, 61, 0x48, 0xC1, 0xC7, 51\n"
-                    ~ ".byte 0x48, 0x87, 0xDB"
+                ".byte 0x48, 0xC1, 0xC7, 3, 0x48, 0xC1, 0xC7, 13
+                 .byte 0x48, 0xC1, 0xC7, 61, 0x48, 0xC1, 0xC7, 51
+                 .byte 0x48, 0x87, 0xDB"
                     : "=d" (answer) : "a" (pointer), "d" (size_t(0)) : "cc", "memory";
             }`);
     }

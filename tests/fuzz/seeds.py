@@ -43,6 +43,8 @@ D_NAMES = [
     "_DThn16_4shop5Order__T3getVii3VAyaa2_6869S3app1fZ9__lambda3MFZv",
     "HAyaS4shop4Item",
     "G4xPDFKiYAC6Object",
+    "std.array.Appender!(const(immutable(char)[])[]).Appender.put(int)",
+    "core.internal.newaa.Bucket!(const(a.B!(int, char)), int[2]).Bucket[]",
 ]
 
 

@@ -272,6 +272,13 @@ static Bool is_readable(Addr address)
             core_syscall(__NR_rt_sigprocmask, -1, address & ~7UL, 0, 8) != -VKI_EFAULT);
 }
 
+Bool core_can_read(Addr start, SizeT size)
+{
+    return !size ||
+           (start + size > start && VG_(am_is_valid_for_client)(start, size, VKI_PROT_READ) &&
+            is_readable(start + size - 1));
+}
+
 SizeT core_copy_text(HChar *copy, Addr address, SizeT limit)
 {
     SizeT size = 0;

@@ -41,6 +41,9 @@ const HChar *core_error_text(Word negative_error);
  * Returns how many bytes that was. No address is harmful. */
 SizeT core_copy_text(HChar *copy, Addr address, SizeT limit);
 
+/* Whether a range of the program's memory can be read without a fault. */
+Bool core_can_read(Addr start, SizeT size);
+
 /* Moves a descriptor to where the program cannot touch it, and closes it on exec. */
 Int core_hide_descriptor(Int fd);
 

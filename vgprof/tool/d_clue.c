@@ -2,7 +2,7 @@
 
 #include <pub_tool_libcbase.h>
 
-#include "tool/client.h"
+#include "tool/core.h"
 #include "tool/d_type.h"
 #include "tool/heap.h"
 #include "tool/stack.h"
@@ -94,7 +94,7 @@ static UInt follow_clue(Clue *clue, SizeT size, UInt attributes, Addr info)
         return name_buckets_after(clue->argument);
     case CLUE_HEADER_POINTER:
         return name_buckets_after(
-            client_can_read(clue->argument, sizeof(Addr)) ? *(const Addr *)clue->argument : 0);
+            core_can_read(clue->argument, sizeof(Addr)) ? *(const Addr *)clue->argument : 0);
     }
     return 0;
 }

@@ -2,7 +2,7 @@
 
 #include <pub_tool_libcbase.h>
 
-#include "tool/client.h"
+#include "tool/core.h"
 #include "tool/heap.h"
 
 /* The fields of core.internal.gc.impl.conservative.gc that are read here. */
@@ -37,17 +37,17 @@ enum {
 
 static Bool is_pool(const Pool *pool, Addr lowest)
 {
-    return client_can_read((Addr)pool, sizeof *pool) && lowest <= pool->base &&
+    return core_can_read((Addr)pool, sizeof *pool) && lowest <= pool->base &&
            pool->base < pool->top && (pool->base | pool->top) % POOL_PAGE == 0 &&
            (pool->shift == SMALL_SHIFT || pool->shift == PAGE_SHIFT) &&
            pool->mark_count == (pool->top - pool->base) >> pool->shift &&
-           client_can_read((Addr)pool->marks, VG_ROUNDUP(pool->mark_count, WORD_BITS) / 8);
+           core_can_read((Addr)pool->marks, VG_ROUNDUP(pool->mark_count, WORD_BITS) / 8);
 }
 
 static Bool is_collector(const Gcx *gcx)
 {
-    if (!client_can_read((Addr)gcx, sizeof *gcx) || gcx->count > POOL_LIMIT ||
-        !client_can_read((Addr)gcx->pools, gcx->count * sizeof(Addr)))
+    if (!core_can_read((Addr)gcx, sizeof *gcx) || gcx->count > POOL_LIMIT ||
+        !core_can_read((Addr)gcx->pools, gcx->count * sizeof(Addr)))
         return False;
     for (SizeT i = 0; i < gcx->count; i++)
         if (!is_pool(gcx->pools[i], i ? gcx->pools[i - 1]->top : 0))

@@ -6,7 +6,7 @@
 #include <pub_tool_libcbase.h>
 #include <pub_tool_libcprint.h>
 
-#include "tool/client.h"
+#include "tool/core.h"
 #include "tool/type_name.h"
 
 /* A D string. */
@@ -63,7 +63,7 @@ static struct {
 /* 0 if it cannot be read. */
 static UWord word_at(Addr address)
 {
-    return client_can_read(address, sizeof(UWord)) ? *(const UWord *)address : 0;
+    return core_can_read(address, sizeof(UWord)) ? *(const UWord *)address : 0;
 }
 
 /* Empty unless it is all readable text. */
@@ -71,7 +71,7 @@ static Slice string_at(Addr address)
 {
     const Slice string = {word_at(address), (const HChar *)word_at(address + sizeof(SizeT))};
     const Bool is_text = string.length < TEXT_LIMIT &&
-                         client_can_read((Addr)string.text, string.length) &&
+                         core_can_read((Addr)string.text, string.length) &&
                          VG_(strnlen)(string.text, string.length) == string.length;
     return is_text ? string : (Slice){0};
 }

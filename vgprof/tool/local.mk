@@ -10,7 +10,6 @@ libexec_vgprof_vgprof_amd64_linux_SOURCES = \
 	vgprof/tool/block_table.h \
 	vgprof/tool/block_type.c \
 	vgprof/tool/block_type.h \
-	vgprof/tool/client.h \
 	vgprof/tool/code.c \
 	vgprof/tool/code.h \
 	vgprof/tool/companion.c \
