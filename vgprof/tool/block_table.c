@@ -160,6 +160,9 @@ Block block_table_put(BlockTable *table, Addr address, Block block)
     const Block displaced = *slot;
     page->count += !displaced.birth;
     *slot = block;
+    /* The next block of this size is likely to lie right behind it. */
+    __builtin_prefetch(
+        &page->blocks[home_of(page, offset_of(address + VG_ROUNDUP(block.size, 16)))], 1);
     return displaced;
 }
 
