@@ -139,6 +139,21 @@ def test_a_bad_file_gives_no_output(queries, command):
         assert name in done.stderr and not done.stdout
 
 
+def test_what_was_not_measured_is_unknown_everywhere():
+    source = write("hidden.c", "#include <stdlib.h>\nint main(void) { return !malloc(100); }")
+    screen = vgprof("run", "-o", "out", build(source, "-O0", "-static", "-s")).stderr
+    assert re.search(r"Heap +unknown", screen)
+    report = as_json("report", "out")
+    assert report["totals"]["totB"] is None and report["rows"][0]["self"]["peakB"] is None
+    table = csv.DictReader(io.StringIO(vgprof("report", "--format=csv", "out").stdout))
+    assert {row["self.totB"] for row in table} == {""}
+    assert "(totB): unknown" in vgprof("report", "--by=site", "out").stdout
+    assert re.search(r"unknown +totB", vgprof("diff", "out", "out").stdout)
+    assert "no change" not in vgprof("diff", "--event=totB", "out", "out").stdout
+    for command in ("tree --event=totB", "diff --fail-above=totB=0 FILE"):
+        assert "totB is unknown" in vgprof(*words(command, "out"), status=2).stderr
+
+
 def test_names_stay_text():
     names = ["=cmd()", 'a,"b"', "esc\x1b[2J", "bad\udcff", "x|`y`<b>"]
     costs = "".join(f"fn={name}\n1 {9 - index}\n" for index, name in enumerate(names))

@@ -110,9 +110,3 @@ def test_an_earlier_profile_is_not_shown_as_this_runs():
 
 def test_a_device_takes_the_profile():
     assert vgprof("run", "-o", "/dev/null", "false", status=1).stderr == ""
-
-
-def test_a_heap_that_was_not_seen_is_not_called_empty():
-    source = write("hidden.c", "#include <stdlib.h>\nint main(void) { return !malloc(100); }")
-    done = vgprof("run", build(source, "-O0", "-static", "-s"))
-    assert re.search(r"Heap +unknown", done.stderr)

@@ -183,12 +183,13 @@ static void print_changes(const Diff *diff, const Changes *changes)
     const guint count = changes->list->len;
     g_auto(GStrv) keys = changes_list_keys();
     g_autofree char *quoted = grid_quote_markdown(changes->query.event);
+    const bool is_known = changes_of_total(diff->views, changes->query.event).is_known;
     const bool is_markdown = diff->format == VIEW_MARKDOWN;
     putchar('\n');
     terminal_print(stdout, is_markdown ? TERMINAL_PLAIN : TERMINAL_BOLD, "%s%s%s by %s%s",
                    is_markdown ? "#### " : "", changes->query.is_inclusive ? "Inclusive " : "",
                    is_markdown ? quoted : changes->query.event, keys[changes->query.by],
-                   count ? "" : ": no change");
+                   count ? "" : is_known ? ": no change" : ": unknown");
     g_autoptr(Grid) grid = changes_make_grid(changes, diff->top);
     if (count)
         print_grid(diff, grid);
