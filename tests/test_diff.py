@@ -168,3 +168,20 @@ def test_against_a_callgrind_baseline():
     rows = as_json("diff", "--fail-above=Ir=2%", "old", profile(program).path)["rows"]
     assert not [row for row in rows if row["name"].startswith("t_") and abs(row["change"]) > 100]
     assert units(Profile("old").rows()["t_render"]["self"]["Ir"]) == 9
+
+
+def test_a_clone_in_a_callgrind_baseline_is_its_function():
+    for file, name in [("old", "f(int) [clone .isra.0]"), ("new", "f(int)")]:
+        write(file, f"# callgrind format\nevents: Ir\nfl=a.c\nfn={name}\n1 7\ntotals: 7\n")
+    assert as_json("diff", "old", "new")["rows"] == []
+
+
+def test_against_a_memcheck_baseline():
+    program = build("context.c", "-O2")
+    valgrind("--xtree-memory=full", "--xtree-memory-file=old", program, tool="memcheck")
+    result = as_json("diff", "--fail-above=totB=0", "old", profile(program).path)
+    assert (result["event"], result["gates"][0]["old"], result["gates"][0]["new"]) == (
+        "totB",
+        1000,
+        1000,
+    )

@@ -108,8 +108,9 @@ def test_rows_add_up_and_all_formats_agree(queries, key):
 
     text = vgprof("report", "--top=0", *options).stdout
     for row in rows:
+        name = re.escape(row["name"]).replace("\\ ", " +")
         if row["self"]["totB"]:
-            assert re.search(rf"^ *{row['self']['totB']:,} .* {re.escape(row['name'])}", text, re.M)
+            assert re.search(rf"^ *{row['self']['totB']:,} .* {name}", text, re.M)
 
 
 def test_order_and_top(queries):

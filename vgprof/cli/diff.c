@@ -95,6 +95,17 @@ static ChangeQuery choose_key(const Diff *diff, const char *event)
     return (ChangeQuery){is_of_heap ? GROUP_SITE : GROUP_FUNCTION, event, false};
 }
 
+/* The first event of the new profile, starting at `first`, that the old one has too; or `first`. */
+static uint32_t find_shared_event(const Diff *diff, uint32_t first)
+{
+    const Profile *new = diff->views[DIFF_NEW].profile;
+    for (uint32_t event = first; event < new->event_count; event++)
+        if (new->events[event].is_present &&
+            profile_find_event(diff->views[DIFF_OLD].profile, new->events[event].name) >= 0)
+            return event;
+    return first;
+}
+
 /* `by` is negative if it was not given. Returns how many queries there are. */
 static size_t choose_queries(const Diff *diff, const ViewOptions *options, int by,
                              bool is_inclusive, ChangeQuery *queries)
@@ -107,6 +118,8 @@ static size_t choose_queries(const Diff *diff, const ViewOptions *options, int b
     const bool of_one_run = diff_is_of_one_run(diff->views[DIFF_OLD].profile, new->profile);
     const uint32_t of_heap = of_one_run ? PROFILE_CUR_B : PROFILE_TOT_B;
     uint32_t event = view_choose_event(new, options, is_of_blocks);
+    if (!options->event)
+        event = find_shared_event(diff, event);
     if (!options->event && has_sites(diff) && (event == PROFILE_TOT_B || of_one_run))
         event = of_heap;
 
@@ -189,7 +202,9 @@ static void print_changes(const Diff *diff, const Changes *changes)
     terminal_print(stdout, is_markdown ? TERMINAL_PLAIN : TERMINAL_BOLD, "%s%s%s by %s%s",
                    is_markdown ? "#### " : "", changes->query.is_inclusive ? "Inclusive " : "",
                    is_markdown ? quoted : changes->query.event, keys[changes->query.by],
-                   count ? "" : is_known ? ": no change" : ": unknown");
+                   count      ? ""
+                   : is_known ? ": no change"
+                              : ": unknown");
     g_autoptr(Grid) grid = changes_make_grid(changes, diff->top);
     if (count)
         print_grid(diff, grid);

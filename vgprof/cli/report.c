@@ -34,8 +34,9 @@ static void put_row(Grid *grid, const Report *report, const GroupRow *row)
     if (grouping->by == GROUP_FUNCTION)
         grid_put(grid, "calls", GRID_FIGURE,
                  view_format_calls(row->calls, row->is_called, row->is_inlined));
+    const bool lacks_line = grouping->by == GROUP_LINE && !row->location;
     grid_put(grid, group_by_names[grouping->by], view_find_grid_kind(grouping->by),
-             view_name_row(report->view, grouping, row));
+             lacks_line ? g_strdup("(no line)") : view_name_row(report->view, grouping, row));
     if (grouping->by == GROUP_LINE)
         grid_put(grid, "function", GRID_FUNCTION, g_strdup(report->view->names[row->function]));
     if (row->blocks)

@@ -169,10 +169,19 @@ static void key_by_name_and_line(GString *key, const Matcher *matcher, int side,
     g_string_append_printf(key, "\n%u", locate_item(matcher, side, item).line);
 }
 
+/* Callgrind also keeps the suffixes that a compiler gives to its copies of a function. */
 static void key_without_parameters(GString *key, const Matcher *matcher, int side, uint32_t item)
 {
-    g_autofree char *name =
-        short_name_drop_parameters(matcher->profiles[side]->functions.at[item].name);
+    static const char *const suffixes[] = {" [clone ", ".constprop.", ".isra.", ".part.",
+                                           ".lto_priv."};
+    g_autofree char *original = g_strdup(matcher->profiles[side]->functions.at[item].name);
+    for (size_t index = 0; matcher->profiles[side]->flat && index < G_N_ELEMENTS(suffixes);
+         index++) {
+        char *suffix = strstr(original, suffixes[index]);
+        if (suffix)
+            *suffix = '\0';
+    }
+    g_autofree char *name = short_name_drop_parameters(original);
     append_stable_name(key, name);
 }
 
