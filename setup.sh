@@ -76,7 +76,7 @@ test_packages=(
 # An npm from elsewhere serves as well, and would conflict with Debian's.
 command -v npm >/dev/null || test_packages+=(npm)
 lint_packages=(black clang-format clang-tidy flake8 git shellcheck)
-bench_packages=(bzip2 dustmite heaptrack jq ldc lua5.4 python3 sqlite3 xz-utils)
+bench_packages=(bzip2 dustmite googletest heaptrack jq ldc lua5.4 python3 sqlite3 xz-utils)
 deb_packages=(dpkg-dev)
 fresh_packages=(debootstrap git)
 

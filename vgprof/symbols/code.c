@@ -4,11 +4,15 @@
 
 #include "symbols/lists.h"
 
+/* Lambdas and methods may be described inside functions and classes, which make up most of a unit.
+ * So those are searched only when needed. */
+typedef enum { SEARCH_OUTERMOST, SEARCH_FUNCTIONS, SEARCH_CLASSES } Search;
+
 typedef struct {
     Die *root; /* of the split half, if there is one */
     RangeMap functions;
     GPtrArray *scopes; /* those in `functions` */
-    bool has_nested_functions;
+    Search searched;
     GHashTable *copies; /* declaration -> Die of a function with code; made at the first use */
 } UnitIndex;
 
@@ -145,31 +149,38 @@ static bool may_nest_functions(const Die *die)
            die->tag == DW_TAG_union_type || die->tag == DW_TAG_enumeration_type;
 }
 
-typedef enum { SEEK_OUTERMOST, SEEK_NESTED, SEEK_ALL } Seek;
+static void add_function(Code *code, UnitIndex *index, Die *die)
+{
+    Scope *const scope = add_scope(code, die, NULL, &index->functions);
+    if (scope)
+        g_ptr_array_add(index->scopes, scope);
+}
 
-static void map_functions(Code *code, UnitIndex *index, Die *parent, Seek seek)
+static void map_all_functions(Code *code, UnitIndex *index, Die *parent)
 {
     DIE_FOR_EACH_CHILD(die, parent)
     {
-        if (die->tag == DW_TAG_subprogram && seek != SEEK_NESTED) {
-            Scope *const scope = add_scope(code, die, NULL, &index->functions);
-            if (scope)
-                g_ptr_array_add(index->scopes, scope);
-        }
-        if (is_namespace(die))
-            map_functions(code, index, die, seek);
-        else if (seek != SEEK_OUTERMOST && may_nest_functions(die))
-            map_functions(code, index, die, SEEK_ALL);
+        if (die->tag == DW_TAG_subprogram)
+            add_function(code, index, die);
+        if (is_namespace(die) || may_nest_functions(die))
+            map_all_functions(code, index, die);
     }
 }
 
-/* Lambdas and methods may be described inside functions and classes, which make up most of a unit.
- * So those are searched only when needed. */
-static void map_nested_functions(Code *code, UnitIndex *index)
+static void map_functions(Code *code, UnitIndex *index, Die *parent, Search search)
 {
-    if (!index->has_nested_functions)
-        map_functions(code, index, index->root, SEEK_NESTED);
-    index->has_nested_functions = true;
+    DIE_FOR_EACH_CHILD(die, parent)
+    {
+        const bool is_function = die->tag == DW_TAG_subprogram;
+        if (is_namespace(die))
+            map_functions(code, index, die, search);
+        else if (search == SEARCH_OUTERMOST && is_function)
+            add_function(code, index, die);
+        else if (search == SEARCH_FUNCTIONS
+                     ? is_function
+                     : search == SEARCH_CLASSES && !is_function && may_nest_functions(die))
+            map_all_functions(code, index, die);
+    }
 }
 
 static UnitIndex *index_of(Code *code, Unit *unit)
@@ -179,7 +190,7 @@ static UnitIndex *index_of(Code *code, Unit *unit)
         index = g_new(UnitIndex, 1);
         *index = (UnitIndex){.root = find_full_root(unit), .scopes = g_ptr_array_new()};
         g_hash_table_insert(code->indexes, unit, index);
-        map_functions(code, index, index->root, SEEK_OUTERMOST);
+        map_functions(code, index, index->root, SEARCH_OUTERMOST);
     }
     return index;
 }
@@ -193,8 +204,8 @@ static CodeLocation locate_function(Code *code, uint64_t address)
     UnitIndex *const index = index_of(code, unit);
     location.unit = index->root;
     location.scope = range_map_find(&index->functions, address, &location.end);
-    if (!location.scope) {
-        map_nested_functions(code, index);
+    while (!location.scope && index->searched < SEARCH_CLASSES) {
+        map_functions(code, index, index->root, ++index->searched);
         location.scope = range_map_find(&index->functions, address, &location.end);
     }
     return location;
@@ -206,24 +217,36 @@ Die *code_function_at(Code *code, uint64_t address)
     return scope ? scope->die : NULL;
 }
 
+static uint64_t start_of(Die *function)
+{
+    List list = list_of_ranges(function);
+    ListItem first;
+    return list_next(&list, &first) ? first.range.low : 0;
+}
+
 uint64_t code_find_copy(Code *code, Die *die)
 {
     Die *const root = die_linked_root(die);
-    if (!root)
-        return 0;
+    if (!root || die->tag == DW_TAG_subprogram)
+        return start_of(die);
     UnitIndex *const index = index_of(code, root->unit);
     if (!index->copies) {
-        map_nested_functions(code, index);
         index->copies = g_hash_table_new(NULL, NULL);
         for (guint i = 0; i < index->scopes->len; i++) {
             Die *const copy = ((Scope *)index->scopes->pdata[i])->die;
-            if (!die_symbol(copy))
-                g_hash_table_insert(index->copies, die_declaration(copy), copy);
+            g_hash_table_insert(index->copies, die_declaration(copy), copy);
         }
     }
-    List list = list_of_ranges(g_hash_table_lookup(index->copies, die_declaration(die)));
-    ListItem first;
-    return list_next(&list, &first) ? first.range.low : 0;
+    Die *const declaration = die_declaration(die);
+    uint64_t start = start_of(g_hash_table_lookup(index->copies, declaration));
+    /* The copy of a local class's method is beside its declaration. */
+    const bool is_in_class =
+        !start && declaration->parent && may_nest_functions(declaration->parent);
+    DIE_FOR_EACH_CHILD(sibling, is_in_class ? declaration->parent : NULL)
+    if (!start && sibling->tag == DW_TAG_subprogram && !die_has(sibling, DW_AT_declaration) &&
+        die_declaration(sibling) == declaration)
+        start = start_of(sibling);
+    return start;
 }
 
 /* ---- Inlined calls ---- */

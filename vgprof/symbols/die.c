@@ -146,28 +146,16 @@ static bool attribute_find(Attribute *found, Die *die, unsigned name)
     unit_check((die)->unit, function((attribute).raw, __VA_ARGS__, &(attribute).error),            \
                &(attribute).error)
 
-bool die_has(Die *die, unsigned attribute)
-{
-    Dwarf_Die raw = die_raw(die);
-    Dwarf_Error error = NULL;
-    Dwarf_Bool has = false;
-    return raw && unit_check(die->unit, dwarf_hasattr(raw, attribute, &has, &error), &error) && has;
-}
-
 uint64_t die_indexed_address(const Die *die, uint64_t index)
 {
     Die *const root = die_linked_root(die);
     if (!root)
         return 0;
-    const unsigned base = root->unit->version >= 5 ? DW_AT_addr_base : DW_AT_GNU_addr_base;
-    Dwarf_Off offset = 0;
-    g_auto(Attribute) found = {0};
-    if (!attribute_find(&found, root, base) ||
-        !ATTRIBUTE_READ(root, found, dwarf_global_formref, &offset))
-        return 0;
+    const Value base =
+        die_value(root, root->unit->version >= 5 ? DW_AT_addr_base : DW_AT_GNU_addr_base);
     Bytes entry =
-        bytes_skip(unit_section(root->unit, SECTION_ADDR), offset + index * sizeof(uint64_t));
-    return bytes_take_number(&entry, sizeof(uint64_t));
+        bytes_skip(unit_section(root->unit, SECTION_ADDR), base.number + index * sizeof(uint64_t));
+    return base.kind ? bytes_take_number(&entry, sizeof(uint64_t)) : 0;
 }
 
 static Value block_value(const void *data, Dwarf_Unsigned size)
@@ -175,14 +163,27 @@ static Value block_value(const void *data, Dwarf_Unsigned size)
     return (Value){VALUE_BLOCK, .block = {data, size}};
 }
 
-Value die_value(Die *die, unsigned attribute)
+static Value string_value(const char *text)
+{
+    return (Value){VALUE_STRING, .string = text};
+}
+
+static Value reference_value(Die *die, Unit *unit, uint64_t offset)
+{
+    if (!unit)
+        unit_report(die->unit, "a reference leads to no unit");
+    return (Value){VALUE_REFERENCE, .die = unit ? find_in_unit(unit, offset - unit->offset) : NULL};
+}
+
+static Value read_value(Die *die, unsigned attribute)
 {
     g_auto(Attribute) found = {0};
     if (!attribute_find(&found, die, attribute))
         return (Value){0};
 
+    Unit *const unit = die->unit;
     Dwarf_Unsigned number = 0;
-    Value value = {0};
+    Value value = {.kind = VALUE_UNREADABLE};
     switch (found.form) {
     case DW_FORM_addr:
         if (ATTRIBUTE_READ(die, found, dwarf_formaddr, &number))
@@ -191,7 +192,9 @@ Value die_value(Die *die, unsigned attribute)
     case DW_FORM_addrx:
     case DW_FORM_addrx1 ... DW_FORM_addrx4:
     case DW_FORM_GNU_addr_index:
-        if (ATTRIBUTE_READ(die, found, dwarf_get_debug_addr_index, &number))
+        /* A damaged unit may give its table of addresses by an index into that table. */
+        if (attribute != DW_AT_addr_base && attribute != DW_AT_GNU_addr_base &&
+            ATTRIBUTE_READ(die, found, dwarf_get_debug_addr_index, &number))
             value = (Value){VALUE_ADDRESS, .number = die_indexed_address(die, number)};
         break;
     case DW_FORM_sec_offset:
@@ -242,10 +245,72 @@ Value die_value(Die *die, unsigned attribute)
         }
         break;
     }
-    default:
+    case DW_FORM_ref1 ... DW_FORM_ref_udata:
+        if (ATTRIBUTE_READ(die, found, dwarf_global_formref, &number))
+            value = reference_value(die, unit, unit->offset + number);
+        break;
+    case DW_FORM_ref_addr:
+        if (ATTRIBUTE_READ(die, found, dwarf_global_formref, &number))
+            value = reference_value(die, unit_find_neighbour(unit, number), number);
+        break;
+    case DW_FORM_GNU_ref_alt:
+        if (ATTRIBUTE_READ(die, found, dwarf_global_formref, &number))
+            value = reference_value(die, unit_find_shared(unit, number), number);
+        break;
+    case DW_FORM_GNU_strp_alt:
+        if (ATTRIBUTE_READ(die, found, dwarf_global_formref, &number))
+            value = string_value(unit_find_shared_string(unit, number));
+        break;
+    case DW_FORM_string:
+    case DW_FORM_strp:
+    case DW_FORM_line_strp:
+    case DW_FORM_strx:
+    case DW_FORM_strx1 ... DW_FORM_strx4:
+    case DW_FORM_GNU_str_index: {
+        char *text = NULL;
+        if (ATTRIBUTE_READ(die, found, dwarf_formstring, &text))
+            value = string_value(text);
+        break;
+    }
+    case DW_FORM_strp_sup:
+    case DW_FORM_ref_sup4:
+    case DW_FORM_ref_sup8:
+        unit_report(unit, "supplementary files of DWARF 5 are not supported");
+        break;
+    default: /* among them references to type units, which hold no code and no name of any */
         break;
     }
     return value;
+}
+
+/* libdwarf decodes an entry from its start for each attribute, and most are asked for again soon.
+ */
+enum { RECENT_BITS = 12 };
+
+typedef struct {
+    const Die *die;
+    unsigned attribute;
+    Value value;
+} RecentValue;
+
+Value die_value(Die *die, unsigned attribute)
+{
+    if (!die)
+        return (Value){0};
+    RecentValue *const table =
+        debug_info_scratch(die->unit->info, sizeof(RecentValue) << RECENT_BITS);
+    const uint64_t hash = ((uintptr_t)die * 31 + attribute) * UINT64_C(0x9E3779B97F4A7C15);
+    RecentValue *const recent = &table[hash >> (64 - RECENT_BITS)];
+    if (recent->die != die || recent->attribute != attribute) {
+        const Value value = read_value(die, attribute);
+        *recent = (RecentValue){die, attribute, value};
+    }
+    return recent->value;
+}
+
+bool die_has(Die *die, unsigned attribute)
+{
+    return die_value(die, attribute).kind != VALUE_ABSENT;
 }
 
 uint64_t die_number(Die *die, unsigned attribute)
@@ -256,41 +321,12 @@ uint64_t die_number(Die *die, unsigned attribute)
 
 const char *die_string(Die *die, unsigned attribute)
 {
-    g_auto(Attribute) found = {0};
-    if (!attribute_find(&found, die, attribute))
-        return NULL;
-    if (found.form == DW_FORM_GNU_strp_alt) {
-        Dwarf_Off offset = 0;
-        return ATTRIBUTE_READ(die, found, dwarf_global_formref, &offset)
-                   ? unit_find_shared_string(die->unit, offset)
-                   : NULL;
-    }
-    /* For this form libdwarf answers with a placeholder, and calls that success. */
-    if (found.form == DW_FORM_strp_sup) {
-        unit_report(die->unit, "supplementary files of DWARF 5 are not supported");
-        return NULL;
-    }
-    char *text = NULL;
-    return ATTRIBUTE_READ(die, found, dwarf_formstring, &text) ? text : NULL;
+    return die_value(die, attribute).string;
 }
 
 Die *die_reference(Die *die, unsigned attribute)
 {
-    g_auto(Attribute) found = {0};
-    Dwarf_Off offset = 0;
-    /* Type units are not read: they hold no code, and no name of any. */
-    if (!attribute_find(&found, die, attribute) || found.form == DW_FORM_ref_sig8 ||
-        !ATTRIBUTE_READ(die, found, dwarf_global_formref, &offset))
-        return NULL;
-    if (found.form >= DW_FORM_ref1 && found.form <= DW_FORM_ref_udata)
-        return find_in_unit(die->unit, offset);
-
-    Unit *const unit = found.form == DW_FORM_ref_addr      ? unit_find_neighbour(die->unit, offset)
-                       : found.form == DW_FORM_GNU_ref_alt ? unit_find_shared(die->unit, offset)
-                                                           : NULL;
-    if (!unit)
-        unit_report(die->unit, "a reference leads to no unit");
-    return unit ? find_in_unit(unit, offset - unit->offset) : NULL;
+    return die_value(die, attribute).die;
 }
 
 /* ---- Inherited attributes ---- */

@@ -26,18 +26,24 @@ typedef struct Die {
 } Die;
 
 typedef enum {
-    VALUE_ABSENT, /* or unreadable */
+    VALUE_ABSENT,
+    VALUE_UNREADABLE,
     VALUE_NUMBER,
     VALUE_ADDRESS,
     VALUE_LIST_OFFSET, /* or any other offset into a section */
     VALUE_LIST_INDEX,
     VALUE_BLOCK,
+    VALUE_STRING,
+    VALUE_REFERENCE,
 } ValueKind;
 
+/* The fields for other kinds are zero. */
 typedef struct {
     ValueKind kind;
     uint64_t number;
     Bytes block;
+    const char *string;
+    Die *die;
 } Value;
 
 Die *die_root(Unit *unit);

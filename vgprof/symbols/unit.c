@@ -29,6 +29,7 @@ struct DebugInfo {
     GPtrArray *images;
     GPtrArray *memory;
     GStringChunk *strings;
+    void *scratch;
     char *problem;
 };
 
@@ -151,6 +152,13 @@ void *debug_info_allocate(DebugInfo *info, size_t size)
     void *const memory = g_malloc0(size);
     g_ptr_array_add(info->memory, memory);
     return memory;
+}
+
+void *debug_info_scratch(DebugInfo *info, size_t size)
+{
+    if (!info->scratch)
+        info->scratch = debug_info_allocate(info, size);
+    return info->scratch;
 }
 
 const char *debug_info_intern(DebugInfo *info, const char *text)

@@ -45,6 +45,9 @@ void debug_info_free(DebugInfo *info);
 void *debug_info_allocate(DebugInfo *info, size_t size);
 const char *debug_info_intern(DebugInfo *info, const char *text);
 
+/* For symbols/die.h: memory that starts zeroed, and is the same at each call. */
+void *debug_info_scratch(DebugInfo *info, size_t size);
+
 const char *debug_info_problem(const DebugInfo *info);
 
 /* The units in the debug file itself. */

@@ -14,6 +14,12 @@ enum { APPROACH_BUDGET = 150, CALLER_BUDGET = 400, CALLEE_BUDGET = 30, CALLEE_LI
 enum { AT_LLVM_ALLOC_TYPE = 0x3e0e };
 
 typedef struct {
+    const Home *home;
+    uint64_t offset_in_variable;
+    uint64_t offset_in_block;
+} Sighting;
+
+typedef struct {
     const Knowledge *knowledge;
     Clues *clues;
     Code *code;
@@ -22,6 +28,7 @@ typedef struct {
     bool is_in_callee;
     bool is_kept; /* stored outside the stack */
     Held returned;
+    Sighting sightings[64];
 
     /* At the current instruction. */
     CodeLocation location;
@@ -94,6 +101,14 @@ static const Home *next_home(Flow *flow, HomeCursor *cursor, uint64_t address)
 static void note_holder(Flow *flow, const Scope *scope, const Home *home, uint64_t offset,
                         Held value)
 {
+    /* It stays there for many instructions. */
+    const Sighting sighting = {home, offset, value.offset};
+    Sighting *const recent =
+        &flow->sightings[(uintptr_t)home / sizeof *home % G_N_ELEMENTS(flow->sightings)];
+    if (value.is_indexed || memcmp(recent, &sighting, sizeof sighting) == 0)
+        return;
+    *recent = sighting;
+
     Die *const class = home->is_this ? constructed_class(scope->die) : NULL;
     Die *const pointer = layout_pointer_at(home->type, home->piece_offset + offset, false);
     add_type(flow, class ? EVIDENCE_CONSTRUCTOR : EVIDENCE_VARIABLE, layout_pointee(pointer),

@@ -19,6 +19,8 @@ static const struct {
     {" &", "&"},
     {"*const", "* const"},
     {" [", "["},
+    {"*(", "* ("},
+    {"(* (", "(*("},
 };
 
 static const char *const DEFAULT_ARGUMENTS[] = {
@@ -110,6 +112,11 @@ static void move_const_to_front(GString *text)
 
 static char *tidy_nested(const char *type, int depth)
 {
+    /* Only some give a number the suffix of its type. */
+    const size_t digits = strspn(type, "-0123456789");
+    if (digits && digits + strspn(type + digits, "uUlL") == strlen(type))
+        return g_strndup(type, digits);
+
     GString *const text = g_string_new(NULL);
     size_t start = 0;
     for (const char *at = type; *at;) {
