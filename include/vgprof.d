@@ -66,6 +66,34 @@ void vgprofRegionEnd()()
     ask(Request.regionEnd);
 }
 
+/// A pool has handed out `block`. `pool` is any pointer that tells it from other pools.
+void vgprofPoolAlloc()(scope const void* pool, scope const void[] block,
+        scope const(char)[] type = null) @trusted
+{
+    ask(Request.poolAlloc, cast(size_t) pool, cast(size_t) block.ptr, block.length, address(type),
+            type.length);
+}
+
+/// It has taken back the block that begins there.
+void vgprofPoolFree()(scope const void* pool, scope const void* block) @trusted
+{
+    ask(Request.poolFree, cast(size_t) pool, cast(size_t) block);
+}
+
+/// It has given a block a new place or size.
+void vgprofPoolResize()(scope const void* pool, scope const void* oldBlock,
+        scope const void[] block) @trusted
+{
+    ask(Request.poolResize, cast(size_t) pool, cast(size_t) oldBlock, cast(size_t) block.ptr,
+            block.length);
+}
+
+/// It has taken back all its blocks.
+void vgprofPoolFreeAll()(scope const void* pool) @trusted
+{
+    ask(Request.poolFreeAll, cast(size_t) pool);
+}
+
 private:
 
 enum Request : size_t
@@ -77,6 +105,10 @@ enum Request : size_t
     dump,
     regionBegin,
     regionEnd,
+    poolAlloc = 0x56500100,
+    poolFree,
+    poolResize,
+    poolFreeAll,
 }
 
 /// A slice need not end in a NUL, so its length is passed too. 0 there means "up to the NUL".

@@ -33,7 +33,11 @@ enum VgprofRequest {
     VGPROF_REQUEST_ZERO = 0x56500003,
     VGPROF_REQUEST_DUMP = 0x56500004,
     VGPROF_REQUEST_REGION_BEGIN = 0x56500005,
-    VGPROF_REQUEST_REGION_END = 0x56500006
+    VGPROF_REQUEST_REGION_END = 0x56500006,
+    VGPROF_REQUEST_POOL_ALLOC = 0x56500100,
+    VGPROF_REQUEST_POOL_FREE = 0x56500101,
+    VGPROF_REQUEST_POOL_RESIZE = 0x56500102,
+    VGPROF_REQUEST_POOL_FREE_ALL = 0x56500103
 };
 
 /* 1 under vgprof, else 0. */
@@ -53,6 +57,18 @@ enum VgprofRequest {
  * processes that it starts. The string is copied. Regions nest. */
 #define VGPROF_REGION_BEGIN(name) VGPROF_TELL(VGPROF_REQUEST_REGION_BEGIN, name, 0, 0, 0, 0)
 #define VGPROF_REGION_END() VGPROF_TELL(VGPROF_REQUEST_REGION_END, 0, 0, 0, 0, 0)
+
+/* A pool or arena has handed out a block. `pool` is any pointer that tells it from other pools, and
+ * `type` the name of the block's type, or NULL. The string is copied. If the block lies inside
+ * another, such as one from malloc, its bytes are taken off that one's. */
+#define VGPROF_POOL_ALLOC(pool, block, size, type)                                                 \
+    VGPROF_TELL(VGPROF_REQUEST_POOL_ALLOC, pool, block, size, type, 0)
+
+/* It has taken one back, or given one a new place or size, or taken all back. */
+#define VGPROF_POOL_FREE(pool, block) VGPROF_TELL(VGPROF_REQUEST_POOL_FREE, pool, block, 0, 0, 0)
+#define VGPROF_POOL_RESIZE(pool, old_block, block, size)                                           \
+    VGPROF_TELL(VGPROF_REQUEST_POOL_RESIZE, pool, old_block, block, size, 0)
+#define VGPROF_POOL_FREE_ALL(pool) VGPROF_TELL(VGPROF_REQUEST_POOL_FREE_ALL, pool, 0, 0, 0, 0)
 
 /* ---- How a request is made ---- */
 

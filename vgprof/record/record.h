@@ -192,7 +192,7 @@ typedef struct {
 /* Where blocks come from. */
 typedef struct {
     uint32_t id; /* what tallies of this segment call it */
-    /* The outermost allocator's node; for a block declared by request, the requesting node. */
+    /* The outermost allocator's node. A pool's request is a call to an allocator in no object. */
     uint32_t node;
     uint32_t type_name; /* what was known when the block was allocated */
     uint16_t heap;      /* RecordHeap */

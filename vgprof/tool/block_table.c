@@ -23,6 +23,7 @@ typedef struct {
 
 typedef struct Span {
     UWord number;
+    struct Span *lower; /* the next one down */
     Page pages[PAGES_PER_SPAN];
 } Span;
 
@@ -114,6 +115,15 @@ static void remove_at(Page *page, UInt gap)
 
 /* ---- The table ---- */
 
+/* What points to the highest span that has at most this number. */
+static Span **link_to(BlockTable *table, UWord number)
+{
+    const UWord above = number + 1;
+    VG_(OSetGen_ResetIterAt)(table->spans, &above);
+    Span *const higher = VG_(OSetGen_Next)(table->spans);
+    return higher ? &higher->lower : &table->highest;
+}
+
 static Span *find_span(BlockTable *table, UWord number, Bool may_create)
 {
     if (!table->spans)
@@ -122,7 +132,10 @@ static Span *find_span(BlockTable *table, UWord number, Bool may_create)
     Span *span = VG_(OSetGen_Lookup)(table->spans, &number);
     if (!span && may_create) {
         span = VG_(memset)(VG_(OSetGen_AllocNode)(table->spans, sizeof *span), 0, sizeof *span);
+        Span **const link = link_to(table, number);
         span->number = number;
+        span->lower = *link;
+        *link = span;
         VG_(OSetGen_Insert)(table->spans, span);
     }
     table->cache[number % BLOCK_TABLE_CACHE_SIZE] = span;
@@ -155,6 +168,7 @@ Block block_table_put(BlockTable *table, Addr address, Block block)
     if (UNLIKELY(!has_room(page->order, page->count)))
         grow(page,
              page->blocks || page == span->pages ? page->count : VG_MAX(page[-1].count, 1) - 1);
+    table->largest = VG_MAX(table->largest, (SizeT)block.size);
     block.offset = offset_of(address);
     Block *const slot = probe(page, block.offset);
     const Block displaced = *slot;
@@ -166,17 +180,56 @@ Block block_table_put(BlockTable *table, Addr address, Block block)
     return displaced;
 }
 
-Block block_table_take(BlockTable *table, Addr address)
+/* NULL if it has no blocks. */
+static inline Page *page_at(BlockTable *table, Addr address)
 {
     Span *const span = span_at(table, address, False);
-    Page *const page = span ? page_in(span, address) : NULL;
-    if (!page || !page->count)
+    return span && page_in(span, address)->count ? page_in(span, address) : NULL;
+}
+
+Block block_table_get(BlockTable *table, Addr address)
+{
+    const Page *const page = page_at(table, address);
+    return page ? *probe(page, offset_of(address)) : (Block){0};
+}
+
+Block block_table_take(BlockTable *table, Addr address)
+{
+    Page *const page = page_at(table, address);
+    if (!page)
         return (Block){0};
     Block *const slot = probe(page, offset_of(address));
     const Block block = *slot;
     if (block.birth)
         remove_at(page, slot - page->blocks);
     return block;
+}
+
+static const Block *last_before(const Page *page, Addr base, Addr end)
+{
+    const Block *last = NULL;
+    for (const Block *block = page->blocks; block <= page->blocks + mask_of(page); block++)
+        if (block->birth && base + block->offset < end && (!last || block->offset > last->offset))
+            last = block;
+    return last;
+}
+
+Addr block_table_find(BlockTable *table, Addr start, Addr end)
+{
+    const Addr lowest = start - VG_MIN(start, table->largest);
+    Span *span = table->largest ? *link_to(table, (end - 1) >> SPAN_BITS) : NULL;
+    for (; span && span->number >= lowest >> SPAN_BITS; span = span->lower) {
+        const Addr first = VG_MAX(lowest, span->number << SPAN_BITS);
+        const Addr last = VG_MIN(end, (span->number + 1) << SPAN_BITS) - 1;
+        for (UWord number = (last >> PAGE_BITS) + 1; number-- > first >> PAGE_BITS;) {
+            const Addr base = number << PAGE_BITS;
+            const Page *const page = page_in(span, base);
+            const Block *const block = page->count ? last_before(page, base, end) : NULL;
+            if (block)
+                return base + block->offset + block->size > start ? base + block->offset : 0;
+        }
+    }
+    return 0;
 }
 
 typedef struct {

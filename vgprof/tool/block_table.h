@@ -33,6 +33,8 @@ enum { BLOCK_TABLE_CACHE_SIZE = 256 };
 /* All zeros is an empty table. */
 typedef struct {
     OSet *spans;
+    struct Span *highest;
+    SizeT largest; /* of all the blocks that it has held */
     struct Span *cache[BLOCK_TABLE_CACHE_SIZE];
 } BlockTable;
 
@@ -41,6 +43,12 @@ Block block_table_put(BlockTable *table, Addr address, Block block);
 
 /* Removes and returns the block at the address, or returns one whose birth is 0. */
 Block block_table_take(BlockTable *table, Addr address);
+
+/* The same, but leaves it there. */
+Block block_table_get(BlockTable *table, Addr address);
+
+/* The address of the last block that begins before `end`, if it reaches past `start`; else 0. */
+Addr block_table_find(BlockTable *table, Addr start, Addr end);
 
 /* Visits the blocks that begin in [start, end), and removes those for which `visit` says True. */
 typedef Bool BlockVisitor(Addr address, Block block, void *context);

@@ -113,9 +113,11 @@ static void replace_block(const Watch *watch, Block old, Addr address, SizeT siz
     OriginKey origin = {watch->node, call_of(watch)->type_name, RECORD_HEAP_GC, True};
     if (!origin.type_name)
         origin.type_name = origin_key(block_origin(&old)).type_name;
-    heap_retire(old, node_at(watch->node));
+    const SizeT kept = VG_MIN(size, (SizeT)old.size);
+    heap_retire(old, node_at(watch->node), kept);
     if (address)
         add_block(origin, address, size);
+    access_write(address, kept);
 }
 
 /* For a size of 0, NULL says that the block was freed. */

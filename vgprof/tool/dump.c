@@ -8,6 +8,8 @@
 
 #include "tool/companion.h"
 #include "tool/heap.h"
+#include "tool/options.h"
+#include "tool/pools.h"
 #include "tool/recorder.h"
 #include "tool/segment.h"
 #include "tool/stretch.h"
@@ -26,26 +28,21 @@ void dump_init(void)
                               .identity = (now.tv_sec * 1000000 + now.tv_usec) * 1000};
 }
 
-static void record_text(RecordKind kind, const HChar *text)
-{
-    recorder_begin_chunk(kind, NULL, 0);
-    recorder_add_text(text);
-}
-
 static void record_process(DumpKind kind)
 {
     process.part++;
     process.flags = hook_shown_flags();
-    heap_describe(&process);
+    process.flags |= access_is_counted ? RECORD_ACCESS : 0;
+    ledger_describe(&process);
     recorder_begin_chunk(RECORD_PROCESS, &process, sizeof process);
 
     HChar *const path = output_path(kind, process.part);
-    record_text(RECORD_OUTPUT, path);
+    recorder_add_text_chunk(RECORD_OUTPUT, path);
     VG_(free)(path);
 
-    record_text(RECORD_ARGUMENT, VG_(args_the_exename));
+    recorder_add_text_chunk(RECORD_ARGUMENT, VG_(args_the_exename));
     for (Word i = 0; i < VG_(sizeXA)(VG_(args_for_client)); i++)
-        record_text(RECORD_ARGUMENT, *(const HChar **)VG_(indexXA)(VG_(args_for_client), i));
+        recorder_add_text_chunk(RECORD_ARGUMENT, *(const HChar **)VG_(indexXA)(VG_(args_for_client), i));
 }
 
 void dump(DumpKind kind, const HChar *trigger, const HChar *note)
@@ -53,9 +50,12 @@ void dump(DumpKind kind, const HChar *trigger, const HChar *note)
     heap_tally_live_blocks();
     segment_record();
     record_process(kind);
-    record_text(RECORD_TRIGGER, trigger);
+    recorder_add_text_chunk(RECORD_TRIGGER, trigger);
     if (note)
-        record_text(RECORD_NOTE, note);
+        recorder_add_text_chunk(RECORD_NOTE, note);
+    for (UInt i = 0; i < options.alloc_fns.count; i++)
+        recorder_add_text_chunk(RECORD_ALLOC_FN, *VECTOR_AT(&options.alloc_fns, const HChar *, i));
+    pools_record();
     object_record_all();
     code_record_functions();
     thread_record_all();
@@ -76,7 +76,8 @@ void dump_zero(void)
     recorder_abandon(True);
     segment_discard();
     stretch_zero_all();
-    heap_zero();
+    ledger_zero();
+    access_zero();
 }
 
 void dump_start_child(ThreadId id)

@@ -8,8 +8,8 @@
 
 _Static_assert(GUEST_SP == AMD64_SP_OFFSET && GUEST_IP == AMD64_IP_OFFSET, "see cpu.h");
 
-/* A block has at most 100 instructions, and each a few markers. */
-enum { PATCH_LIMIT = 512, TEMPLATE_HOLE_LIMIT = 8, TEMPLATE_SIZE_LIMIT = 256 };
+/* A block has at most 100 instructions, and each a few markers, and two for each access. */
+enum { PATCH_LIMIT = 4096, TEMPLATE_HOLE_LIMIT = 8, TEMPLATE_SIZE_LIMIT = 256 };
 
 /* A marker stores minus its number, from 1, in the program counter. No code is at such an address,
  * and VEX moves no access to memory past a store there.

@@ -17,7 +17,8 @@
 #define HOLE_BODY_HIGH 6
 #define HOLE_BODY_SIZE 7
 #define HOLE_RARELY 8 /* of a branch to the cold part; filled when that is placed */
-#define HOLE_COUNT 9
+#define HOLE_ROUTINE 9
+#define HOLE_COUNT 10
 
 #ifndef __ASSEMBLER__
 
@@ -31,6 +32,8 @@ typedef enum {
     FAST_COUNT_CLOCK,
     FAST_COUNT_STRETCH,
     FAST_NAME_STRETCH,
+    FAST_ACCESS,
+    FAST_STACK_ACCESS,
     /* The transfers, which must stand last in a block. Those that are not direct find their target
      * in the program counter. */
     FAST_DIRECT_CALL,

@@ -2,6 +2,7 @@
 
 #include <pub_tool_machine.h>
 
+#include "tool/access.h"
 #include "tool/parked.h"
 #include "tool/segment.h"
 #include "tool/thread.h"
@@ -19,6 +20,7 @@ static void enter(const Site *site, const Place *target)
 static void begin_stack(Addr sp, const Place *first)
 {
     parked_drop_based_at(sp);
+    access_note_stack(sp);
     stack_switch(stack_new(node_at(running_thread->root), sp));
     enter(NULL, first);
 }

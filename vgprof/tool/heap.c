@@ -1,84 +1,44 @@
 #include "tool/heap.h"
 
 #include "tool/block_type.h"
-#include "tool/thread.h"
-#include "tool/timeline.h"
+#include "tool/vector.h"
+
+/* A block between heap_take and the end of its call. A nest stays where it is meanwhile. */
+typedef struct {
+    Addr address;
+    Block block;
+    Usage usage;
+    Bool is_nest;
+} Taken;
 
 static BlockTable tables[RECORD_HEAP_COUNT];
-static ULong live_bytes;
-static ULong peak_bytes;
-static ULong peak_time;
-static ULong period_start;
-static ULong last_birth;
+static Vector taken; /* Taken */
 
-/* The clock, pushed on where needed so that no two blocks have the same birth. */
-static ULong now(void)
+/* ---- Allocating and freeing ---- */
+
+static UInt type_shown(RecordHeap heap, Addr address, Block block)
 {
-    return VG_MAX(cpu.clock, last_birth);
+    return heap == RECORD_HEAP_GC ? 0 : block_type_observe(address, block.size);
 }
 
-static void add_to(RecordAmount *amount, SizeT size)
+static inline void close_block(Addr address, Block block, UInt type_name, const Node *node)
 {
-    amount->blocks++;
-    amount->bytes += size;
-}
-
-static ULong greatest_common_divisor(ULong a, ULong b)
-{
-    while (b) {
-        const ULong rest = a % b;
-        a = b;
-        b = rest;
+    LedgerEntry entry = {address, block, type_name, NULL, NULL};
+    Usage usage;
+    if (UNLIKELY(access_is_counted)) {
+        usage = access_close(access_find(address), 0);
+        entry.usage = &usage;
     }
-    return a;
+    ledger_close(&entry, node, NULL);
 }
 
-static void note_size(RecordTally *tally, SizeT size)
-{
-    if (!tally->ended.blocks || size < tally->smallest)
-        tally->smallest = size;
-    tally->largest = VG_MAX(tally->largest, size);
-    if (size != tally->common_divisor && tally->common_divisor != 1)
-        tally->common_divisor = greatest_common_divisor(size, tally->common_divisor);
-}
-
-static void tally_block(Block block, const Node *freeing_node, UInt type_name)
-{
-    RecordTally *const tally =
-        origin_tally(block_origin(&block), freeing_node, type_name, block.size);
-    note_size(tally, block.size);
-    add_to(&tally->ended, block.size);
-    if (block.birth > period_start) {
-        add_to(&tally->allocated, block.size);
-        tally->lifetimes += now() - block.birth;
-        tally->temporary_blocks += freeing_node && block.birth == running_thread->last_birth;
-    }
-    if (block.birth <= peak_time) {
-        if (tally->peak_time != peak_time)
-            tally->at_peak = (RecordAmount){0};
-        tally->peak_time = peak_time;
-        add_to(&tally->at_peak, block.size);
-    }
-}
-
-static void retire(Block block, const Node *node, UInt type_name)
-{
-    tally_block(block, node, type_name);
-    origin_release(block_origin(&block));
-    timeline_note(now(), live_bytes, live_bytes - block.size);
-    live_bytes -= block.size;
-}
-
-void heap_retire(Block block, const Node *node)
-{
-    retire(block, node, 0);
-}
-
-Bool heap_put_back(RecordHeap heap, Addr address, Block block)
+static inline Bool put(RecordHeap heap, Addr address, Block block, NodeRef node)
 {
     const Block displaced = block_table_put(&tables[heap], address, block);
     if (UNLIKELY(displaced.birth))
-        heap_retire(displaced, node_at(origin_key(block_origin(&block)).node));
+        close_block(address, displaced, 0, node_at(node));
+    if (UNLIKELY(access_is_counted))
+        access_open(address, block.size, False);
     return !displaced.birth;
 }
 
@@ -86,38 +46,48 @@ Bool heap_allocate(OriginKey origin, Addr address, SizeT size)
 {
     if (size >> BLOCK_SIZE_BITS)
         return True; /* more than Valgrind can map */
-    const ULong birth = VG_MAX(cpu.clock, last_birth + 1);
-    const Bool was_free =
-        heap_put_back(origin.heap, address, block_new(size, origin_hold(origin), birth));
-    last_birth = running_thread->last_birth = birth;
-    timeline_note(birth, live_bytes, live_bytes + size);
-    live_bytes += size;
-    if (live_bytes > peak_bytes) {
-        peak_bytes = live_bytes;
-        peak_time = birth;
+    return put(origin.heap, address, ledger_open(origin, address, size, NULL), origin.node);
+}
+
+Bool heap_prepare_carving(Addr address, SizeT size, const Node *node)
+{
+    Bool overlaps = nest_around(address) != NULL;
+    for (UInt heap = 0; heap < RECORD_HEAP_COUNT && !overlaps; heap++) {
+        const Addr start = block_table_find(&tables[heap], address, address + VG_MAX(size, 1));
+        overlaps = start != 0;
+        if (overlaps)
+            nest_adopt(heap, start, block_table_take(&tables[heap], start), node);
     }
-    return was_free;
+    return overlaps;
+}
+
+static Nest *outermost_nest_at(RecordHeap heap, Addr address)
+{
+    Nest *found = NULL;
+    for (Nest *nest = nest_around(address); nest && nest->start == address; nest = nest->parent)
+        if (nest->heap == heap)
+            found = nest;
+    return found && !found->is_taken ? found : NULL;
 }
 
 Block heap_find(RecordHeap heap, Addr address)
 {
-    const Block block = block_table_take(&tables[heap], address);
-    if (block.birth)
-        block_table_put(&tables[heap], address, block);
-    return block;
-}
-
-Block heap_take(RecordHeap heap, Addr address)
-{
-    return block_table_take(&tables[heap], address);
+    const Block block = block_table_get(&tables[heap], address);
+    const Nest *const nest = block.birth ? NULL : outermost_nest_at(heap, address);
+    return nest ? nest->block : block;
 }
 
 Bool heap_free(RecordHeap heap, Addr address, const Node *node)
 {
-    const Block block = heap_take(heap, address);
-    if (block.birth)
-        retire(block, node, heap == RECORD_HEAP_GC ? 0 : block_type_observe(address, block.size));
-    return block.birth != 0;
+    const Block block = block_table_take(&tables[heap], address);
+    if (block.birth) {
+        close_block(address, block, type_shown(heap, address, block), node);
+        return True;
+    }
+    Nest *const nest = outermost_nest_at(heap, address);
+    if (nest)
+        nest_close(nest, node);
+    return nest != NULL;
 }
 
 typedef struct {
@@ -126,12 +96,12 @@ typedef struct {
     const Node *node;
 } Sweep;
 
-static Bool retire_if_dead(Addr address, Block block, void *context)
+static Bool close_if_dead(Addr address, Block block, void *context)
 {
     const Sweep *const sweep = context;
-    if (!sweep->is_dead(address, block, sweep->context))
+    if (sweep->is_dead && !sweep->is_dead(address, block, sweep->context))
         return False;
-    heap_retire(block, sweep->node);
+    close_block(address, block, 0, sweep->node);
     return True;
 }
 
@@ -139,53 +109,118 @@ void heap_free_where(RecordHeap heap, Addr start, Addr end, BlockVisitor *is_dea
                      const Node *node)
 {
     Sweep sweep = {is_dead, context, node};
-    block_table_visit(&tables[heap], start, end, retire_if_dead, &sweep);
+    block_table_visit(&tables[heap], start, end, close_if_dead, &sweep);
+    Addr next = start;
+    for (Nest *nest; (nest = nest_after(next)) && nest->start < end;) {
+        next = nest_end(nest);
+        if (nest->heap == heap && nest->start >= start && !nest->is_taken &&
+            (!is_dead || is_dead(nest->start, nest->block, context)))
+            nest_close(nest, node);
+    }
 }
 
-static void visit_all(BlockVisitor *visit)
+/* ---- Blocks whose fate is open ---- */
+
+Block heap_take(RecordHeap heap, Addr address)
 {
-    for (UInt heap = 0; heap < RECORD_HEAP_COUNT; heap++)
-        block_table_visit(&tables[heap], 0, ~0UL, visit, NULL);
+    Taken entry = {.address = address, .block = block_table_take(&tables[heap], address)};
+    Nest *const nest = entry.block.birth ? NULL : outermost_nest_at(heap, address);
+    if (nest) {
+        entry.block = nest->block;
+        entry.is_nest = nest->is_taken = True;
+    } else if (entry.block.birth && access_is_counted) {
+        entry.usage = access_close(access_find(address), 0);
+    }
+    if (entry.block.birth)
+        *VECTOR_REACH(&taken, Taken, taken.count) = entry;
+    return entry.block;
 }
 
-static Bool tally_live_block(Addr address, Block block, void *context)
+/* The result has no block if heap_forget_all has come in between. */
+static Taken release(Block block)
 {
-    (void)context;
-    const Bool is_collected = origin_key(block_origin(&block)).heap == RECORD_HEAP_GC;
-    tally_block(block, NULL, is_collected ? 0 : block_type_observe(address, block.size));
+    for (UInt i = taken.count; i-- > 0;) {
+        const Taken entry = *VECTOR_AT(&taken, Taken, i);
+        if (entry.block.birth == block.birth) {
+            *VECTOR_AT(&taken, Taken, i) = *VECTOR_AT(&taken, Taken, --taken.count);
+            return entry;
+        }
+    }
+    return (Taken){0};
+}
+
+/* NULL if it has gone with its pool meanwhile. */
+static Nest *nest_of(const Taken *entry)
+{
+    Nest *nest = entry->is_nest ? nest_around(entry->address) : NULL;
+    while (nest && nest->block.birth != entry->block.birth)
+        nest = nest->parent;
+    return nest;
+}
+
+static Bool is_plain(const Taken *entry)
+{
+    return entry->block.birth && !entry->is_nest;
+}
+
+static LedgerEntry entry_for(const Taken *entry)
+{
+    return (LedgerEntry){entry->address, entry->block, 0, NULL, &entry->usage};
+}
+
+void heap_put_back(RecordHeap heap, Addr address, Block block)
+{
+    const Taken entry = release(block);
+    Nest *const nest = nest_of(&entry);
+    if (nest)
+        nest->is_taken = False;
+    if (!is_plain(&entry))
+        return;
+    put(heap, address, block, origin_key(block_origin(&block)).node);
+    if (access_is_counted)
+        access_restore(access_find(address), &entry.usage);
+}
+
+void heap_retire(Block block, const Node *node, SizeT kept)
+{
+    Taken entry = release(block);
+    entry.usage.read += access_is_counted ? kept : 0;
+    const LedgerEntry closed = entry_for(&entry);
+    Nest *const nest = nest_of(&entry);
+    if (nest)
+        nest_close(nest, node);
+    if (is_plain(&entry))
+        ledger_close(&closed, node, NULL);
+}
+
+/* ---- All blocks ---- */
+
+static Bool tally_live_block(Addr address, Block block, void *heap)
+{
+    const Usage usage = access_usage(access_is_counted ? access_find(address) : 0);
+    const UInt type_name = type_shown(*(const RecordHeap *)heap, address, block);
+    ledger_tally_live(&(LedgerEntry){address, block, type_name, NULL, &usage});
     return False;
 }
 
 void heap_tally_live_blocks(void)
 {
-    visit_all(tally_live_block);
-    timeline_note(now(), live_bytes, live_bytes);
-}
-
-void heap_describe(RecordProcess *process)
-{
-    process->start_time = period_start;
-    process->end_time = now();
-    process->peak_time = peak_time;
-    process->peak_bytes = peak_bytes;
-}
-
-void heap_zero(void)
-{
-    last_birth = period_start = peak_time = now();
-    peak_bytes = live_bytes;
-    timeline_restart(period_start, live_bytes);
-}
-
-static Bool forget_block(Addr address, Block block, void *context)
-{
-    (void)address, (void)context;
-    origin_release(block_origin(&block));
-    live_bytes -= block.size;
-    return True;
+    for (RecordHeap heap = 0; heap < RECORD_HEAP_COUNT; heap++)
+        block_table_visit(&tables[heap], 0, ~0UL, tally_live_block, &heap);
+    nest_tally_live_blocks();
+    for (UInt i = 0; i < taken.count; i++) {
+        Taken *const entry = VECTOR_AT(&taken, Taken, i);
+        const LedgerEntry live = entry_for(entry);
+        if (is_plain(entry))
+            ledger_tally_live(&live);
+        entry->usage.read = entry->usage.written = 0;
+    }
 }
 
 void heap_forget_all(void)
 {
-    visit_all(forget_block);
+    while (taken.count)
+        heap_retire(VECTOR_AT(&taken, Taken, 0)->block, NULL, 0);
+    for (RecordHeap heap = 0; heap < RECORD_HEAP_COUNT; heap++)
+        heap_free_where(heap, 0, ~0UL, NULL, NULL, NULL);
 }

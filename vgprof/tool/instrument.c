@@ -10,6 +10,8 @@
 #include <pub_tool_libcbase.h>
 #include <pub_tool_options.h>
 
+#include "tool/access.h"
+#include "tool/access_ir.h"
 #include "tool/dead_flags.h"
 #include "tool/fast_path.h"
 #include "tool/flow.h"
@@ -275,6 +277,13 @@ static void add_stack_pointer_write(const Builder *builder, IRExpr *value)
 
 /* ---- The block ---- */
 
+static void count_access(const Builder *builder, const IRStmt *statement)
+{
+    const IRExpr *const address = access_address_of(statement);
+    if (address && !access_is_exempt(&builder->place))
+        access_instrument(builder->out, statement, provenance_of(builder, address) == FROM_SP);
+}
+
 static void add_fall_through(Builder *builder, Addr address)
 {
     const Place target = code_locate(address);
@@ -354,6 +363,8 @@ IRSB *instrument(VgCallbackClosure *closure, IRSB *in, const VexGuestLayout *lay
             break;
         }
         addStmtToIRSB(out, statement);
+        if (access_is_counted)
+            count_access(&builder, statement);
     }
     add_ending(&builder, follows_branch);
     return out;

@@ -68,11 +68,12 @@ static Bool survey_symbols(Survey *survey, const ElfFile *file, const HChar *tab
         HChar *const suffix = name + VG_(strcspn)(name, "@.");
         if (*suffix == '@')
             *suffix = '\0';
+        const Bool is_local = ELF64_ST_BIND(symbol->st_info) == STB_LOCAL;
         const Part part = {
             .start = symbol->st_value,
             .size = symbol->st_size,
             .symbol = name,
-            .hook = type == STT_GNU_IFUNC ? NULL : hook_for_definition(name),
+            .hook = type == STT_GNU_IFUNC ? NULL : hook_for_definition(name, is_local),
             .kind = VG_(strstr)(suffix, ".cold") ? PART_COLD
                     : type == STT_NOTYPE         ? PART_LABEL
                                                  : PART_FUNCTION,
@@ -158,9 +159,14 @@ static void drop_foreign_hooks(Part *parts, Word count)
     UInt shown = 0;
     for (Word i = 0; i < count; i++)
         shown |= parts[i].hook ? parts[i].hook->shows : 0;
-    for (Word i = 0; i < count; i++)
-        if (parts[i].hook && parts[i].hook->needs & ~shown)
+    for (Word i = 0; i < count; i++) {
+        const Hook *const hook = parts[i].hook;
+        const Bool applies = hook && !(hook->needs & ~shown);
+        if (applies)
+            hook_show(hook->shows);
+        if (!applies || !hook->on_entry)
             parts[i].hook = NULL;
+    }
 }
 
 Layout layout_read(const ElfFile *object, const ElfFile *debug)

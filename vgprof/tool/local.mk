@@ -1,6 +1,11 @@
 pkglibexec_PROGRAMS = libexec/vgprof/vgprof-amd64-linux
 
 libexec_vgprof_vgprof_amd64_linux_SOURCES = \
+	vgprof/tool/access.c \
+	vgprof/tool/access.h \
+	vgprof/tool/access_ir.c \
+	vgprof/tool/access_ir.h \
+	vgprof/tool/access_paths.S \
 	vgprof/tool/allocators.c \
 	vgprof/tool/allocators.def \
 	vgprof/tool/allocators.h \
@@ -53,9 +58,13 @@ libexec_vgprof_vgprof_amd64_linux_SOURCES = \
 	vgprof/tool/ir.h \
 	vgprof/tool/layout.c \
 	vgprof/tool/layout.h \
+	vgprof/tool/ledger.c \
+	vgprof/tool/ledger.h \
 	vgprof/tool/limit.c \
 	vgprof/tool/limit.h \
 	vgprof/tool/main.c \
+	vgprof/tool/nest.c \
+	vgprof/tool/nest.h \
 	vgprof/tool/object.c \
 	vgprof/tool/object.h \
 	vgprof/tool/options.c \
@@ -66,6 +75,8 @@ libexec_vgprof_vgprof_amd64_linux_SOURCES = \
 	vgprof/tool/output.h \
 	vgprof/tool/parked.c \
 	vgprof/tool/parked.h \
+	vgprof/tool/pools.c \
+	vgprof/tool/pools.h \
 	vgprof/tool/recorder.c \
 	vgprof/tool/recorder.h \
 	vgprof/tool/request.c \
@@ -74,6 +85,8 @@ libexec_vgprof_vgprof_amd64_linux_SOURCES = \
 	vgprof/tool/script.h \
 	vgprof/tool/segment.c \
 	vgprof/tool/segment.h \
+	vgprof/tool/shadow.c \
+	vgprof/tool/shadow.h \
 	vgprof/tool/site.c \
 	vgprof/tool/site.h \
 	vgprof/tool/stack.c \

@@ -25,6 +25,7 @@
 #include "tool/limit.h"
 #include "tool/options.h"
 #include "tool/parked.h"
+#include "tool/pools.h"
 #include "tool/recorder.h"
 #include "tool/request.h"
 #include "tool/script.h"
@@ -47,6 +48,7 @@ static void unmap(Addr start, SizeT size)
         d_type_forget();
     }
     parked_drop_range(start, size);
+    pools_unmap(start, size);
     block_type_forget_mappings();
 }
 
@@ -128,6 +130,9 @@ static void start(void)
     dump_init();
     thread_init();
     allocators_init();
+    pools_init();
+    if (options.counts_accesses)
+        access_init();
     d_gc_init();
     script_init();
     instrument_init();

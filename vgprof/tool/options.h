@@ -4,10 +4,14 @@
 
 #include <pub_tool_basics.h>
 
+#include "tool/vector.h"
+
 typedef struct {
     const HChar *out_file;
     const HChar *lineage; /* see output.h */
     Long budget_mb;
+    Vector alloc_fns; /* const HChar * */
+    Bool counts_accesses;
 } Options;
 
 extern Options options;

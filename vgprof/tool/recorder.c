@@ -99,6 +99,12 @@ void recorder_add_text(const HChar *text)
     append(text ? text : "", text ? VG_(strlen)(text) + 1 : 1);
 }
 
+void recorder_add_text_chunk(RecordKind kind, const HChar *text)
+{
+    recorder_begin_chunk(kind, NULL, 0);
+    recorder_add_text(text);
+}
+
 void recorder_add_item(RecordKind kind, const void *item, SizeT size)
 {
     if (kind != chunk_kind || buffer.count >= FLUSH_SIZE)

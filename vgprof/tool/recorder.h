@@ -14,6 +14,9 @@ void recorder_begin_chunk(RecordKind kind, const void *bytes, SizeT size);
 /* Adds to the chunk just begun. NULL stands for "". */
 void recorder_add_text(const HChar *text);
 
+/* A whole chunk that is only this text. */
+void recorder_add_text_chunk(RecordKind kind, const HChar *text);
+
 /* Adds one entry of an array, beginning a chunk when that takes one. */
 void recorder_add_item(RecordKind kind, const void *item, SizeT size);
 

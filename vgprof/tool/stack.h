@@ -34,13 +34,13 @@ static inline FrameTag frame_tag(const Frame *frame)
 }
 
 /* A stack has at most one watched call of each kind: the outermost. */
-typedef enum { WATCH_MALLOC, WATCH_D_GC, WATCH_D_CLUE, WATCH_D_POOL, WATCH_KIND_COUNT } WatchKind;
+typedef enum { WATCH_MALLOC, WATCH_INNER_MALLOC, WATCH_D_GC, WATCH_D_CLUE, WATCH_D_POOL, WATCH_KIND_COUNT } WatchKind;
 
 typedef struct Watch {
     /* Runs when the call ends. `registers` is NULL if it did not return, as when it threw. */
     void (*on_exit)(const struct Watch *watch, const Registers *registers);
     NodeRef node;   /* the watched function's */
-    UWord notes[5]; /* for the watcher */
+    UWord notes[6]; /* for the watcher */
 } Watch;
 
 typedef struct Stack {

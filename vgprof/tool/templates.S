@@ -164,6 +164,19 @@ template name_stretch
     movl    $HOLE(STRETCH), cpu + CPU_STRETCH
 end name_stretch
 
+template access
+    mov     $HOLE(ROUTINE), %ecx
+    call    *%rcx
+end access
+
+template stack_access
+    cmpb    $0, access_counts_stacks
+    je      1f
+    mov     $HOLE(ROUTINE), %ecx
+    call    *%rcx
+1:
+end stack_access
+
 template direct_call
     transfer direct_call, DIRECT, 1, search_direct_call
 end direct_call
