@@ -4,6 +4,7 @@
 
 #include <string.h>
 
+#include "profile/digest.h"
 #include "profile/inclusive.h"
 #include "profile/stacks.h"
 
@@ -286,7 +287,9 @@ static void sum_flat(Builder *builder)
         add_costs(row->inclusive.of, total->costs, event_count);
         row->inclusive.unknown = stacks_find_unknown_events(builder->profile, 0);
         row->calls = total->calls;
-        row->is_called = !flat->calls_unknown;
+        const uint32_t flags = builder->profile->functions.at[total->function].flags;
+        row->is_called = !flat->calls_unknown && !(flags & DIGEST_NEVER_CALLED);
+        row->is_inlined = flags & DIGEST_INLINED;
     }
 }
 

@@ -1,6 +1,7 @@
 bin_vgprof_SOURCES += vgprof/profile/call_tree.c vgprof/profile/call_tree.h
 bin_vgprof_SOURCES += vgprof/profile/collections.c vgprof/profile/collections.h
 bin_vgprof_SOURCES += vgprof/profile/diff.c vgprof/profile/diff.h
+bin_vgprof_SOURCES += vgprof/profile/digest.c vgprof/profile/digest.h
 bin_vgprof_SOURCES += vgprof/profile/filter.c vgprof/profile/filter.h
 bin_vgprof_SOURCES += vgprof/profile/group.c vgprof/profile/group.h
 bin_vgprof_SOURCES += vgprof/profile/inclusive.c vgprof/profile/inclusive.h
