@@ -53,6 +53,8 @@ def test_collections_and_the_peak(how):
     assert churned["peakBk"] <= 2  # the collector is conservative
     assert gc_totals(result, "--focus=*.t_spike*")["peakB"] == 20_000_000
 
+    assert set(result.rows("--by=type", "--heap=C", "--focus=*.t_spike*")) == {"GC bookkeeping"}
+
     collections = json.loads(vgprof("heap", "--format=json", result.path).stdout)["collections"]
     sites = {site["line"]: site for site in collections["sites"] if ".t_" in site["name"]}
     asked, pressed = (sites[line_of("d/collecting.d", f"// {why}")] for why in ("asked", "pressed"))
@@ -106,3 +108,12 @@ def test_a_stripped_program(runtime):
         assert "the GC heap is unknown. Do not strip it" in result.process.stderr
         assert result.totals["totB"] is None
         assert result.report("--heap=C")["totals"]["totB"] > 0
+
+
+def test_a_wholly_static_program():
+    program = build_d("d/collecting.d", "ldc-static -static")
+    assert gc_totals(profile(program), "--type=collecting.Kept")["curB"] == 116_000
+    run("strip", program)
+    result = profile(program)
+    assert "the heap is unknown" in result.process.stderr
+    assert result.report("--heap=C")["totals"]["totB"] is None

@@ -1,11 +1,12 @@
-"""A dub project is profiled as it is, with its dependency and its subpackage."""
+"""Whole D programs: a dub project as it is, and the manual's example."""
 
 import shutil
 from pathlib import Path
 
 import pytest
-from support import PROGRAMS, line_of, profile, run
-from support.d import LDC
+from support import PROGRAMS, SOURCE, line_of, profile, run
+from support.d import LDC, build_d
+from support.manual import check_page
 
 SHELF = "d/library/shelf/source/shelf.d"
 LABELS = "d/library/app/labels/source/labels.d"
@@ -37,3 +38,19 @@ def test_dub_project(compiler):
         (site,) = rows_at(source, text, "--by=site", "--heap=GC")
         assert (site["type"], site["self"]["totBk"]) == (name, 30)
     assert result.rows("--by=type")["closure of labels.labeller(immutable(char)[])"]
+
+
+def test_the_session_in_the_manual():
+    check_page("d.md")
+
+
+@pytest.mark.parametrize("how", ["ldc-shared -O2", "gdc-shared -O2"])
+def test_the_manuals_example_has_its_memory_where_the_page_says(how):
+    source = SOURCE / "docs/examples/shop.d"
+    sites = profile(build_d(source, how)).report("--by=site", "--heap=GC", "--event=peakB")["rows"]
+    assert [(site["line"], site["type"]) for site in sites[:3]] == [
+        (line_of(source, "new ubyte"), "ubyte[]"),
+        (line_of(source, "items ~="), "shop.Item[]"),
+        (line_of(source, "new Order"), "shop.Order"),
+    ]
+    assert sites[0]["types"][0]["blocks"] == sites[2]["types"][0]["blocks"] == 20_000

@@ -165,6 +165,11 @@ def cc1plus_stl_x10():
     return compile_command("unit.cpp", "-DCOPIES=30")
 
 
+@workload("scale")
+def d_survivors():
+    return [compiled("survivors.d")]
+
+
 @workload("held-out")
 def xz_threads():
     return ["xz", "--threads=2", "--block-size=512K", "--stdout", prose(3)]

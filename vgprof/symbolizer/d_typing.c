@@ -95,8 +95,27 @@ static BlockType read_stack(Profile *profile, uint32_t context)
     return (BlockType){0};
 }
 
-BlockType d_typing_find(DTyping *typing, uint32_t type_name, uint32_t allocator)
+static BlockType find_bookkeeping(const DTyping *typing, uint32_t allocator)
 {
+    Profile *profile = typing->profile;
+    uint32_t context = typing->raw->process->flags & RECORD_SAW_GC ? allocator : 0;
+    for (int depth = 0; context && depth < FRAME_LIMIT; depth++) {
+        const ProfileFunction *function = function_in(profile, context);
+        if (!function->name || function->flags & PROFILE_FUNCTION_USER ||
+            g_str_has_prefix(function->name, "rt_finalize"))
+            break;
+        if (g_str_has_prefix(function->name, "core.internal.gc.impl.conservative."))
+            return intern(profile, g_strdup("GC bookkeeping"), "runtime");
+        context = profile->contexts.at[context].parent;
+    }
+    return (BlockType){0};
+}
+
+BlockType d_typing_find(DTyping *typing, const RecordOrigin *origin, uint32_t allocator)
+{
+    const uint32_t type_name = origin->type_name;
+    if (origin->heap != RECORD_HEAP_GC)
+        return find_bookkeeping(typing, allocator);
     if (!type_name)
         return read_stack(typing->profile, allocator);
     BlockType *known = &typing->named[type_name];

@@ -9,7 +9,8 @@ typedef struct DTyping DTyping;
 DTyping *d_typing_new(const RawRecord *raw, Profile *profile);
 void d_typing_free(DTyping *typing);
 
-/* `type_name` is the record's, or 0, and `allocator` is the context of the allocating call. */
-BlockType d_typing_find(DTyping *typing, uint32_t type_name, uint32_t allocator);
+/* `allocator` is the context of the origin's node. In other heaps, only the blocks that the
+ * collector takes for its own use get a type here. */
+BlockType d_typing_find(DTyping *typing, const RecordOrigin *origin, uint32_t allocator);
 
 #endif

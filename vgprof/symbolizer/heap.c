@@ -189,10 +189,9 @@ void heap_add_segment(Heap *heap, const RawSegment *segment, const uint32_t *con
     RawCursor tallies = {.array = &segment->tallies};
     for (const RecordTally *tally; (tally = raw_next(&tallies));) {
         const RecordOrigin *origin = table_row(&origins, table_find(&origins, &tally->origin));
-        const BlockType type =
-            origin->heap == RECORD_HEAP_GC
-                ? d_typing_find(heap->d_typing, origin->type_name, contexts[origin->node])
-                : typing_find(heap->typing, segment, origin, tally);
+        BlockType type = d_typing_find(heap->d_typing, origin, contexts[origin->node]);
+        if (!type.type && origin->heap != RECORD_HEAP_GC)
+            type = typing_find(heap->typing, segment, origin, tally);
         add_tally(heap, contexts, origin, tally, type);
     }
 }
