@@ -2,7 +2,7 @@
 
 #include <pub_tool_libcbase.h>
 
-#include "tool/client.h"
+#include "tool/core.h"
 #include "tool/heap.h"
 #include "tool/hook.h"
 #include "tool/pools.h"
@@ -58,7 +58,8 @@ static OriginKey origin_of(const Watch *watch, Bool is_resize)
 static void add_block(const Watch *watch, Addr address, SizeT size, Bool is_resize)
 {
     const UWord pool = call_of(watch)->pool;
-    if (address && !(pool && nest_open(origin_of(watch, is_resize), address, size, pool_blocks(pool))))
+    if (address &&
+        !(pool && nest_open(origin_of(watch, is_resize), address, size, pool_blocks(pool))))
         heap_allocate(origin_of(watch, is_resize), address, size);
 }
 
@@ -79,7 +80,7 @@ static void leave_store(const Watch *watch, const Registers *registers)
 {
     const Call *const call = call_of(watch);
     if (registers && (Int)amd64_result(registers) == 0 &&
-        client_can_read(call->pointer, sizeof(Addr)))
+        core_can_read(call->pointer, sizeof(Addr)))
         add_block(watch, *(const Addr *)call->pointer, call->size, False);
 }
 
@@ -104,7 +105,8 @@ static void leave_new(const Watch *watch, const Registers *registers)
 static void leave_malloc_in_new(const Watch *watch, const Registers *registers)
 {
     (void)watch;
-    call_of(&running_stack->watches[WATCH_MALLOC])->pointer = registers ? amd64_result(registers) : 0;
+    call_of(&running_stack->watches[WATCH_MALLOC])->pointer =
+        registers ? amd64_result(registers) : 0;
 }
 
 static void end_reallocation(const Watch *watch, Bool is_old_gone, Addr address)
@@ -251,7 +253,7 @@ static void enter_outsider(const Hook *hook, const Registers *registers)
 static void enter_set_handler(const Hook *hook, const Registers *registers)
 {
     const Addr address = amd64_argument(registers, hook->block);
-    if (!client_can_read(address, 1))
+    if (!core_can_read(address, 1))
         return;
     const Place handler = code_locate(address);
     *VECTOR_REACH(&is_outsider, Bool, code_function(&handler)) = True;
