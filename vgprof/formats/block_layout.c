@@ -1,17 +1,38 @@
 #include "formats/block_layout.h"
 
 #define FIELD(Row, field) .offset = offsetof(Row, field), .size = sizeof(((Row *)NULL)->field)
-#define NUMBER(Row, field) {FIELD(Row, field), .encoding = BLOCK_NUMBER}
-#define DIFFERENCE(Row, field) {FIELD(Row, field), .encoding = BLOCK_DIFFERENCE}
-#define TEXT(Row, field) {FIELD(Row, field), .encoding = BLOCK_TEXT}
-#define ONLY_TEXT {.size = sizeof(char *), .encoding = BLOCK_TEXT}
-#define COSTS(Row) {.offset = offsetof(Row, costs), .size = sizeof(uint64_t), .encoding = BLOCK_COSTS}
-#define ID(Row, field, how, table, required) \
-    {FIELD(Row, field), .encoding = (how), .refers_to = &profile->table.any, .is_required = (required)}
+#define NUMBER(Row, field)                                                                         \
+    {                                                                                              \
+        FIELD(Row, field), .encoding = BLOCK_NUMBER                                                \
+    }
+#define DIFFERENCE(Row, field)                                                                     \
+    {                                                                                              \
+        FIELD(Row, field), .encoding = BLOCK_DIFFERENCE                                            \
+    }
+#define TEXT(Row, field)                                                                           \
+    {                                                                                              \
+        FIELD(Row, field), .encoding = BLOCK_TEXT                                                  \
+    }
+#define ONLY_TEXT                                                                                  \
+    {                                                                                              \
+        .size = sizeof(char *), .encoding = BLOCK_TEXT                                             \
+    }
+#define COSTS(Row)                                                                                 \
+    {                                                                                              \
+        .offset = offsetof(Row, costs), .size = sizeof(uint64_t), .encoding = BLOCK_COSTS          \
+    }
+#define ID(Row, field, how, table, required)                                                       \
+    {                                                                                              \
+        FIELD(Row, field), .encoding = (how), .refers_to = &profile->table.any,                    \
+                           .is_required = (required)                                               \
+    }
 #define OPTIONAL(Row, field, table) ID(Row, field, BLOCK_NUMBER, table, false)
 #define REQUIRED(Row, field, table) ID(Row, field, BLOCK_NUMBER, table, true)
 #define NEARBY(Row, field, table, required) ID(Row, field, BLOCK_DIFFERENCE, table, required)
-#define ROWS(rows, ...) {.table = (rows), .columns = {__VA_ARGS__}}
+#define ROWS(rows, ...)                                                                            \
+    {                                                                                              \
+        .table = (rows), .columns = { __VA_ARGS__ }                                                \
+    }
 
 BlockLayout block_lay_out(const Profile *profile)
 {

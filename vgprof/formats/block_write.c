@@ -126,8 +126,10 @@ static void put_table(Writer *writer, const BlockTable *layout, uint32_t event_c
 static void put_profile(Writer *writer, const Profile *profile)
 {
     const ProfileFlat *flat = profile->flat;
-    put_number(writer, !flat ? 0 : BLOCK_FLAT | (flat->arc_costs_unknown ? BLOCK_ARC_COSTS_UNKNOWN : 0) |
-                                       (flat->calls_unknown ? BLOCK_CALLS_UNKNOWN : 0));
+    put_number(writer, !flat
+                           ? 0
+                           : BLOCK_FLAT | (flat->arc_costs_unknown ? BLOCK_ARC_COSTS_UNKNOWN : 0) |
+                                 (flat->calls_unknown ? BLOCK_CALLS_UNKNOWN : 0));
     put_number(writer, profile->event_count);
     for (uint32_t id = 0; id < profile->event_count; id++) {
         const ProfileEvent *event = &profile->events[id];

@@ -21,7 +21,8 @@ static void name_everything(Body *body, const Profile *profile)
     body->functions[0].name = g_strdup(BODY_ROOT);
     for (uint32_t id = 1; id < profile->functions.count; id++) {
         const ProfileFunction *function = &profile->functions.at[id];
-        body->functions[id] = (BodyFunction){names[id], function->object, function->file, function->line};
+        body->functions[id] =
+            (BodyFunction){names[id], function->object, function->file, function->line};
     }
     for (uint32_t id = 1; id < profile->types.count; id++)
         body->functions[profile->functions.count + id] = (BodyFunction){
@@ -81,7 +82,8 @@ static void add_entries(Body *body, const Profile *profile, const ProfileFlat *g
 {
     for (uint32_t id = 1; id < graph->lines.count; id++) {
         const ProfileFlatLine *line = profile_flat_line(graph, id);
-        add_entry(body, profile, line->location, (BodyEntry){.function = line->function, .costs = line->costs});
+        add_entry(body, profile, line->location,
+                  (BodyEntry){.function = line->function, .costs = line->costs});
     }
     g_autofree bool *is_called = g_new0(bool, body->function_count);
     for (uint32_t id = 1; id < graph->arcs.count; id++)
@@ -90,7 +92,10 @@ static void add_entries(Body *body, const Profile *profile, const ProfileFlat *g
         const ProfileFlatArc *arc = profile_flat_arc(graph, id);
         if (is_called[arc->callee])
             add_entry(body, profile, arc->location,
-                      (BodyEntry){.function = arc->caller, .callee = arc->callee, .calls = arc->calls, .costs = arc->costs});
+                      (BodyEntry){.function = arc->caller,
+                                  .callee = arc->callee,
+                                  .calls = arc->calls,
+                                  .costs = arc->costs});
     }
 }
 
@@ -123,7 +128,8 @@ static bool exceeds_totals(const Body *body, const Profile *profile, const Profi
 {
     ProfileCosts sum = {0};
     for (; *end < body->entries.at + body->entries.count && (*end)->function == first->function &&
-           (*end)->file == first->file; ++*end)
+           (*end)->file == first->file;
+         ++*end)
         profile_add_costs(profile, sum.of, (*end)->costs);
     for (uint32_t event = 0; event < profile->event_count; event++)
         if (sum.of[event] > totals->of[event])

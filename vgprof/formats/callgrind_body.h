@@ -25,8 +25,8 @@ typedef struct {
 typedef struct {
     BodyFunction *functions; /* the profile's, then made-up ones */
     uint32_t function_count;
-    char **files;   /* by the profile's ids */
-    char **objects; /* by the profile's ids, and one more for the types */
+    char **files;             /* by the profile's ids */
+    char **objects;           /* by the profile's ids, and one more for the types */
     TABLE(BodyEntry) entries; /* by function, file and line; a line's calls come last */
     ProfileFlat *graph;       /* holds the costs of the entries, unless the profile does */
 } Body;

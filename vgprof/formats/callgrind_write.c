@@ -44,8 +44,10 @@ static size_t measure_printable(const char *at)
     if (g_ascii_isgraph(*at))
         return 1;
     const gunichar character = g_utf8_get_char_validated(at, -1);
-    return g_unichar_validate(character) && g_unichar_isgraph(character) && !g_unichar_isspace(character)
-               ? g_utf8_next_char(at) - at : 0;
+    return g_unichar_validate(character) && g_unichar_isgraph(character) &&
+                   !g_unichar_isspace(character)
+               ? g_utf8_next_char(at) - at
+               : 0;
 }
 
 /* Writes the rest of a line. Bytes that a reader would drop or misread become \xNN. */
@@ -75,7 +77,8 @@ static void put_field(const Writer *writer, const char *key, const char *text)
     put_text(writer, text);
 }
 
-static void put_name(const Writer *writer, const char *key, bool *numbered, uint32_t id, const char *name)
+static void put_name(const Writer *writer, const char *key, bool *numbered, uint32_t id,
+                     const char *name)
 {
     if (writer->options->repeat_names) {
         put_field(writer, key, name);
@@ -215,8 +218,9 @@ static void put_notes(const Writer *writer)
     for (char **note = notes; *note; note++)
         put_field(writer, "desc: Note: ", *note);
     if (flat && flat->arc_costs_unknown)
-        put_field(writer, "desc: Note: ", "The cost of each call is an estimate: the callee's inclusive "
-                                          "cost, divided among its callers by their calls.");
+        put_field(writer, "desc: Note: ",
+                  "The cost of each call is an estimate: the callee's inclusive "
+                  "cost, divided among its callers by their calls.");
     if (flat && flat->calls_unknown)
         put_field(writer, "desc: Note: ", "The numbers of calls are unknown, and all shown as 1.");
 }
@@ -259,7 +263,8 @@ void callgrind_write(const Profile *profile, const CallgrindOptions *options, FI
     };
     /* The format has no way to say "unknown" but to leave the event out. */
     for (uint32_t id = 0; id < profile->event_count; id++)
-        if (profile->events[id].is_present && profile->events[id].unknown_heaps != PROFILE_ALL_HEAPS)
+        if (profile->events[id].is_present &&
+            profile->events[id].unknown_heaps != PROFILE_ALL_HEAPS)
             writer.columns[writer.column_count++] = id;
 
     fputs("# callgrind format\nversion: 1\ncreator: " PACKAGE_STRING "\n", stream);

@@ -14,7 +14,8 @@ static void add_heap_row(const Profile *profile, ProfileFlat *flat, uint32_t fun
                          const ProfileHeapRow *row)
 {
     if (!row->type) {
-        profile_add_costs(profile, profile_flat_intern_line(flat, function, row->location)->costs, row->costs);
+        profile_add_costs(profile, profile_flat_intern_line(flat, function, row->location)->costs,
+                          row->costs);
         return;
     }
     const uint32_t leaf = profile->functions.count + row->type;
@@ -37,7 +38,8 @@ static uint32_t *add_calls(const Profile *profile, ProfileFlat *flat)
     for (uint32_t id = 1; id < profile->recursions.count; id++) {
         const ProfileRecursion *edge = &profile->recursions.at[id];
         profile_flat_intern_arc(flat, contexts[hosts[edge->caller]].function,
-                                contexts[edge->callee].function, edge->location)->calls += edge->calls;
+                                contexts[edge->callee].function, edge->location)
+            ->calls += edge->calls;
     }
 
     uint32_t *arcs = g_new0(uint32_t, profile->contexts.count);

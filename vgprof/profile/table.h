@@ -17,7 +17,7 @@ typedef struct TableIndex TableIndex;
     union {                                                                                        \
         Table any;                                                                                 \
         struct {                                                                                   \
-            Row *at;                                                                               \
+            __typeof__(Row) *at;                                                                   \
             uint32_t count;                                                                        \
         };                                                                                         \
     }

@@ -92,8 +92,10 @@ static void add_uncovered(const Naming *naming, const Coverage *coverage, const 
         }
     }
     if (contradicted)
-        profile_add_note(profile, "The lines of some functions, such as %s, are unknown: their counts "
-                         "do not agree with the call tree.", contradicted);
+        profile_add_note(profile,
+                         "The lines of some functions, such as %s, are unknown: their counts "
+                         "do not agree with the call tree.",
+                         contradicted);
 }
 
 void lines_add(Naming *naming, const TreeUse *uses)

@@ -56,7 +56,8 @@ static uint32_t intern_object_function(Naming *naming, const RawFunction *raw, b
     g_autofree char *offset_name = NULL;
     if (!function.name) {
         g_autofree char *object = g_path_get_basename(naming->raw->objects.at[record->object].path);
-        function.name = offset_name = g_strdup_printf("%s+0x%" PRIx64, object, record->address);
+        offset_name = g_strdup_printf("%s+0x%" PRIx64, object, record->address);
+        function.name = offset_name;
         function.flags |= PROFILE_FUNCTION_UNNAMED;
     }
     return profile_intern_function(naming->profile, &function);
@@ -125,7 +126,7 @@ Naming *naming_new(ObjectCache *cache, const RawRecord *raw, Profile *profile)
         const RawFunction *function = &raw->functions.at[id];
         if (function->is_used)
             naming->functions[id] = (NamedFunction){intern_function(naming, function, is_twin[id]),
-                                                 symbols_is_split_part(function->symbol)};
+                                                    symbols_is_split_part(function->symbol)};
     }
     return naming;
 }
@@ -157,7 +158,8 @@ static uint32_t intern_inline(Naming *naming, uint32_t object, const SymbolsInli
         .file = intern_file(naming, inlined->declared.file),
         .line = inlined->declared.line,
     };
-    if (symbols_is_user_code(function.name, inlined->declared.file, naming->raw->objects.at[object].path))
+    if (symbols_is_user_code(function.name, inlined->declared.file,
+                             naming->raw->objects.at[object].path))
         function.flags = PROFILE_FUNCTION_USER;
     row.function = profile_intern_function(naming->profile, &function);
     row.called.inlined = intern_inline(naming, object, call->outer);

@@ -92,7 +92,8 @@ const ObjectFunction *objects_find_function(OpenObject *object, const RawFunctio
     known->function = (ObjectFunction){
         .name = name,
         .declared = described.declared,
-        .is_user_code = symbols_is_user_code(name ? name : "", described.declared.file, object->path),
+        .is_user_code =
+            symbols_is_user_code(name ? name : "", described.declared.file, object->path),
     };
     g_hash_table_insert(object->functions, &known->address, known);
     return &known->function;

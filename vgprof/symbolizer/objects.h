@@ -26,7 +26,7 @@ OpenObject **objects_open(ObjectCache *cache, const RawRecord *raw);
 /* NULL if the object cannot be read. */
 SymbolsObject *objects_symbols(const OpenObject *object);
 
-const ObjectFunction *objects_find_function(OpenObject *object, const RawFunction *function);
+const ObjectFunction *objects_find_function(OpenObject *object, const RawFunction *raw);
 
 /* One line on why some or all of the object's debug information is not used, or NULL. */
 const char *objects_problem(const OpenObject *object);
