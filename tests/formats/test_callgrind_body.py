@@ -54,6 +54,19 @@ def test_no_cost_passes_the_total_when_the_sources_are_in_the_current_folder(cal
     assert highest_share(annotate(path, "--inclusive=yes")) == 100
 
 
+def test_the_heap_of_inlined_library_code_is_on_the_users_line():
+    source = """
+        #include <vector>
+        #include "probe.h"
+        int main() {
+            std::vector<char> text(900);
+            KEEP(text.data());
+        }
+    """
+    listing = annotate(profile(build(write("user.cpp", source), "-O2")).path, "--show=totB")
+    assert re.search(r"text\(900\);\n(.*=>.*\n)*? *900 .*=> \?+:\[type\] std::vector", listing)
+
+
 def test_the_header_is_in_the_order_that_every_reader_takes():
     record = Record("./app --fast", pid=4242, part=3)
     record.add("TRIGGER", None, None, "Client Request: warm")

@@ -2,6 +2,7 @@
 #include <zstd.h>
 
 #include "exercise.h"
+#include "formats/block.h"
 #include "formats/block_layout.h"
 
 int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size)

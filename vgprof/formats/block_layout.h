@@ -8,10 +8,6 @@
 /* A new table or column goes after the others, with the next version as its `since`. */
 enum { BLOCK_VERSION = 1, BLOCK_GROUP_ROWS = 4096 };
 
-#define BLOCK_ANNOUNCEMENT "# vgprof block version:"
-#define BLOCK_BEGIN "# vgprof block begins"
-#define BLOCK_END "# vgprof block ends"
-
 typedef enum {
     BLOCK_FLAT = 1 << 0,
     BLOCK_ARC_COSTS_UNKNOWN = 1 << 1,

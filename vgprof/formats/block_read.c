@@ -1,6 +1,5 @@
-#include "formats/block.h"
+#include "formats/block_codec.h"
 
-#include <inttypes.h>
 #include <string.h>
 #include <zstd.h>
 
@@ -207,7 +206,7 @@ static void take_profile(Reader *reader)
         reader->fault = profile_find_fault(profile);
 }
 
-static Profile *decode(Text encoded, uint64_t version, GError **error)
+Profile *block_decode(Text encoded, uint64_t version, GError **error)
 {
     g_autoptr(Profile) profile = profile_new();
     g_autoptr(GString) text = g_string_new("");
@@ -226,56 +225,4 @@ static Profile *decode(Text encoded, uint64_t version, GError **error)
         return NULL;
     }
     return g_steal_pointer(&profile);
-}
-
-static bool find_announcement(Text text, Text *version)
-{
-    while (text_take_line(&text, version) && !text_take_prefix(version, "events:"))
-        if (text_take_prefix(version, BLOCK_ANNOUNCEMENT))
-            return true;
-    return false;
-}
-
-bool block_is_announced(Text text)
-{
-    Text version;
-    return find_announcement(text, &version);
-}
-
-static bool read_version(Text text, uint64_t *version, GError **error)
-{
-    Text line;
-    if (!find_announcement(text, &line) || !text_take_number(&line, version) || !*version)
-        return profile_refuse(error, "it is cut short or damaged: its stack block has no version");
-    if (*version > BLOCK_VERSION)
-        return profile_refuse(error,
-                              "it is from a newer vgprof: its stack block has version %" PRIu64
-                              ", and this one reads up to %d",
-                              *version, BLOCK_VERSION);
-    return true;
-}
-
-static bool find_block(Text text, Text *encoded, GError **error)
-{
-    *encoded = text_after(text, "\n" BLOCK_BEGIN);
-    Text rest = encoded->at ? text_after(*encoded, BLOCK_END) : *encoded;
-    if (!rest.at)
-        return profile_refuse(error, "it is cut short: its stack block %s",
-                              encoded->at ? "has no end" : "is missing");
-    encoded->end = rest.at - strlen(BLOCK_END);
-    for (Text line; text_take_line(&rest, &line);)
-        if (!text_is_empty(line) && (*line.at != '#' || text_take_prefix(&line, BLOCK_BEGIN)))
-            return profile_refuse(error,
-                                  "it goes on after the end of the profile; to join profiles, "
-                                  "use vgprof merge");
-    return true;
-}
-
-Profile *block_read(Text text, GError **error)
-{
-    uint64_t version = 0;
-    Text encoded;
-    if (!read_version(text, &version, error) || !find_block(text, &encoded, error))
-        return NULL;
-    return decode(encoded, version, error);
 }

@@ -1,4 +1,4 @@
-#include "formats/block.h"
+#include "formats/block_codec.h"
 
 #include <string.h>
 #include <zstd.h>
@@ -153,12 +153,7 @@ static void pad(Writer *writer)
     }
 }
 
-void block_announce(FILE *stream)
-{
-    fprintf(stream, BLOCK_ANNOUNCEMENT " %d\n", BLOCK_VERSION);
-}
-
-void block_write(const Profile *profile, FILE *stream)
+void block_encode(const Profile *profile, FILE *stream)
 {
     g_autofree Writer *writer = g_new0(Writer, 1);
     writer->stream = stream;
@@ -166,12 +161,10 @@ void block_write(const Profile *profile, FILE *stream)
     ZSTD_CCtx_setParameter(writer->compressor, ZSTD_c_compressionLevel, COMPRESSION_LEVEL);
     ZSTD_CCtx_setParameter(writer->compressor, ZSTD_c_checksumFlag, 1);
 
-    fputs(BLOCK_BEGIN "\n", stream);
     put_profile(writer, profile);
     compress_plain(writer, ZSTD_e_end);
     pad(writer);
     if (writer->line_size)
         end_line(writer);
-    fputs(BLOCK_END "\n", stream);
     ZSTD_freeCCtx(writer->compressor);
 }

@@ -248,6 +248,7 @@ static void put_totals(const Writer *writer, const char *key)
 
 void callgrind_write(const Profile *profile, const CallgrindOptions *options, FILE *stream)
 {
+    BlockJob *block = block_start(profile);
     g_autoptr(Body) body = body_new(profile);
     g_autofree bool *functions = g_new0(bool, body->function_count);
     g_autofree bool *files = g_new0(bool, profile->files.count);
@@ -275,7 +276,7 @@ void callgrind_write(const Profile *profile, const CallgrindOptions *options, FI
     put_totals(&writer, "summary:");
     put_body(&writer);
     put_totals(&writer, "\ntotals:");
-    block_write(profile, stream);
+    block_finish(block, stream);
 }
 
 bool callgrind_write_file(const Profile *profile, const CallgrindOptions *options, const char *path,

@@ -1,7 +1,8 @@
 bin_vgprof_SOURCES += vgprof/formats/output.c vgprof/formats/output.h
 include vgprof/formats/export.mk
 bin_vgprof_SOURCES += vgprof/formats/open.c vgprof/formats/open.h
-bin_vgprof_SOURCES += vgprof/formats/block.h vgprof/formats/block_read.c vgprof/formats/block_write.c
+bin_vgprof_SOURCES += vgprof/formats/block.c vgprof/formats/block.h
+bin_vgprof_SOURCES += vgprof/formats/block_codec.h vgprof/formats/block_read.c vgprof/formats/block_write.c
 bin_vgprof_SOURCES += vgprof/formats/block_layout.c vgprof/formats/block_layout.h
 bin_vgprof_SOURCES += vgprof/formats/callgrind_body.c vgprof/formats/callgrind_body.h
 bin_vgprof_SOURCES += vgprof/formats/callgrind_write.c vgprof/formats/callgrind_write.h

@@ -82,6 +82,16 @@ Profile *formats_open_profile(const char *path, GError **error)
     return profile;
 }
 
+Profile *formats_open_digest(const char *path)
+{
+    /* A pipe could not be read again. */
+    g_autoptr(GBytes) contents =
+        g_file_test(path, G_FILE_TEST_IS_REGULAR) ? read_file(path, NULL) : NULL;
+    size_t size = 0;
+    const char *bytes = contents ? g_bytes_get_data(contents, &size) : NULL;
+    return size ? block_read_digest((Text){bytes, bytes + size}) : NULL;
+}
+
 typedef struct {
     Profile *apart;
     Profile *combined;   /* NULL unless processes are to be combined */

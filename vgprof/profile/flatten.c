@@ -11,18 +11,43 @@ static void add_lines(const Profile *profile, ProfileFlat *flat)
 }
 
 static void add_heap_row(const Profile *profile, ProfileFlat *flat, uint32_t function,
-                         const ProfileHeapRow *row)
+                         uint32_t location, const ProfileHeapRow *row)
 {
     if (!row->type) {
-        profile_add_costs(profile, profile_flat_intern_line(flat, function, row->location)->costs,
+        profile_add_costs(profile, profile_flat_intern_line(flat, function, location)->costs,
                           row->costs);
         return;
     }
     const uint32_t leaf = profile->functions.count + row->type;
     profile_add_costs(profile, profile_flat_intern_line(flat, leaf, 0)->costs, row->costs);
-    ProfileFlatArc *arc = profile_flat_intern_arc(flat, function, leaf, row->location);
+    ProfileFlatArc *arc = profile_flat_intern_arc(flat, function, leaf, location);
     profile_add_costs(profile, arc->costs, row->costs);
     arc->calls += row->costs[PROFILE_TOT_BK] + row->costs[PROFILE_TOT_FD_BK];
+}
+
+static bool is_user_frame(const Profile *profile, uint32_t context)
+{
+    return profile->functions.at[profile->contexts.at[context].function].flags &
+           PROFILE_FUNCTION_USER;
+}
+
+/* A line inside an inlined allocator would tell the user nothing, so the row goes to the innermost
+ * line of their own in that host, if there is one. */
+static void add_heap(const Profile *profile, ProfileFlat *flat, const uint32_t *hosts)
+{
+    const ProfileContext *contexts = profile->contexts.at;
+    g_autofree uint32_t *user_lines = g_new0(uint32_t, profile->contexts.count);
+    for (uint32_t id = 1; id < profile->contexts.count; id++) {
+        const uint32_t parent = contexts[id].parent;
+        if (hosts[id] != id && !is_user_frame(profile, id))
+            user_lines[id] =
+                is_user_frame(profile, parent) ? contexts[id].location : user_lines[parent];
+    }
+    for (uint32_t id = 1; id < profile->heap.count; id++) {
+        const ProfileHeapRow *row = &profile->heap.at[id];
+        add_heap_row(profile, flat, contexts[hosts[row->context]].function,
+                     user_lines[row->context] ? user_lines[row->context] : row->location, row);
+    }
 }
 
 /* Adds all arcs with their calls. Returns for each context the arc that has its cost, or 0. */
@@ -31,10 +56,7 @@ static uint32_t *add_calls(const Profile *profile, ProfileFlat *flat)
     const ProfileContext *contexts = profile->contexts.at;
     g_autofree bool *outermost = profile_find_outermost_calls(profile);
     g_autofree uint32_t *hosts = profile_context_hosts(profile);
-    for (uint32_t id = 1; id < profile->heap.count; id++) {
-        const ProfileHeapRow *row = &profile->heap.at[id];
-        add_heap_row(profile, flat, contexts[hosts[row->context]].function, row);
-    }
+    add_heap(profile, flat, hosts);
     for (uint32_t id = 1; id < profile->recursions.count; id++) {
         const ProfileRecursion *edge = &profile->recursions.at[id];
         profile_flat_intern_arc(flat, contexts[hosts[edge->caller]].function,

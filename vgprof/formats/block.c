@@ -1,0 +1,137 @@
+#include "config.h"
+
+#include "formats/block.h"
+
+#include <inttypes.h>
+#include <libdeflate.h>
+#include <stdlib.h>
+#include <string.h>
+
+#include "formats/block_codec.h"
+#include "formats/block_layout.h"
+#include "profile/digest.h"
+
+#define DIGEST_BEGIN "# digest by " PACKAGE_STRING " of the block with CRC"
+
+/* ---- Writing ---- */
+
+struct BlockJob {
+    const Profile *profile;
+    GThread *thread;
+    Profile *digest;
+    char *text;
+    size_t size;
+};
+
+void block_announce(FILE *stream)
+{
+    fprintf(stream, BLOCK_ANNOUNCEMENT " %d\n", BLOCK_VERSION);
+}
+
+static void *run_job(void *pointer)
+{
+    BlockJob *job = pointer;
+    job->digest = digest_new(job->profile);
+    FILE *stream = open_memstream(&job->text, &job->size);
+    fputs(BLOCK_BEGIN "\n", stream);
+    block_encode(job->profile, stream);
+    fputs(BLOCK_END "\n", stream);
+    if (ferror(stream) || fclose(stream) != 0)
+        g_error("out of memory for the stack block");
+    return NULL;
+}
+
+BlockJob *block_start(const Profile *profile)
+{
+    BlockJob *job = g_new0(BlockJob, 1);
+    job->profile = profile;
+    job->thread = g_thread_try_new("block", run_job, job, NULL);
+    return job;
+}
+
+void block_finish(BlockJob *job, FILE *stream)
+{
+    /* A limit on the user's processes may have left no room for a thread. */
+    if (job->thread)
+        g_thread_join(job->thread);
+    else
+        run_job(job);
+    if (job->digest) {
+        fprintf(stream, DIGEST_BEGIN " %" PRIu32 "\n", libdeflate_crc32(0, job->text, job->size));
+        block_encode(job->digest, stream);
+    }
+    fwrite(job->text, 1, job->size, stream);
+    profile_free(job->digest);
+    free(job->text);
+    g_free(job);
+}
+
+/* ---- Reading ---- */
+
+static bool find_announcement(Text text, Text *version)
+{
+    while (text_take_line(&text, version) && !text_take_prefix(version, "events:"))
+        if (text_take_prefix(version, BLOCK_ANNOUNCEMENT))
+            return true;
+    return false;
+}
+
+bool block_is_announced(Text text)
+{
+    Text version;
+    return find_announcement(text, &version);
+}
+
+static bool read_version(Text text, uint64_t *version, GError **error)
+{
+    Text line;
+    if (!find_announcement(text, &line) || !text_take_number(&line, version) || !*version)
+        return profile_refuse(error, "it is cut short or damaged: its stack block has no version");
+    if (*version > BLOCK_VERSION)
+        return profile_refuse(error,
+                              "it is from a newer vgprof: its stack block has version %" PRIu64
+                              ", and this one reads up to %d",
+                              *version, BLOCK_VERSION);
+    return true;
+}
+
+static bool find_block(Text text, Text *encoded, GError **error)
+{
+    *encoded = text_after(text, "\n" BLOCK_BEGIN);
+    Text rest = encoded->at ? text_after(*encoded, BLOCK_END) : *encoded;
+    if (!rest.at)
+        return profile_refuse(error, "it is cut short: its stack block %s",
+                              encoded->at ? "has no end" : "is missing");
+    encoded->end = rest.at - strlen(BLOCK_END);
+    for (Text line; text_take_line(&rest, &line);)
+        if (!text_is_empty(line) && (*line.at != '#' || text_take_prefix(&line, BLOCK_BEGIN)))
+            return profile_refuse(error,
+                                  "it goes on after the end of the profile; to join profiles, "
+                                  "use vgprof merge");
+    return true;
+}
+
+Profile *block_read(Text text, GError **error)
+{
+    uint64_t version = 0;
+    Text encoded;
+    if (!read_version(text, &version, error) || !find_block(text, &encoded, error))
+        return NULL;
+    return block_decode(encoded, version, error);
+}
+
+Profile *block_read_digest(Text text)
+{
+    uint64_t version = 0;
+    uint64_t checksum;
+    Text digest = text_after(text, "\n" DIGEST_BEGIN " ");
+    if (!digest.at || !read_version(text, &version, NULL) || !text_take_number(&digest, &checksum))
+        return NULL;
+    Text block = text_after(digest, BLOCK_BEGIN);
+    if (!block.at)
+        return NULL;
+    digest.end = block.at -= strlen(BLOCK_BEGIN);
+    if (libdeflate_crc32(0, block.at, block.end - block.at) != checksum)
+        return NULL;
+    return block_decode(digest, version, NULL);
+}
