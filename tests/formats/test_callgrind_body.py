@@ -6,7 +6,7 @@ from collections import Counter
 from pathlib import Path
 
 import pytest
-from support import VALGRIND, build, profile, run, write
+from support import VALGRIND, build, profile, run, vgprof, write
 from support.records import Record
 
 
@@ -65,6 +65,12 @@ def test_the_heap_of_inlined_library_code_is_on_the_users_line():
     """
     listing = annotate(profile(build(write("user.cpp", source), "-O2")).path, "--show=totB")
     assert re.search(r"text\(900\);\n(.*=>.*\n)*? *900 .*=> \?+:\[type\] std::vector", listing)
+
+
+def test_a_source_file_with_no_known_lines_draws_no_complaint():
+    whole = profile(build("context.c", "-O2")).path
+    vgprof("merge", "--focus=t_reader", "--hide=t_light", "-o", "filtered", whole)
+    assert "t_through" in annotate("filtered")
 
 
 def test_the_header_is_in_the_order_that_every_reader_takes():

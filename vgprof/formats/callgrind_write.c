@@ -19,6 +19,8 @@ typedef struct {
     bool *numbered_functions;
     bool *numbered_files;
     bool *numbered_objects;
+    /* callgrind_annotate complains of a source file unless one of its lines has all events. */
+    bool *complete_files;
     /* Where a reader is. */
     uint32_t object;
     uint32_t file;
@@ -120,6 +122,8 @@ static void put_costs(const Writer *writer, const uint64_t *costs, uint32_t coun
 
 /* ---- The body ---- */
 
+static const ProfileCosts nothing;
+
 static void put_cost_line(Writer *writer, uint32_t line, const uint64_t *costs)
 {
     if (writer->options->absolute_lines || !writer->line) {
@@ -133,8 +137,11 @@ static void put_cost_line(Writer *writer, uint32_t line, const uint64_t *costs)
     writer->line = line;
 
     uint32_t count = writer->column_count;
-    while (count > 1 && !costs[writer->columns[count - 1]])
-        count--;
+    if (line && !writer->complete_files[writer->file])
+        writer->complete_files[writer->file] = true;
+    else
+        while (count > 1 && !costs[writer->columns[count - 1]])
+            count--;
     put_costs(writer, costs, count);
 }
 
@@ -169,7 +176,6 @@ static void put_call(const Writer *writer, const BodyEntry *entry)
 
 static void put_body(Writer *writer)
 {
-    static const ProfileCosts nothing;
     const Body *body = writer->body;
     for (uint32_t id = 1; id < body->entries.count; id++) {
         const BodyEntry *entry = &body->entries.at[id];
@@ -182,9 +188,12 @@ static void put_body(Writer *writer)
             writer->file = entry->file;
             writer->line = 0;
         }
+        const BodyFunction *function = &body->functions[entry->function];
+        if (!entry->line && function->line && entry->file == function->file && !writer->complete_files[entry->file])
+            put_cost_line(writer, function->line, nothing.of);
         if (entry->callee) {
             /* callgrind_annotate shows calls only on lines that have a cost of their own. */
-            if (entry->line != writer->line)
+            if (entry->line && entry->line != writer->line)
                 put_cost_line(writer, entry->line, nothing.of);
             put_call(writer, entry);
         }
@@ -253,6 +262,7 @@ void callgrind_write(const Profile *profile, const CallgrindOptions *options, FI
     g_autofree bool *functions = g_new0(bool, body->function_count);
     g_autofree bool *files = g_new0(bool, profile->files.count);
     g_autofree bool *objects = g_new0(bool, profile->objects.count + 1);
+    g_autofree bool *complete_files = g_new0(bool, profile->files.count);
     Writer writer = {
         .stream = stream,
         .profile = profile,
@@ -261,6 +271,7 @@ void callgrind_write(const Profile *profile, const CallgrindOptions *options, FI
         .numbered_functions = functions,
         .numbered_files = files,
         .numbered_objects = objects,
+        .complete_files = complete_files,
     };
     /* The format has no way to say "unknown" but to leave the event out. */
     for (uint32_t id = 0; id < profile->event_count; id++)
