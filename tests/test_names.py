@@ -241,3 +241,24 @@ def test_damaged_dwarf_changes_no_count(compiler):
             damaged[int(start, 16) + chance.randrange(int(size, 16))] = chance.randrange(256)
         program.write_bytes(damaged)
         assert profile(program).totals == totals
+
+
+@pytest.mark.parametrize("compiler, flags", [("ldc2", "-O0"), ("gdc", "-O0"), ("gdc", "-O2")])
+def test_d_lambdas_and_nested_functions_have_their_lines(compiler, flags):
+    source = """
+        module shop;
+        __gshared int[] kept;
+        pragma(inline, false) void restock(int n) {
+            void nested() { kept = new int[n]; }
+            auto first = () { kept = new int[n + 1]; };
+            auto second = () { kept = new int[n + 2]; };
+            nested(); first(); second();
+        }
+        void main(string[] words) { restock(cast(int) words.length); }
+    """
+    rows = profile(build(write("shop.d", source), flags, compiler=compiler)).report()["rows"]
+    inner = {
+        row["line"]: row["name"] for row in rows if row["name"].startswith("shop.restock(int).")
+    }
+    assert sorted(inner) == [4, 5, 6]
+    assert "nested" in inner[4] and "lambda" in inner[5] and "lambda" in inner[6]

@@ -144,6 +144,32 @@ FRAME void wrappers(void)
     use(point), use(intervals), use(base), use(first), use(second);
 }
 
+// Objects of many kinds behind one header, as in an interpreter.
+struct number {
+    long kind, flags;
+    double real, imaginary;
+};
+struct name {
+    long kind, flags;
+    char letters[64];
+};
+
+FRAME struct base *new_object(size_t size, size_t offset)
+{
+    char *memory = malloc(size); // may be: number; name
+    struct base *object = (struct base *)(memory + offset);
+    object->kind = 1;
+    use(memory);
+    return object;
+}
+
+FRAME void objects(void)
+{
+    struct number *number = (struct number *)new_object(sizeof *number, 0);
+    struct name *name = (struct name *)new_object(3 * sizeof(struct base), 0);
+    use(number), use(name);
+}
+
 FRAME void chosen_later(int kind)
 {
     void *memory = malloc(sizeof(struct point)); // may be:
@@ -172,6 +198,7 @@ int main(void)
     use(returned());
     initialize(malloc(sizeof(struct node))); // is: node
     wrappers();
+    objects();
     chosen_later(three);
     chosen_later(three - 3);
     use(strdup("text")); // is: char[]

@@ -55,6 +55,12 @@ Bytes bytes_take_counted(Bytes *bytes)
                       length == UINT32_MAX ? bytes_take_number(bytes, sizeof(uint64_t)) : length);
 }
 
+size_t bytes_offset_size(Bytes bytes)
+{
+    const bool is_wide = bytes_take_number(&bytes, sizeof(uint32_t)) == UINT32_MAX;
+    return is_wide ? sizeof(uint64_t) : sizeof(uint32_t);
+}
+
 const char *bytes_as_string(Bytes bytes)
 {
     return bytes.data && memchr(bytes.data, '\0', bytes.size) ? (const char *)bytes.data : NULL;

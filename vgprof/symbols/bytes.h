@@ -27,6 +27,9 @@ int64_t bytes_take_sleb(Bytes *bytes);
 /* What a DWARF length field, of 32 or 64 bits, says belongs to it. */
 Bytes bytes_take_counted(Bytes *bytes);
 
+/* The size of the offsets in what starts with such a field. */
+size_t bytes_offset_size(Bytes bytes);
+
 /* The text at the front, or NULL if it has no end. */
 const char *bytes_as_string(Bytes bytes);
 

@@ -88,12 +88,15 @@ const char *code_symbol_at(Code *code, uint64_t address)
 static void map_other_units(Code *code)
 {
     size_t count = 0;
+    size_t read_count = 0;
     Unit *const units = debug_info_units(code->info, &count);
     for (Unit *unit = units; unit < units + count; unit++) {
         if (unit->is_listed)
             continue;
         list_map_ranges(die_root(unit), &code->other_units, unit);
         unit_close(unit);
+        if (++read_count % IMAGE_UNITS_PER_DROP == 0)
+            image_drop_pages(code->debug_image);
     }
 }
 

@@ -393,6 +393,8 @@ Language die_language(Die *die)
     case LANG_CXX_17:
     case LANG_CXX_20:
         return LANGUAGE_CXX;
+    case DW_LANG_D:
+        return LANGUAGE_D;
     default:
         return LANGUAGE_OTHER;
     }

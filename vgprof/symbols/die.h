@@ -87,7 +87,7 @@ const char *die_name(Die *die);
 const char *die_symbol(Die *die);
 Die *die_type(Die *die);
 
-typedef enum { LANGUAGE_OTHER, LANGUAGE_C, LANGUAGE_CXX } Language;
+typedef enum { LANGUAGE_OTHER, LANGUAGE_C, LANGUAGE_CXX, LANGUAGE_D } Language;
 
 Language die_language(Die *die);
 

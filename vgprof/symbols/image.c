@@ -6,6 +6,7 @@
 #include <fcntl.h>
 #include <gelf.h>
 #include <libdeflate.h>
+#include <sys/mman.h>
 #include <sys/stat.h>
 #include <unistd.h>
 #include <zstd.h>
@@ -191,6 +192,11 @@ Bytes image_build_id(const Image *image)
     return image->build_id;
 }
 
+void image_drop_pages(const Image *image)
+{
+    madvise((void *)image->file.data, image->file.size, MADV_DONTNEED);
+}
+
 /* ---- Sections ---- */
 
 /* libdeflate takes less than half the time of the zlib inside libelf, and the C library's debug
@@ -221,6 +227,7 @@ Bytes image_section(Image *image, Section section)
         const bool done = data->unpacked && unpack(data, data->unpacked);
         data->stored = done ? (Bytes){data->unpacked, data->size} : (Bytes){0};
         data->packing = PACKED_NOT;
+        image_drop_pages(image);
     }
     return data->stored;
 }

@@ -43,6 +43,11 @@ size_t image_section_size(const Image *image, Section section);
 /* The contents, decompressed at the first call. No data if the section is absent or damaged. */
 Bytes image_section(Image *image, Section section);
 
+/* Gives back the memory of the pages read so far, which are read again if needed. The kernel maps
+ * many pages for each one touched, so a pass over all units would make much of a file resident. */
+void image_drop_pages(const Image *image);
+enum { IMAGE_UNITS_PER_DROP = 32 };
+
 /* No data if it has none. */
 Bytes image_build_id(const Image *image);
 

@@ -8,12 +8,12 @@ static const LineRow FIRST_ROW = {.file = 1, .line = 1};
 
 LineProgram line_program_start(Bytes bytes)
 {
-    const bool is_wide = bytes_take_number(&(Bytes){bytes.data, bytes.size}, 4) == UINT32_MAX;
+    const size_t offset_size = bytes_offset_size(bytes);
     LineProgram program = {.rest = bytes_take_counted(&bytes), .row = FIRST_ROW};
     program.version = bytes_take_number(&program.rest, sizeof(uint16_t));
     if (program.version >= 5)
         bytes_take(&program.rest, 2); /* the sizes of addresses and segment selectors */
-    Bytes header = bytes_take(&program.rest, bytes_take_number(&program.rest, is_wide ? 8 : 4));
+    Bytes header = bytes_take(&program.rest, bytes_take_number(&program.rest, offset_size));
     /* What is skipped concerns other processors, or only debuggers. */
     bytes_take(&header, program.version >= 4 ? 3 : 2);
     program.line_base = (int8_t)bytes_take_number(&header, 1);

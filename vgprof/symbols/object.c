@@ -62,7 +62,21 @@ const char *symbols_object_problem(const SymbolsObject *object)
 
 /* ---- Functions ---- */
 
-/* gcc records no symbol for a C++ function that is local to its unit. */
+/* The names of the modules, types and functions around a D entry, and its own. */
+static char *qualify_in_d(Die *die)
+{
+    Die *outer = die->parent;
+    while (die_tag(outer) == DW_TAG_lexical_block)
+        outer = outer->parent;
+    const char *const name = die_name(die) ? die_name(die) : "__anonymous";
+    if (!outer || !outer->parent)
+        return g_strdup(name);
+    g_autofree char *prefix =
+        die_symbol(outer) ? symbols_demangle(die_symbol(outer)) : qualify_in_d(outer);
+    return g_strjoin(".", prefix, name, NULL);
+}
+
+/* gcc records no symbol for a C++ or D function that is local to its unit. */
 static char *name_local_function(SymbolsObject *object, Die *instance, const char *bare_name)
 {
     const uint64_t copy = code_find_copy(object->code, instance);
@@ -70,11 +84,12 @@ static char *name_local_function(SymbolsObject *object, Die *instance, const cha
     if (symbol) {
         g_autofree char *name = symbols_demangle(symbol);
         /* Identical functions may have been folded, and share an address. */
-        g_autofree char *stem = g_strndup(bare_name, strcspn(bare_name, "< "));
+        g_autofree char *stem = g_strndup(bare_name, strcspn(bare_name, "<! "));
         if (strstr(name, stem))
             return g_steal_pointer(&name);
     }
-    return spelling_of_function(instance);
+    return die_language(instance) == LANGUAGE_D ? qualify_in_d(die_declaration(instance))
+                                                : spelling_of_function(instance);
 }
 
 static char *name_function(SymbolsObject *object, Die *instance)
@@ -89,8 +104,10 @@ static char *name_function(SymbolsObject *object, Die *instance)
     }
     if (!name || symbol)
         return g_strdup(name);
-    return die_language(instance) == LANGUAGE_CXX ? name_local_function(object, instance, name)
-                                                  : g_strdup(name);
+    const Language language = die_language(instance);
+    return language == LANGUAGE_CXX || language == LANGUAGE_D
+               ? name_local_function(object, instance, name)
+               : g_strdup(name);
 }
 
 static SymbolsFunction describe_function(SymbolsObject *object, Die *instance)

@@ -81,6 +81,11 @@ static const char *const NAME_PREFIXES[] = {
     "mi_",
     "_mi_",
     "tcmalloc::",
+    "g_malloc",
+    "g_realloc",
+    "g_try_malloc",
+    "g_try_realloc",
+    "g_slice_",
     NULL,
 };
 

@@ -27,8 +27,8 @@ typedef Dwarf_Endianness ByteOrder;
 #define FINISH(handle) dwarf_object_finish(handle, &(Dwarf_Error){0})
 #endif
 
-/* libdwarf sees the sections up to this one, numbered from 1. symbols/lists.h has the others. */
-enum { LAST_SHOWN = SECTION_ARANGES };
+/* libdwarf sees the sections up to this one, numbered from 1. The others are decoded without it. */
+enum { LAST_SHOWN = SECTION_ADDR };
 
 struct Reader {
     Access access;

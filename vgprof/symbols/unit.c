@@ -41,19 +41,13 @@ static void report(DebugInfo *info, const char *path, const char *cause)
             ' ');
 }
 
-static bool check(DebugInfo *info, const Image *image, Dwarf_Debug handle, int result,
-                  Dwarf_Error *error)
-{
-    if (result == DW_DLV_ERROR)
-        report(info, image_path(image), *error ? dwarf_errmsg(*error) : "libdwarf refuses it");
-    if (*error)
-        dwarf_dealloc_error(handle, g_steal_pointer(error));
-    return result == DW_DLV_OK;
-}
-
 bool unit_check(Unit *unit, int result, Dwarf_Error *error)
 {
-    return check(unit->info, unit->image, unit->handle, result, error);
+    if (result == DW_DLV_ERROR)
+        unit_report(unit, *error ? dwarf_errmsg(*error) : "libdwarf refuses it");
+    if (*error)
+        dwarf_dealloc_error(unit->handle, g_steal_pointer(error));
+    return result == DW_DLV_OK;
 }
 
 void unit_report(Unit *unit, const char *cause)
@@ -86,6 +80,8 @@ static UnitFile *add_file(DebugInfo *info, Image *image, const ReaderView *view)
                            .offset = start - all->data,
                            .bytes = {start, rest.data - start}};
         g_array_append_val(file->units, unit);
+        if (file->units->len % IMAGE_UNITS_PER_DROP == 0)
+            image_drop_pages(image);
     }
     return file;
 }
@@ -185,34 +181,25 @@ Unit *debug_info_units(DebugInfo *info, size_t *count)
     return (Unit *)units->data;
 }
 
-/* Damage here is not worth a report: a unit that is not listed is asked for its addresses. */
+/* libdwarf would visit the head of every unit for this. Damage here is not worth a report: a unit
+ * that is not listed is asked for its addresses. */
 void debug_info_map_listed_units(DebugInfo *info, RangeMap *map)
 {
-    const UnitFile *const file = own_file(info);
-    Dwarf_Error error = NULL;
-    Reader *const reader = reader_open(file->image, &file->view, &error);
-    Dwarf_Debug handle = reader ? reader_handle(reader) : NULL;
-    Dwarf_Arange *list = NULL;
-    Dwarf_Signed count = 0;
-    if (reader && dwarf_get_aranges(handle, &list, &count, &error) == DW_DLV_OK) {
-        for (Dwarf_Signed i = 0; i < count; i++) {
-            Dwarf_Addr start = 0;
-            Dwarf_Unsigned length = 0;
-            Dwarf_Off root = 0;
-            const bool read =
-                !error && dwarf_get_arange_info_b(list[i], NULL, NULL, &start, &length, &root,
-                                                  &error) == DW_DLV_OK;
-            Unit *const unit = read ? find_unit(file, root) : NULL;
-            if (unit) {
-                unit->is_listed = true;
-                range_map_add(map, (Range){start, start + length}, unit);
-            }
-            dwarf_dealloc(handle, list[i], DW_DLA_ARANGE);
+    enum { ADDRESS_SIZE = sizeof(uint64_t), PAIR_SIZE = 2 * ADDRESS_SIZE };
+    for (Bytes rest = image_section(info->image, SECTION_ARANGES); rest.size;) {
+        const uint8_t *const start = rest.data;
+        const size_t offset_size = bytes_offset_size(rest);
+        Bytes list = bytes_skip(bytes_take_counted(&rest), sizeof(uint16_t)); /* the version */
+        Unit *const unit = find_unit(own_file(info), bytes_take_number(&list, offset_size));
+        if (!unit || bytes_take_number(&list, sizeof(uint16_t)) != ADDRESS_SIZE)
+            continue;
+        bytes_take(&list, (size_t)(start - list.data) % PAIR_SIZE); /* padding */
+        while (list.size >= PAIR_SIZE) {
+            const uint64_t low = bytes_take_number(&list, ADDRESS_SIZE);
+            range_map_add(map, (Range){low, low + bytes_take_number(&list, ADDRESS_SIZE)}, unit);
+            unit->is_listed = true;
         }
-        dwarf_dealloc(handle, list, DW_DLA_LIST);
     }
-    check(info, file->image, handle, DW_DLV_OK, &error);
-    reader_close(reader);
 }
 
 /* ---- One unit ---- */

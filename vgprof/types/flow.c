@@ -27,6 +27,7 @@ typedef struct {
     unsigned callee_count;
     bool is_in_callee;
     bool is_kept; /* stored outside the stack */
+    Held received;
     Held returned;
     Sighting sightings[64];
 
@@ -54,8 +55,8 @@ static void add_clue(Flow *flow, Clue clue)
 /* `pointer` is one into the block, or else of no kind for an object somewhere in it. */
 static void add_type(Flow *flow, Evidence evidence, Die *type, Held pointer)
 {
-    const bool is_anywhere = pointer.kind != HELD_BLOCK;
-    if (!type || pointer.is_indexed)
+    const bool is_anywhere = pointer.kind != HELD_BLOCK || pointer.is_indexed;
+    if (!type || (is_anywhere && !layout_is_class(type)))
         return;
     const GArray *const list = flow->clues->list;
     const char *name = NULL;
@@ -64,7 +65,7 @@ static void add_type(Flow *flow, Evidence evidence, Die *type, Held pointer)
             name = g_array_index(list, Clue, i).name;
     g_autofree char *spelled = name ? NULL : layout_name(type);
     add_clue(flow, (Clue){evidence, name ? name : g_intern_string(spelled), type, layout_size(type),
-                          pointer.offset, is_anywhere, NULL});
+                          is_anywhere ? 0 : pointer.offset, is_anywhere, NULL});
 }
 
 /* The class that `function` constructs, or NULL. */
@@ -102,10 +103,10 @@ static void note_holder(Flow *flow, const Scope *scope, const Home *home, uint64
                         Held value)
 {
     /* It stays there for many instructions. */
-    const Sighting sighting = {home, offset, value.offset};
+    const Sighting sighting = {home, offset, value.is_indexed ? UINT64_MAX : value.offset};
     Sighting *const recent =
         &flow->sightings[(uintptr_t)home / sizeof *home % G_N_ELEMENTS(flow->sightings)];
-    if (value.is_indexed || memcmp(recent, &sighting, sizeof sighting) == 0)
+    if (memcmp(recent, &sighting, sizeof sighting) == 0)
         return;
     *recent = sighting;
 
@@ -358,7 +359,7 @@ static void follow_from_call(Flow *flow, const TypesFrame *frame)
         if (machine.registers[i].kind == HELD_NUMBER)
             machine.registers[i] = (Held){0};
     machine.address = frame->site.address + frame->site.length;
-    machine.registers[REGISTER_RESULT] = (Held){HELD_BLOCK, .offset = flow->clues->header_size};
+    machine.registers[REGISTER_RESULT] = flow->received;
     follow(flow, &machine, CALLER_BUDGET);
 }
 
@@ -410,9 +411,10 @@ static void forget_wrapper(Clues *clues, guint first)
 }
 
 /* Returns whether the frame passes the block on to a caller that may know more of it. */
-static bool gather_in_frame(const Knowledge *knowledge, const TypesFrame *frame, Clues *clues)
+static bool gather_in_frame(const Knowledge *knowledge, const TypesFrame *frame, Held *passed,
+                            Clues *clues)
 {
-    Flow flow = {.knowledge = knowledge, .clues = clues};
+    Flow flow = {.knowledge = knowledge, .clues = clues, .received = *passed};
     if (frame->object && frame->site.address) {
         flow.code = symbols_object_code(frame->object);
         flow.call_scope = code_locate(flow.code, frame->site.address).scope;
@@ -423,26 +425,27 @@ static bool gather_in_frame(const Knowledge *knowledge, const TypesFrame *frame,
         return frame->site.is_jump || is_named_like_allocator(frame->symbol);
     }
     Die *const function = code_function_at(flow.code, frame->site.address);
-    if (die_language(function) == LANGUAGE_OTHER || note_declared_type(&flow, frame))
+    const Language language = die_language(function);
+    if ((language != LANGUAGE_C && language != LANGUAGE_CXX) || note_declared_type(&flow, frame))
         return false;
 
     const guint first = clues->list->len;
     if (frame->site.is_jump)
-        flow.returned = (Held){HELD_BLOCK, .offset = clues->header_size};
+        flow.returned = flow.received;
     else
         follow_from_call(&flow, frame);
     Die *const result = die_type(function);
     if (!flow.returned.kind || !layout_is_pointer(result))
         return false;
+    *passed = flow.returned;
     Die *const pointee = layout_pointee(result);
     if (pointee && !(layout_is_byte(pointee) && is_named_like_allocator(frame->symbol))) {
         add_type(&flow, EVIDENCE_RESULT, pointee, flow.returned);
         /* In C the caller may cast a header that many structs share to the one it asked for. */
         return clues->form == FORM_MALLOC && layout_is_class(pointee) &&
-               flow.returned.offset == clues->header_size && !flow.returned.is_indexed;
+               flow.returned.offset == clues->header_size;
     }
-    /* The pointer may be to a member of what was allocated. */
-    if (flow.returned.is_indexed || flow.returned.offset < clues->header_size)
+    if ((int64_t)flow.returned.offset < (int64_t)clues->header_size)
         return false;
     clues->header_size = flow.returned.offset;
     clues->is_pooled |= flow.is_kept;
@@ -453,7 +456,8 @@ static bool gather_in_frame(const Knowledge *knowledge, const TypesFrame *frame,
 void flow_gather(const Knowledge *knowledge, Trail *trail, Clues *clues)
 {
     const TypesFrame *frame = NULL;
+    Held passed = {.kind = HELD_BLOCK};
     for (unsigned depth = 0; (frame = trail_frame(trail, depth)); depth++)
-        if (!gather_in_frame(knowledge, frame, clues))
+        if (!gather_in_frame(knowledge, frame, &passed, clues))
             break;
 }

@@ -71,6 +71,8 @@ static Fit fit_of(const Case *trial, const Clue *clue)
     if (!is_at_start(trial, clue))
         return FIT_NONE;
     const bool is_one = is_exact(sizes, trial->start, clue->size);
+    if (clue->is_anywhere && is_pointer_only(clue) && !is_one)
+        return FIT_NONE;
     const uint64_t flexible = clue->size ? layout_flexible_offset(clue->type) : 0;
     const bool is_element = form == FORM_NEW_ARRAY || (form == FORM_MALLOC && is_byte(clue)) ||
                             (sizes.are_varied && is_pointer_only(clue) && !flexible);
@@ -133,20 +135,23 @@ static const Clue *find_best(const Case *trial)
 
 static bool contradicts(const Case *trial, const Clue *other, const Clue *best)
 {
-    if (other->size > trial->sizes.largest || is_byte(other) || includes(best, other))
+    if (is_byte(other) || includes(best, other))
         return false;
-    /* Memory in which other things lie is no array of numbers. */
-    if (!is_class(best) && fit_of(trial, best) == FIT_ARRAY)
-        return !other->is_anywhere;
-    if (!is_at_start(trial, other))
+    /* Memory in which other things lie is no array of numbers, and one that is cast to another
+     * class only starts with what seemed to be its first element. */
+    const bool is_array = fit_of(trial, best) == FIT_ARRAY;
+    if (is_array && !is_class(best))
+        return !other->is_anywhere || is_pointer_only(other);
+    if (is_array && is_class(other) && !other->is_anywhere && is_at_start(trial, other))
+        return true;
+    if (other->size > trial->sizes.largest || !is_at_start(trial, other))
         return false;
     const bool may_be_whole = !other->size || fit_of(trial, other) >= fit_of(trial, best);
     /* What was constructed in the whole block is there, whatever pointers to it say. The blocks'
      * own vtable tells which of several constructors ran. */
     if (!is_pointer_only(best) && fit_of(trial, best) == FIT_EXACT)
         return !is_pointer_only(other) && may_be_whole && best->evidence != EVIDENCE_VTABLE;
-    return may_be_whole ||
-           (fit_of(trial, best) == FIT_ARRAY && is_class(other) && !other->is_anywhere);
+    return may_be_whole;
 }
 
 /* Whether the unit has a class that would have left the same clues. A pointer to a base needs no
