@@ -28,6 +28,7 @@ WRAP("", VexTranslateResult, LibVEX_Translate, (VexTranslateArgs *));
 WRAP("", VexInvalRange, LibVEX_Chain, (VexArch, VexEndness, void *, const void *, const void *));
 WRAP("", VexInvalRange, LibVEX_UnChain, (VexArch, VexEndness, void *, const void *, const void *));
 WRAP("", IRSB *, cprop_BB, (IRSB *));
+WRAP("", Bool, isFlatIRSB, (const IRSB *));
 WRAP("", void, sanityCheckIRSB, (const IRSB *, const HChar *, Bool, IRType));
 WRAP("vgPlain_", Addr, am_get_advisory, (const void *, Bool, Bool *));
 WRAP("vgPlain_", ULong, di_notify_mmap, (Addr, Bool, Int));
@@ -123,7 +124,12 @@ IRSB *wrapped_cprop_BB(IRSB *block)
     return block;
 }
 
-/* Checking each block's IR twice is a tenth of the time that translation takes. */
+/* VEX's checks of its own IR are a large part of the time that translation takes. */
+Bool wrapped_isFlatIRSB(const IRSB *block)
+{
+    return VG_(clo_sanity_level) <= 1 || real_isFlatIRSB(block);
+}
+
 void wrapped_sanityCheckIRSB(const IRSB *block, const HChar *caller, Bool is_flat, IRType word)
 {
     if (VG_(clo_sanity_level) > 1)

@@ -114,6 +114,7 @@ COLLECTOR_WRAPS = \
 	LibVEX_UnChain \
 	cprop_BB \
 	emit_AMD64Instr \
+	isFlatIRSB \
 	sanityCheckIRSB \
 	vgModuleLocal_read_debuginfo_dwarf3 \
 	vgPlain_am_find_nsegment \

@@ -17,6 +17,8 @@ static const HChar *folders[FOLDER_COUNT];
 static HChar *path; /* NULL between records */
 static Int fd = -1;
 static Word error;
+static ULong bytes_written;
+static Bool is_in_memory;
 static Vector buffer; /* UChar */
 static UInt chunk_start;
 static RecordKind chunk_kind; /* 0 if no chunk is open */
@@ -34,7 +36,7 @@ static Word create_in(const HChar *folder)
     while (result == -VKI_EEXIST) {
         VG_(free)(path);
         path = text_format("%s/vgprof-%d-%08x.raw", folder, VG_(getpid)(), VG_(random)(&seed));
-        result = core_syscall(__NR_open, (UWord)path, VKI_O_WRONLY | VKI_O_CREAT | VKI_O_EXCL,
+        result = core_syscall(__NR_open, (UWord)path, VKI_O_RDWR | VKI_O_CREAT | VKI_O_EXCL,
                               VKI_S_IRUSR | VKI_S_IWUSR, 0);
     }
     return result;
@@ -52,10 +54,31 @@ static void begin_record(void)
     for (UInt i = 0; i < FOLDER_COUNT && result < 0; i++)
         result = create_in(folders[i]);
     error = VG_MIN(result, 0);
+    bytes_written = is_in_memory = 0;
     fd = error ? -1 : core_hide_descriptor((Int)result);
     RecordHeader header = {.version = RECORD_VERSION};
     VG_(memcpy)(header.magic, RECORD_MAGIC, sizeof header.magic);
     append(&header, sizeof header);
+}
+
+/* The symbolizer reaches the file through /proc, so it stays open until another takes its place. */
+static Bool move_to_memory(void)
+{
+    static Int memory = -1;
+    const Word created = core_syscall(__NR_memfd_create, (UWord) "vgprof", 0, 0, 0);
+    if (created < 0)
+        return False;
+    VG_(close)(memory);
+    memory = core_hide_descriptor((Int)created);
+    for (ULong copied = 0; copied < bytes_written;)
+        if (core_syscall(__NR_sendfile, memory, fd, (UWord)&copied, bytes_written - copied) <= 0)
+            return False;
+    VG_(close)(fd);
+    VG_(unlink)(path);
+    VG_(free)(path);
+    path = text_format("/proc/%d/fd/%d", VG_(getpid)(), memory);
+    fd = memory;
+    return is_in_memory = True;
 }
 
 static void flush(void)
@@ -63,11 +86,19 @@ static void flush(void)
     for (UInt done = 0; done < buffer.count && !error;) {
         const Word count =
             core_syscall(__NR_write, fd, (UWord)buffer.items + done, buffer.count - done, 0);
-        if (count < 0)
+        if (count >= 0) {
+            done += count;
+            bytes_written += count;
+        } else if (count == -VKI_EFBIG || is_in_memory || !move_to_memory()) {
             error = count;
-        done += count;
+        }
     }
     buffer.count = 0;
+}
+
+ULong recorder_bytes_in_memory(void)
+{
+    return is_in_memory ? bytes_written : 0;
 }
 
 static void end_chunk(void)
@@ -114,7 +145,7 @@ void recorder_add_item(RecordKind kind, const void *item, SizeT size)
 
 void recorder_abandon(Bool remove_file)
 {
-    if (fd >= 0) {
+    if (fd >= 0 && !is_in_memory) {
         VG_(close)(fd);
         if (remove_file)
             VG_(unlink)(path);

@@ -1,4 +1,5 @@
-/* Writes the raw record, to a private file in the temporary folder. The first chunk creates it. */
+/* Writes the raw record, to a private file in the temporary folder. The first chunk creates it.
+ * If that folder fills up, the record moves to memory. */
 #ifndef VGPROF_TOOL_RECORDER_H
 #define VGPROF_TOOL_RECORDER_H
 
@@ -19,6 +20,9 @@ void recorder_add_text_chunk(RecordKind kind, const HChar *text);
 
 /* Adds one entry of an array, beginning a chunk when that takes one. */
 void recorder_add_item(RecordKind kind, const void *item, SizeT size);
+
+/* How much of the record is in memory for want of a disk. */
+ULong recorder_bytes_in_memory(void);
 
 /* Ends the record, and returns its path for the caller to VG_(free). If it could not all be
  * written, says why, removes it and returns NULL. */

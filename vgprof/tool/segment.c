@@ -1,9 +1,12 @@
 #include "tool/segment.h"
 
+#include "tool/limit.h"
 #include "tool/origin.h"
 #include "tool/parked.h"
 #include "tool/recorder.h"
 #include "tool/thread.h"
+
+enum { SPARE_MEMORY_MB = 1024 };
 
 static SizeT tally_budget;
 
@@ -38,6 +41,8 @@ void segment_make_room(void)
 {
     if (LIKELY(!tree_is_full() && origin_memory() < tally_budget))
         return;
+    if (recorder_bytes_in_memory() > (ULong)SPARE_MEMORY_MB << 20)
+        limit_reached("MB of counts that the full disk has no room for", SPARE_MEMORY_MB);
     segment_record();
     segment_discard();
 }

@@ -6,7 +6,7 @@
 
 _Static_assert(sizeof(Frame) == FRAME_SIZE && offsetof(Frame, caller) == FRAME_KEY, "see cpu.h");
 
-enum { FIRST_CAPACITY = 16, DEPTH_LIMIT = 1 << 27 };
+enum { FIRST_CAPACITY = 16, DEPTH_LIMIT = 1 << 25 };
 
 Stack *running_stack;
 
