@@ -3,7 +3,7 @@
 import random
 
 import pytest
-from support import build, profile, run, valgrind, write
+from support import build, profile, valgrind, write
 
 SETS_FLAGS = [
     "add %rsi, %rdx",
@@ -71,7 +71,7 @@ def test_flags_reach_the_blocks_that_read_them(seed):
         int main(void) { static char data[0x4000]; printf("%lx", mixed(data)); }
         """
     program = build(write("main.c", main), code)
-    assert profile(program).process.stdout == run(program).stdout
+    assert profile(program).process.stdout == valgrind(program, tool="none").stdout
 
 
 def test_a_handler_is_told_the_faulting_instruction():

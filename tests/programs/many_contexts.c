@@ -1,4 +1,5 @@
-/* Reaches each of 4^8 leaves by its own path, while blocks, a recursion and a coroutine stay live. */
+/* Reaches each of 4^8 leaves by its own path, while blocks, a recursion and a coroutine stay live.
+ */
 #include <ucontext.h>
 
 #include "probe.h"

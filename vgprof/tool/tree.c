@@ -248,11 +248,11 @@ void tree_record(void)
     tree_move_to(running);
 }
 
-/* While the arena is compacted, `calls` is a mark, and then the node's new place. A flag that no
- * count can reach saves a pass to clear it. */
+/* While the arena is compacted, `calls` holds a mark that no count can reach, and then the
+ * node's new place too. */
 static const ULong KEPT = 1ULL << 63;
 
-static void keep(NodeRef *ref)
+static void keep(NodeRef *ref) /* NOLINT(readability-non-const-parameter): a NodeVisitor */
 {
     for (Node *node = node_at(*ref); node && !(node->calls & KEPT); node = node_at(node->parent))
         node->calls = KEPT;
@@ -264,11 +264,19 @@ static void forward(NodeRef *ref)
         *ref = (NodeRef)node_at(*ref)->calls;
 }
 
+/* An edge between two nodes that stay tells the next segment too how its member was entered. */
+static Bool survives(const Node *node)
+{
+    if (node->kind == RECORD_RECURSION)
+        return (node_at(node->parent)->calls & node_at(node->context)->calls & KEPT) != 0;
+    return (node->calls & KEPT) != 0;
+}
+
 static void hang_again(Node *node)
 {
     if (node->kind == RECORD_MEMBER)
         hang(node, slot_for(opener_of(node), NULL, 0, node->function));
-    else if (node->kind == RECORD_CALL)
+    else if (node->kind != RECORD_ROOT)
         hang(node, slot_for(node_at(node->parent), site_of(node), node->target, node->function));
 }
 
@@ -282,20 +290,20 @@ void tree_compact(NodeHolders *holders)
 
     survivors.count = 0;
     for (Node *node = arena; node < unused; node++) {
-        if (!(node->calls & KEPT))
+        if (!survives(node))
             continue;
-        const NodeRef place = node_ref(arena + survivors.count);
-        node->calls = place;
+        node->calls = KEPT | node_ref(arena + survivors.count);
         Node *const copy = VECTOR_REACH(&survivors, Node, survivors.count);
-        *copy =
-            (Node){.parent = node->parent,
-                   .site = node->site,
-                   .target = node->kind == RECORD_MEMBER ? opener_of(node)->calls : node->target,
-                   .context = place,
-                   .function = node->function,
-                   .depth = node->depth,
-                   .kind = node->kind};
+        *copy = (Node){.parent = node->parent,
+                       .site = node->site,
+                       .target = node->kind == RECORD_MEMBER ? (NodeRef)opener_of(node)->calls
+                                                             : node->target,
+                       .context = node->context,
+                       .function = node->function,
+                       .depth = node->depth,
+                       .kind = node->kind};
         forward(&copy->parent);
+        forward(&copy->context);
     }
     forward(&running);
     holders(forward);
