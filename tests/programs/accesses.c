@@ -1,0 +1,135 @@
+/* Each function allocates its own blocks, and uses them in a way that is known. */
+#include <fcntl.h>
+#include <stdint.h>
+#include <ucontext.h>
+#include <unistd.h>
+#include <vgprof.h>
+
+#include "probe.h"
+
+#define AT(Type, block, offset) (*(volatile Type *)((char *)(block) + (offset)))
+#define LOAD_VECTOR(address) __asm__ volatile("movups (%0), %%xmm0\n"                              \
+                                              "movups %%xmm0, %1"                                  \
+                                              :                                                    \
+                                              : "r"(address), "m"(sink)                            \
+                                              : "xmm0", "memory")
+
+/* What is loaded must go somewhere, or Valgrind drops the load. */
+static volatile uint64_t sink[4];
+
+FRAME void t_never(void)
+{
+    LEAK(1000);
+    KEEP(calloc(100, 1));
+}
+
+FRAME void t_sizes(void)
+{
+    void *const block = malloc(100);
+    AT(uint8_t, block, 0) = 1;
+    AT(uint16_t, block, 2) = 1;
+    AT(uint32_t, block, 4) = 1;
+    AT(uint64_t, block, 8) = 1;
+    for (int i = 0; i < 10; i++)
+        sink[0] = AT(uint64_t, block, 8);
+    LOAD_VECTOR(block + 57);
+    __sync_bool_compare_and_swap((int *)block + 20, 0, 1);
+    free(block);
+}
+
+FRAME void t_past_the_end(void)
+{
+    char *const block = malloc(5);
+    LOAD_VECTOR(block + 2);
+    sink[0] = AT(uint8_t, block, 5);
+}
+
+FRAME void t_after_free(void)
+{
+    volatile size_t address = (size_t)malloc(64);
+    AT(uint8_t, address, 40) = 1;
+    free((void *)address);
+    sink[0] = AT(uint8_t, address, 40);
+    LEAK(64);
+}
+
+/* Its accesses cross every boundary that the collector's own tables have. */
+FRAME void t_large(void)
+{
+    char *const block = malloc(64 << 20);
+    for (size_t edge = ((size_t)block >> 22) + 1; edge < ((size_t)block >> 22) + 11; edge++)
+        AT(uint64_t, edge << 22, -3) = 1;
+    free(block);
+}
+
+FRAME void t_system_calls(void)
+{
+    char *const path = malloc(20);
+    for (int i = 0; i < 10; i++)
+        AT(char, path, i) = "/dev/zero"[i];
+    const int fd = open(path, O_RDWR);
+    char *const buffer = malloc(1000);
+    REQUIRE(read(fd, buffer, 300) == 300 && write(fd, buffer + 100, 250) == 250);
+}
+
+FRAME void t_realloc(void)
+{
+    static volatile size_t too_much = -1UL / 4;
+    char *block = malloc(10);
+    AT(uint64_t, block, 0) = 1;
+    REQUIRE(!realloc(block, too_much));
+    block = realloc(block, 500000);
+    AT(uint8_t, block, 400000) = 1;
+}
+
+FRAME void t_piece(char *address, size_t size)
+{
+    VGPROF_POOL_ALLOC(NULL, address, size, NULL);
+}
+
+/* Three pieces share eight bytes. */
+FRAME void t_chunk(void)
+{
+    char *const chunk = malloc(100000);
+    t_piece(chunk + 9, 2);
+    t_piece(chunk + 11, 1);
+    t_piece(chunk + 13, 50000);
+    for (int i = 8; i < 16; i++)
+        AT(uint8_t, chunk, i) = 1;
+    sink[0] = AT(uint32_t, chunk, 30000);
+    VGPROF_POOL_FREE(NULL, chunk + 9);
+    sink[0] = AT(uint16_t, chunk, 9);
+}
+
+static ucontext_t caller, fiber;
+
+static void on_fiber(void)
+{
+    volatile char local[1000];
+    for (int i = 0; i < 100; i++)
+        local[0] = 1;
+    KEEP(local);
+}
+
+FRAME void t_stack(void)
+{
+    getcontext(&fiber);
+    fiber.uc_stack = (stack_t){.ss_sp = malloc(65536), .ss_size = 65536};
+    fiber.uc_link = &caller;
+    makecontext(&fiber, on_fiber, 0);
+    swapcontext(&caller, &fiber);
+}
+
+int main(void)
+{
+    t_never();
+    t_sizes();
+    t_past_the_end();
+    t_after_free();
+    t_large();
+    t_system_calls();
+    t_realloc();
+    t_chunk();
+    t_stack();
+    return 0;
+}

@@ -1,0 +1,58 @@
+"""--access=yes counts the bytes read and written in each block, and those never touched."""
+
+import contextlib
+from collections import Counter, defaultdict
+
+import pytest
+from support import build, profile
+
+
+def usage_by_function(result):
+    """{function: (bytes read, bytes written, bytes untouched, blocks untouched)}"""
+    sums = defaultdict(Counter)
+    for row in result.report("--by=site")["rows"]:
+        sums[row["function"]].update(row["self"], bytes=row["untouchedBytes"])
+        sums[row["function"]].update(blocks=row["untouchedBlocks"])
+    return {name: (n["rdB"], n["wrB"], n["bytes"], n["blocks"]) for name, n in sums.items()}
+
+
+@pytest.fixture(scope="module")
+def usage(tmp_path_factory):
+    with contextlib.chdir(tmp_path_factory.mktemp("access")):
+        result = profile(build("accesses.c", "-O2", "-w", "-fno-builtin"), options=["--access=yes"])
+        result.check_sums()
+        return usage_by_function(result)
+
+
+@pytest.mark.parametrize(
+    "function, expected",
+    [
+        ("t_never", (0, 0, 1100, 2)),
+        ("t_sizes", (80 + 16 + 4, 15 + 4, 100 - 15 - 16 - 4, 0)),
+        ("t_past_the_end", (3, 0, 2, 0)),
+        ("t_after_free", (0, 1, 63 + 64, 1)),
+        ("t_large", (0, 80, (64 << 20) - 80, 0)),
+        ("t_system_calls", (10 + 250, 10 + 300, 10 + 650, 0)),
+        ("t_realloc", (10, 8 + 10 + 1, 2 + 500_000 - 11, 0)),
+        ("t_piece", (4, 6, 50_000 - 7, 0)),
+        ("t_chunk", (2, 2, 100_000 - 50_003 - 2, 0)),
+    ],
+)
+def test_known_accesses(usage, function, expected):
+    assert usage[function] == expected
+
+
+def test_a_block_that_serves_as_a_stack(usage):
+    assert 100 <= usage["t_stack"][1] < 200
+
+
+@pytest.mark.parametrize("compiler, flags", [("ldc2", []), ("gdc", ["-shared-libphobos"])])
+def test_the_garbage_collectors_scanning_is_no_use(compiler, flags):
+    program = build("accesses.d", "-O2", *flags, compiler=compiler)
+    usage = usage_by_function(profile(program, options=["--access=yes"]))
+    assert usage["t_idle"] == (0, 0, 100_000, 1)
+    assert usage["t_used"] == (240, 80, 720, 0)
+
+
+def test_without_the_option_there_are_no_such_events():
+    assert not {"rdB", "wrB"} & profile("true").totals.keys()
