@@ -7,10 +7,10 @@ import pytest
 from support import build, profile
 
 
-def usage_by_function(result):
+def usage_by_function(result, *filters):
     """{function: (bytes read, bytes written, bytes untouched, blocks untouched)}"""
     sums = defaultdict(Counter)
-    for row in result.report("--by=site")["rows"]:
+    for row in result.report("--by=site", *filters)["rows"]:
         sums[row["function"]].update(row["self"], bytes=row["untouchedBytes"])
         sums[row["function"]].update(blocks=row["untouchedBlocks"])
     return {name: (n["rdB"], n["wrB"], n["bytes"], n["blocks"]) for name, n in sums.items()}
@@ -49,7 +49,7 @@ def test_a_block_that_serves_as_a_stack(usage):
 @pytest.mark.parametrize("compiler, flags", [("ldc2", []), ("gdc", ["-shared-libphobos"])])
 def test_the_garbage_collectors_scanning_is_no_use(compiler, flags):
     program = build("accesses.d", "-O2", *flags, compiler=compiler)
-    usage = usage_by_function(profile(program, options=["--access=yes"]))
+    usage = usage_by_function(profile(program, options=["--access=yes"]), "--heap=GC")
     assert usage["t_idle"] == (0, 0, 100_000, 1)
     assert usage["t_used"] == (240, 80, 720, 0)
 

@@ -80,7 +80,7 @@ def test_wild_requests_harm_nothing(pools, access):
 @pytest.mark.parametrize("level", ["-O0", "-O2"])
 def test_a_pool_in_d(level):
     result = profile(build("pools.d", level))
-    live = {name: row["self"]["curB"] for name, row in result.rows("--by=site").items()}
-    by_function = {name: sum(n for site, n in live.items() if name in site) for name in ("t_chunk", "t_nodes")}
-    assert by_function == {"t_chunk": 880, "t_nodes": 120}
+    for function, heap, live in (("t_chunk", "GC", 880), ("t_nodes", "pool", 120)):
+        sites = result.report("--by=site", f"--heap={heap}")["rows"]
+        assert sum(row["self"]["curB"] for row in sites if row["function"] == function) == live
     assert result.rows("--by=type")["Node"]["self"]["totB"] == 320

@@ -3,6 +3,7 @@
 #include <string.h>
 
 #include "symbolizer/d_typing.h"
+#include "profile/short_name.h"
 #include "symbolizer/typing.h"
 
 /* An outermost allocator's frame. Its instructions cannot be split among its blocks, so they go to
@@ -40,9 +41,7 @@ Heap *heap_new(Naming *naming)
     };
     for (uint32_t id = 1; id < naming->raw->alloc_fns.count; id++) {
         g_autofree char *pattern = g_utf8_make_valid(naming->raw->alloc_fns.at[id], -1);
-        g_autofree char *with_parameters = g_strconcat(pattern, "(*", NULL);
         g_ptr_array_add(heap->patterns, g_pattern_spec_new(pattern));
-        g_ptr_array_add(heap->patterns, g_pattern_spec_new(with_parameters));
     }
     TABLE_INIT(heap->is_wrapper, 0);
     TABLE_INIT(heap->call_over, 0);
@@ -52,10 +51,16 @@ Heap *heap_new(Naming *naming)
 
 static bool matches_alloc_fn(const Heap *heap, const char *name)
 {
-    g_autofree char *valid = heap->patterns->len ? g_utf8_make_valid(name, -1) : NULL;
+    if (heap->patterns->len == 0)
+        return false;
+    g_autofree char *valid = g_utf8_make_valid(name, -1);
+    g_autofree char *with_arguments = short_name_drop_parameters(valid);
+    g_autofree char *bare = short_name_strip(valid);
+    const char *const names[] = {valid, with_arguments, bare};
     for (guint index = 0; index < heap->patterns->len; index++)
-        if (g_pattern_spec_match_string(heap->patterns->pdata[index], valid))
-            return true;
+        for (size_t form = 0; form < G_N_ELEMENTS(names); form++)
+            if (g_pattern_spec_match_string(heap->patterns->pdata[index], names[form]))
+                return true;
     return false;
 }
 
