@@ -89,6 +89,8 @@ def test_a_change_in_the_block_is_noticed():
         (b"name,value\n", "not a profile"),
         (WHOLE.replace(b"block version: 1", b"block version: 999"), "newer vgprof"),
         (WHOLE + WHOLE, "vgprof merge"),
+        (WHOLE.replace(b"\n", b"\r"), "CR alone"),
+        (WHOLE.replace(b"# vgprof block b", b"\x1b[0m# vgprof block b"), "colour codes"),
         (gzip.compress(WHOLE), "gzip"),
         (WHOLE.decode().encode("utf-16"), "UTF-16"),
         (bytes(Record()), "vgprof symbolize"),

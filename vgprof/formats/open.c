@@ -36,16 +36,35 @@ static const char *explain_other_file(Text text)
     return other_files[index].explanation;
 }
 
-Profile *formats_parse_profile(const char *bytes, size_t size, GError **error)
+static Profile *parse(Text text, GError **error)
 {
-    Text text = {bytes, bytes + size};
-    text_take_prefix(&text, "\xef\xbb\xbf"); /* the byte order mark that some editors add */
     if (callgrind_is_format_of(text))
         return block_is_announced(text) ? block_read(text, error) : callgrind_read(text, error);
     if (trace_log_is_format_of(text))
         return trace_log_read(text, error);
     profile_refuse(error, "%s", explain_other_file(text));
     return NULL;
+}
+
+/* Marks that a text gets on its way through a terminal, an editor or a web page. */
+static const char *find_mishap(Text text)
+{
+    if (text_after(text, "\r").at && !text_after(text, "\n").at)
+        return "its lines end with CR alone";
+    if (text_after(text, "\033[0m").at)
+        return "it has a terminal's colour codes";
+    return text_after(text, "\u00a0").at ? "it has non-breaking spaces" : NULL;
+}
+
+Profile *formats_parse_profile(const char *bytes, size_t size, GError **error)
+{
+    Text text = {bytes, bytes + size};
+    text_take_prefix(&text, "\xef\xbb\xbf"); /* the byte order mark that some editors add */
+    Profile *profile = parse(text, error);
+    const char *mishap = profile || memchr(bytes, 0, size) ? NULL : find_mishap(text);
+    if (mishap)
+        g_prefix_error(error, "%s, and ", mishap);
+    return profile;
 }
 
 static GBytes *read_file(const char *path, GError **error)
