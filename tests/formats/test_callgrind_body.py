@@ -26,7 +26,7 @@ def test_the_arcs_into_a_function_are_its_inclusive_cost(seed):
     record, own, inclusive = Record(), Counter(), Counter()
     for _ in range(40):
         stack, cost = rng.choices("abcdef", k=rng.randint(1, 9)), rng.randint(1, 1000)
-        record.stack(";".join(stack), cost)
+        record.blocks(record.stack(";".join(stack), cost), 1, 2 * cost)
         own[stack[-1]] += cost
         inclusive.update(dict.fromkeys(stack, cost))
     result = record.symbolize()
@@ -34,6 +34,7 @@ def test_the_arcs_into_a_function_are_its_inclusive_cost(seed):
     arcs_into = Counter()
     for (_, callee), costs in result.body.arcs.items():
         arcs_into[callee] += costs["Ir"]
+        assert costs["totB"] == costs["curB"] == 2 * costs["Ir"]
     assert arcs_into == inclusive
     for options, expected in ((), own), (["--inclusive=yes"], inclusive):
         listing = annotate("out", "--show=Ir", *options)

@@ -78,6 +78,52 @@ static uint32_t *add_calls(const Profile *profile, ProfileFlat *flat)
     return arcs;
 }
 
+/* The contexts that have heap rows in their subtree, children first. They are few in a large tree.
+ */
+static GArray *list_allocating_contexts(const Profile *profile)
+{
+    g_autofree bool *allocates = g_new0(bool, profile->contexts.count);
+    for (uint32_t id = 1; id < profile->heap.count; id++)
+        allocates[profile->heap.at[id].context] = true;
+    GArray *list = g_array_new(FALSE, FALSE, sizeof(uint32_t));
+    for (uint32_t id = profile->contexts.count - 1; id > 0; id--) {
+        if (allocates[id]) {
+            allocates[profile->contexts.at[id].parent] = true;
+            g_array_append_val(list, id);
+        }
+    }
+    return list;
+}
+
+static void add_to_arc(ProfileFlat *flat, uint32_t arc, ProfileEventId event, uint64_t cost)
+{
+    if (arc && cost)
+        ((ProfileFlatArc *)table_row(&flat->arcs, arc))->costs[event] += cost;
+}
+
+static void add_arc_costs(const Profile *profile, ProfileFlat *flat, const uint32_t *arcs)
+{
+    g_autofree uint64_t *costs = profile_context_costs(profile, PROFILE_IR, true);
+    for (uint32_t id = 1; id < profile->contexts.count; id++) {
+        add_to_arc(flat, arcs[id], PROFILE_IR, costs[id]);
+        costs[id] = 0;
+    }
+
+    g_autoptr(GArray) allocating = list_allocating_contexts(profile);
+    for (ProfileEventId event = PROFILE_IR + 1; event < PROFILE_STANDARD_EVENTS; event++) {
+        for (uint32_t id = 1; id < profile->heap.count; id++)
+            costs[profile->heap.at[id].context] += profile->heap.at[id].costs[event];
+        for (guint index = 0; index < allocating->len; index++) {
+            const uint32_t id = g_array_index(allocating, uint32_t, index);
+            if (costs[id]) {
+                add_to_arc(flat, arcs[id], event, costs[id]);
+                costs[profile->contexts.at[id].parent] += costs[id];
+                costs[id] = 0;
+            }
+        }
+    }
+}
+
 ProfileFlat *profile_flatten(const Profile *profile)
 {
     ProfileFlat *flat = profile_flat_new(profile->event_count);
@@ -85,15 +131,6 @@ ProfileFlat *profile_flatten(const Profile *profile)
     g_autofree uint32_t *arcs = add_calls(profile, flat);
     table_drop_index(&flat->lines);
     table_drop_index(&flat->arcs);
-
-    const ProfileCosts totals = profile_sum_costs(profile);
-    for (ProfileEventId event = 0; event < PROFILE_STANDARD_EVENTS; event++) {
-        if (!totals.of[event])
-            continue;
-        g_autofree uint64_t *costs = profile_context_costs(profile, event, true);
-        for (uint32_t id = 1; id < profile->contexts.count; id++)
-            if (costs[id] && arcs[id])
-                ((ProfileFlatArc *)table_row(&flat->arcs, arcs[id]))->costs[event] += costs[id];
-    }
+    add_arc_costs(profile, flat, arcs);
     return flat;
 }
