@@ -130,3 +130,27 @@ def test_order_and_top(queries):
 def test_several_files_add_up(queries, habits):
     rows = as_json("report", "--by=process", queries.path, habits.path)["rows"]
     assert [row["self"]["Ir"] for row in rows] == [p.body.totals["Ir"] for p in (habits, queries)]
+
+
+def test_a_large_profiles_ready_made_table_is_that_of_its_tree():
+    calls = "".join(
+        f"FRAME void t_{level}(void) {{ CALL(t_{level - 1}());\nCALL(t_{level - 1}()); }}\n"
+        for level in range(1, 16)
+    )
+    leaf = "INLINED void t_0(void) { LEAK(2); }\n"
+    source = write("wide.c", f'#include "probe.h"\n{leaf}{calls}int main(void) {{ t_15(); }}')
+    result = profile(build(source, "-O2"))
+    content = result.path.read_text()
+    assert "digest begins" in content
+    rows = result.rows()
+    assert (rows["t_1"]["calls"], rows["t_1"]["inclusive"]["totB"]) == (2**14, 2**16)
+
+    # What comes through a pipe is read whole.
+    for options in (["--format=json"], ["--top=0", "--inclusive"]):
+        piped = vgprof("report", *options, "/dev/stdin", input=content).stdout
+        direct = vgprof("report", *options, result.path).stdout
+        assert direct.replace(str(result.path), "/dev/stdin") == piped
+
+    middle = (content.index("block begins") + len(content)) // 2
+    write("damaged", content[:middle] + content[middle + 8 :])
+    assert "damaged" in vgprof("report", "damaged", status=2).stderr

@@ -106,12 +106,12 @@ uint32_t cli_choose_event(const Profile *profile, const char *name)
     const char *names[PROFILE_EVENT_LIMIT + 1] = {NULL};
     for (uint32_t id = 0, count = 0; id < profile->event_count; id++) {
         const ProfileEvent *event = &profile->events[id];
-        const bool needs_option = !profile->flat && (id == PROFILE_RD_B || id == PROFILE_WR_B);
+        const bool needs_option = id == PROFILE_RD_B || id == PROFILE_WR_B;
         if (event->is_present)
             names[count++] = event->name;
         else if (g_ascii_strcasecmp(event->name, name) == 0)
             cli_fail("the profile has no %s%s", event->name,
-                     needs_option ? ": run the program with --access=yes" : "");
+                     needs_option ? ": that needs 'vgprof run --access=yes'" : "");
     }
     cli_fail_unknown("event", name, names);
 }

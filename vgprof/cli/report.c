@@ -1,6 +1,7 @@
 #include "config.h"
 
 #include "cli/view.h"
+#include "formats/open.h"
 
 enum { USUAL_ROWS = 20 };
 
@@ -69,6 +70,17 @@ static void print_text(const Report *report)
     view_print_omitted(count - MIN(count, report->top), stdout);
 }
 
+/* A large profile has its plain table by function ready made. */
+static View load(const ViewOptions *options, ViewFormat format, char *const *named, GroupBy by)
+{
+    g_auto(GStrv) files = input_choose_files(named);
+    const bool is_plain = by == GROUP_FUNCTION && !files[1] && !input_has_filters(&options->input);
+    Profile *digest = is_plain ? formats_open_digest(files[0]) : NULL;
+    if (digest)
+        return view_make(digest, files[0], view_wants_full_names(options, format));
+    return view_load(options, format, files);
+}
+
 static int run_report(char **arguments)
 {
     g_auto(ViewOptions) options = {0};
@@ -88,7 +100,7 @@ static int run_report(char **arguments)
     const ViewFormat format = view_choose_format(&options, VIEW_CSV);
     const uint32_t top = view_choose_top(&options, format, USUAL_ROWS);
 
-    g_auto(View) view = view_load(&options, format, files);
+    g_auto(View) view = load(&options, format, files, by);
     g_autoptr(Grouping) grouping = view_group(&view, by);
     if (is_inclusive)
         view_require_inclusive(&view, grouping);
