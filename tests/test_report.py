@@ -141,7 +141,7 @@ def test_a_large_profiles_ready_made_table_is_that_of_its_tree():
     source = write("wide.c", f'#include "probe.h"\n{leaf}{calls}int main(void) {{ t_15(); }}')
     result = profile(build(source, "-O2"))
     content = result.path.read_text()
-    assert "digest begins" in content
+    assert "# digest by" in content
     rows = result.rows()
     assert (rows["t_1"]["calls"], rows["t_1"]["inclusive"]["totB"]) == (2**14, 2**16)
 

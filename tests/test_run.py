@@ -45,10 +45,17 @@ def test_death_by_a_signal_is_passed_on_after_the_summary():
 
 
 def test_a_signal_to_vgprof_reaches_the_program():
-    script = "trap 'exit 5' TERM; echo ready; read line"
+    source = write(
+        "waiting.c",
+        """
+        #include <signal.h>
+        #include <unistd.h>
+        static void leave(int number) { _exit(5); }
+        int main(void) { signal(SIGTERM, leave); write(1, "ready\\n", 6); sleep(100); }
+        """,
+    )
     with subprocess.Popen(
-        [VGPROF, "run", "-q", "-o", "out", "sh", "-c", script],
-        stdin=subprocess.PIPE,
+        [VGPROF, "run", "-q", "-o", "out", build(source)],
         stdout=subprocess.PIPE,
         env=environment(),
     ) as process:
