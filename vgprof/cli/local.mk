@@ -23,3 +23,4 @@ bin_vgprof_SOURCES += vgprof/cli/diff.c
 bin_vgprof_SOURCES += vgprof/cli/export.c
 bin_vgprof_SOURCES += vgprof/cli/merge.c
 bin_vgprof_SOURCES += vgprof/cli/symbolize.c
+bin_vgprof_SOURCES += vgprof/cli/serve.c vgprof/cli/serve.h

@@ -3,6 +3,7 @@
 #include <glib/gstdio.h>
 #include <string.h>
 
+#include "cli/serve.h"
 #include "cli/summary.h"
 #include "cli/terminal.h"
 #include "formats/callgrind_write.h"
@@ -13,6 +14,7 @@ typedef struct {
     const char *output;
     bool separates_threads;
     CallgrindOptions format;
+    ObjectCache *cache;
 } Settings;
 
 /* Callgrind's names: PATH-01, PATH-02 and so on. */
@@ -47,8 +49,7 @@ static bool is_same_file(const char *path, const char *other_path)
            one.st_ino == other.st_ino;
 }
 
-static bool symbolize(ObjectCache *cache, const char *raw_path, const Settings *settings,
-                      GError **error)
+static bool symbolize(const char *raw_path, const Settings *settings, bool sums_up, GError **error)
 {
     g_autoptr(RawRecord) raw = raw_open(raw_path, error);
     if (!raw) {
@@ -62,15 +63,23 @@ static bool symbolize(ObjectCache *cache, const char *raw_path, const Settings *
         return profile_refuse(error, "the profile cannot take the place of its raw record, %s",
                               raw_path);
 
-    g_autoptr(Profile) profile = symbolizer_make_profile(cache, raw);
+    g_autoptr(Profile) profile = symbolizer_make_profile(settings->cache, raw);
     const bool separates = settings->separates_threads && profile->threads.count > 1;
     if (separates ? !write_threads(profile, settings->format, path, error)
                   : !callgrind_write_file(profile, &settings->format, path, error))
         return false;
     g_unlink(raw_path);
-    if (strcmp(path, "-") != 0)
+    if (sums_up && strcmp(path, "-") != 0)
         print_summary(g_steal_pointer(&profile), path, separates ? "-*" : "");
     return true;
+}
+
+static bool symbolize_or_complain(const char *raw_path, bool sums_up, void *settings)
+{
+    g_autoptr(GError) error = NULL;
+    if (!symbolize(raw_path, settings, sums_up, &error))
+        terminal_print(stderr, TERMINAL_PLAIN, "vgprof: %s", error->message);
+    return !error;
 }
 
 static bool is_chosen(const char *answer, const char *wanted)
@@ -85,6 +94,7 @@ static int run_symbolize(char **arguments)
     g_autofree char *separate_threads = NULL;
     g_autofree char *compress_strings = NULL;
     g_autofree char *compress_positions = NULL;
+    gboolean serves = FALSE;
     const GOptionEntry options[] = {
         {"output", 'o', 0, G_OPTION_ARG_FILENAME, &output,
          "Write the profile here, not where the run asked", "FILE"},
@@ -94,30 +104,29 @@ static int run_symbolize(char **arguments)
                          "yes|no"),
         VIEW_TEXT_OPTION("compress-pos", compress_positions, "Write relative line numbers",
                          "yes|no"),
+        {"serve", 0, G_OPTION_FLAG_HIDDEN, G_OPTION_ARG_NONE, &serves, NULL, NULL},
         {0},
     };
     g_auto(GStrv) records = cli_parse_options(&symbolize_command, arguments, options, NULL);
-    if (!records[0])
+    if (!records[0] && !serves)
         cli_fail("name a raw record");
-    if (output && records[1])
+    if (output && (serves || records[1]))
         cli_fail("-o names one profile, so give one raw record");
-    const Settings settings = {
+    Settings settings = {
         .output = output,
         .separates_threads = is_chosen(separate_threads, "yes"),
         .format = {.repeat_names = is_chosen(compress_strings, "no"),
                    .absolute_lines = is_chosen(compress_positions, "no")},
+        .cache = objects_new(),
     };
 
     int status = 0;
-    ObjectCache *cache = objects_new();
-    for (char **record = records; *record; record++) {
-        g_autoptr(GError) error = NULL;
-        if (!symbolize(cache, *record, &settings, &error)) {
-            terminal_print(stderr, TERMINAL_PLAIN, "vgprof: %s", error->message);
+    for (char **record = records; *record; record++)
+        if (!symbolize_or_complain(*record, true, &settings))
             status = CLI_EXIT_BAD_INPUT;
-        }
-    }
-    objects_free(cache);
+    if (serves)
+        serve(symbolize_or_complain, &settings);
+    objects_free(settings.cache);
     return status;
 }
 

@@ -45,6 +45,8 @@ typedef enum {
     RECORD_ORIGINS,     /* many RecordOrigin */
     RECORD_TALLIES,     /* many RecordTally */
     RECORD_TIMELINE,    /* many RecordSample */
+    RECORD_TRACE_CALLS, /* a block of trace_event.h with no heap events */
+    RECORD_TRACE_MIXED, /* one with some, which refer to the next segment */
     RECORD_END,         /* empty */
 } RecordKind;
 
@@ -62,6 +64,7 @@ typedef enum {
     RECORD_ACCESS = 1 << 3,            /* --access=yes: bytes read and written are known */
     RECORD_SAW_GC_SWEEP = 1 << 8, /* some object defines the sweep that the collector follows */
     RECORD_SAW_D = 1 << 9,        /* some object has D modules, even if it is stripped */
+    RECORD_TRACED = 1 << 8,       /* a trace is to be written, even if it has no events */
 } RecordProcessFlag;
 
 typedef struct {
@@ -110,7 +113,9 @@ typedef enum {
     RECORD_CODE,      /* named by its symbol, or else as object+0xaddress */
     RECORD_ALLOCATOR, /* the same, and a watched entry point that allocates, frees or collects */
     RECORD_GENERATED, /* all code that is in no ELF object */
-    RECORD_REGION,    /* a frame that the program opened by request; the symbol is plain text */
+    /* A frame that the program opened by request. The symbol is plain text, and the object that of
+     * the function which opened it, whose code it runs. */
+    RECORD_REGION,
 } RecordFunctionKind;
 
 typedef struct {

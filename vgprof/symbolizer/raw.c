@@ -148,6 +148,10 @@ static bool add_chunk(RawRecord *raw, RecordKind kind, const void *bytes, size_t
         return segment && add_entries(raw, &segment->origins, sizeof(RecordOrigin), bytes, size);
     case RECORD_TALLIES:
         return segment && add_entries(raw, &segment->tallies, sizeof(RecordTally), bytes, size);
+    case RECORD_TRACE_CALLS:
+    case RECORD_TRACE_MIXED:
+        return table_append(&raw->trace.any, &(RawTraceBlock){bytes, size, raw->segments.count,
+                                                              kind == RECORD_TRACE_MIXED});
     case RECORD_END:
         break;
     }
@@ -320,6 +324,7 @@ static RawRecord *parse(GMappedFile *file, const char *bytes, size_t size, GErro
     TABLE_INIT(raw->threads, 0);
     TABLE_INIT(raw->type_names, 0);
     TABLE_INIT(raw->segments, 0);
+    TABLE_INIT(raw->trace, 0);
     if (!add_chunks(raw, bytes, size, error) || !check_references(raw, error))
         return NULL;
     return g_steal_pointer(&raw);
@@ -350,7 +355,7 @@ void raw_free(RawRecord *raw)
     clear_array(&raw->timeline);
     Table *tables[] = {&raw->arguments.any,  &raw->alloc_fns.any, &raw->notes.any,
                        &raw->objects.any,    &raw->functions.any, &raw->threads.any,
-                       &raw->type_names.any, &raw->segments.any};
+                       &raw->type_names.any, &raw->segments.any,  &raw->trace.any};
     for (size_t index = 0; index < G_N_ELEMENTS(tables); index++)
         table_clear(tables[index]);
     g_clear_pointer(&raw->file, g_mapped_file_unref);

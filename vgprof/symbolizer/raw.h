@@ -64,6 +64,14 @@ typedef struct {
     RawArray tallies;
 } RawSegment;
 
+/* Its events are not checked. */
+typedef struct {
+    const uint8_t *bytes;
+    uint32_t size;
+    uint32_t segment; /* that its heap events refer to; a damaged record may lack it */
+    bool has_heap_events;
+} RawTraceBlock;
+
 typedef struct {
     const RecordProcess *process;
     const char *output; /* or NULL */
@@ -76,6 +84,7 @@ typedef struct {
     TABLE(RawThread) threads;
     TABLE(RawTypeName) type_names;
     TABLE(RawSegment) segments;
+    TABLE(RawTraceBlock) trace;
     RawArray sites;
     RawArray stretches;
     RawArray timeline;

@@ -4,6 +4,7 @@
 #include <pub_tool_tooliface.h>
 
 #include "tool/core.h"
+#include "tool/cpu.h"
 #include "tool/limit.h"
 #include "tool/shadow.h"
 #include "tool/vector.h"
@@ -113,7 +114,7 @@ static void count(Addr address, SizeT size, Bool is_write)
     if (!use)
         return;
     const SizeT inside = VG_MIN(size, use->end - address);
-    *(is_write ? &use->written : &use->read) += inside;
+    *(is_write ? &use->written : &use->read) += inside & cpu.mask;
     shadow_touched(address, address + inside, SHADOW_SET);
 }
 
@@ -146,7 +147,8 @@ static void before_kernel_reads_text(CorePart part, ThreadId id, const HChar *wh
     if (!use_around(address))
         return;
     const SizeT readable = core_copy_text(text, address, sizeof text);
-    before_kernel_reads(part, id, what, address, VG_MIN(VG_(strnlen)(text, readable) + 1, readable));
+    before_kernel_reads(part, id, what, address,
+                        VG_MIN(VG_(strnlen)(text, readable) + 1, readable));
 }
 
 static void after_kernel_writes(CorePart part, ThreadId id, Addr address, SizeT size)

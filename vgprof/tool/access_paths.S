@@ -4,6 +4,7 @@
  * two statements, where only %rax, %rcx, %rdx, %r11 and the flags are free. */
 #include "tool/access.h"
 #include "tool/access_ir.h"
+#include "tool/cpu.h"
 #include "tool/shadow.h"
 
 #define SPAN_MASK ((1 << SHADOW_SPAN_BITS) - 1)
@@ -46,8 +47,10 @@
     jbe     4f
     cmp     $\size, %rcx
     cmova   size_\size, %ecx
+    cmpb    $0, cpu + CPU_MASK
+    je      3f
     add     %rcx, \counter(%r11)
-    mov     low_bits(,%rcx,4), %r11d
+3:  mov     low_bits(,%rcx,4), %r11d
     mov     %eax, %ecx
     and     $63, %ecx
     cmp     $64 - \size, %ecx

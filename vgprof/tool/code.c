@@ -11,6 +11,7 @@
 typedef struct {
     RecordFunction record;
     const HChar *symbol;
+    UInt host; /* of a region */
 } Function;
 
 /* A function that is known only from a call into a gap. */
@@ -32,7 +33,7 @@ static UInt add_function(RecordFunction record, const HChar *symbol)
 {
     if (!functions)
         functions = VG_(newXA)(VG_(malloc), "vgprof.code", VG_(free), sizeof(Function));
-    const Function function = {record, symbol};
+    const Function function = {record, symbol, 0};
     return VG_(addToXA)(functions, &function) + 1;
 }
 
@@ -44,6 +45,27 @@ UInt code_add_function(RecordFunctionKind kind, const HChar *name)
 const HChar *code_symbol(UInt function)
 {
     return ((const Function *)VG_(indexXA)(functions, function - 1))->symbol;
+}
+
+UInt code_add_region(const HChar *name, UInt host)
+{
+    const UInt region = code_add_function(RECORD_REGION, name);
+    Function *const function = VG_(indexXA)(functions, region - 1);
+    function->host = host;
+    if (host)
+        function->record.object = ((Function *)VG_(indexXA)(functions, host - 1))->record.object;
+    return region;
+}
+
+Bool code_is_region(UInt function)
+{
+    return ((const Function *)VG_(indexXA)(functions, function - 1))->record.kind == RECORD_REGION;
+}
+
+UInt code_host(UInt function)
+{
+    const UInt host = ((const Function *)VG_(indexXA)(functions, function - 1))->host;
+    return host ? host : function;
 }
 
 static Place locate_in_object(Addr address, const Mapping *mapping)

@@ -52,8 +52,15 @@ void code_continue(const Place *place, UInt function);
 /* Whether any generated code has run in the range, or on both sides of it. */
 Bool code_may_have_been_generated(Addr start, SizeT size);
 
-/* A function that has no code, such as a named region. The name must outlive the run. */
+/* A function that has no code. The name must outlive the run. */
 UInt code_add_function(RecordFunctionKind kind, const HChar *name);
+
+/* See region.h. The host may be 0. */
+UInt code_add_region(const HChar *name, UInt host);
+Bool code_is_region(UInt function);
+
+/* The function whose code runs in a context of this one: itself, unless it is a region. */
+UInt code_host(UInt function);
 
 /* Mangled; NULL if it has none. */
 const HChar *code_symbol(UInt function);

@@ -4,16 +4,22 @@
 #include <pub_tool_libcbase.h>
 #include <pub_tool_libcfile.h>
 #include <pub_tool_libcprint.h>
+#include <pub_tool_libcproc.h>
 #include <pub_tool_mallocfree.h>
 #include <pub_tool_vkiscnums.h>
 
+#include "record/serve.h"
 #include "tool/core.h"
+#include "tool/options.h"
 #include "tool/text.h"
+#include "tool/vector.h"
 
 enum {
     LINUX_X_OK = 1,
+    LINUX_SOCK_STREAM = 1,
+    LINUX_MSG_NOSIGNAL = 0x4000,
     LINUX_CLOSE_RANGE = 436,
-    LINUX_F_DUPFD_CLOEXEC = 1030,
+    LINUX_SHUT_RDWR = 2,
     LIMIT_COUNT = 16,
     CHILD_STACK_SIZE = 8192,
     STREAM_COUNT = 3,
@@ -21,12 +27,15 @@ enum {
 };
 
 typedef struct {
-    const HChar *const *arguments;
-    Int streams[STREAM_COUNT];
+    Word pid; /* of the process that waits for it; 0 if it is not running */
+    Word user;
+    Int socket; /* the only descriptor, since the core sets few aside */
+    Int other_end;
     Word error; /* minus the error number, if it did not start */
     Int status;
 } Job;
 
+static Job job;
 static HChar *program;
 static struct vki_rlimit first_limits[LIMIT_COUNT];
 static Word first_umask;
@@ -64,88 +73,154 @@ static Word become_companion(void *context)
 {
     static const HChar *const no_environment[] = {NULL};
     static const vki_sigset_t no_signals;
-    Job *const job = context;
-    for (UInt fd = 0; fd < STREAM_COUNT; fd++)
-        core_syscall(__NR_dup2, job->streams[fd], fd, 0, 0);
-    core_syscall(LINUX_CLOSE_RANGE, STREAM_COUNT, ~0U, 0, 0);
-    core_syscall(__NR_chdir, (UWord) "/", 0, 0, 0);
+    const HChar *const arguments[] = {
+        "vgprof",
+        "symbolize",
+        "--serve",
+        options.separates_threads ? "--separate-threads=yes" : "--separate-threads=no",
+        options.compresses_strings ? "--compress-strings=yes" : "--compress-strings=no",
+        options.compresses_positions ? "--compress-pos=yes" : "--compress-pos=no",
+        NULL,
+    };
+    (void)context;
     core_syscall(__NR_umask, first_umask, 0, 0, 0);
     core_syscall(__NR_rt_sigprocmask, VKI_SIG_SETMASK, (UWord)&no_signals, 0, sizeof no_signals);
-    job->error =
-        core_syscall(__NR_execve, (UWord)program, (UWord)job->arguments, (UWord)no_environment, 0);
+    job.error =
+        core_syscall(__NR_execve, (UWord)program, (UWord)arguments, (UWord)no_environment, 0);
     return EXEC_FAILED;
 }
 
 /* A process that execs signals its parent when it ends, whatever it was created with. So this one,
- * which sends no signal, stands between. */
+ * which sends no signal, stands between. Its own session keeps the program's signals away. */
 static Word run_and_wait(void *context)
 {
     static UChar stack[CHILD_STACK_SIZE] __attribute__((aligned(16)));
     static const vki_sigaction_toK_t default_action;
-    Job *const job = context;
+    (void)context;
+    core_syscall(__NR_setsid, 0, 0, 0, 0);
     for (UInt signal = 1; signal <= _VKI_NSIG; signal++)
         core_syscall(__NR_rt_sigaction, signal, (UWord)&default_action, 0, sizeof(vki_sigset_t));
     for (UInt resource = 0; resource < LIMIT_COUNT; resource++)
         restore_limit(resource);
-    const Word pid = core_vfork(become_companion, job, stack + sizeof stack, VKI_SIGCHLD);
+    for (UInt fd = 0; fd < STREAM_COUNT; fd++)
+        core_syscall(__NR_dup2, job.other_end, fd, 0, 0);
+    /* A kernel before 5.9 cannot close a range, and the socket must not outlive the collector. */
+    core_syscall(__NR_close, job.socket, 0, 0, 0);
+    core_syscall(LINUX_CLOSE_RANGE, STREAM_COUNT, ~0U, 0, 0);
+    core_syscall(__NR_chdir, (UWord) "/", 0, 0, 0);
+    const Word pid = core_vfork(become_companion, NULL, stack + sizeof stack, VKI_SIGCHLD);
     if (pid < 0)
-        job->error = pid;
+        job.error = pid;
     else
-        core_syscall(__NR_wait4, pid, (UWord)&job->status, 0, 0);
+        core_syscall(__NR_wait4, pid, (UWord)&job.status, 0, 0);
     return 0;
 }
 
 /* ---- In the collector ---- */
 
-/* A file in memory. It is kept clear of the standard streams, which the program may have closed. */
-static Int new_stream(void)
-{
-    const Word fd = core_syscall(__NR_memfd_create, (UWord) "vgprof", 0, 0, 0);
-    const Word moved = core_syscall(__NR_fcntl, fd, LINUX_F_DUPFD_CLOEXEC, STREAM_COUNT, 0);
-    VG_(close)((Int)fd);
-    return (Int)moved;
-}
-
-static void relay(Int fd)
-{
-    struct vg_stat status;
-    if (VG_(fstat)(fd, &status) != 0 || !status.size)
-        return;
-    HChar *const text = VG_(calloc)("vgprof.companion", 1, status.size + 1);
-    core_syscall(__NR_pread64, fd, (UWord)text, status.size, 0);
-    VG_(umsg)("%s", text);
-    VG_(free)(text);
-}
-
-static void run(Job *job, Bool shows_output)
+static void start(void)
 {
     static UChar stack[CHILD_STACK_SIZE] __attribute__((aligned(16)));
-    for (UInt fd = 0; fd < STREAM_COUNT; fd++)
-        job->streams[fd] = new_stream();
-    const Word pid = core_vfork(run_and_wait, job, stack + sizeof stack, 0);
-    if (pid < 0)
-        job->error = pid;
-    else
-        core_syscall(__NR_wait4, pid, 0, __VKI_WALL, 0);
-    if (shows_output)
-        relay(job->streams[1]);
-    relay(job->streams[2]);
-    for (UInt fd = 0; fd < STREAM_COUNT; fd++)
-        VG_(close)(job->streams[fd]);
+    job = (Job){.user = VG_(geteuid)(), .status = VKI_SIGKILL};
+    Int ends[2] = {0};
+    job.error = core_syscall(__NR_socketpair, VKI_AF_UNIX, LINUX_SOCK_STREAM, 0, (UWord)ends);
+    if (job.error)
+        return;
+    job.socket = core_hide_descriptor(ends[0]);
+    job.other_end = ends[1];
+    job.pid = core_clone(run_and_wait, NULL, stack + sizeof stack);
+    VG_(close)(job.other_end);
+    if (job.pid < 0) {
+        job.error = job.pid;
+        companion_forget();
+    }
 }
 
-void companion_symbolize(const HChar *raw_path, Bool shows_summary)
+void companion_forget(void)
 {
-    const HChar *const arguments[] = {"vgprof", "symbolize", raw_path, NULL};
-    Job job = {.arguments = arguments, .status = VKI_SIGKILL};
-    run(&job, shows_summary);
-    if (!job.error && !job.status)
-        return;
+    if (job.pid)
+        VG_(close)(job.socket);
+    job.pid = 0;
+}
+
+/* A child that was forked behind the collector's back may hold the socket too. */
+void companion_stop(void)
+{
+    if (job.pid) {
+        core_syscall(__NR_shutdown, job.socket, LINUX_SHUT_RDWR, 0, 0);
+        while (core_syscall(__NR_wait4, job.pid, 0, __VKI_WALL, 0) == -VKI_EINTR)
+            continue;
+    }
+    companion_forget();
+}
+
+static Bool send_all(const HChar *bytes, SizeT size)
+{
+    for (Word count = 0; size; bytes += count, size -= count) {
+        count = core_syscall(__NR_sendto, job.socket, (UWord)bytes, size, LINUX_MSG_NOSIGNAL);
+        if (count == -VKI_EINTR)
+            count = 0;
+        if (count < 0)
+            return False;
+    }
+    return True;
+}
+
+/* Reads up to an answer's end, or until the companion is gone. Tells which. */
+static Bool receive(HChar **text)
+{
+    enum { PIECE = 4096 };
+    static Vector answer; /* HChar */
+    for (UInt size = 0;;) {
+        HChar *const rest = VECTOR_REACH(&answer, HChar, size + PIECE) - PIECE;
+        const Word count = core_syscall(__NR_read, job.socket, (UWord)rest, PIECE, 0);
+        *text = answer.items;
+        rest[VG_MAX(count, 0)] = '\0';
+        if (count != -VKI_EINTR && (count <= 0 || !rest[count - 1]))
+            return count > 0;
+        size += VG_MAX(count, 0);
+    }
+}
+
+/* The answer is valid until the next call. If there is none, says why and returns NULL. */
+static HChar *ask(ServeRequest request, const HChar *text)
+{
+    /* A program that has given up its rights must not keep them through the companion. */
+    if (job.pid && job.user != VG_(geteuid)())
+        companion_stop();
+    if (!job.pid)
+        start();
+    HChar *const message = text_format("%c%s", request, text);
+    HChar *answer = NULL;
+    const Bool has_answered =
+        job.pid && send_all(message, VG_(strlen)(message) + 1) && receive(&answer);
+    VG_(free)(message);
+    if (has_answered)
+        return answer;
+    if (answer && *answer)
+        VG_(umsg)("%s", answer);
+    companion_stop();
     const Int signal = job.status & 0x7F;
     if (job.error)
         VG_(umsg)("vgprof: cannot run %s: %s\n", program, core_error_text(job.error));
     else if (signal)
         VG_(umsg)("vgprof: the symbolizer was killed by signal %d\n", signal);
+    return NULL;
+}
+
+Bool companion_symbolize(const HChar *raw_path, Bool shows_summary)
+{
+    HChar *const answer =
+        ask(shows_summary ? SERVE_SYMBOLIZE_AND_SUM_UP : SERVE_SYMBOLIZE, raw_path);
+    if (answer && *answer) {
+        HChar *const last = answer + VG_(strlen)(answer) - 1;
+        const Bool has_succeeded = *last == SERVE_SUCCESS;
+        *last = '\0';
+        if (*answer)
+            VG_(umsg)("%s", answer);
+        if (has_succeeded)
+            return True;
+    }
     HChar *const quoted_program = text_quote_for_shell(program);
     HChar *const quoted_path = text_quote_for_shell(raw_path);
     VG_(umsg)
@@ -154,4 +229,16 @@ void companion_symbolize(const HChar *raw_path, Bool shows_summary)
      quoted_program, quoted_path);
     VG_(free)(quoted_program);
     VG_(free)(quoted_path);
+    return False;
+}
+
+/* Without the names, the run would count the wrong things. */
+HChar *companion_spell(const HChar *symbol)
+{
+    const HChar *const answer = ask(SERVE_SPELL, symbol);
+    if (!answer) {
+        VG_(fmsg)("vgprof: cannot match the patterns, since names cannot be demangled\n");
+        VG_(exit)(2);
+    }
+    return text_format("%s", answer);
 }

@@ -49,6 +49,7 @@ extern SysRes VG_(do_syscall)(UWord, UWord, UWord, UWord, UWord, UWord, UWord, U
 extern SysRes VG_(am_mmap_anon_float_valgrind)(SizeT);
 extern const HChar *VG_(strerror)(UWord);
 extern Int VG_(safe_fd)(Int);
+extern void VG_(discard_translations)(Addr, ULong, const HChar *);
 extern Word do_syscall_clone_amd64_linux(Word (*)(void *), void *, Word, void *, Word *, Word *,
                                          void *);
 
@@ -134,6 +135,11 @@ void wrapped_sanityCheckIRSB(const IRSB *block, const HChar *caller, Bool is_fla
 {
     if (VG_(clo_sanity_level) > 1)
         real_sanityCheckIRSB(block, caller, is_flat, word);
+}
+
+void core_discard_translations(Addr start, SizeT size)
+{
+    VG_(discard_translations)(start, size, "vgprof");
 }
 
 /* ---- Debug information ---- */
@@ -306,6 +312,11 @@ Word core_vfork(Word (*body)(void *), void *argument, void *stack_top, Int signa
 {
     return do_syscall_clone_amd64_linux(body, stack_top, VKI_CLONE_VM | VKI_CLONE_VFORK | signal,
                                         argument, NULL, NULL, NULL);
+}
+
+Word core_clone(Word (*body)(void *), void *argument, void *stack_top)
+{
+    return do_syscall_clone_amd64_linux(body, stack_top, VKI_CLONE_VM, argument, NULL, NULL, NULL);
 }
 
 static Addr next_mapping;

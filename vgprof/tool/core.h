@@ -30,6 +30,9 @@ void core_install(const CoreHooks *hooks);
  * runs. It needs them for function wrappers, and for the stack that it prints at a crash. */
 void core_read_symbols(void);
 
+/* The running translation, if it is among them, may still run to its end. */
+void core_discard_translations(Addr start, SizeT size);
+
 /* Whether programs that this one execs run under the tool too. */
 Bool core_traces_children(void);
 
@@ -54,6 +57,9 @@ Word core_vfork(Word (*body)(void *), void *argument, void *stack_top, Int signa
 /* Says where the mapping goes that the program's system call is about to make: in a range that the
  * core knows to be unused, or with 0 wherever the core likes. */
 void core_place_next_mapping(Addr start);
+
+/* The same, but returns at once, and the process sends no signal. */
+Word core_clone(Word (*body)(void *), void *argument, void *stack_top);
 
 /* Zeroed pages that take no memory until they are written. Ends the run if there are none. */
 void *core_map_pages(SizeT size);

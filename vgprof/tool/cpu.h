@@ -9,7 +9,8 @@
 #define CPU_NODE 8
 #define CPU_TOP 16
 #define CPU_LIMIT 24
-#define CPU_STRETCH 32
+#define CPU_MASK 32
+#define CPU_STRETCH 40
 
 #define NODE_KEY 16
 #define NODE_TARGET 24
@@ -41,6 +42,7 @@ typedef struct {
     struct Node *node;   /* the running context */
     struct Frame *top;   /* of the running stack */
     struct Frame *limit; /* calls and jumps take the slow path unless `top` is below this */
+    ULong mask;          /* all ones while counting is on, else 0 */
     UInt stretch;        /* the running one, where a fault would not be in its own host code */
 } Cpu;
 

@@ -12,12 +12,15 @@
 #include "tool/pools.h"
 #include "tool/recorder.h"
 #include "tool/segment.h"
+#include "tool/share.h"
 #include "tool/stretch.h"
 #include "tool/thread.h"
 #include "tool/timeline.h"
+#include "tool/trace.h"
 #include "tool/type_name.h"
 
 static RecordProcess process;
+static HChar *path; /* of the last profile */
 
 void dump_init(void)
 {
@@ -28,24 +31,32 @@ void dump_init(void)
                               .identity = (now.tv_sec * 1000000 + now.tv_usec) * 1000};
 }
 
+RecordProcess dump_describe(void)
+{
+    process.flags = hook_shown_flags();
+    process.flags |= access_is_counted ? RECORD_ACCESS : 0;
+    process.flags |= trace_is_on ? RECORD_TRACED : 0;
+    ledger_describe(&process);
+    return process;
+}
+
 static void record_process(DumpKind kind)
 {
     process.part++;
-    process.flags = hook_shown_flags();
-    process.flags |= access_is_counted ? RECORD_ACCESS : 0;
-    ledger_describe(&process);
+    dump_describe();
     recorder_begin_chunk(RECORD_PROCESS, &process, sizeof process);
 
-    HChar *const path = output_path(kind, process.part);
-    recorder_add_text_chunk(RECORD_OUTPUT, path);
     VG_(free)(path);
+    path = output_path(kind, process.part);
+    recorder_add_text_chunk(RECORD_OUTPUT, path);
 
     recorder_add_text_chunk(RECORD_ARGUMENT, VG_(args_the_exename));
     for (Word i = 0; i < VG_(sizeXA)(VG_(args_for_client)); i++)
-        recorder_add_text_chunk(RECORD_ARGUMENT, *(const HChar **)VG_(indexXA)(VG_(args_for_client), i));
+        recorder_add_text_chunk(RECORD_ARGUMENT,
+                                *(const HChar **)VG_(indexXA)(VG_(args_for_client), i));
 }
 
-void dump(DumpKind kind, const HChar *trigger, const HChar *note)
+const HChar *dump(DumpKind kind, const HChar *trigger, const HChar *note)
 {
     heap_tally_live_blocks();
     segment_record();
@@ -61,14 +72,19 @@ void dump(DumpKind kind, const HChar *trigger, const HChar *note)
     thread_record_all();
     site_record_all();
     type_name_record_all();
+    share_record_all();
     stretch_record_all();
     timeline_record();
     HChar *const raw_path = recorder_finish();
     /* Before the symbolizer runs, so that the two do not need their memory at once. */
     dump_zero();
-    if (raw_path)
-        companion_symbolize(raw_path, VG_(clo_verbosity) > 0);
+    const Bool is_last = kind != DUMP_INTERIM;
+    const Bool is_written =
+        raw_path && companion_symbolize(raw_path, VG_(clo_verbosity) > (is_last ? 0 : 1));
     VG_(free)(raw_path);
+    if (is_last)
+        companion_stop();
+    return is_written ? path : NULL;
 }
 
 void dump_zero(void)
@@ -76,13 +92,17 @@ void dump_zero(void)
     recorder_abandon(True);
     segment_discard();
     stretch_zero_all();
+    share_zero_all();
     ledger_zero();
     access_zero();
+    trace_restart();
 }
 
 void dump_start_child(ThreadId id)
 {
     recorder_abandon(False);
+    companion_forget();
+    trace_restart();
     thread_keep_only(id);
     heap_forget_all();
     dump_init();

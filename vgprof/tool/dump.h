@@ -2,13 +2,18 @@
 #ifndef VGPROF_TOOL_DUMP_H
 #define VGPROF_TOOL_DUMP_H
 
+#include "record/record.h"
 #include "tool/output.h"
 
 void dump_init(void);
 
 /* Writes a profile, and starts counting from zero. `trigger` says why, and `note`, if not NULL, is
- * a sentence that the profile's reader must see. */
-void dump(DumpKind kind, const HChar *trigger, const HChar *note);
+ * a sentence that the profile's reader must see. Returns the profile's path, which is valid until
+ * the next dump, or NULL if it could not be written. */
+const HChar *dump(DumpKind kind, const HChar *trigger, const HChar *note);
+
+/* The process as it is now. */
+RecordProcess dump_describe(void);
 
 /* Starts counting from zero. Stacks stay whole, and live blocks stay live. */
 void dump_zero(void);

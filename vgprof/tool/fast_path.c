@@ -41,7 +41,9 @@ typedef struct {
 } Template;
 
 extern const Template fast_path_templates[FAST_PATH_COUNT];
+extern const Template fast_path_scripted_templates[FAST_PATH_COUNT];
 
+static const Template *templates = fast_path_templates;
 static HoleList hole_lists[FAST_PATH_COUNT];
 static Patch patches[PATCH_LIMIT];
 static UInt patch_count;
@@ -49,6 +51,7 @@ static UInt rewritten_count;
 
 static void find_holes(const Template *template, HoleList *list)
 {
+    *list = (HoleList){0};
     tl_assert(template->end - template->start <= TEMPLATE_SIZE_LIMIT);
     for (const UChar *at = template->start; at + sizeof(UInt) <= template->end; at++) {
         const UInt number = ((const Unaligned *)at)->value - HOLE_MARK;
@@ -66,7 +69,16 @@ static void find_holes(const Template *template, HoleList *list)
 void fast_path_init(void)
 {
     for (UInt path = 0; path < FAST_PATH_COUNT; path++)
-        find_holes(&fast_path_templates[path], &hole_lists[path]);
+        find_holes(&templates[path], &hole_lists[path]);
+}
+
+Bool fast_path_use_scripted(void)
+{
+    if (templates == fast_path_scripted_templates)
+        return False;
+    templates = fast_path_scripted_templates;
+    fast_path_init();
+    return True;
 }
 
 void fast_path_begin_block(void)
@@ -100,7 +112,7 @@ Bool fast_path_expand(const UChar *code, Int size)
     if (patch->position.address)
         host_code_mark(patch->position);
 
-    const Template *const template = &fast_path_templates[patch->path];
+    const Template *const template = &templates[patch->path];
     const HoleList *const list = &hole_lists[patch->path];
     const Int hot_size = (Int)(template->rarely - template->start);
     UChar filled[TEMPLATE_SIZE_LIMIT];

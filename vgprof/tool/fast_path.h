@@ -57,6 +57,9 @@ typedef struct {
 
 void fast_path_init(void);
 
+/* Makes later translations heed cpu.mask and the trace. Tells whether earlier ones did not. */
+Bool fast_path_use_scripted(void);
+
 /* Must be called once for each block, before the first fast_path_add. */
 void fast_path_begin_block(void);
 void fast_path_add(IRSB *block, Patch patch);

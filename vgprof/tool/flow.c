@@ -3,9 +3,13 @@
 #include <pub_tool_machine.h>
 
 #include "tool/access.h"
+#include "tool/counting.h"
+#include "tool/mark.h"
 #include "tool/parked.h"
+#include "tool/region.h"
 #include "tool/segment.h"
 #include "tool/thread.h"
+#include "tool/trace.h"
 
 /* A stack pointer that is loaded with less than this below its old value is taken for alloca's. */
 enum { SMALLEST_STACK = 2048 };
@@ -13,6 +17,22 @@ enum { SMALLEST_STACK = 2048 };
 static void enter(const Site *site, const Place *target)
 {
     tree_enter(site, target->address, code_function(target));
+    if (UNLIKELY(trace_follows_calls))
+        trace_enter(True);
+}
+
+static void unwind(Addr sp, const Registers *returning)
+{
+    stack_unwind(sp, returning);
+    if (UNLIKELY(trace_follows_calls))
+        trace_unwind_to(cpu.top);
+    if (UNLIKELY(running_stack->marks.count))
+        mark_unwind(sp, returning != NULL);
+}
+
+static UInt running_function(void)
+{
+    return code_host(cpu.node->function);
 }
 
 /* ---- Landing on a stack ---- */
@@ -22,6 +42,7 @@ static void begin_stack(Addr sp, const Place *first)
     parked_drop_based_at(sp);
     access_note_stack(sp);
     stack_switch(stack_new(node_at(running_thread->root), sp));
+    region_begin_stack();
     enter(NULL, first);
 }
 
@@ -59,7 +80,7 @@ static void abandon_handlers(void)
 static Bool can_resume_at(Stack *stack, Addr sp, const void *place)
 {
     const Node *const context = stack_context_at(stack, sp);
-    return context && code_may_continue(place, context->function);
+    return context && code_may_continue(place, code_host(context->function));
 }
 
 /* Finds the frame that control is back in, and unwinds to it. */
@@ -77,8 +98,8 @@ static Bool land(Addr sp, const Place *place, const Registers *returning)
         resume_stack(stack);
     }
     stack_set_left(0);
-    stack_unwind(sp, returning);
-    code_continue(place, cpu.node->function);
+    unwind(sp, returning);
+    code_continue(place, running_function());
     return True;
 }
 
@@ -145,7 +166,7 @@ static void jump(const Site *site, Addr sp, const Place *target)
     }
     const Bool stays = place_is_gap(target)
                            ? site && target->address - site->part_start < site->part_size
-                           : !place_is_entry(target) && code_function(target) == cpu.node->function;
+                           : !place_is_entry(target) && code_function(target) == running_function();
     if (!stays)
         enter(site, target);
     else if (site)
@@ -161,11 +182,12 @@ static void jump_from_stub(Addr sp, const Place *target)
     if (place_is_stub(target))
         return;
     if (sp < frame_sp(&frame)) {
-        if (!code_may_continue(target, cpu.node->function))
+        if (!code_may_continue(target, running_function()))
             enter(node_ref(cpu.node) == frame.caller ? site : NULL, target);
         return;
     }
     tree_move_to(node_at(frame.caller));
+    trace_unwind_to(cpu.top - 1);
     if (frame_tag(&frame) == FRAME_STUB_CALL) {
         cpu.top->sp = frame_sp(&frame);
         enter(site, target);
@@ -192,7 +214,7 @@ static void arrive(const Site *site, Addr sp, const Place *target, const Registe
         begin_stack(sp, target);
         return;
     }
-    stack_unwind(sp, returning);
+    unwind(sp, returning);
     if (sp > frame_sp(cpu.top))
         begin_stack_anew(sp, target);
     else
@@ -210,7 +232,7 @@ void flow_return(const Registers *registers)
 {
     const Addr sp = amd64_sp(registers);
     if (frame_sp(cpu.top) + AMD64_RETURN_ADDRESS_SIZE == sp && !running_stack->left_at) {
-        stack_unwind(sp, registers);
+        unwind(sp, registers);
         if (sp <= frame_sp(cpu.top))
             return;
     }
@@ -223,7 +245,7 @@ void flow_fall_through(UInt site_id)
     segment_make_room();
     const Site *const site = site_numbered(site_id);
     const Place target = code_locate(site->target);
-    if (code_function(&target) != cpu.node->function)
+    if (code_function(&target) != running_function())
         enter(site, &target);
 }
 
@@ -233,6 +255,7 @@ void flow_start_thread(ThreadId id, ULong blocks_run)
 {
     (void)blocks_run;
     const Bool is_new = thread_run(id);
+    counting_follow_thread();
     if (LIKELY(running_stack))
         return;
     segment_make_room();
@@ -272,7 +295,7 @@ void flow_return_from_signal(ThreadId id, Int signal)
     resume_stack(interrupted);
     const Place place = code_locate(VG_(get_IP)(id));
     const UInt function = code_known_function(&place);
-    if (function && function != cpu.node->function && !interrupted->left_at &&
+    if (function && function != running_function() && !interrupted->left_at &&
         frame_tag(cpu.top) != FRAME_STUB_CALL)
         arrive(NULL, sp, &place, NULL);
 }

@@ -16,8 +16,10 @@
 #include "tool/fast_path.h"
 #include "tool/flow.h"
 #include "tool/ir.h"
+#include "tool/share.h"
 #include "tool/stretch.h"
 #include "tool/tree.h"
+#include "tool/trigger.h"
 
 /* What a temporary's value was computed from. */
 typedef enum { FROM_ELSEWHERE, FROM_SP, FROM_FP } Provenance;
@@ -101,6 +103,7 @@ static void count_stretch(Builder *builder, Int first)
 {
     const StretchShape shape = measure_stretch(builder, first);
     const StretchHandle stretch = stretch_intern(&builder->place, &shape);
+    share_instrument(builder->out, stretch.id);
     fast_path_add(builder->out,
                   (Patch){stretch.counter ? FAST_COUNT_STRETCH : FAST_COUNT_CLOCK,
                           {[HOLE_INSTRUCTIONS] = shape.instructions + shape.stub_instructions,
@@ -302,6 +305,8 @@ static void add_mark(Builder *builder, Int index)
     if (!builder->stretch_left && address != builder->place.address &&
         !covers(&builder->place, address))
         add_fall_through(builder, address);
+    if (!builder->length)
+        trigger_instrument(builder->out, &builder->place);
     const Part *const part = builder->place.part;
     if (!builder->length && part && part->hook && address == builder->place.start)
         IR_CALL(builder->out, part->hook->on_entry,

@@ -7,12 +7,22 @@
 
 #include "tool/amd64.h"
 
-/* Computes a 64-bit value here, and returns an atom for it. */
-static inline IRExpr *ir_compute(IRSB *block, IRExpr *value)
+/* Computes a value here, and returns an atom for it. */
+static inline IRExpr *ir_assign(IRSB *block, IRType type, IRExpr *value)
 {
-    const IRTemp temporary = newIRTemp(block->tyenv, Ity_I64);
+    const IRTemp temporary = newIRTemp(block->tyenv, type);
     addStmtToIRSB(block, IRStmt_WrTmp(temporary, value));
     return IRExpr_RdTmp(temporary);
+}
+
+static inline IRExpr *ir_compute(IRSB *block, IRExpr *value)
+{
+    return ir_assign(block, Ity_I64, value);
+}
+
+static inline IRExpr *ir_load(IRSB *block, IRType type, IRExpr *address)
+{
+    return ir_assign(block, type, IRExpr_Load(Iend_LE, type, address));
 }
 
 static inline IRExpr *ir_register(IRSB *block, Int offset)

@@ -2,6 +2,7 @@
 
 #include "tool/thread.h"
 #include "tool/timeline.h"
+#include "tool/trace.h"
 
 static ULong live_bytes;
 static ULong lent_bytes;
@@ -10,6 +11,7 @@ static ULong lent_at_peak;
 static ULong peak_time;
 static ULong period_start;
 static ULong last_birth;
+static Bool has_uncounted_blocks;
 
 /* The clock, pushed on where needed so that no two blocks have the same birth. */
 static ULong now(void)
@@ -53,7 +55,8 @@ static ULong greatest_common_divisor(ULong a, ULong b)
 
 static void note_size(RecordTally *tally, SizeT size)
 {
-    if (!tally->ended.blocks || size < tally->smallest)
+    if (!(tally->ended.blocks | tally->allocated.blocks | tally->at_peak.blocks) ||
+        size < tally->smallest)
         tally->smallest = size;
     tally->largest = VG_MAX(tally->largest, size);
     if (size != tally->common_divisor && tally->common_divisor != 1)
@@ -75,11 +78,17 @@ static inline void tally_entry(const LedgerEntry *entry, const Node *freeing_nod
     const Block block = entry->block;
     const Loans *const loans = entry->loans;
     const SizeT never_lent = block.size - (loans ? loans->most : 0);
+    const Bool is_new = block.birth > period_start &&
+                        (LIKELY(!has_uncounted_blocks) || origin_is_counted(block_origin(&block)));
+    const Bool counts_end = cpu.mask || !freeing_node;
+    if (UNLIKELY(!counts_end) && !is_new && block.birth > peak_time && !entry->usage)
+        return;
     RecordTally *const tally =
         origin_tally(block_origin(&block), freeing_node, entry->type_name, block.size);
     note_size(tally, block.size);
-    add_to(&tally->ended, loans && !freeing_node ? block.size - loans->now : never_lent);
-    if (block.birth > period_start) {
+    if (counts_end)
+        add_to(&tally->ended, loans && !freeing_node ? block.size - loans->now : never_lent);
+    if (is_new) {
         add_to(&tally->allocated, never_lent);
         tally->lifetimes += now() - block.birth;
         tally->temporary_blocks += freeing_node && block.birth == running_thread->last_birth;
@@ -91,7 +100,7 @@ static inline void tally_entry(const LedgerEntry *entry, const Node *freeing_nod
         add_to(&tally->at_peak, block.size - (loans ? loans_at_peak(loans) : 0));
     }
     if (entry->usage)
-        note_usage(tally, entry->usage, block.birth > period_start);
+        note_usage(tally, entry->usage, is_new);
 }
 
 /* ---- Blocks ---- */
@@ -104,7 +113,10 @@ static void change_live_bytes(ULong time, Long change)
 
 Block ledger_open(OriginKey origin, Addr address, SizeT size, Loans *lender)
 {
-    (void)address;
+    if (UNLIKELY(!cpu.mask))
+        has_uncounted_blocks = True;
+    else if (UNLIKELY(trace_is_on))
+        trace_allocate(node_at(origin.node), origin.type_name, address, size);
     const ULong birth = VG_MAX(cpu.clock, last_birth + 1);
     last_birth = running_thread->last_birth = birth;
     if (UNLIKELY(lender))
@@ -117,13 +129,16 @@ Block ledger_open(OriginKey origin, Addr address, SizeT size, Loans *lender)
         lent_at_peak = lent_bytes;
         peak_time = birth;
     }
-    return block_new(size, origin_hold(origin), birth);
+    return block_new(size, origin_hold(origin, cpu.mask != 0), birth);
 }
 
 void ledger_close(const LedgerEntry *entry, const Node *node, Loans *lender)
 {
     if (node)
         tally_entry(entry, node);
+    if (UNLIKELY(trace_is_on) && node)
+        trace_free(node, origin_last_tally(block_origin(&entry->block)), entry->address,
+                   entry->block.size);
     origin_release(block_origin(&entry->block));
     if (UNLIKELY(lender))
         change_loans(lender, -(Long)entry->block.size);

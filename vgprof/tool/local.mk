@@ -15,12 +15,16 @@ libexec_vgprof_vgprof_amd64_linux_SOURCES = \
 	vgprof/tool/block_table.h \
 	vgprof/tool/block_type.c \
 	vgprof/tool/block_type.h \
+	vgprof/tool/callgrind_options.c \
+	vgprof/tool/callgrind_options.h \
 	vgprof/tool/code.c \
 	vgprof/tool/code.h \
 	vgprof/tool/companion.c \
 	vgprof/tool/companion.h \
 	vgprof/tool/core.c \
 	vgprof/tool/core.h \
+	vgprof/tool/counting.c \
+	vgprof/tool/counting.h \
 	vgprof/tool/cpu.h \
 	vgprof/tool/d_clue.c \
 	vgprof/tool/d_clue.h \
@@ -42,7 +46,6 @@ libexec_vgprof_vgprof_amd64_linux_SOURCES = \
 	vgprof/tool/eh_frame.h \
 	vgprof/tool/elf_file.c \
 	vgprof/tool/elf_file.h \
-	vgprof/tool/templates.S \
 	vgprof/tool/fast_path.c \
 	vgprof/tool/fast_path.h \
 	vgprof/tool/flow.c \
@@ -63,6 +66,10 @@ libexec_vgprof_vgprof_amd64_linux_SOURCES = \
 	vgprof/tool/limit.c \
 	vgprof/tool/limit.h \
 	vgprof/tool/main.c \
+	vgprof/tool/mark.c \
+	vgprof/tool/mark.h \
+	vgprof/tool/monitor.c \
+	vgprof/tool/monitor.h \
 	vgprof/tool/nest.c \
 	vgprof/tool/nest.h \
 	vgprof/tool/object.c \
@@ -75,32 +82,44 @@ libexec_vgprof_vgprof_amd64_linux_SOURCES = \
 	vgprof/tool/output.h \
 	vgprof/tool/parked.c \
 	vgprof/tool/parked.h \
+	vgprof/tool/pattern.c \
+	vgprof/tool/pattern.h \
 	vgprof/tool/pools.c \
 	vgprof/tool/pools.h \
 	vgprof/tool/recorder.c \
 	vgprof/tool/recorder.h \
+	vgprof/tool/region.c \
+	vgprof/tool/region.h \
 	vgprof/tool/request.c \
 	vgprof/tool/request.h \
 	vgprof/tool/script.c \
 	vgprof/tool/script.h \
+	vgprof/tool/scripted_templates.S \
 	vgprof/tool/segment.c \
 	vgprof/tool/segment.h \
 	vgprof/tool/shadow.c \
 	vgprof/tool/shadow.h \
+	vgprof/tool/share.c \
+	vgprof/tool/share.h \
 	vgprof/tool/site.c \
 	vgprof/tool/site.h \
 	vgprof/tool/stack.c \
 	vgprof/tool/stack.h \
 	vgprof/tool/stretch.c \
 	vgprof/tool/stretch.h \
+	vgprof/tool/templates.S \
 	vgprof/tool/text.c \
 	vgprof/tool/text.h \
 	vgprof/tool/thread.c \
 	vgprof/tool/thread.h \
 	vgprof/tool/timeline.c \
 	vgprof/tool/timeline.h \
+	vgprof/tool/trace.c \
+	vgprof/tool/trace.h \
 	vgprof/tool/tree.c \
 	vgprof/tool/tree.h \
+	vgprof/tool/trigger.c \
+	vgprof/tool/trigger.h \
 	vgprof/tool/type_name.c \
 	vgprof/tool/type_name.h \
 	vgprof/tool/vector.c \

@@ -30,6 +30,7 @@
 #include "tool/request.h"
 #include "tool/script.h"
 #include "tool/segment.h"
+#include "tool/share.h"
 #include "tool/stretch.h"
 #include "tool/text.h"
 #include "tool/thread.h"
@@ -77,7 +78,7 @@ static void map(Addr start, SizeT size, Bool readable, Bool writable, Bool execu
 
 static void instruction_faulted(Addr address, UInt stretch)
 {
-    stretch_interrupt(stretch ? stretch : cpu.stretch, address);
+    stretch_interrupt(stretch ? stretch : cpu.stretch, address, share_claim);
 }
 
 static void before_system_call(ThreadId id, UInt number, UWord *arguments, UInt count)
@@ -99,6 +100,7 @@ static void ending_other_threads(void)
         return;
     is_in_exec = False;
     dump(DUMP_BEFORE_EXEC, "Exec", NULL);
+    script_hand_down();
     output_hand_down();
 }
 
@@ -110,6 +112,7 @@ static void save_at_limit(const HChar *note)
 static void finish(Int exit_status)
 {
     (void)exit_status;
+    script_finish();
     dump(DUMP_LAST, "Program termination", NULL);
 }
 
@@ -124,7 +127,11 @@ static void start(void)
 {
     output_init(options.out_file, options.lineage);
     companion_init();
-    recorder_set_folders(temporary_folder(), output_folder());
+    /* A trace can be larger than a temporary folder, which is often in memory. */
+    if (options.traces_calls || options.traces_heap)
+        recorder_set_folders(output_folder(), temporary_folder());
+    else
+        recorder_set_folders(temporary_folder(), output_folder());
     segment_set_budget(options.budget_mb << 20);
     limit_set_rescue(save_at_limit);
     dump_init();
@@ -156,6 +163,7 @@ static void describe(void)
     VG_(track_die_mem_munmap)(unmap);
     VG_(track_change_mem_mprotect)(protect);
     VG_(track_start_client_code)(flow_start_thread);
+    VG_(track_pre_thread_ll_create)(script_create_thread);
     VG_(track_pre_thread_ll_exit)(thread_end);
     VG_(track_pre_deliver_signal)(flow_deliver_signal);
     VG_(track_post_deliver_signal)(flow_return_from_signal);

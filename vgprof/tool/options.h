@@ -6,12 +6,27 @@
 
 #include "tool/vector.h"
 
+#define OPTIONS_INHERITANCE "--vgprof-inheritance"
+
 typedef struct {
     const HChar *out_file;
     const HChar *lineage; /* see output.h */
     Long budget_mb;
     Vector alloc_fns; /* const HChar * */
     Bool counts_accesses;
+
+    const HChar *inheritance; /* see script.c */
+    Bool is_enabled_at_start;
+    Bool collects_at_start;
+    Long dump_every;
+    Bool separates_threads;
+    Bool compresses_strings;
+    Bool compresses_positions;
+
+    Bool traces_calls;
+    Bool traces_heap;
+    Long trace_depth;
+    Long trace_least_duration;
 } Options;
 
 extern Options options;

@@ -11,6 +11,7 @@ typedef struct {
     OriginKey key; /* its node is 0 if the id is spare */
     UInt next;     /* in its bucket, or among the spare ids */
     UInt last_tally;
+    Bool is_counted;
     ULong holders;
 } Origin;
 
@@ -75,7 +76,7 @@ void origin_reindex(void)
     }
 }
 
-static UInt add_origin(OriginKey key)
+static UInt add_origin(OriginKey key, Bool is_counted)
 {
     UInt id = spare_origin;
     if (id)
@@ -83,24 +84,25 @@ static UInt add_origin(OriginKey key)
     else if ((id = origins.count) == 1U << BLOCK_ORIGIN_BITS)
         limit_reached("stacks with live blocks", id);
     UInt *const bucket = origin_bucket(key);
-    *VECTOR_REACH(&origins, Origin, id) = (Origin){key, *bucket, 0, 1};
+    *VECTOR_REACH(&origins, Origin, id) = (Origin){key, *bucket, 0, is_counted, 1};
     *bucket = id;
     return id;
 }
 
-UInt origin_hold(OriginKey key)
+UInt origin_hold(OriginKey key, Bool is_counted)
 {
     if (UNLIKELY(origins.count >= origin_buckets.count))
         origin_reindex();
     for (UInt id = *origin_bucket(key); id; id = origin_numbered(id)->next) {
         Origin *const origin = origin_numbered(id);
         if (origin->key.node == key.node && origin->key.type_name == key.type_name &&
-            origin->key.heap == key.heap && origin->key.is_resize == key.is_resize) {
+            origin->key.heap == key.heap && origin->key.is_resize == key.is_resize &&
+            origin->is_counted == is_counted) {
             origin->holders++;
             return id;
         }
     }
-    return add_origin(key);
+    return add_origin(key, is_counted);
 }
 
 void origin_release(UInt id)
@@ -111,6 +113,11 @@ void origin_release(UInt id)
 OriginKey origin_key(UInt id)
 {
     return origin_numbered(id)->key;
+}
+
+Bool origin_is_counted(UInt id)
+{
+    return origin_numbered(id)->is_counted;
 }
 
 /* ---- Tallies ---- */
@@ -160,6 +167,11 @@ RecordTally *origin_tally(UInt id, const Node *freeing_node, UInt type_name, Siz
         !is_tally_for(tally_numbered(origin->last_tally), freeing, type_name, size_class))
         origin->last_tally = find_tally(id, freeing, type_name, size_class);
     return &tally_numbered(origin->last_tally)->record;
+}
+
+UInt origin_last_tally(UInt id)
+{
+    return origin_numbered(id)->last_tally;
 }
 
 /* ---- Segments ---- */

@@ -16,13 +16,19 @@ typedef struct {
 } OriginKey;
 
 /* An id from 1, which stays valid until each call here is matched by one to origin_release. */
-UInt origin_hold(OriginKey key);
+UInt origin_hold(OriginKey key, Bool is_counted);
 void origin_release(UInt id);
 
 OriginKey origin_key(UInt id);
 
+/* Whether counting was on when its blocks were allocated. */
+Bool origin_is_counted(UInt id);
+
 /* The tally for such blocks. `freeing_node` is NULL for live ones. Valid until the next call. */
 RecordTally *origin_tally(UInt id, const Node *freeing_node, UInt type_name, SizeT size);
+
+/* The number, in its segment, of the tally that origin_tally has just returned for this origin. */
+UInt origin_last_tally(UInt id);
 
 /* Writes the origins and tallies for the segment that tree_record has begun. */
 void origin_record_all(void);

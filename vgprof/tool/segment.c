@@ -5,6 +5,7 @@
 #include "tool/parked.h"
 #include "tool/recorder.h"
 #include "tool/thread.h"
+#include "tool/trace.h"
 
 enum { SPARE_MEMORY_MB = 1024 };
 
@@ -18,6 +19,7 @@ void segment_set_budget(SizeT bytes)
 
 void segment_record(void)
 {
+    trace_flush();
     recorder_begin_chunk(RECORD_SEGMENT, NULL, 0);
     tree_record();
     origin_record_all();

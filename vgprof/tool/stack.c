@@ -32,8 +32,16 @@ static void end_watch(Watch *watch, const Registers *registers)
     watch->node = 0;
 }
 
+static void (*before_freeing)(Stack *stack);
+
+void stack_call_before_freeing(void (*prepare)(Stack *stack))
+{
+    before_freeing = prepare;
+}
+
 void stack_free(Stack *stack)
 {
+    before_freeing(stack);
     for (UInt kind = 0; kind < WATCH_KIND_COUNT; kind++)
         if (stack->watches[kind].node)
             end_watch(&stack->watches[kind], NULL);

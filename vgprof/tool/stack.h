@@ -5,6 +5,7 @@
 
 #include "tool/amd64.h"
 #include "tool/tree.h"
+#include "tool/vector.h"
 
 /* Set in the high bits of a frame's `sp`, so that no return matches it on the fast path. */
 typedef enum {
@@ -13,6 +14,7 @@ typedef enum {
     FRAME_STUB_CALL, /* a call to a stub, whose callee is not known yet */
     FRAME_STUB_JUMP, /* the same for a jump; it goes once the callee is known */
     FRAME_WATCH,     /* no call: it waits for the end of the one below. `site` is a WatchKind */
+    FRAME_MARK,      /* the same, for mark.h */
 } FrameTag;
 
 enum { FRAME_TAG_SHIFT = 60 };
@@ -34,7 +36,14 @@ static inline FrameTag frame_tag(const Frame *frame)
 }
 
 /* A stack has at most one watched call of each kind: the outermost. */
-typedef enum { WATCH_MALLOC, WATCH_INNER_MALLOC, WATCH_D_GC, WATCH_D_CLUE, WATCH_D_POOL, WATCH_KIND_COUNT } WatchKind;
+typedef enum {
+    WATCH_MALLOC,
+    WATCH_INNER_MALLOC,
+    WATCH_D_GC,
+    WATCH_D_CLUE,
+    WATCH_D_POOL,
+    WATCH_KIND_COUNT
+} WatchKind;
 
 typedef struct Watch {
     /* Runs when the call ends. `registers` is NULL if it did not return, as when it threw. */
@@ -56,6 +65,8 @@ typedef struct Stack {
     Addr interrupted_at;
     Bool is_native; /* the one that its thread began on */
     Watch watches[WATCH_KIND_COUNT];
+    Vector marks;        /* see mark.h */
+    struct Trail *trail; /* see trace.h */
 } Stack;
 
 /* NULL while no thread has one loaded. */
@@ -66,6 +77,9 @@ Stack *stack_new(Node *root, Addr sp);
 
 /* Ends the watches of a stack that is not running, and frees it. */
 void stack_free(Stack *stack);
+
+/* `prepare` must free the marks and the trail. */
+void stack_call_before_freeing(void (*prepare)(Stack *stack));
 
 /* Makes `stack`, which may be NULL, the running one. Returns the one that was. */
 Stack *stack_switch(Stack *stack);

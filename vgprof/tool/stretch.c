@@ -20,8 +20,6 @@ typedef struct {
     UChar lengths[];
 } Stretch;
 
-enum { STRETCH_COUNT_LIMIT = 1 << 24 };
-
 /* Static, so that translated code reaches them with a 32-bit offset. */
 static Long counters[STRETCH_COUNT_LIMIT];
 
@@ -88,7 +86,7 @@ static StretchShape tail_from(const Stretch *stretch, Addr address)
     return tail;
 }
 
-void stretch_interrupt(UInt id, Addr address)
+void stretch_interrupt(UInt id, Addr address, void (*prepare)(UInt id))
 {
     const StretchShape tail = id ? tail_from(stretch_numbered(id), address) : (StretchShape){0};
     if (!tail.instructions)
@@ -96,26 +94,60 @@ void stretch_interrupt(UInt id, Addr address)
     cpu.clock -= tail.instructions + tail.stub_instructions;
     const Place place = code_locate(address);
     const StretchHandle handle = stretch_intern(&place, &tail);
-    if (handle.counter)
+    prepare(handle.id);
+    if (handle.counter && cpu.mask)
         counters[handle.id]--;
+}
+
+UInt stretch_count(void)
+{
+    return stretches.count;
+}
+
+UInt stretch_function(UInt id)
+{
+    return stretch_numbered(id)->function;
+}
+
+Long *stretch_counter(UInt id)
+{
+    return &counters[id];
+}
+
+void stretch_visit_code(UInt function, void (*visit)(Addr start, SizeT size))
+{
+    Place part = {0};
+    for (UInt id = 1; id <= stretches.count; id++) {
+        const Stretch *const stretch = stretch_numbered(id);
+        if (stretch->function == function &&
+            stretch->link.key - part.start >= part.end - part.start) {
+            part = code_locate(stretch->link.key);
+            visit(part.start, part.end - part.start);
+        }
+    }
+}
+
+void stretch_record(UInt id, UInt function, Long count)
+{
+    if (!count)
+        return;
+    const Stretch *const stretch = stretch_numbered(id);
+    RecordStretch record = {
+        .address = stretch->link.key - stretch->bias,
+        .count = count,
+        .function = function,
+        .instructions = stretch->instructions,
+        .stub_instructions = stretch->stub_instructions,
+    };
+    VG_(memcpy)(record.lengths, stretch->lengths, stretch->instructions);
+    recorder_add_item(RECORD_STRETCHES, &record, sizeof record);
 }
 
 void stretch_record_all(void)
 {
-    for (UInt id = 1; id <= stretches.count; id++) {
-        if (!counters[id])
-            continue;
-        const Stretch *const stretch = stretch_numbered(id);
-        RecordStretch record = {
-            .address = stretch->link.key - stretch->bias,
-            .count = counters[id],
-            .function = stretch->function,
-            .instructions = stretch->instructions,
-            .stub_instructions = stretch->stub_instructions,
-        };
-        VG_(memcpy)(record.lengths, stretch->lengths, stretch->instructions);
-        recorder_add_item(RECORD_STRETCHES, &record, sizeof record);
-    }
+    for (UInt id = 1; id <= stretches.count; id++)
+        if (counters[id])
+            stretch_record(id, stretch_function(id), counters[id]);
 }
 
 void stretch_zero_all(void)

@@ -18,8 +18,19 @@ typedef struct {
 
 StretchHandle stretch_intern(const Place *place, const StretchShape *shape);
 
-/* Takes back a stretch's count from the instruction at `address` on, as after a fault. */
-void stretch_interrupt(UInt id, Addr address);
+/* Takes back a stretch's count from the instruction at `address` on, as after a fault. It calls
+ * `prepare` for the stretch whose counter is about to change. */
+void stretch_interrupt(UInt id, Addr address, void (*prepare)(UInt id));
+
+/* For share.h. Stretches are numbered from 1. */
+enum { STRETCH_COUNT_LIMIT = 1 << 24 };
+UInt stretch_count(void);
+UInt stretch_function(UInt id); /* 0 if it has no counter */
+Long *stretch_counter(UInt id);
+void stretch_record(UInt id, UInt function, Long count);
+
+/* Visits ranges that together hold all the stretches of a function that have counters. */
+void stretch_visit_code(UInt function, void (*visit)(Addr start, SizeT size));
 
 void stretch_record_all(void);
 void stretch_zero_all(void);

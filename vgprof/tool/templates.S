@@ -48,9 +48,33 @@
     call_absolute \function
 .endm
 
+/* Adds 1 if counting is on. */
+.macro count counter, spare
+#ifdef SCRIPTED
+    mov     CPU_MASK(%rax), \spare
+    sub     \spare, \counter
+#else
+    incq    \counter
+#endif
+.endm
+
+/* Calls a function of trace.c, with %r9 as its argument, if calls are traced. */
+.macro tell_trace function
+#ifdef SCRIPTED
+    cmpb    $0, trace_follows_calls
+    je      9f
+    mov     %r9, %rdi
+    call_absolute \function
+9:
+#endif
+.endm
+
 /* Leaves the context in %rcx for the one in %rdx. */
 .macro change_context
     mov     CPU_CLOCK(%rax), %rsi
+#ifdef SCRIPTED
+    and     CPU_MASK(%rax), %rsi
+#endif
     add     %rsi, NODE_INSTRUCTIONS(%rcx)
     sub     %rsi, NODE_INSTRUCTIONS(%rdx)
     mov     %rdx, CPU_NODE(%rax)
@@ -65,9 +89,13 @@
     mov     %rsi, FRAME_KEY(%rdi)
     mov     %rdi, CPU_TOP(%rax)
 .endif
-    incq    NODE_CALLS(%rdx)
+    count   NODE_CALLS(%rdx), %rsi
+#ifdef SCRIPTED
+    mov     %rdx, %r9
+#endif
     mov     NODE_CONTEXT(%rdx), %edx
     change_context
+    tell_trace trace_take_edge
 .endm
 
 #define DIRECT 0
@@ -157,7 +185,7 @@ end count_clock
 template count_stretch
     mov     $cpu, %eax
     addq    $HOLE(INSTRUCTIONS), CPU_CLOCK(%rax)
-    incq    HOLE(COUNTER)(%rax)
+    count   (HOLE_MARK+HOLE_COUNTER)(%rax), %rcx
 end count_stretch
 
 template name_stretch
@@ -248,6 +276,7 @@ template return
     sub     $FRAME_SIZE, %rdi
     mov     %rdi, CPU_TOP(%rax)
     change_context
+    tell_trace trace_return
 rarely return
     mov     %rbp, %rdi
     call_absolute flow_return

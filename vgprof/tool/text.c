@@ -1,5 +1,6 @@
 #include "tool/text.h"
 
+#include <pub_tool_deduppoolalloc.h>
 #include <pub_tool_libcbase.h>
 #include <pub_tool_libcprint.h>
 #include <pub_tool_mallocfree.h>
@@ -23,6 +24,15 @@ HChar *text_format(const HChar *format, ...)
     VG_(vsnprintf)(text, (Int)size, format, arguments);
     va_end(arguments);
     return text;
+}
+
+const HChar *text_intern(const HChar *text)
+{
+    enum { POOL_SIZE = 16384 };
+    static DedupPoolAlloc *texts;
+    if (!texts)
+        texts = VG_(newDedupPA)(POOL_SIZE, 1, VG_(malloc), "vgprof.text", VG_(free));
+    return VG_(allocEltDedupPA)(texts, VG_(strlen)(text) + 1, text);
 }
 
 HChar *text_quote_for_shell(const HChar *word)

@@ -10,4 +10,7 @@ HChar *text_format(const HChar *format, ...) PRINTF_CHECK(1, 2);
 /* The same: a word that a shell reads back as `word`. */
 HChar *text_quote_for_shell(const HChar *word);
 
+/* A copy that lasts for the run, and is the same one for equal texts. */
+const HChar *text_intern(const HChar *text);
+
 #endif

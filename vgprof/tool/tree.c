@@ -14,11 +14,9 @@ _Static_assert(sizeof(Node) == 64 && offsetof(Node, parent) == NODE_KEY &&
                    offsetof(Node, context) == NODE_CONTEXT,
                "see cpu.h");
 _Static_assert(offsetof(Cpu, node) == CPU_NODE && offsetof(Cpu, top) == CPU_TOP &&
-                   offsetof(Cpu, limit) == CPU_LIMIT && offsetof(Cpu, stretch) == CPU_STRETCH,
+                   offsetof(Cpu, limit) == CPU_LIMIT && offsetof(Cpu, mask) == CPU_MASK &&
+                   offsetof(Cpu, stretch) == CPU_STRETCH,
                "see cpu.h");
-
-/* The kinds are RecordNodeKind and this: an edge for a jump that is no call. */
-enum { NODE_STAY = RECORD_RECURSION + 1 };
 
 enum {
     NODE_LIMIT = 6 << 20,
@@ -34,7 +32,7 @@ static Node *unused = arena;
 static SizeT budget;
 static Node nowhere;
 
-Cpu cpu = {.node = &nowhere};
+Cpu cpu = {.node = &nowhere, .mask = ~0ULL};
 
 /* The openers above the context that last made a child, by depth. A walk up from the next one ends
  * where it meets these, which is soon. */
@@ -179,8 +177,13 @@ static Node *edge_for(const Node *parent, const Site *site, Addr target, UInt fu
 void tree_enter(const Site *site, Addr target, UInt function)
 {
     Node *const edge = edge_for(cpu.node, site, site ? target : 0, function);
-    edge->calls++;
+    edge->calls += cpu.mask & 1;
     tree_move_to(node_at(edge->context));
+}
+
+void tree_enter_uncounted(UInt function)
+{
+    tree_move_to(node_at(edge_for(cpu.node, NULL, 0, function)->context));
 }
 
 void tree_stay(const Site *site, Addr target)

@@ -12,6 +12,9 @@
 /* A node's address, which fits 32 bits. */
 typedef UInt NodeRef;
 
+/* The kinds are RecordNodeKind and this: an edge for a jump that is no call. */
+enum { NODE_STAY = RECORD_RECURSION + 1 };
+
 typedef struct Node {
     NodeRef slots[4];
     NodeRef parent;
@@ -41,8 +44,9 @@ static inline NodeRef node_ref(const Node *node)
 /* Makes `node` the one that instructions are charged to. */
 static inline void tree_move_to(Node *node)
 {
-    cpu.node->instructions += cpu.clock;
-    node->instructions -= cpu.clock;
+    const ULong clock = cpu.clock & cpu.mask;
+    cpu.node->instructions += clock;
+    node->instructions -= clock;
     cpu.node = node;
 }
 
@@ -58,6 +62,9 @@ Node *tree_new_root(UInt thread);
 
 /* Counts a call from the running context, and moves to the callee's. `site` may be NULL. */
 void tree_enter(const Site *site, Addr target, UInt function);
+
+/* Moves to the context for a frame that goes on from elsewhere, and so is no call. */
+void tree_enter_uncounted(UInt function);
 
 /* Teaches the fast path that this jump from the running context stays in it. */
 void tree_stay(const Site *site, Addr target);

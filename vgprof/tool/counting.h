@@ -1,0 +1,36 @@
+/* Whether what runs is counted. There are two switches, as in callgrind: one for the process, and
+ * one for each thread, which toggles. A thread that is started while its parent is toggled on stays
+ * on, whatever its own switch says.
+ *
+ * The clock, the stacks and the live blocks are kept up in any case. */
+#ifndef VGPROF_TOOL_COUNTING_H
+#define VGPROF_TOOL_COUNTING_H
+
+#include <pub_tool_basics.h>
+
+/* What a program that this one execs must know. */
+typedef struct {
+    Bool is_enabled;
+    Bool is_covered;
+} CountingState;
+
+void counting_init(CountingState state);
+CountingState counting_hand_down(void);
+
+/* Sets the process's switch. */
+void counting_enable(Bool is_enabled);
+
+/* Sets it on, and with it every thread's, unless --toggle-collect is in charge of those. */
+void counting_start(void);
+
+void counting_toggle_thread(void);
+
+/* `parent` is VG_INVALID_THREADID for the first thread. */
+void counting_create_thread(ThreadId parent, ThreadId child);
+
+/* Must be called before another thread's code runs. */
+void counting_follow_thread(void);
+
+Bool counting_is_enabled(void);
+
+#endif

@@ -1,0 +1,32 @@
+/* The options that name functions, such as --toggle-collect, and which functions they name. */
+#ifndef VGPROF_TOOL_PATTERN_H
+#define VGPROF_TOOL_PATTERN_H
+
+#include <pub_tool_basics.h>
+
+typedef enum {
+    PATTERN_TOGGLE_COLLECT = 1 << 0,
+    PATTERN_DUMP_BEFORE = 1 << 1,
+    PATTERN_DUMP_AFTER = 1 << 2,
+    PATTERN_ZERO_BEFORE = 1 << 3,
+    PATTERN_TRACE_REGION = 1 << 4,
+} PatternUse;
+
+/* Tells whether the argument is one of these options. It must outlive the run. */
+Bool pattern_read_option(const HChar *argument);
+
+/* Whether any pattern has one of these uses. */
+Bool pattern_exists(UInt uses);
+
+typedef struct {
+    UInt uses; /* of the patterns that match */
+    /* Demangled, if any matches. A function's clones have the same pointer here. */
+    const HChar *name;
+} PatternMatch;
+
+/* A pattern, with its * and ?, must match the whole name, with or without the parameters. */
+PatternMatch pattern_match(UInt function);
+
+void pattern_warn_of_unmatched(void);
+
+#endif
