@@ -24,3 +24,4 @@ bin_vgprof_SOURCES += vgprof/cli/export.c
 bin_vgprof_SOURCES += vgprof/cli/merge.c
 bin_vgprof_SOURCES += vgprof/cli/symbolize.c
 bin_vgprof_SOURCES += vgprof/cli/serve.c vgprof/cli/serve.h
+bin_vgprof_SOURCES += vgprof/cli/control.c vgprof/cli/trace.c vgprof/cli/trace_view.c vgprof/cli/trace_view.h

@@ -7,6 +7,8 @@
 #include "cli/summary.h"
 #include "cli/terminal.h"
 #include "formats/callgrind_write.h"
+#include "formats/output.h"
+#include "formats/trace_file.h"
 #include "profile/filter.h"
 #include "symbolizer/symbolizer.h"
 
@@ -41,12 +43,24 @@ static void print_summary(Profile *profile, const char *path, const char *suffix
     terminal_print(stdout, TERMINAL_PLAIN, "Profile: %s%s", path, suffix);
 }
 
-static bool is_same_file(const char *path, const char *other_path)
+/* Also writes the trace, if the run has one and the profile is a file that it can lie beside. */
+static Profile *make_profile(ObjectCache *cache, const RawRecord *raw, const char *path,
+                             char **trace_path, GError **error)
 {
-    struct stat one;
-    struct stat other;
-    return stat(path, &one) == 0 && stat(other_path, &other) == 0 && one.st_dev == other.st_dev &&
-           one.st_ino == other.st_ino;
+    if (!(raw->process->flags & RECORD_TRACED))
+        return symbolizer_make_profile(cache, raw);
+    if (strcmp(path, "-") == 0 ||
+        (g_file_test(path, G_FILE_TEST_EXISTS) && !g_file_test(path, G_FILE_TEST_IS_REGULAR))) {
+        cli_warn("no trace is written, since the profile does not go to a regular file");
+        return symbolizer_make_profile(cache, raw);
+    }
+    *trace_path = trace_file_name(path);
+    Output *output = output_open(*trace_path, error);
+    if (!output)
+        return NULL;
+    g_autoptr(Profile) profile =
+        symbolizer_make_profile_and_trace(cache, raw, output_stream(output));
+    return output_commit(output, error) ? g_steal_pointer(&profile) : NULL;
 }
 
 static bool symbolize(const char *raw_path, const Settings *settings, bool sums_up, GError **error)
@@ -59,11 +73,14 @@ static bool symbolize(const char *raw_path, const Settings *settings, bool sums_
     const char *path = settings->output ? settings->output : raw->output;
     if (!path)
         return profile_refuse(error, "%s names no profile: give one with -o", raw_path);
-    if (is_same_file(path, raw_path))
+    if (output_is_same_file(path, raw_path))
         return profile_refuse(error, "the profile cannot take the place of its raw record, %s",
                               raw_path);
 
-    g_autoptr(Profile) profile = symbolizer_make_profile(settings->cache, raw);
+    g_autofree char *trace_path = NULL;
+    g_autoptr(Profile) profile = make_profile(settings->cache, raw, path, &trace_path, error);
+    if (!profile)
+        return false;
     const bool separates = settings->separates_threads && profile->threads.count > 1;
     if (separates ? !write_threads(profile, settings->format, path, error)
                   : !callgrind_write_file(profile, &settings->format, path, error))
@@ -71,6 +88,8 @@ static bool symbolize(const char *raw_path, const Settings *settings, bool sums_
     g_unlink(raw_path);
     if (sums_up && strcmp(path, "-") != 0)
         print_summary(g_steal_pointer(&profile), path, separates ? "-*" : "");
+    if (sums_up && trace_path)
+        terminal_print(stdout, TERMINAL_PLAIN, "Trace: %s", trace_path);
     return true;
 }
 

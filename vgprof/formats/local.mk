@@ -9,3 +9,5 @@ bin_vgprof_SOURCES += vgprof/formats/callgrind_write.c vgprof/formats/callgrind_
 bin_vgprof_SOURCES += vgprof/formats/text.c vgprof/formats/text.h
 bin_vgprof_SOURCES += vgprof/formats/callgrind_read.c vgprof/formats/callgrind_read.h
 bin_vgprof_SOURCES += vgprof/formats/trace_log.c vgprof/formats/trace_log.h
+bin_vgprof_SOURCES += vgprof/formats/trace_file.h vgprof/formats/trace_read.c vgprof/formats/trace_write.c
+bin_vgprof_SOURCES += vgprof/formats/trace_replay.c vgprof/formats/trace_replay.h

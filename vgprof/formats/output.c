@@ -134,3 +134,11 @@ void output_discard(Output *output)
     g_free(output->temporary);
     g_free(output);
 }
+
+bool output_is_same_file(const char *path, const char *other_path)
+{
+    struct stat one;
+    struct stat other;
+    return stat(path, &one) == 0 && stat(other_path, &other) == 0 && one.st_dev == other.st_dev &&
+           one.st_ino == other.st_ino;
+}

@@ -21,4 +21,7 @@ bool output_commit(Output *output, GError **error);
 /* Frees `output`, leaving no file. */
 void output_discard(Output *output);
 
+/* Whether both paths exist, and lead to one file. */
+bool output_is_same_file(const char *path, const char *other_path);
+
 #endif

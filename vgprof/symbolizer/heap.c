@@ -90,8 +90,7 @@ static void find_allocator_calls(Heap *heap)
     }
 }
 
-/* Sets the context and location of `row` for what happened in the frame `context`. */
-static void charge(const Heap *heap, uint32_t context, ProfileHeapRow *row)
+void heap_charge(const Heap *heap, uint32_t context, ProfileHeapRow *row)
 {
     const ProfileContext *contexts = heap->profile->contexts.at;
     const uint32_t outermost = heap->calls.at[heap->call_over.at[context]].context;
@@ -131,7 +130,7 @@ static void add_row(Heap *heap, uint32_t context, ProfileHeapRow *row)
     static const uint64_t no_costs[PROFILE_STANDARD_EVENTS];
     if (memcmp(row->costs, no_costs, sizeof no_costs) == 0)
         return;
-    charge(heap, context, row);
+    heap_charge(heap, context, row);
     profile_add_heap_row(heap->profile, row);
     AllocatorCall *call = &heap->calls.at[heap->call_over.at[context]];
     /* D's collector is not called for the tables that it mallocs, or the garbage that it finds. */
@@ -157,7 +156,7 @@ static void add_tally(Heap *heap, const uint32_t *contexts, const RecordOrigin *
         .type = type.type,
         .evidence = type.evidence,
         .heap = origin->heap,
-        .size_class = tally->largest > 1 ? g_bit_storage(tally->largest - 1) : 0,
+        .size_class = heap_size_class(tally->largest),
         .smallest = tally->smallest,
         .largest = tally->largest,
     };
@@ -186,7 +185,8 @@ static void add_tally(Heap *heap, const uint32_t *contexts, const RecordOrigin *
     }
 }
 
-void heap_add_segment(Heap *heap, const RawSegment *segment, const uint32_t *contexts)
+void heap_add_segment(Heap *heap, const RawSegment *segment, const uint32_t *contexts,
+                      uint32_t *types)
 {
     find_allocator_calls(heap);
     g_auto(Table) origins;
@@ -198,6 +198,8 @@ void heap_add_segment(Heap *heap, const RawSegment *segment, const uint32_t *con
         if (!type.type && origin->heap != RECORD_HEAP_GC)
             type = typing_find(heap->typing, segment, origin, tally);
         add_tally(heap, contexts, origin, tally, type);
+        if (types)
+            types[tallies.number] = type.type;
     }
 }
 
@@ -219,7 +221,7 @@ static void add_allocator_instructions(Heap *heap)
             .is_resize = call->is_resize,
             .costs[PROFILE_ALLOC_IR] = call->instructions,
         };
-        charge(heap, call->context, &row);
+        heap_charge(heap, call->context, &row);
         if (call->instructions)
             profile_add_heap_row(heap->profile, &row);
     }

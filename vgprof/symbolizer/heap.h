@@ -9,8 +9,18 @@ typedef struct Heap Heap;
 
 Heap *heap_new(Naming *naming);
 
-/* `contexts` has the context of each node of the segment. */
-void heap_add_segment(Heap *heap, const RawSegment *segment, const uint32_t *contexts);
+/* `contexts` has the context of each node of the segment. `types`, unless it is NULL, gets the type
+ * of each tally. */
+void heap_add_segment(Heap *heap, const RawSegment *segment, const uint32_t *contexts,
+                      uint32_t *types);
+
+/* Sets the context and location of `row` for what happened in the frame `context`. */
+void heap_charge(const Heap *heap, uint32_t context, ProfileHeapRow *row);
+
+static inline uint8_t heap_size_class(uint64_t size)
+{
+    return size > 1 ? g_bit_storage(size - 1) : 0;
+}
 
 /* Charges the instructions inside allocators, once all contexts have theirs, and frees `heap`. */
 void heap_finish(Heap *heap);

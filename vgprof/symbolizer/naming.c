@@ -67,7 +67,8 @@ static uint32_t intern_function(Naming *naming, const RawFunction *raw, bool is_
 {
     ProfileFunction function = {.name = "[generated code]", .flags = PROFILE_FUNCTION_GENERATED};
     if (raw->record->kind == RECORD_REGION)
-        function = (ProfileFunction){.name = raw->symbol, .flags = PROFILE_FUNCTION_REGION};
+        function = (ProfileFunction){.name = raw->symbol,
+                                     .flags = PROFILE_FUNCTION_REGION | PROFILE_FUNCTION_USER};
     else if (raw->record->kind == RECORD_ALLOCATOR && !raw->record->object)
         function = (ProfileFunction){.name = raw->symbol, .flags = PROFILE_FUNCTION_ALLOCATOR};
     else if (raw->record->kind != RECORD_GENERATED && raw->record->object)

@@ -52,12 +52,25 @@ const void *raw_entry(const RawArray *array, uint32_t number)
     return spans[low].start + (size_t)(number - 1 - spans[low].before) * array->entry_size;
 }
 
+static void release(const void *start, size_t size)
+{
+    const size_t into_page = (uintptr_t)start % getpagesize();
+    madvise((char *)start - into_page, into_page + size, MADV_DONTNEED);
+}
+
 static void release_span(const RawArray *array, const Span *span)
 {
-    const size_t into_page = (uintptr_t)span->start % getpagesize();
-    const size_t size = (size_t)span->count * array->entry_size;
     if (array->is_mapped)
-        madvise((void *)(span->start - into_page), into_page + size, MADV_DONTNEED);
+        release(span->start, (size_t)span->count * array->entry_size);
+}
+
+/* To read a page is to map its neighbours too. */
+void raw_release_trace(const RawRecord *raw, uint32_t id)
+{
+    const RawTraceBlock *block = &raw->trace.at[id];
+    const uint8_t *start = block[id > 1 ? -1 : 0].bytes;
+    if (raw->file)
+        release(start, block->bytes + block->size - start);
 }
 
 void raw_release(const RawArray *array)
@@ -150,8 +163,10 @@ static bool add_chunk(RawRecord *raw, RecordKind kind, const void *bytes, size_t
         return segment && add_entries(raw, &segment->tallies, sizeof(RecordTally), bytes, size);
     case RECORD_TRACE_CALLS:
     case RECORD_TRACE_MIXED:
-        return table_append(&raw->trace.any, &(RawTraceBlock){bytes, size, raw->segments.count,
-                                                              kind == RECORD_TRACE_MIXED});
+        raw_release_trace(
+            raw, table_append(&raw->trace.any, &(RawTraceBlock){bytes, size, raw->segments.count,
+                                                                kind == RECORD_TRACE_MIXED}));
+        return true;
     case RECORD_END:
         break;
     }

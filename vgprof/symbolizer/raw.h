@@ -97,6 +97,9 @@ RawRecord *raw_open(const char *path, GError **error);
 /* `bytes` is aligned to RECORD_ALIGNMENT, and outlives the result. */
 RawRecord *raw_parse(const char *bytes, size_t size, GError **error);
 
+/* Gives the memory of a block of the trace, and of the one before it, back to the system. */
+void raw_release_trace(const RawRecord *raw, uint32_t id);
+
 void raw_free(RawRecord *raw);
 G_DEFINE_AUTOPTR_CLEANUP_FUNC(RawRecord, raw_free)
 

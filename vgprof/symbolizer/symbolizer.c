@@ -2,6 +2,7 @@
 
 #include "symbolizer/heap.h"
 #include "symbolizer/lines.h"
+#include "symbolizer/tracing.h"
 #include "symbolizer/tree.h"
 
 G_STATIC_ASSERT((int)RECORD_HEAP_C == PROFILE_HEAP_C && (int)RECORD_HEAP_GC == PROFILE_HEAP_GC &&
@@ -69,19 +70,30 @@ static void add_events(Profile *profile, uint32_t flags)
 
 Profile *symbolizer_make_profile(ObjectCache *cache, const RawRecord *raw)
 {
+    return symbolizer_make_profile_and_trace(cache, raw, NULL);
+}
+
+Profile *symbolizer_make_profile_and_trace(ObjectCache *cache, const RawRecord *raw, FILE *trace)
+{
     Profile *profile = profile_new();
     add_process(profile, raw);
 
     g_autoptr(Naming) naming = naming_new(cache, raw, profile);
     g_autofree TreeUse *uses = g_new0(TreeUse, raw->functions.count);
     Heap *heap = heap_new(naming);
+    Tracing *tracing = trace ? tracing_new(naming) : NULL;
     for (uint32_t id = 1; id < raw->segments.count; id++) {
         g_autofree uint32_t *contexts = tree_add_segment(naming, &raw->segments.at[id], uses);
-        heap_add_segment(heap, &raw->segments.at[id], contexts);
+        uint32_t *types = trace ? g_new0(uint32_t, raw->segments.at[id].tallies.count + 1) : NULL;
+        heap_add_segment(heap, &raw->segments.at[id], contexts, types);
+        if (trace)
+            tracing_add_segment(tracing, &raw->segments.at[id], g_steal_pointer(&contexts), types);
         raw_release(&raw->segments.at[id].nodes);
     }
     lines_add(naming, uses);
     table_drop_index(&profile->contexts.any);
+    if (trace)
+        tracing_finish(tracing, heap, trace);
     heap_finish(heap);
 
     add_events(profile, raw->process->flags);

@@ -89,12 +89,23 @@ void trace_init(void)
     trace_follows_calls = options.traces_calls || limiter.needs_region;
 }
 
+static void pause(void)
+{
+    if (selected && !is_paused)
+        *trace_limiter_push(&limiter, cpu.clock) =
+            (TraceEvent){.time = cpu.clock, .kind = TRACE_PAUSE};
+    is_paused = True;
+}
+
+/* The pause tells the time, in case nothing follows. */
 void trace_flush(void)
 {
     if (!trace_is_on)
         return;
+    pause();
     trace_limiter_deliver(&limiter, limiter.count);
     record_block();
+    trace_catch_up();
 }
 
 void trace_restart(void)
@@ -179,9 +190,7 @@ static Trail *catch_up(UInt held_back)
 {
     Trail *const trail = trail_of(running_stack);
     if (!cpu.mask) {
-        if (selected && !is_paused)
-            add_event(trail, (TraceEvent){.kind = TRACE_PAUSE});
-        is_paused = True;
+        pause();
         return trail;
     }
     if (trail != selected || is_paused || trail->thread != running_thread->number) {
