@@ -52,7 +52,7 @@ def runs(request, tmp_path_factory):
         command = request.param()
         options = ["--callgrind-out-file=callgrind", "--separate-recs=1"]
         valgrind(*options, *command, tool="callgrind", **STEADY)
-        valgrind("--dhat-out-file=dhat", "--num-callers=1", *command, tool="dhat", **STEADY)
+        valgrind("--dhat-out-file=dhat", "--num-callers=2", *command, tool="dhat", **STEADY)
         return Runs(
             ours=profile(*command, **STEADY),
             native_output=run(*command, **STEADY).stdout,
