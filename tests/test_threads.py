@@ -1,9 +1,7 @@
 """Each thread has a tree, an identity and a name of its own."""
 
 import pytest
-from support import build, profile, profile_with_memory
-
-pytestmark = pytest.mark.exactness
+from support import IS_SANITIZED, build, profile, profile_with_memory
 
 
 @pytest.fixture
@@ -11,6 +9,7 @@ def threads():
     return build("threads.c", "-O2")
 
 
+@pytest.mark.exactness
 def test_many_at_once(threads):
     result = profile(threads, "together")
     assert result.work() == {"t_together;t_meet;t_job": 100}
@@ -20,6 +19,7 @@ def test_many_at_once(threads):
     result.check_sums()
 
 
+@pytest.mark.exactness
 def test_one_after_another_keep_their_names(threads):
     rows = profile(threads, "named").rows("--by=thread")
     assert len(rows) == 4
@@ -28,6 +28,7 @@ def test_one_after_another_keep_their_names(threads):
         assert row["self"]["totB"] == 100 * jobs
 
 
+@pytest.mark.exactness
 def test_a_block_freed_by_another_thread(threads):
     result = profile(threads, "consume", 3)
     assert result.heap("totB") == {"main;t_produce": 210}
@@ -38,4 +39,4 @@ def test_a_block_freed_by_another_thread(threads):
 def test_100000_short_ones(threads):
     result, memory = profile_with_memory(threads, "consume", 100_000)
     assert result.heap("totFdBk") == {"t_consume": 100_000}
-    assert memory < 500_000_000
+    assert memory < 500_000_000 or IS_SANITIZED

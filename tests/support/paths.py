@@ -21,3 +21,6 @@ def configured(name):
 
 VALGRIND = Path(configured("VALGRIND_PROGRAM"))
 VALGRIND_TOOL_DIR = (TOOL_DIR / "vgpreload_core-amd64-linux.so").readlink().parent
+
+# The sanitizers multiply the memory that `vgprof` takes.
+IS_SANITIZED = "--enable-sanitizers" in (BUILD / "config.status").read_text()

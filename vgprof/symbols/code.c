@@ -90,7 +90,8 @@ static void map_other_units(Code *code)
     size_t count = 0;
     size_t read_count = 0;
     Unit *const units = debug_info_units(code->info, &count);
-    for (Unit *unit = units; unit < units + count; unit++) {
+    for (size_t index = 0; index < count; index++) {
+        Unit *const unit = &units[index];
         if (unit->is_listed)
             continue;
         list_map_ranges(die_root(unit), &code->other_units, unit);
