@@ -33,8 +33,6 @@
 
 #ifndef __ASSEMBLER__
 
-#include <stddef.h> /* first: Valgrind's own offsetof is no constant to clang */
-
 #include <pub_tool_basics.h>
 
 typedef struct {

@@ -146,7 +146,8 @@ COLLECTOR_WRAPS = \
 
 libexec_vgprof_vgprof_amd64_linux_CPPFLAGS = $(AM_CPPFLAGS) $(VALGRIND_CFLAGS:-I%=-isystem %) \
 	-U_FORTIFY_SOURCE -DVGA_amd64=1 -DVGO_linux=1 -DVGP_amd64_linux=1 -DVGPV_amd64_linux_vanilla=1
-libexec_vgprof_vgprof_amd64_linux_CFLAGS = -std=gnu11 $(WARNINGS) \
+# Without stddef.h, Valgrind defines an offsetof that clang does not take for a constant.
+libexec_vgprof_vgprof_amd64_linux_CFLAGS = -std=gnu11 -include stddef.h $(WARNINGS) \
 	-fno-stack-protector -fno-builtin -fno-strict-aliasing -fno-pie
 libexec_vgprof_vgprof_amd64_linux_LDFLAGS = -static -nodefaultlibs -nostartfiles -u _start \
 	-Wl,--build-id=none -Wl,-Ttext-segment=$(VALGRIND_LOAD_ADDRESS) \
