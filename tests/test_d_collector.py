@@ -3,7 +3,7 @@
 import json
 
 import pytest
-from support import Profile, build, line_of, profile, run, valgrind, vgprof
+from support import Profile, build, line_of, profile, run, valgrind, vgprof, write
 from support.d import PAIRED_BUILDS, RUNTIMES, build_d
 
 
@@ -39,6 +39,36 @@ def test_live_bytes_follow_the_runtimes_own_count(how, threads, settings):
     assert owners[0] > 0 == owners[1]
     assert len(set(used)) == 5
     assert collections[-1] > 4
+
+
+def test_a_block_whose_call_has_not_returned_outlives_a_collection():
+    program = build_d("d/in_flight.d")
+    result = profile(program, "--DRT-gcopt=parallel:0", options=["--fair-sched=yes"])
+    assert result.process.stdout == "in flight\n"
+    totals = gc_totals(result, "--focus=*.t_allocate*")
+    assert (totals["totB"], totals["curB"]) == (64 << 20, 64 << 20)
+
+
+def test_a_runtime_that_starts_again():
+    source = write(
+        "plugin.d",
+        """
+        module plugin;
+        import core.runtime : rt_init, rt_term;
+        class Kept {}
+        __gshared Kept[10] kept;
+        extern (C) export int work()
+        {
+            rt_init();
+            foreach (ref one; kept)
+                one = new Kept;
+            return !rt_term();
+        }
+        """,
+    )
+    result = profile(build("d/host.c"), build_d(source, "ldc-shared -shared", output="plugin.so"))
+    totals = gc_totals(result, "--type=plugin.Kept")
+    assert (totals["totBk"], totals["peakBk"] <= 10, totals["curBk"]) == (20, True, 10)
 
 
 @pytest.mark.parametrize("how", PAIRED_BUILDS)

@@ -37,6 +37,8 @@ def test_stacks(how):
     assert [rows[f"control.{name}()"]["calls"] for name in ("t_fiber", "t_step")] == [2, 20]
     assert rows["thread_suspendHandler"]["calls"] == 5
     stacks = result.stacks()
-    assert all(stack.startswith("thread_suspendHandler") for stack in stacks if "ndHandler" in stack)
+    assert all(
+        stack.startswith("thread_suspendHandler") for stack in stacks if "ndHandler" in stack
+    )
     assert all("_Unwind" not in stack for stack in stacks if re.search("t_on_|t_recover", stack))
     result.check_sums()

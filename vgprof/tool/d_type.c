@@ -5,6 +5,7 @@
 #include <pub_tool_aspacemgr.h>
 #include <pub_tool_libcbase.h>
 #include <pub_tool_libcprint.h>
+#include <pub_tool_vki.h>
 
 #include "tool/core.h"
 #include "tool/type_name.h"
@@ -63,7 +64,9 @@ static struct {
 /* 0 if it cannot be read. */
 static UWord word_at(Addr address)
 {
-    return core_can_read(address, sizeof(UWord)) ? *(const UWord *)address : 0;
+    return address >= VKI_PAGE_SIZE && core_can_read(address, sizeof(UWord))
+               ? *(const UWord *)address
+               : 0;
 }
 
 /* Empty unless it is all readable text. */
