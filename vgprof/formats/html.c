@@ -38,7 +38,7 @@ static const struct {
     [PROFILE_TOT_FD_B] = {"Freed", "bytes"},
     [PROFILE_TOT_FD_BK] = {"Frees", "blocks"},
     [PROFILE_PEAK_B] = {"Peak", "bytes"},
-    [PROFILE_PEAK_BK] = {"Blocks at peak", "blocks"},
+    [PROFILE_PEAK_BK] = {"Peak blocks", "blocks"},
     [PROFILE_TMP_BK] = {"Temporaries", "blocks"},
     [PROFILE_RD_B] = {"Read", "bytes"},
     [PROFILE_WR_B] = {"Written", "bytes"},
