@@ -181,6 +181,31 @@ def test_a_file_for_each_thread():
     assert (totals["Ir"], totals["curB"], totals["peakB"]) == (12, 24, 24)
 
 
+def test_too_many_threads_stay_in_one_file():
+    record = Record()
+    for _ in range(1000):
+        record.call(record.node(kind="ROOT", site=record.thread()), "work", 1)
+    result = record.symbolize("--separate-threads=yes")
+    assert "more than 1000 threads" in result.process.stdout
+    assert result.totals["Ir"] == 1000
+
+
+def test_past_the_limit_on_contexts_only_the_stacks_are_cut():
+    record = Record()
+    level = [record.stack("main")]
+    for depth in range(10):
+        level = [record.call(node, f"{side}{depth}", 1) for node in level for side in "ab"]
+    for node in level:
+        record.blocks(record.call(node, "malloc"), 1, 8)
+    result = record.symbolize("--max-contexts=50")
+    assert "passed the limit of 50 contexts" in result.process.stdout
+    assert len(result.stacks()) < 100
+    assert result.stacks()["[lost frames];b8;a9"] == 256
+    last = result.rows()["a9"]
+    assert (last["calls"], last["self"]["Ir"], last["self"]["totB"]) == (512, 512, 4096)
+    result.check_sums()
+
+
 def with_main(change):
     record = Record()
     change(record, record.stack("main", 1))

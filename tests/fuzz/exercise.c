@@ -6,6 +6,7 @@
 
 #include "formats/callgrind_write.h"
 #include "formats/open.h"
+#include "formats/trace_file.h"
 #include "profile/group.h"
 #include "profile/merge.h"
 #include "profile/short_name.h"
@@ -53,4 +54,20 @@ void exercise_text(const char *text, size_t size)
     g_assert_true(!profile != !error);
     if (profile)
         exercise_profile(profile);
+}
+
+void exercise_trace(void *bytes, size_t size)
+{
+    FILE *stream = fmemopen(bytes, size, "r");
+    g_autoptr(TraceReader) reader = trace_reader_new(stream, NULL);
+    for (TraceEvent event; reader && trace_reader_next(reader, &event, NULL);) {
+        if (event.kind == TRACE_ENTER || event.kind == TRACE_OPEN)
+            g_assert_cmpuint(event.function, <, reader->names->functions.count);
+        else if (event.kind == TRACE_RUN)
+            g_assert_cmpuint(event.thread, <, reader->names->threads.count);
+        else if (trace_is_heap_event(&event))
+            g_assert_true(event.frame < reader->frames.count &&
+                          event.type < reader->names->types.count);
+    }
+    fclose(stream);
 }

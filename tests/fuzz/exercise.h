@@ -13,4 +13,7 @@ void exercise_profile(const Profile *profile);
 /* The same for what the text holds. Aborts if it is refused without a cause. */
 void exercise_text(const char *text, size_t size);
 
+/* Reads a trace file up to its end or its first fault, and aborts on a reference out of range. */
+void exercise_trace(void *bytes, size_t size);
+
 #endif

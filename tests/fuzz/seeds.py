@@ -47,6 +47,9 @@ D_NAMES = [
     "core.internal.newaa.Bucket!(const(a.B!(int, char)), int[2]).Bucket[]",
 ]
 
+# Run, open, enter, allocate, free, exit and pause, packed as in record/trace_event.h.
+EVENTS = bytes([3, 1, 1, 2, 1, 8, 1, 13, 2, 1, 64, 16, 14, 2, 1, 0, 16, 9, 12])
+
 
 def sample_record():
     flags = CONSTANTS["SAW_MALLOC"] | CONSTANTS["ACCESS"]
@@ -74,7 +77,18 @@ def records():
     stretch = {"function": 1, "count": 2, "instructions": 2, "lengths": [1, 4]}
     record.add("STRETCHES", "RecordStretch", stretch)
     record.stack("f;f.part.0", 1)
-    return [bytes(record)]
+    traced = Record(flags="TRACED")
+    traced.add_bytes("TRACE_MIXED", EVENTS)
+    traced.segment()
+    traced.blocks(traced.stack("main;malloc", 9), 1, 16, freed_by=2, type="Node")
+    return [bytes(record), bytes(traced)]
+
+
+def traces():
+    names = [b"\x07./app", b"\x01main", b"\x00main", b"\x01\x00", b"Node", b"app.c"]
+    frames = [(8, bytes([caller, 1, 1, 5])) for caller in (0, 1)]
+    pieces = [*enumerate(names, 1), *frames, (7, EVENTS), (9, b"")]
+    return [b"".join(bytes([kind, len(body)]) + body for kind, body in pieces)]
 
 
 def unpack_block(path):
@@ -88,6 +102,7 @@ SEEDS = {
     "trace_log": lambda: [(FROZEN / "trace.log").read_bytes()],
     "block": lambda: map(unpack_block, sorted(FROZEN.glob("*.profile"))),
     "record": records,
+    "trace": traces,
     "d_name": lambda: map(str.encode, D_NAMES),
 }
 

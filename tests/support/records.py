@@ -62,6 +62,9 @@ class Record:
         """Adds a chunk with one entry, and returns the entry's number."""
         body = _pack(kind, fields) if kind else b""
         body += b"".join(text.encode(errors="surrogateescape") + b"\0" for text in texts)
+        return self.add_bytes(chunk, body)
+
+    def add_bytes(self, chunk, body):
         padding = bytes(-len(body) % CONSTANTS["ALIGNMENT"])
         self.chunks.append(struct.pack("<II", CONSTANTS[chunk], len(body)) + body + padding)
         self._counts[chunk] = self._counts.get(chunk, 0) + 1

@@ -16,8 +16,22 @@ typedef struct {
     const char *output;
     bool separates_threads;
     CallgrindOptions format;
-    ObjectCache *cache;
+    SymbolizerSetup setup;
 } Settings;
+
+/* Each file takes a pass over the whole profile. Callgrind itself stops at 500 threads. */
+enum { MOST_THREAD_FILES = 1000 };
+
+static bool should_separate(Profile *profile, const Settings *settings)
+{
+    const uint32_t threads = profile->threads.count - 1;
+    if (settings->separates_threads && threads > MOST_THREAD_FILES)
+        profile_add_note(profile,
+                         "There are more than %d threads, so they are all in this file: choose one "
+                         "with --thread.",
+                         MOST_THREAD_FILES);
+    return settings->separates_threads && threads && threads <= MOST_THREAD_FILES;
+}
 
 /* Callgrind's names: PATH-01, PATH-02 and so on. */
 static bool write_threads(const Profile *profile, CallgrindOptions format, const char *path,
@@ -44,22 +58,21 @@ static void print_summary(Profile *profile, const char *path, const char *suffix
 }
 
 /* Also writes the trace, if the run has one and the profile is a file that it can lie beside. */
-static Profile *make_profile(ObjectCache *cache, const RawRecord *raw, const char *path,
+static Profile *make_profile(const SymbolizerSetup *setup, const RawRecord *raw, const char *path,
                              char **trace_path, GError **error)
 {
     if (!(raw->process->flags & RECORD_TRACED))
-        return symbolizer_make_profile(cache, raw);
+        return symbolizer_make_profile(setup, raw, NULL);
     if (strcmp(path, "-") == 0 ||
         (g_file_test(path, G_FILE_TEST_EXISTS) && !g_file_test(path, G_FILE_TEST_IS_REGULAR))) {
         cli_warn("no trace is written, since the profile does not go to a regular file");
-        return symbolizer_make_profile(cache, raw);
+        return symbolizer_make_profile(setup, raw, NULL);
     }
     *trace_path = trace_file_name(path);
     Output *output = output_open(*trace_path, error);
     if (!output)
         return NULL;
-    g_autoptr(Profile) profile =
-        symbolizer_make_profile_and_trace(cache, raw, output_stream(output));
+    g_autoptr(Profile) profile = symbolizer_make_profile(setup, raw, output_stream(output));
     return output_commit(output, error) ? g_steal_pointer(&profile) : NULL;
 }
 
@@ -78,10 +91,10 @@ static bool symbolize(const char *raw_path, const Settings *settings, bool sums_
                               raw_path);
 
     g_autofree char *trace_path = NULL;
-    g_autoptr(Profile) profile = make_profile(settings->cache, raw, path, &trace_path, error);
+    g_autoptr(Profile) profile = make_profile(&settings->setup, raw, path, &trace_path, error);
     if (!profile)
         return false;
-    const bool separates = settings->separates_threads && profile->threads.count > 1;
+    const bool separates = should_separate(profile, settings);
     if (separates ? !write_threads(profile, settings->format, path, error)
                   : !callgrind_write_file(profile, &settings->format, path, error))
         return false;
@@ -113,6 +126,7 @@ static int run_symbolize(char **arguments)
     g_autofree char *separate_threads = NULL;
     g_autofree char *compress_strings = NULL;
     g_autofree char *compress_positions = NULL;
+    g_autofree char *context_limit = NULL;
     gboolean serves = FALSE;
     const GOptionEntry options[] = {
         {"output", 'o', 0, G_OPTION_ARG_FILENAME, &output,
@@ -123,6 +137,9 @@ static int run_symbolize(char **arguments)
                          "yes|no"),
         VIEW_TEXT_OPTION("compress-pos", compress_positions, "Write relative line numbers",
                          "yes|no"),
+        VIEW_TEXT_OPTION("max-contexts", context_limit,
+                         "Past so many, keep only the end of each stack (default: 40 million)",
+                         "N"),
         {"serve", 0, G_OPTION_FLAG_HIDDEN, G_OPTION_ARG_NONE, &serves, NULL, NULL},
         {0},
     };
@@ -136,7 +153,8 @@ static int run_symbolize(char **arguments)
         .separates_threads = is_chosen(separate_threads, "yes"),
         .format = {.repeat_names = is_chosen(compress_strings, "no"),
                    .absolute_lines = is_chosen(compress_positions, "no")},
-        .cache = objects_new(),
+        .setup = {objects_new(), context_limit ? cli_parse_amount("--max-contexts", context_limit)
+                                               : SYMBOLIZER_CONTEXT_LIMIT},
     };
 
     int status = 0;
@@ -145,7 +163,7 @@ static int run_symbolize(char **arguments)
             status = CLI_EXIT_BAD_INPUT;
     if (serves)
         serve(symbolize_or_complain, &settings);
-    objects_free(settings.cache);
+    objects_free(settings.setup.cache);
     return status;
 }
 

@@ -68,22 +68,18 @@ static void add_events(Profile *profile, uint32_t flags)
     }
 }
 
-Profile *symbolizer_make_profile(ObjectCache *cache, const RawRecord *raw)
-{
-    return symbolizer_make_profile_and_trace(cache, raw, NULL);
-}
-
-Profile *symbolizer_make_profile_and_trace(ObjectCache *cache, const RawRecord *raw, FILE *trace)
+Profile *symbolizer_make_profile(const SymbolizerSetup *setup, const RawRecord *raw, FILE *trace)
 {
     Profile *profile = profile_new();
     add_process(profile, raw);
 
-    g_autoptr(Naming) naming = naming_new(cache, raw, profile);
+    g_autoptr(Naming) naming = naming_new(setup->cache, raw, profile);
     g_autofree TreeUse *uses = g_new0(TreeUse, raw->functions.count);
+    Tree tree = {.naming = naming, .uses = uses, .context_limit = setup->context_limit};
     Heap *heap = heap_new(naming);
     Tracing *tracing = trace ? tracing_new(naming) : NULL;
     for (uint32_t id = 1; id < raw->segments.count; id++) {
-        g_autofree uint32_t *contexts = tree_add_segment(naming, &raw->segments.at[id], uses);
+        g_autofree uint32_t *contexts = tree_add_segment(&tree, &raw->segments.at[id]);
         uint32_t *types = trace ? g_new0(uint32_t, raw->segments.at[id].tallies.count + 1) : NULL;
         heap_add_segment(heap, &raw->segments.at[id], contexts, types);
         if (trace)

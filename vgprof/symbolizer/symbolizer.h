@@ -9,11 +9,16 @@
 #include "profile/profile.h"
 #include "symbolizer/objects.h"
 
-/* Give all records of a run the same `cache`: then no debug information is read twice. The profile
- * depends on neither argument. An object that cannot be read costs its lines, and gets a note. */
-Profile *symbolizer_make_profile(ObjectCache *cache, const RawRecord *raw);
+/* So many contexts take about 3 GB. */
+enum { SYMBOLIZER_CONTEXT_LIMIT = 40 * 1000 * 1000 };
 
-/* The same, and writes the record's events as a trace file, unless `trace` is NULL. */
-Profile *symbolizer_make_profile_and_trace(ObjectCache *cache, const RawRecord *raw, FILE *trace);
+typedef struct {
+    ObjectCache *cache;     /* kept for all records of a run, so that no DWARF is read twice */
+    uint64_t context_limit; /* see tree.h */
+} SymbolizerSetup;
+
+/* The profile depends on no argument. An object that cannot be read costs its lines, and gets a
+ * note. Unless `trace` is NULL, the record's events are written to it as a trace file. */
+Profile *symbolizer_make_profile(const SymbolizerSetup *setup, const RawRecord *raw, FILE *trace);
 
 #endif

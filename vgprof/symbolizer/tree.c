@@ -1,5 +1,7 @@
 #include "symbolizer/tree.h"
 
+#include <inttypes.h>
+
 /* The one site through which a member was entered. */
 typedef struct {
     uint32_t member;
@@ -54,20 +56,53 @@ static bool continues_frame(const Naming *naming, uint32_t caller, NamedFunction
     return false;
 }
 
-static uint32_t add_frame(Naming *naming, uint32_t caller, uint32_t site, const RecordNode *node)
+static uint32_t intern_call(Profile *profile, uint32_t parent, uint32_t function)
 {
+    const ProfileContext context = {.parent = parent, .function = function, .kind = PROFILE_CALL};
+    return table_intern(&profile->contexts.any, &context);
+}
+
+/* A context with the function and thread of `caller`, but without the frames above it. */
+static uint32_t cut_stack(Tree *tree, uint32_t caller)
+{
+    Profile *profile = tree->naming->profile;
+    if (!tree->lost_frames) {
+        tree->lost_frames =
+            profile_intern_function(profile, &(ProfileFunction){.name = "[lost frames]"});
+        profile_add_note(
+            profile,
+            "The run passed the limit of %" PRIu64 " contexts. Later stacks keep only "
+            "their last call, under [lost frames]: totals, own costs and calls are exact, but "
+            "inclusive costs are too low.",
+            tree->context_limit);
+    }
+    uint32_t root = caller;
+    while (profile->contexts.at[root].parent)
+        root = profile->contexts.at[root].parent;
+    const uint32_t function = profile->contexts.at[caller].function;
+    return root == caller
+               ? root
+               : intern_call(profile, intern_call(profile, root, tree->lost_frames), function);
+}
+
+static uint32_t add_frame(Tree *tree, uint32_t caller, uint32_t site, const RecordNode *node)
+{
+    Naming *naming = tree->naming;
     Profile *profile = naming->profile;
     const NamedFunction function = naming->functions[node->function];
     const bool is_first = profile->contexts.at[caller].kind == PROFILE_ROOT;
     NamedPlace place = naming_locate_site(naming, is_first ? 0 : site);
     if (continues_frame(naming, caller, function, &place))
         return caller;
-    const ProfileContext context = {
+    ProfileContext context = {
         .parent = naming_enter_inlined(naming, caller, place.inlined),
         .function = function.id,
         .location = place.location,
         .kind = PROFILE_CALL,
     };
+    if (profile->contexts.count > tree->context_limit &&
+        !table_find(&profile->contexts.any, &context))
+        context.parent = naming_enter_inlined(naming, cut_stack(tree, caller), place.inlined);
     const uint32_t id = table_intern(&profile->contexts.any, &context);
     profile->contexts.at[id].calls += node->calls;
     return id;
@@ -102,8 +137,9 @@ static void add_instructions(Profile *profile, TreeUse *use, uint32_t context,
     use->instructions += instructions;
 }
 
-uint32_t *tree_add_segment(Naming *naming, const RawSegment *segment, TreeUse *uses)
+uint32_t *tree_add_segment(Tree *tree, const RawSegment *segment)
 {
+    Naming *naming = tree->naming;
     g_auto(Table) entrances;
     find_entrances(segment, &entrances);
     uint32_t members = 0;
@@ -120,8 +156,9 @@ uint32_t *tree_add_segment(Naming *naming, const RawSegment *segment, TreeUse *u
             uint32_t site = node->site;
             if (node->kind == RECORD_MEMBER)
                 site = ((const Entrance *)table_row(&entrances, ++members))->site;
-            const uint32_t context = add_frame(naming, contexts[node->parent], site, node);
-            add_instructions(naming->profile, &uses[node->function], context, node->instructions);
+            const uint32_t context = add_frame(tree, contexts[node->parent], site, node);
+            add_instructions(naming->profile, &tree->uses[node->function], context,
+                             node->instructions);
             contexts[nodes.number] = context;
             is_split_part[nodes.number] = naming->functions[node->function].is_split_part;
         }

@@ -11,8 +11,18 @@ typedef struct {
     uint32_t context; /* the one that has them all, or 0 if they are spread over several */
 } TreeUse;
 
-/* Adds a segment to the profile and to `uses`, which is indexed by the record's functions. Returns
- * the context of each node, to be freed with g_free. */
-uint32_t *tree_add_segment(Naming *naming, const RawSegment *segment, TreeUse *uses);
+/* Once the profile has `context_limit` contexts, a new stack keeps only its last call, under a
+ * frame that stands for the rest. So memory stays bounded, and totals, own costs and calls stay
+ * exact. */
+typedef struct {
+    Naming *naming;
+    TreeUse *uses; /* by the record's functions */
+    uint64_t context_limit;
+    uint32_t lost_frames; /* that frame's function, once it is needed */
+} Tree;
+
+/* Adds a segment to the profile and to `uses`. Returns the context of each node, to be freed with
+ * g_free. */
+uint32_t *tree_add_segment(Tree *tree, const RawSegment *segment);
 
 #endif
