@@ -62,9 +62,9 @@ typedef enum {
     RECORD_SAW_GC = 1 << 1,            /* some object defines D's collector */
     RECORD_GC_DEATHS_UNKNOWN = 1 << 2, /* so live bytes and the peak are unknown for the GC heap */
     RECORD_ACCESS = 1 << 3,            /* --access=yes: bytes read and written are known */
-    RECORD_SAW_GC_SWEEP = 1 << 8, /* some object defines the sweep that the collector follows */
-    RECORD_SAW_D = 1 << 9,        /* some object has D modules, even if it is stripped */
-    RECORD_TRACED = 1 << 8,       /* a trace is to be written, even if it has no events */
+    RECORD_SAW_GC_SWEEP = 1 << 4, /* some object defines the sweep that the collector follows */
+    RECORD_SAW_D = 1 << 5,        /* some object has D modules, even if it is stripped */
+    RECORD_TRACED = 1 << 6,       /* a trace is to be written, even if it has no events */
 } RecordProcessFlag;
 
 typedef struct {
