@@ -39,7 +39,7 @@ static UInt running_function(void)
 
 static void begin_stack(Addr sp, const Place *first)
 {
-    parked_drop_based_at(sp);
+    parked_displace_based_at(sp);
     access_note_stack(sp);
     stack_switch(stack_new(node_at(running_thread->root), sp));
     region_begin_stack();

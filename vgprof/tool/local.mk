@@ -40,6 +40,8 @@ libexec_vgprof_vgprof_amd64_linux_SOURCES = \
 	vgprof/tool/dead_flags.h \
 	vgprof/tool/debug_file.c \
 	vgprof/tool/debug_file.h \
+	vgprof/tool/displaced.c \
+	vgprof/tool/displaced.h \
 	vgprof/tool/dump.c \
 	vgprof/tool/dump.h \
 	vgprof/tool/eh_frame.c \

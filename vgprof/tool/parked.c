@@ -3,6 +3,8 @@
 #include <pub_tool_mallocfree.h>
 #include <pub_tool_oset.h>
 
+#include "tool/displaced.h"
+
 typedef struct {
     UWord key; /* the stack pointer, inverted, since the set is only walked forwards */
     Stack *stack;
@@ -18,6 +20,7 @@ enum {
 };
 
 static OSet *entries;
+static Bool is_any_displaced; /* until then every stack is intact, and none need be read */
 
 /* Begins a walk down the addresses. */
 static Entry *first_at_or_below(Addr sp)
@@ -38,16 +41,34 @@ static Stack *take(Entry *entry)
     return stack;
 }
 
+static Entry *first_in(Addr start, SizeT size)
+{
+    Entry *const entry = first_at_or_below(start + size - 1);
+    return entry && ~entry->key >= start ? entry : NULL;
+}
+
+static void displace(Entry *entry)
+{
+    const Addr sp = ~entry->key;
+    is_any_displaced = True;
+    if (entry->is_interrupted)
+        stack_free(take(entry));
+    else
+        displaced_add(take(entry), sp);
+}
+
 void parked_drop_range(Addr start, SizeT size)
 {
-    for (Entry *entry = NULL;
-         (entry = first_at_or_below(start + size - 1)) && ~entry->key >= start;)
+    for (Entry *entry = NULL; (entry = first_in(start, size));)
         stack_free(take(entry));
 }
 
 void parked_add(Stack *stack, Addr sp, Bool is_interrupted)
 {
-    parked_drop_range(sp, LEAST_DISTANCE);
+    for (Entry *entry = NULL; (entry = first_in(sp, LEAST_DISTANCE));)
+        displace(entry);
+    if (!is_interrupted)
+        stack_take_fingerprint(stack);
     Entry *const entry = VG_(OSetGen_AllocNode)(entries, sizeof *entry);
     *entry = (Entry){~sp, stack, is_interrupted};
     VG_(OSetGen_Insert)(entries, entry);
@@ -59,28 +80,34 @@ Stack *parked_take_interrupted(Addr sp)
     return entry && ~entry->key == sp && entry->is_interrupted ? take(entry) : NULL;
 }
 
+/* One that is not intact is the last choice: a jump may land above frames that are long gone. */
 Stack *parked_take(Addr sp, StackTest *fits, const void *context, Bool *was_interrupted)
 {
+    Entry *changed = NULL;
     Entry *entry = first_at_or_below(sp);
     for (UInt tries = 0; entry && tries < SEARCH_LIMIT; tries++) {
         if (fits(entry->stack, sp, context)) {
             *was_interrupted = entry->is_interrupted;
-            return take(entry);
+            if (entry->is_interrupted || !is_any_displaced || stack_is_intact(entry->stack))
+                return take(entry);
+            changed = changed ? changed : entry;
         }
         entry = VG_(OSetGen_Next)(entries);
     }
-    return NULL;
+    Stack *const restored = displaced_take(sp, fits, context);
+    return restored || !changed ? restored : take(changed);
 }
 
-void parked_drop_based_at(Addr sp)
+void parked_displace_based_at(Addr sp)
 {
     Entry *const entry = first_at_or_below(sp);
     if (entry && frame_sp(entry->stack->frames) == sp)
-        stack_free(take(entry));
+        displace(entry);
 }
 
 void parked_visit_nodes(NodeVisitor *visit)
 {
     for (const Entry *entry = first_at_or_below(~0UL); entry; entry = VG_(OSetGen_Next)(entries))
         stack_visit_nodes(entry->stack, visit);
+    displaced_visit_nodes(visit);
 }

@@ -1,6 +1,6 @@
 /* The stacks that no thread is on: suspended coroutines, and code that a signal interrupted.
  * Programs do not say where their stacks are or when they are done with them, so a stack is known
- * by where its stack pointer last was, and is dropped once its memory shows other use. */
+ * by where its stack pointer last was, and is displaced once its memory shows other use. */
 #ifndef VGPROF_TOOL_PARKED_H
 #define VGPROF_TOOL_PARKED_H
 
@@ -13,11 +13,10 @@ void parked_add(Stack *stack, Addr sp, Bool is_interrupted);
 Stack *parked_take_interrupted(Addr sp);
 
 /* Gives back the nearest stack that reaches up to `sp` and that `fits`, or NULL. */
-typedef Bool StackTest(Stack *stack, Addr sp, const void *context);
 Stack *parked_take(Addr sp, StackTest *fits, const void *context, Bool *was_interrupted);
 
-/* Drops the stack whose first frame was at `sp`, where another now begins. */
-void parked_drop_based_at(Addr sp);
+/* Displaces the stack whose first frame was at `sp`, where another now begins. */
+void parked_displace_based_at(Addr sp);
 
 void parked_drop_range(Addr start, SizeT size);
 

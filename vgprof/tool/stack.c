@@ -1,12 +1,14 @@
 #include "tool/stack.h"
 
+#include <pub_tool_aspacemgr.h>
 #include <pub_tool_mallocfree.h>
+#include <pub_tool_vki.h>
 
 #include "tool/limit.h"
 
 _Static_assert(sizeof(Frame) == FRAME_SIZE && offsetof(Frame, caller) == FRAME_KEY, "see cpu.h");
 
-enum { FIRST_CAPACITY = 16, DEPTH_LIMIT = 1 << 25 };
+enum { FIRST_CAPACITY = 16, FINGERPRINT_FRAMES = 32, DEPTH_LIMIT = 1 << 25 };
 
 Stack *running_stack;
 
@@ -120,6 +122,34 @@ const Node *stack_context_at(Stack *stack, Addr sp)
             high = middle;
     }
     return low == 0 ? NULL : node_at(low > stack->top ? stack->node : stack->frames[low].caller);
+}
+
+static UWord read_fingerprint(const Stack *stack)
+{
+    const UInt first = stack->top > FINGERPRINT_FRAMES ? stack->top - FINGERPRINT_FRAMES : 1;
+    if (first > stack->top)
+        return 0;
+    const Addr low = frame_sp(&stack->frames[stack->top]);
+    const Addr high = frame_sp(&stack->frames[first]);
+    if (high < low || !VG_(am_is_valid_for_client)(low, high - low + sizeof(Addr), VKI_PROT_READ))
+        return 0;
+    UWord fingerprint = 0;
+    for (UInt i = first; i <= stack->top; i++) {
+        const Addr slot = frame_sp(&stack->frames[i]);
+        if (low <= slot && slot <= high)
+            fingerprint = fingerprint * SPREAD_MULTIPLIER + *(const Addr *)slot;
+    }
+    return fingerprint;
+}
+
+void stack_take_fingerprint(Stack *stack)
+{
+    stack->fingerprint = read_fingerprint(stack);
+}
+
+Bool stack_is_intact(const Stack *stack)
+{
+    return stack->fingerprint == read_fingerprint(stack);
 }
 
 Watch *stack_watch(WatchKind kind, const Registers *registers,

@@ -63,11 +63,14 @@ typedef struct Stack {
     Addr left_at;
     /* For a signal handler's stack: the stack pointer that the signal found. */
     Addr interrupted_at;
-    Bool is_native; /* the one that its thread began on */
+    UWord fingerprint; /* see stack_take_fingerprint */
+    Bool is_native;    /* the one that its thread began on */
     Watch watches[WATCH_KIND_COUNT];
     Vector marks;        /* see mark.h */
     struct Trail *trail; /* see trace.h */
 } Stack;
+
+typedef Bool StackTest(Stack *stack, Addr sp, const void *context);
 
 /* NULL while no thread has one loaded. */
 extern Stack *running_stack;
@@ -95,6 +98,12 @@ void stack_unwind(Addr sp, const Registers *registers);
 
 /* The context that owns the memory at `sp`, or NULL if that is above the first frame. */
 const Node *stack_context_at(Stack *stack, Addr sp);
+
+/* Notes the return addresses in the memory of a stack that is not running. */
+void stack_take_fingerprint(Stack *stack);
+
+/* Whether that memory holds them now. */
+Bool stack_is_intact(const Stack *stack);
 
 /* Begins to watch the function that is being entered. NULL if one of that kind is watched. */
 Watch *stack_watch(WatchKind kind, const Registers *registers,
