@@ -99,9 +99,8 @@ const ObjectFunction *objects_find_function(OpenObject *object, const RawFunctio
     return &known->function;
 }
 
-static void run_job(void *pointer, G_GNUC_UNUSED void *unused)
+static void run_job(Job *job)
 {
-    Job *job = pointer;
     OpenObject *object = job->object;
     const RawObject *raw = job->raw;
     /* Without DWARF only its vtables are read, and no lines are lost if that fails. */
@@ -123,6 +122,31 @@ static int compare_jobs(const void *left, const void *right)
     const uint64_t one_size = one->file.size + one->debug_file.size;
     const uint64_t other_size = other->file.size + other->debug_file.size;
     return (one_size < other_size) - (one_size > other_size);
+}
+
+static void *run_queued_jobs(void *queue)
+{
+    for (Job *job; (job = g_async_queue_try_pop(queue));)
+        run_job(job);
+    return NULL;
+}
+
+/* GThreadPool would abort where no thread can be made, as under a limit on processes. */
+static void run_on_all_cores(const GList *jobs)
+{
+    g_autoptr(GAsyncQueue) queue = g_async_queue_new();
+    for (; jobs; jobs = jobs->next)
+        g_async_queue_push(queue, jobs->data);
+    GSList *threads = NULL;
+    for (int left = MIN((int)g_get_num_processors(), g_async_queue_length(queue)); left > 1;
+         left--) {
+        GThread *thread = g_thread_try_new("objects", run_queued_jobs, queue, NULL);
+        if (thread)
+            threads = g_slist_prepend(threads, thread);
+    }
+    run_queued_jobs(queue);
+    for (; threads; threads = g_slist_delete_link(threads, threads))
+        g_thread_join(threads->data);
 }
 
 OpenObject **objects_open(ObjectCache *cache, const RawRecord *raw)
@@ -147,10 +171,7 @@ OpenObject **objects_open(ObjectCache *cache, const RawRecord *raw)
     }
 
     g_autoptr(GList) jobs = g_list_sort(g_hash_table_get_values(job_of), compare_jobs);
-    GThreadPool *pool = g_thread_pool_new(run_job, NULL, g_get_num_processors(), FALSE, NULL);
-    for (const GList *job = jobs; job; job = job->next)
-        g_thread_pool_push(pool, job->data, NULL);
-    g_thread_pool_free(pool, FALSE, TRUE);
+    run_on_all_cores(jobs);
     return objects;
 }
 
