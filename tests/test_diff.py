@@ -108,6 +108,12 @@ def test_growth_from_nothing_fails_any_percentage(pair):
     assert (gate["old"], units(gate["new"]), gate["failed"]) == (0, 5, True)
 
 
+def test_a_renamed_function_does_not_open_the_gate(pair):
+    assert as_json("diff", "--focus=t_gone", *pair)["rows"][0]["new"] == 0
+    done = vgprof("diff", "--focus=t_gone", "--fail-above=Ir=0", *pair, status=2)
+    assert "no function matches 't_gone'" in done.stderr
+
+
 @pytest.mark.parametrize(
     "option, message",
     [

@@ -300,6 +300,7 @@ static void load(Diff *diff, ViewOptions *options, char *const *files, int by)
     /* Callgrind knows no inlined functions, so they would all seem new. */
     if (!profiles[DIFF_OLD]->flat != !profiles[DIFF_NEW]->flat && by <= GROUP_FUNCTION)
         options->input.hides_inlined = TRUE;
+    options->input.is_gated = diff->gates->len > 0;
     input_filter(&options->input, profiles, files, DIFF_SIDES);
     for (int side = 0; side < DIFF_SIDES; side++)
         diff->views[side] =

@@ -225,9 +225,12 @@ char *input_explain_mismatch(const Profile *profile, PatternSubject subject, con
 }
 
 /* To focus on nothing is an error, since a gate would then pass whatever happened. */
-static void mark_pattern(const PatternOption *option, const char *pattern, Profile *const *profiles,
-                         Filter *filters, size_t count)
+static void mark_pattern(const Input *input, const PatternOption *option, const char *pattern,
+                         Profile *const *profiles, Filter *filters, size_t count)
 {
+    const bool needs_last =
+        input->is_gated && option->action == FILTER_FOCUS &&
+        (option->subject == PATTERN_FUNCTION || option->subject == PATTERN_OBJECT);
     bool has_matched = false;
     for (size_t index = 0; index < count; index++) {
         const Profile *profile = profiles[index];
@@ -235,7 +238,7 @@ static void mark_pattern(const PatternOption *option, const char *pattern, Profi
         g_autofree bool *selected = pattern_select(profile, option->subject, pattern);
         for (uint32_t id = 0; selected && id < pattern_count_ids(profile, option->subject); id++)
             marks[id] |= selected[id];
-        has_matched |= selected != NULL;
+        has_matched = selected || (has_matched && !needs_last);
     }
     if (has_matched)
         return;
@@ -268,7 +271,7 @@ void input_filter(const Input *input, Profile **profiles, char *const *names, si
     for (size_t index = 0; index < PATTERN_OPTIONS; index++) {
         const PatternOption *option = &pattern_options[index];
         for (char **each = input->patterns[option->subject][option->action]; each && *each; each++)
-            mark_pattern(option, *each, profiles, filters, count);
+            mark_pattern(input, option, *each, profiles, filters, count);
     }
 
     g_autofree char *note = g_strdup_printf("Filtered by%s%s.", description,
