@@ -79,6 +79,14 @@ FRAME void growth(void)
     free(items);
 }
 
+FRAME void with_payloads(void)
+{
+    for (int extra = 0; extra <= 8 * three; extra += 12) {
+        Interval *header = malloc(2 * sizeof *header + extra); // may be: Interval
+        use(header);
+    }
+}
+
 FRAME void fields(struct node *node, union either *either, struct point **result)
 {
     node->next = malloc(sizeof *node); // is: node
@@ -124,6 +132,14 @@ FRAME void *with_header(size_t size)
     return header + 2;
 }
 
+FRAME void *with_guards(size_t size)
+{
+    char *memory = malloc(size + 32); // may be: base
+    memory[0] = 1;
+    memory[16 + size] = 1;
+    return memory + 16;
+}
+
 char *arena;
 FRAME void *from_arena(size_t size)
 {
@@ -139,6 +155,8 @@ FRAME void wrappers(void)
     struct point *point = checked(sizeof *point);
     Interval *intervals = zeroed(three * sizeof *intervals);
     struct base *base = with_header(sizeof *base);
+    struct base *guarded = with_guards(sizeof *guarded);
+    use(guarded);
     struct point *first = from_arena(sizeof *first);
     struct other *second = from_arena(sizeof *second);
     use(point), use(intervals), use(base), use(first), use(second);
@@ -191,6 +209,7 @@ int main(void)
     variables();
     odd_sizes();
     growth();
+    with_payloads();
     struct node node;
     union either either;
     struct point *result;

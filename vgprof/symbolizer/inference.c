@@ -6,7 +6,7 @@
 typedef struct {
     const Clues *clues;
     uint64_t size; /* of some block */
-    bool are_varied;
+    uint64_t step; /* as in TypesSizes */
 } Family;
 
 typedef struct {
@@ -79,7 +79,7 @@ static Family *family_of(Inference *inference, const RecordOrigin *origin, uint6
         const TypesStack stack = {
             inference->naming->raw->functions.at[cursor.callee->function].symbol, next_frame,
             &cursor};
-        const Family family = {typer_examine(inference->typer, &stack), size, false};
+        const Family family = {typer_examine(inference->typer, &stack), size, 0};
         membership->family = table_find(&inference->families.any, &family);
         if (!membership->family)
             membership->family = table_append(&inference->families.any, &family);
@@ -87,7 +87,17 @@ static Family *family_of(Inference *inference, const RecordOrigin *origin, uint6
     return &inference->families.at[membership->family];
 }
 
-/* An array that happens to have one element is told from an object by its siblings. */
+static void note_size(Family *family, uint64_t size)
+{
+    for (uint64_t difference = MAX(size, family->size) - MIN(size, family->size); difference;) {
+        const uint64_t rest = family->step % difference;
+        family->step = difference;
+        difference = rest;
+    }
+}
+
+/* Only its siblings tell an array of one element from an object, and an array from a size that is a
+ * multiple by chance. */
 static void begin_segment(Inference *inference, const RawSegment *segment)
 {
     inference->segment = segment;
@@ -102,7 +112,8 @@ static void begin_segment(Inference *inference, const RawSegment *segment)
         if (origin->heap != RECORD_HEAP_C)
             continue;
         Family *const family = family_of(inference, origin, tally->smallest);
-        family->are_varied |= tally->smallest != family->size || tally->largest != family->size;
+        note_size(family, tally->smallest);
+        note_size(family, tally->largest);
     }
 }
 
@@ -113,7 +124,7 @@ TypesAnswer inference_find(Inference *inference, const RawSegment *segment,
         begin_segment(inference, segment);
     const Family *const family = family_of(inference, origin, tally->smallest);
     TypesBlocks blocks = {
-        .sizes = {tally->smallest, tally->largest, tally->common_divisor, family->are_varied},
+        .sizes = {tally->smallest, tally->largest, tally->common_divisor, family->step},
         .are_live = !tally->freeing_node,
     };
     const Naming *const naming = inference->naming;

@@ -162,8 +162,7 @@ static void add_function(Code *code, UnitIndex *index, Die *die)
 
 static void map_all_functions(Code *code, UnitIndex *index, Die *parent)
 {
-    DIE_FOR_EACH_CHILD(die, parent)
-    {
+    DIE_FOR_EACH_CHILD (die, parent) {
         if (die->tag == DW_TAG_subprogram)
             add_function(code, index, die);
         if (is_namespace(die) || may_nest_functions(die))
@@ -173,8 +172,7 @@ static void map_all_functions(Code *code, UnitIndex *index, Die *parent)
 
 static void map_functions(Code *code, UnitIndex *index, Die *parent, Search search)
 {
-    DIE_FOR_EACH_CHILD(die, parent)
-    {
+    DIE_FOR_EACH_CHILD (die, parent) {
         const bool is_function = die->tag == DW_TAG_subprogram;
         if (is_namespace(die))
             map_functions(code, index, die, search);
@@ -246,10 +244,10 @@ uint64_t code_find_copy(Code *code, Die *die)
     /* The copy of a local class's method is beside its declaration. */
     const bool is_in_class =
         !start && declaration->parent && may_nest_functions(declaration->parent);
-    DIE_FOR_EACH_CHILD(sibling, is_in_class ? declaration->parent : NULL)
-    if (!start && sibling->tag == DW_TAG_subprogram && !die_has(sibling, DW_AT_declaration) &&
-        die_declaration(sibling) == declaration)
-        start = start_of(sibling);
+    DIE_FOR_EACH_CHILD (sibling, is_in_class ? declaration->parent : NULL)
+        if (!start && sibling->tag == DW_TAG_subprogram && !die_has(sibling, DW_AT_declaration) &&
+            die_declaration(sibling) == declaration)
+            start = start_of(sibling);
     return start;
 }
 
@@ -257,8 +255,7 @@ uint64_t code_find_copy(Code *code, Die *die)
 
 static void map_inlined_calls(Code *code, Scope *scope, Die *parent)
 {
-    DIE_FOR_EACH_CHILD(die, parent)
-    {
+    DIE_FOR_EACH_CHILD (die, parent) {
         if (die->tag == DW_TAG_inlined_subroutine)
             add_scope(code, die, scope, &scope->inner);
         else if (die->tag == DW_TAG_lexical_block)

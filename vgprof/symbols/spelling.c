@@ -38,9 +38,10 @@ static bool is_class(const Die *die)
            tag == DW_TAG_enumeration_type;
 }
 
-bool spelling_needs_typedef(Die *type)
+bool spelling_keeps_typedef(Die *alias)
 {
-    return is_class(type) && !die_name(type);
+    Die *const type = die_tag(alias) == DW_TAG_typedef ? die_type(alias) : NULL;
+    return type && (is_class(type) ? !die_name(type) : g_strcmp0(die_name(alias), "wchar_t") == 0);
 }
 
 uint64_t spelling_length_of(Die *dimension)
@@ -69,8 +70,7 @@ static Die *without_qualifiers(Die *type)
 
 static void spell_parameters_in(Speller *speller, Die *parent, size_t start, bool *is_const)
 {
-    DIE_FOR_EACH_CHILD(child, parent)
-    {
+    DIE_FOR_EACH_CHILD (child, parent) {
         if (child->tag == DW_TAG_GNU_formal_parameter_pack)
             spell_parameters_in(speller, child, start, is_const);
         if (child->tag != DW_TAG_formal_parameter && child->tag != DW_TAG_unspecified_parameters)
@@ -102,8 +102,7 @@ static bool spell_parameters(Speller *speller, Die *function)
 /* The demangler's number for a lambda is not in the DWARF. Its place tells it from others. */
 static void spell_unnamed_class(Speller *speller, Die *class)
 {
-    DIE_FOR_EACH_CHILD(member, class)
-    {
+    DIE_FOR_EACH_CHILD (member, class) {
         const char *const name = member->tag == DW_TAG_subprogram ? die_name(member) : NULL;
         if (name && g_str_has_prefix(name, "operator()")) {
             g_string_append(speller->text, "{lambda");
@@ -168,8 +167,7 @@ static void spell_suffixed(Speller *speller, Die *type, const char *declarator)
     Speller suffix = {longer, speller->steps};
     if (type->tag == DW_TAG_subroutine_type)
         spell_parameters(&suffix, type);
-    DIE_FOR_EACH_CHILD(child, type)
-    {
+    DIE_FOR_EACH_CHILD (child, type) {
         if (child->tag != DW_TAG_subrange_type)
             continue;
         const uint64_t count = spelling_length_of(child);
@@ -212,8 +210,7 @@ static void spell_type(Speller *speller, Die *type, const char *declarator)
         return;
     }
     const char *const modifier = modifier_of(type);
-    const bool names_class = type->tag == DW_TAG_typedef && spelling_needs_typedef(die_type(type));
-    if (modifier && !names_class) {
+    if (modifier && !spelling_keeps_typedef(type)) {
         g_autofree char *longer = g_strconcat(modifier, declarator, NULL);
         spell_type_of(speller, type, longer);
     } else if (type->tag == DW_TAG_array_type || type->tag == DW_TAG_subroutine_type) {

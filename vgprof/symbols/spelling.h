@@ -11,8 +11,8 @@ char *spelling_of_type(Die *type);
 /* A function, qualified and with its parameters; to be freed with g_free. */
 char *spelling_of_function(Die *function);
 
-/* Whether a type has no name but that of a typedef. */
-bool spelling_needs_typedef(Die *type);
+/* Whether `alias` is a typedef that is its type's only name, as wchar_t is in C. */
+bool spelling_keeps_typedef(Die *alias);
 
 /* The number of elements in one dimension of an array; 0 if it is not fixed. */
 uint64_t spelling_length_of(Die *dimension);

@@ -47,8 +47,7 @@ static bool is_own_namespace(Die *die)
 
 static void add_classes(GHashTable *by_size, Die *parent)
 {
-    DIE_FOR_EACH_CHILD(die, parent)
-    {
+    DIE_FOR_EACH_CHILD (die, parent) {
         const bool is_class = die->tag == DW_TAG_structure_type || die->tag == DW_TAG_class_type;
         if (is_class) {
             void *const size = GSIZE_TO_POINTER(layout_size(die));
@@ -89,8 +88,7 @@ GPtrArray *catalog_classes(Catalog *catalog, Die *function, uint64_t size)
 
 static void add_globals(Globals *globals, Die *parent)
 {
-    DIE_FOR_EACH_CHILD(die, parent)
-    {
+    DIE_FOR_EACH_CHILD (die, parent) {
         if (is_own_namespace(die))
             add_globals(globals, die);
         if (die->tag != DW_TAG_variable)

@@ -30,6 +30,17 @@ typedef struct {
     Die *function;    /* that it was found in, or NULL */
 } Clue;
 
+/* `list` is a GArray of Clue, or NULL for none. */
+#define FOR_EACH_CLUE(clue, list)                                                                  \
+    for (Clue *clue = (list) ? (Clue *)(list)->data : NULL;                                        \
+         clue && clue < (Clue *)(list)->data + (list)->len; clue++)
+
+/* Adds a clue unless the list has it. */
+void clues_add(GArray *list, Clue clue);
+
+/* The same for one whose name and size are those of its type. Without a type it is no clue. */
+void clues_add_type(GArray *list, Clue clue);
+
 typedef enum { FORM_MALLOC, FORM_NEW, FORM_NEW_ARRAY } AllocationForm;
 
 typedef struct {

@@ -10,9 +10,6 @@
  * given the block. */
 enum { APPROACH_BUDGET = 150, CALLER_BUDGET = 400, CALLEE_BUDGET = 30, CALLEE_LIMIT = 6 };
 
-/* Older headers lack it. */
-enum { AT_LLVM_ALLOC_TYPE = 0x3e0e };
-
 typedef struct {
     const Home *home;
     uint64_t offset_in_variable;
@@ -21,14 +18,11 @@ typedef struct {
 
 typedef struct {
     const Knowledge *knowledge;
-    Clues *clues;
+    Passage *passage;
     Code *code;
     const Scope *call_scope; /* where the block came back from the allocator */
     unsigned callee_count;
     bool is_in_callee;
-    bool is_kept; /* stored outside the stack */
-    Held received;
-    Held returned;
     Sighting sightings[64];
 
     /* At the current instruction. */
@@ -38,34 +32,19 @@ typedef struct {
 
 /* ---- Clues ---- */
 
-static void add_clue(Flow *flow, Clue clue)
-{
-    GArray *const list = flow->clues->list;
-    clue.function = flow->call_scope ? flow->call_scope->die : NULL;
-    for (guint i = 0; i < list->len; i++) {
-        const Clue *const other = &g_array_index(list, Clue, i);
-        if (other->name == clue.name && other->evidence == clue.evidence &&
-            other->size == clue.size && other->offset == clue.offset &&
-            other->is_anywhere == clue.is_anywhere)
-            return;
-    }
-    g_array_append_val(list, clue);
-}
-
 /* `pointer` is one into the block, or else of no kind for an object somewhere in it. */
 static void add_type(Flow *flow, Evidence evidence, Die *type, Held pointer)
 {
-    const bool is_anywhere = pointer.kind != HELD_BLOCK || pointer.is_indexed;
-    if (!type || (is_anywhere && !layout_is_class(type)))
-        return;
-    const GArray *const list = flow->clues->list;
-    const char *name = NULL;
-    for (guint i = 0; i < list->len && !name; i++)
-        if (g_array_index(list, Clue, i).type == type)
-            name = g_array_index(list, Clue, i).name;
-    g_autofree char *spelled = name ? NULL : layout_name(type);
-    add_clue(flow, (Clue){evidence, name ? name : g_intern_string(spelled), type, layout_size(type),
-                          is_anywhere ? 0 : pointer.offset, is_anywhere, NULL});
+    clues_add_type(flow->passage->clues,
+                   (Clue){evidence, .type = type, .offset = pointer.offset,
+                          .is_anywhere = pointer.kind != HELD_BLOCK || pointer.is_indexed,
+                          .function = flow->call_scope->die});
+}
+
+static void add_constructed(Flow *flow, const char *name, Die *type, uint64_t size, Held object)
+{
+    clues_add(flow->passage->clues, (Clue){EVIDENCE_CONSTRUCTOR, g_intern_string(name), type, size,
+                                           object.offset, false, flow->call_scope->die});
 }
 
 /* The class that `function` constructs, or NULL. */
@@ -80,7 +59,7 @@ static Die *constructed_class(Die *function)
 
 typedef struct {
     const Scope *scope;
-    const GArray *homes;
+    const GPtrArray *homes;
     guint index;
 } HomeCursor;
 
@@ -89,14 +68,20 @@ static const Home *next_home(Flow *flow, HomeCursor *cursor, uint64_t address)
 {
     for (; cursor->scope; *cursor = (HomeCursor){.scope = cursor->scope->outer}) {
         if (!cursor->homes)
-            cursor->homes = variables_of(flow->knowledge->variables, cursor->scope);
+            cursor->homes = variables_near(flow->knowledge->variables, cursor->scope, address);
         while (cursor->index < cursor->homes->len) {
-            const Home *const home = &g_array_index(cursor->homes, Home, cursor->index++);
+            const Home *const home = cursor->homes->pdata[cursor->index++];
             if (range_has(home->range, address))
                 return home;
         }
     }
     return NULL;
+}
+
+static Die *pointee_in(Flow *flow, const Home *home, uint64_t offset, bool is_indexed)
+{
+    return variables_pointee_at(flow->knowledge->variables, home->type, home->piece_offset + offset,
+                                is_indexed);
 }
 
 static void note_holder(Flow *flow, const Scope *scope, const Home *home, uint64_t offset,
@@ -111,9 +96,8 @@ static void note_holder(Flow *flow, const Scope *scope, const Home *home, uint64
     *recent = sighting;
 
     Die *const class = home->is_this ? constructed_class(scope->die) : NULL;
-    Die *const pointer = layout_pointer_at(home->type, home->piece_offset + offset, false);
-    add_type(flow, class ? EVIDENCE_CONSTRUCTOR : EVIDENCE_VARIABLE, layout_pointee(pointer),
-             value);
+    add_type(flow, class ? EVIDENCE_CONSTRUCTOR : EVIDENCE_VARIABLE,
+             pointee_in(flow, home, offset, false), value);
 }
 
 /* Notes the variables that hold the block, and gives the types of others to their registers. */
@@ -125,9 +109,10 @@ static void read_variables(Flow *flow)
         const Held held = home_evaluate(home, machine);
         if (home->kind == HOME_VALUE && held.kind == HELD_BLOCK)
             note_holder(flow, cursor.scope, home, 0, held);
-        if (home->kind == HOME_VALUE && held.kind == HELD_UNKNOWN && home->pointee)
-            machine->registers[home->base] =
-                (Held){HELD_TYPED, false, -home->offset, home->pointee};
+        Die *const pointee =
+            home->kind == HOME_VALUE && !held.kind ? pointee_in(flow, home, 0, false) : NULL;
+        if (pointee)
+            machine->registers[home->base] = (Held){HELD_TYPED, false, -home->offset, pointee};
         if (home->kind != HOME_MEMORY || held.kind != HELD_STACK)
             continue;
         for (const Slot *slot = machine->slots; slot < machine->slots + machine->slot_count; slot++)
@@ -136,14 +121,16 @@ static void read_variables(Flow *flow)
     }
 }
 
-/* The type of the pointer that the source keeps at `place`, or NULL. */
-static Die *pointer_type_at(Flow *flow, uint64_t address, Held place)
+/* What the pointer that the source keeps at `place` points to, or NULL. */
+static Die *pointee_at(Flow *flow, uint64_t address, Held place)
 {
+    Variables *const variables = flow->knowledge->variables;
     if (place.kind == HELD_TYPED) {
         const bool is_in_array =
             layout_is_pointer(place.type) && place.offset % sizeof(void *) == 0;
-        return is_in_array ? place.type
-                           : layout_pointer_at(place.type, place.offset, place.is_indexed);
+        return is_in_array
+                   ? layout_pointee(place.type)
+                   : variables_pointee_at(variables, place.type, place.offset, place.is_indexed);
     }
     if (place.kind != HELD_STACK && place.kind != HELD_NUMBER)
         return NULL;
@@ -152,14 +139,14 @@ static Die *pointer_type_at(Flow *flow, uint64_t address, Held place)
         const Held start = home_evaluate(home, flow->machine);
         const uint64_t offset = place.offset - start.offset;
         if (home->kind == HOME_MEMORY && start.kind == place.kind && offset < home->size)
-            return layout_pointer_at(home->type, home->piece_offset + offset, place.is_indexed);
+            return pointee_in(flow, home, offset, place.is_indexed);
     }
     if (place.kind == HELD_STACK || !flow->location.unit)
         return NULL;
     uint64_t start = 0;
     Die *const global = catalog_global(flow->knowledge->catalog, flow->code, flow->location.unit,
                                        place.offset, &start);
-    return layout_pointer_at(global, place.offset - start, place.is_indexed);
+    return variables_pointee_at(variables, global, place.offset - start, place.is_indexed);
 }
 
 /* ---- Constructors ---- */
@@ -202,8 +189,7 @@ static void note_vtable(Flow *flow, Held place, uint64_t address)
     const PolymorphicClass *const class =
         vtables_class_at(flow->knowledge->vtables, flow->code, address);
     if (class)
-        add_clue(flow, (Clue){EVIDENCE_CONSTRUCTOR, g_intern_string(class->name), class->type,
-                              class->size, place.offset, false, NULL});
+        add_constructed(flow, class->name, class->type, class->size, place);
 }
 
 static void note_foreign_constructor(Flow *flow, const char *symbol, Held object)
@@ -211,8 +197,7 @@ static void note_foreign_constructor(Flow *flow, const char *symbol, Held object
     g_autofree char *name = symbols_demangle(symbol);
     g_auto(Member) member = member_parse(name);
     if (member_is_constructor(&member))
-        add_clue(flow, (Clue){EVIDENCE_CONSTRUCTOR, g_intern_string(member.scope), NULL, 0,
-                              object.offset, false, NULL});
+        add_constructed(flow, member.scope, NULL, 0, object);
 }
 
 /* ---- Instructions ---- */
@@ -221,7 +206,7 @@ static void follow(Flow *flow, const Machine *start, unsigned budget);
 
 static void on_load(Flow *flow, const Step *step)
 {
-    Die *const pointee = layout_pointee(pointer_type_at(flow, step->address, step->place));
+    Die *const pointee = pointee_at(flow, step->address, step->place);
     if (pointee)
         *step->value = (Held){HELD_TYPED, .type = pointee};
     else if (step->place.kind == HELD_NUMBER && !step->place.is_indexed) {
@@ -236,13 +221,14 @@ static void on_store(Flow *flow, const Step *step)
     if (step->place.kind == HELD_BLOCK) {
         const bool is_first_word = step->place.offset == 0 && !step->place.is_indexed;
         if (!note_inlined_constructor(flow, step->address) && is_first_word && !flow->is_in_callee)
-            flow->clues->may_have_cookie = true;
+            flow->passage->writes_first_word = true;
+        flow->passage->writes_anywhere |= step->place.is_indexed && !flow->is_in_callee;
         if (value.kind == HELD_NUMBER && !value.is_indexed && !step->place.is_indexed)
             note_vtable(flow, step->place, value.offset);
     } else if (value.kind == HELD_BLOCK && step->place.kind != HELD_STACK) {
-        flow->is_kept = true;
+        flow->passage->is_kept |= !flow->is_in_callee;
         add_type(flow, step->place.kind == HELD_TYPED ? EVIDENCE_FIELD : EVIDENCE_VARIABLE,
-                 layout_pointee(pointer_type_at(flow, step->address, step->place)), value);
+                 pointee_at(flow, step->address, step->place), value);
     }
 }
 
@@ -267,8 +253,8 @@ static void follow_into(Flow *flow, const Step *step)
 static void on_return(Flow *flow)
 {
     const Held result = flow->machine->registers[REGISTER_RESULT];
-    if (result.kind == HELD_BLOCK && !flow->returned.kind)
-        flow->returned = result;
+    if (result.kind == HELD_BLOCK && !flow->passage->returned.kind && !flow->is_in_callee)
+        flow->passage->returned = result;
 }
 
 /* Returns whether the block still exists. */
@@ -286,8 +272,11 @@ static bool on_call(Flow *flow, const Step *step)
         return false;
     follow_into(flow, step);
     machine_return_from_call(flow->machine);
-    if (g_strv_contains(IDENTITIES, symbol))
+    if (g_strv_contains(IDENTITIES, symbol)) {
         flow->machine->registers[REGISTER_RESULT] = first;
+        flow->passage->writes_anywhere |=
+            first.kind == HELD_BLOCK && first.is_indexed && !flow->is_in_callee;
+    }
     if (g_str_equal(symbol, "_ZnwmPv") || g_str_equal(symbol, "_ZnamPv")) /* placement new */
         flow->machine->registers[REGISTER_RESULT] = second;
     if (step->kind == STEP_TAIL_CALL)
@@ -324,7 +313,7 @@ static void follow(Flow *flow, const Machine *start, unsigned budget)
     }
 }
 
-/* ---- Frames ---- */
+/* ---- The frame ---- */
 
 /* The state at the call, found by walking to it from the function's start. If it is too far, the
  * state at the function's first call has at least the layout of the frame. */
@@ -350,114 +339,22 @@ static Machine approach(Flow *flow, const TypesFrame *frame)
     return found;
 }
 
-static void follow_from_call(Flow *flow, const TypesFrame *frame)
+Passage flow_follow(const Knowledge *knowledge, const TypesFrame *frame, Held received)
 {
-    Machine machine = approach(flow, frame);
+    Passage passage = {.clues = g_array_new(false, false, sizeof(Clue))};
+    Code *const code = symbols_object_code(frame->object);
+    Flow flow = {.knowledge = knowledge,
+                 .passage = &passage,
+                 .code = code,
+                 .call_scope = code_locate(code, frame->site.address).scope};
+    Machine machine = approach(&flow, frame);
     machine_return_from_call(&machine);
     /* Another path to the call may have other constants. */
     for (int i = 0; i < REGISTER_COUNT; i++)
         if (machine.registers[i].kind == HELD_NUMBER)
             machine.registers[i] = (Held){0};
     machine.address = frame->site.address + frame->site.length;
-    machine.registers[REGISTER_RESULT] = flow->received;
-    follow(flow, &machine, CALLER_BUDGET);
-}
-
-static Die *find_declared_type(Die *parent, uint64_t return_address)
-{
-    DIE_FOR_EACH_CHILD(child, parent)
-    {
-        Die *type = NULL;
-        if (child->tag == DW_TAG_lexical_block)
-            type = find_declared_type(child, return_address);
-        else if (child->tag == DW_TAG_call_site && die_has(child, AT_LLVM_ALLOC_TYPE) &&
-                 die_value(child, DW_AT_call_return_pc).number == return_address)
-            type = layout_plain(die_reference(child, AT_LLVM_ALLOC_TYPE));
-        if (type)
-            return type;
-    }
-    return NULL;
-}
-
-static bool note_declared_type(Flow *flow, const TypesFrame *frame)
-{
-    for (const Scope *scope = flow->call_scope; scope; scope = scope->outer) {
-        Die *const type = find_declared_type(scope->die, frame->site.address + frame->site.length);
-        if (type && !layout_is_byte(type)) {
-            g_array_set_size(flow->clues->list, 0);
-            add_type(flow, EVIDENCE_COMPILER, type, (Held){.kind = HELD_BLOCK});
-            flow->clues->is_settled = true;
-            return true;
-        }
-    }
-    return false;
-}
-
-static bool is_named_like_allocator(const char *symbol)
-{
-    g_autofree char *name = symbols_demangle(symbol);
-    g_auto(Member) member = member_parse(name);
-    return strcasestr(member.stem, "alloc");
-}
-
-/* What a wrapper saw of the block was its own header, or raw memory. */
-static void forget_wrapper(Clues *clues, guint first)
-{
-    for (guint i = clues->list->len; i-- > first;) {
-        const Clue *const clue = &g_array_index(clues->list, Clue, i);
-        if (clue->offset != clues->header_size || (clue->type && !layout_is_class(clue->type)))
-            g_array_remove_index(clues->list, i);
-    }
-}
-
-/* Returns whether the frame passes the block on to a caller that may know more of it. */
-static bool gather_in_frame(const Knowledge *knowledge, const TypesFrame *frame, Held *passed,
-                            Clues *clues)
-{
-    Flow flow = {.knowledge = knowledge, .clues = clues, .received = *passed};
-    if (frame->object && frame->site.address) {
-        flow.code = symbols_object_code(frame->object);
-        flow.call_scope = code_locate(flow.code, frame->site.address).scope;
-    }
-    if (!flow.call_scope) {
-        /* Whether such a wrapper has a header or a pool cannot be seen. */
-        clues->is_pooled |= !frame->site.is_jump;
-        return frame->site.is_jump || is_named_like_allocator(frame->symbol);
-    }
-    Die *const function = code_function_at(flow.code, frame->site.address);
-    const Language language = die_language(function);
-    if ((language != LANGUAGE_C && language != LANGUAGE_CXX) || note_declared_type(&flow, frame))
-        return false;
-
-    const guint first = clues->list->len;
-    if (frame->site.is_jump)
-        flow.returned = flow.received;
-    else
-        follow_from_call(&flow, frame);
-    Die *const result = die_type(function);
-    if (!flow.returned.kind || !layout_is_pointer(result))
-        return false;
-    *passed = flow.returned;
-    Die *const pointee = layout_pointee(result);
-    if (pointee && !(layout_is_byte(pointee) && is_named_like_allocator(frame->symbol))) {
-        add_type(&flow, EVIDENCE_RESULT, pointee, flow.returned);
-        /* In C the caller may cast a header that many structs share to the one it asked for. */
-        return clues->form == FORM_MALLOC && layout_is_class(pointee) &&
-               flow.returned.offset == clues->header_size;
-    }
-    if ((int64_t)flow.returned.offset < (int64_t)clues->header_size)
-        return false;
-    clues->header_size = flow.returned.offset;
-    clues->is_pooled |= flow.is_kept;
-    forget_wrapper(clues, first);
-    return true;
-}
-
-void flow_gather(const Knowledge *knowledge, Trail *trail, Clues *clues)
-{
-    const TypesFrame *frame = NULL;
-    Held passed = {.kind = HELD_BLOCK};
-    for (unsigned depth = 0; (frame = trail_frame(trail, depth)); depth++)
-        if (!gather_in_frame(knowledge, frame, &passed, clues))
-            break;
+    machine.registers[REGISTER_RESULT] = received;
+    follow(&flow, &machine, CALLER_BUDGET);
+    return passage;
 }

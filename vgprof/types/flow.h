@@ -1,5 +1,5 @@
-/* Follows a block's address from the allocator's return through the code that receives it, and
- * notes each type that the DWARF gives to it on the way. */
+/* Follows a block's address through one function that receives it from a call, and notes each type
+ * that the DWARF gives to it on the way. */
 #ifndef VGPROF_TYPES_FLOW_H
 #define VGPROF_TYPES_FLOW_H
 
@@ -16,6 +16,16 @@ typedef struct {
     Vtables *vtables;
 } Knowledge;
 
-void flow_gather(const Knowledge *knowledge, Trail *trail, Clues *clues);
+/* What the function does with the block. */
+typedef struct {
+    GArray *clues; /* for the caller to free */
+    Held returned;
+    bool is_kept;           /* its address is stored outside the stack */
+    bool writes_first_word; /* and not in a constructor */
+    bool writes_anywhere;   /* at an offset that is not constant */
+} Passage;
+
+/* The frame must have DWARF for its site. `received` is what the call there returns. */
+Passage flow_follow(const Knowledge *knowledge, const TypesFrame *frame, Held received);
 
 #endif

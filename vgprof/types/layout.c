@@ -15,12 +15,12 @@ static bool is_alias(const Die *type)
            tag == DW_TAG_restrict_type || tag == DW_TAG_atomic_type;
 }
 
-/* Stops at the typedef that gives a class without a name its name, if `keeps_name`. */
+/* Stops at a typedef that is the type's only name, if `keeps_name`. */
 static Die *skip_aliases(Die *type, bool keeps_name)
 {
     for (int i = 0; is_alias(type); i++) {
         Die *const inner = i < STEP_LIMIT ? die_type(type) : NULL;
-        if (keeps_name && type->tag == DW_TAG_typedef && spelling_needs_typedef(inner))
+        if (keeps_name && spelling_keeps_typedef(type))
             break;
         type = inner;
     }
@@ -72,8 +72,8 @@ Die *layout_pointee(Die *type)
 static uint64_t element_count(Die *array)
 {
     uint64_t count = 1;
-    DIE_FOR_EACH_CHILD(dimension, array)
-    count *= spelling_length_of(dimension);
+    DIE_FOR_EACH_CHILD (dimension, array)
+        count *= spelling_length_of(dimension);
     return count;
 }
 
@@ -86,6 +86,13 @@ uint64_t layout_size(Die *type)
         type = definition_of(die_type(type));
     }
     return count * (layout_is_pointer(type) ? sizeof(uint64_t) : die_number(type, DW_AT_byte_size));
+}
+
+/* Before C99 an array of no fixed length was given one element. */
+static bool is_open_array(Die *type)
+{
+    return die_tag(definition_of(type)) == DW_TAG_array_type &&
+           element_count(definition_of(type)) <= 1;
 }
 
 /* ---- Bases and members ---- */
@@ -115,13 +122,13 @@ static Die *find_pointer(Die *type, uint64_t offset, bool is_indexed, int *steps
     if (type->tag == DW_TAG_union_type)
         return NULL;
     /* Empty bases and members share their offsets with others. */
-    DIE_FOR_EACH_CHILD(child, type)
-    {
+    DIE_FOR_EACH_CHILD (child, type) {
         uint64_t start = 0;
         if (!find_offset(child, &start) || offset < start)
             continue;
-        const bool is_inside = offset - start < layout_size(die_type(child)) ||
-                               (start && start == layout_flexible_offset(type));
+        const bool is_inside =
+            offset - start < layout_size(die_type(child)) ||
+            (is_open_array(die_type(child)) && start == layout_flexible_offset(type));
         Die *const found =
             is_inside ? find_pointer(die_type(child), offset - start, is_indexed, steps) : NULL;
         if (found)
@@ -145,8 +152,7 @@ static bool starts_with(Die *outer, const char *name, int *steps)
     outer = definition_of(outer);
     if (die_tag(outer) == DW_TAG_array_type)
         return starts_with(die_type(outer), name, steps);
-    DIE_FOR_EACH_CHILD(child, outer)
-    {
+    DIE_FOR_EACH_CHILD (child, outer) {
         /* A virtual base may well be the first. */
         uint64_t offset = 0;
         const bool is_part = find_offset(child, &offset) || child->tag == DW_TAG_inheritance;
@@ -169,9 +175,9 @@ bool layout_wraps(Die *outer, const char *name)
 
 bool layout_has_base(Die *type)
 {
-    DIE_FOR_EACH_CHILD(child, definition_of(type))
-    if (child->tag == DW_TAG_inheritance)
-        return true;
+    DIE_FOR_EACH_CHILD (child, definition_of(type))
+        if (child->tag == DW_TAG_inheritance)
+            return true;
     return false;
 }
 
@@ -186,9 +192,9 @@ bool layout_is_constructor(Die *class, Die *function)
 
 bool layout_has_constructor(Die *type)
 {
-    DIE_FOR_EACH_CHILD(child, definition_of(type))
-    if (layout_is_constructor(type, child) && !die_has(child, DW_AT_artificial))
-        return true;
+    DIE_FOR_EACH_CHILD (child, definition_of(type))
+        if (layout_is_constructor(type, child) && !die_has(child, DW_AT_artificial))
+            return true;
     return false;
 }
 
@@ -201,9 +207,8 @@ uint64_t layout_flexible_offset(Die *type)
 {
     Die *last = NULL;
     uint64_t offset = 0;
-    DIE_FOR_EACH_CHILD(child, definition_of(type))
-    if (find_offset(child, &offset))
-        last = definition_of(die_type(child));
-    /* Before C99 such an array was given one element. */
-    return die_tag(last) == DW_TAG_array_type && element_count(last) <= 1 ? offset : 0;
+    DIE_FOR_EACH_CHILD (child, definition_of(type))
+        if (find_offset(child, &offset))
+            last = child;
+    return is_open_array(die_type(last)) ? offset : 0;
 }

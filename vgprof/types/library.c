@@ -294,8 +294,7 @@ static bool identify_by_template_argument(const Cursor *cursor, Clues *clues)
 {
     Die *const function = describe_current(cursor);
     Die *const origin = die_reference(function, DW_AT_abstract_origin);
-    DIE_FOR_EACH_CHILD(child, origin ? origin : function)
-    {
+    DIE_FOR_EACH_CHILD (child, origin ? origin : function) {
         if (child->tag != DW_TAG_template_type_parameter)
             continue;
         Die *type = layout_plain(die_type(child));

@@ -1,7 +1,10 @@
 bin_vgprof_SOURCES += vgprof/types/d_names.c vgprof/types/d_names.h
 bin_vgprof_SOURCES += \
+	vgprof/types/callers.c \
+	vgprof/types/callers.h \
 	vgprof/types/catalog.c \
 	vgprof/types/catalog.h \
+	vgprof/types/clues.c \
 	vgprof/types/clues.h \
 	vgprof/types/flow.c \
 	vgprof/types/flow.h \

@@ -2,14 +2,15 @@
 #ifndef VGPROF_TYPES_SIZES_H
 #define VGPROF_TYPES_SIZES_H
 
-#include <stdbool.h>
 #include <stdint.h>
 
 typedef struct {
     uint64_t smallest;
     uint64_t largest;
     uint64_t common_divisor;
-    bool are_varied; /* among all the blocks of the same stack, not only these */
+    /* What divides all differences in size among these blocks and the others with the same clues;
+     * 0 if they have one size. */
+    uint64_t step;
 } TypesSizes;
 
 #endif

@@ -2,7 +2,7 @@
 
 #include "types/types.h"
 
-#include "types/flow.h"
+#include "types/callers.h"
 #include "types/library.h"
 #include "types/verdict.h"
 
@@ -29,14 +29,12 @@ typedef struct {
 typedef struct {
     const Clues *clues;
     const PolymorphicClass *seen;
-    uint64_t smallest;
-    uint64_t largest;
-    uint64_t common_divisor;
-    uint64_t are_varied;
+    TypesSizes sizes;
 } Question;
 
 struct Typer {
     Knowledge knowledge;
+    Callers *callers;
     GHashTable *allocators; /* symbol -> Branch */
     GHashTable *answers;    /* Question as GBytes -> TypesAnswer */
 };
@@ -53,6 +51,7 @@ Typer *typer_new(void)
 {
     Typer *const typer = g_new(Typer, 1);
     typer->knowledge = (Knowledge){variables_new(), catalog_new(), vtables_new()};
+    typer->callers = callers_new(&typer->knowledge);
     typer->allocators = g_hash_table_new_full(g_str_hash, g_str_equal, g_free, free_branch);
     typer->answers =
         g_hash_table_new_full(g_bytes_hash, g_bytes_equal, (GDestroyNotify)g_bytes_unref, g_free);
@@ -61,6 +60,7 @@ Typer *typer_new(void)
 
 void typer_free(Typer *typer)
 {
+    callers_free(typer->callers);
     variables_free(typer->knowledge.variables);
     catalog_free(typer->knowledge.catalog);
     vtables_free(typer->knowledge.vtables);
@@ -80,7 +80,7 @@ static Clues examine(Typer *typer, Trail *trail)
                    .list = g_array_new(false, false, sizeof(Clue))};
     /* posix_memalign returns an error number, not the block. */
     if (!strstr(allocator, "posix_memalign") && !library_identify(trail, &clues))
-        flow_gather(&typer->knowledge, trail, &clues);
+        callers_gather(typer->callers, trail, &clues);
     return clues;
 }
 
@@ -124,15 +124,15 @@ static TypesAnswer announce(Verdict verdict)
         return (TypesAnswer){0};
     g_autofree char *name = library_rename(verdict.name);
     /* The unknown dimension is the first: int[][3]. */
-    const char *const bounds = g_str_has_suffix(name, "]") ? strrchr(name, '>') : NULL;
-    const int stem = g_str_has_suffix(name, "]") ? (int)(strchr(bounds ? bounds : name, '[') - name)
-                                                 : (int)strlen(name);
+    const char *const last_argument = strrchr(name, '>');
+    const char *const tail = last_argument ? last_argument : name;
+    const int stem = (int)(tail - name + strcspn(tail, "["));
     g_autofree char *whole =
         g_strdup_printf("%.*s%s%s", stem, name, verdict.is_array ? "[]" : "", name + stem);
     return (TypesAnswer){g_intern_string(whole), EVIDENCE_NAMES[verdict.evidence]};
 }
 
-static TypesAnswer answer(Typer *typer, const Question *question, TypesSizes sizes)
+static TypesAnswer answer(Typer *typer, const Question *question)
 {
     const PolymorphicClass *const class = question->seen;
     Clue seen = {EVIDENCE_VTABLE, .name = class ? g_intern_string(class->name) : NULL};
@@ -142,8 +142,8 @@ static TypesAnswer answer(Typer *typer, const Question *question, TypesSizes siz
         seen.type = class->type;
         seen.size = class->size;
     }
-    return announce(
-        verdict_reach(typer->knowledge.catalog, question->clues, class ? &seen : NULL, sizes));
+    return announce(verdict_reach(typer->knowledge.catalog, question->clues, class ? &seen : NULL,
+                                  question->sizes));
 }
 
 TypesAnswer typer_decide(Typer *typer, const Clues *clues, const TypesBlocks *blocks)
@@ -151,8 +151,7 @@ TypesAnswer typer_decide(Typer *typer, const Clues *clues, const TypesBlocks *bl
     Vtables *const vtables = typer->knowledge.vtables;
     const TypesSizes sizes = blocks->sizes;
     const TypesFrame *const freer = &blocks->freer;
-    Question question = {clues,           NULL, sizes.smallest, sizes.largest, sizes.common_divisor,
-                         sizes.are_varied};
+    Question question = {clues, NULL, sizes};
 
     /* A freed block's vtable may be a base's, which its destructor has put there. */
     if (blocks->vtable_object && !clues->is_settled && blocks->are_live) {
@@ -169,7 +168,7 @@ TypesAnswer typer_decide(Typer *typer, const Clues *clues, const TypesBlocks *bl
     TypesAnswer *known = g_hash_table_lookup(typer->answers, key);
     if (!known) {
         known = g_new(TypesAnswer, 1);
-        *known = answer(typer, &question, sizes);
+        *known = answer(typer, &question);
         g_hash_table_insert(typer->answers, g_bytes_ref(key), known);
     }
     return *known;

@@ -7,21 +7,56 @@
 
 enum { NO_BASE = BASE_ZERO + 1 };
 
+/* A large function has thousands of homes, each for a few instructions. */
+enum { WINDOW_SIZE = 256 };
+
+typedef struct {
+    GArray *all;
+    GHashTable *windows; /* address / WINDOW_SIZE -> GPtrArray */
+} Homes;
+
 struct Variables {
-    GHashTable *homes; /* Scope -> GArray */
+    GHashTable *homes; /* Scope -> Homes */
+    GHashTable
+        *pointees; /* a type -> GHashTable: offset and whether it is indexed -> Die or NULL */
 };
+
+static void free_homes(void *data)
+{
+    Homes *const homes = data;
+    g_array_unref(homes->all);
+    g_hash_table_unref(homes->windows);
+    g_free(homes);
+}
 
 Variables *variables_new(void)
 {
     Variables *const variables = g_new(Variables, 1);
-    variables->homes = g_hash_table_new_full(NULL, NULL, NULL, (GDestroyNotify)g_array_unref);
+    variables->homes = g_hash_table_new_full(NULL, NULL, NULL, free_homes);
+    variables->pointees =
+        g_hash_table_new_full(NULL, NULL, NULL, (GDestroyNotify)g_hash_table_unref);
     return variables;
 }
 
 void variables_free(Variables *variables)
 {
     g_hash_table_unref(variables->homes);
+    g_hash_table_unref(variables->pointees);
     g_free(variables);
+}
+
+Die *variables_pointee_at(Variables *variables, Die *type, uint64_t offset, bool is_indexed)
+{
+    GHashTable *known = g_hash_table_lookup(variables->pointees, type);
+    if (!known)
+        g_hash_table_insert(variables->pointees, type, known = g_hash_table_new(NULL, NULL));
+    void *const key = GSIZE_TO_POINTER(offset * 2 + is_indexed);
+    void *pointee = NULL;
+    if (!g_hash_table_lookup_extended(known, key, NULL, &pointee)) {
+        pointee = layout_pointee(layout_pointer_at(type, offset, is_indexed));
+        g_hash_table_insert(known, key, pointee);
+    }
+    return pointee;
 }
 
 static bool take_operation(Bytes *expression, uint8_t operation)
@@ -67,9 +102,6 @@ static void add_pieces(GArray *homes, Home home, Bytes expression, unsigned fram
         const bool is_piece = take_operation(&expression, DW_OP_piece);
         if (is_piece)
             home.size = bytes_take_uleb(&expression);
-        home.pointee = home.kind == HOME_VALUE && home.base < REGISTER_COUNT
-                           ? layout_pointee(layout_pointer_at(home.type, home.piece_offset, false))
-                           : NULL;
         if (!is_absent)
             g_array_append_val(homes, home);
         if (!is_piece || home.kind == HOME_ELSEWHERE)
@@ -122,8 +154,7 @@ static void add_variable(GArray *homes, Die *variable, Die *block, unsigned fram
 
 static void add_variables(GArray *homes, Die *parent, Die *block, unsigned frame_base)
 {
-    DIE_FOR_EACH_CHILD(child, parent)
-    {
+    DIE_FOR_EACH_CHILD (child, parent) {
         if (child->tag == DW_TAG_variable || child->tag == DW_TAG_formal_parameter)
             add_variable(homes, child, block, frame_base);
         else if (child->tag == DW_TAG_lexical_block)
@@ -143,15 +174,28 @@ static unsigned frame_base_of(const Scope *scope)
     return base.kind != HOME_ELSEWHERE && base.offset == 0 ? base.base : NO_BASE;
 }
 
-const GArray *variables_of(Variables *variables, const Scope *scope)
+const GPtrArray *variables_near(Variables *variables, const Scope *scope, uint64_t address)
 {
-    GArray *homes = g_hash_table_lookup(variables->homes, scope);
+    Homes *homes = g_hash_table_lookup(variables->homes, scope);
     if (!homes) {
-        homes = g_array_new(false, false, sizeof(Home));
-        add_variables(homes, scope->die, NULL, frame_base_of(scope));
+        homes = g_new(Homes, 1);
+        homes->all = g_array_new(false, false, sizeof(Home));
+        homes->windows = g_hash_table_new_full(NULL, NULL, NULL, (GDestroyNotify)g_ptr_array_unref);
+        add_variables(homes->all, scope->die, NULL, frame_base_of(scope));
         g_hash_table_insert(variables->homes, (void *)scope, homes);
     }
-    return homes;
+    const uint64_t window = address / WINDOW_SIZE;
+    GPtrArray *near = g_hash_table_lookup(homes->windows, GSIZE_TO_POINTER(window));
+    if (!near) {
+        near = g_ptr_array_new();
+        for (guint i = 0; i < homes->all->len; i++) {
+            Home *const home = &g_array_index(homes->all, Home, i);
+            if (home->range.low / WINDOW_SIZE <= window && window <= home->range.high / WINDOW_SIZE)
+                g_ptr_array_add(near, home);
+        }
+        g_hash_table_insert(homes->windows, GSIZE_TO_POINTER(window), near);
+    }
+    return near;
 }
 
 Held home_evaluate(const Home *home, const Machine *machine)

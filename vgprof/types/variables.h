@@ -18,7 +18,6 @@ typedef struct {
     Range range;
     Die *variable;
     Die *type;
-    Die *pointee; /* if it is a pointer in a register */
     bool is_this;
     HomeKind kind;
     unsigned base; /* a register, or one of the above */
@@ -32,8 +31,12 @@ typedef struct Variables Variables;
 Variables *variables_new(void);
 void variables_free(Variables *variables);
 
-/* The Homes of the variables and parameters of one function or inlined call, read once. */
-const GArray *variables_of(Variables *variables, const Scope *scope);
+/* The Homes of the variables and parameters of one function or inlined call that hold at `address`,
+ * and some that hold nearby. */
+const GPtrArray *variables_near(Variables *variables, const Scope *scope, uint64_t address);
+
+/* What the pointer that layout_pointer_at finds points to, worked out once. */
+Die *variables_pointee_at(Variables *variables, Die *type, uint64_t offset, bool is_indexed);
 
 /* The home of a variable that is in one place for good; of kind HOME_ELSEWHERE for any other. */
 Home variables_fixed_home(Die *variable);

@@ -19,10 +19,6 @@ typedef struct {
     uint64_t start; /* of the object or array in the block */
 } Case;
 
-#define FOR_EACH_CLUE(clue, list)                                                                  \
-    for (Clue *clue = (Clue *)(list)->data;                                                        \
-         (list)->len && clue < (Clue *)(list)->data + (list)->len; clue++)
-
 static bool is_pointer_only(const Clue *clue)
 {
     return clue->evidence >= EVIDENCE_VARIABLE;
@@ -57,7 +53,7 @@ static bool is_exact(TypesSizes sizes, uint64_t start, uint64_t size)
 
 static bool is_multiple(TypesSizes sizes, uint64_t start, uint64_t size)
 {
-    if (!size || sizes.smallest < start)
+    if (!size || sizes.smallest < start || sizes.step % size != 0)
         return false;
     /* Of the sizes in between, only their divisor is known. */
     return (sizes.smallest - start) % size == 0 && (sizes.largest - start) % size == 0 &&
@@ -75,14 +71,14 @@ static Fit fit_of(const Case *trial, const Clue *clue)
         return FIT_NONE;
     const uint64_t flexible = clue->size ? layout_flexible_offset(clue->type) : 0;
     const bool is_element = form == FORM_NEW_ARRAY || (form == FORM_MALLOC && is_byte(clue)) ||
-                            (sizes.are_varied && is_pointer_only(clue) && !flexible);
+                            (sizes.step && is_pointer_only(clue) && !flexible);
     if (is_one && !is_element)
         return FIT_EXACT;
     if (flexible && !is_element && sizes.smallest >= trial->start + flexible)
         return trial->clues->is_pooled ? FIT_NONE : FIT_FLEXIBLE;
     /* A new-expression has one size, and it is that of one object. */
     const bool may_be_array =
-        is_one || (!trial->clues->is_pooled && (form != FORM_NEW || sizes.are_varied) &&
+        is_one || (!trial->clues->is_pooled && (form != FORM_NEW || sizes.step) &&
                    (is_pointer_only(clue) || form == FORM_NEW_ARRAY));
     return may_be_array && is_multiple(sizes, trial->start, clue->size) ? FIT_ARRAY : FIT_NONE;
 }
@@ -90,14 +86,13 @@ static Fit fit_of(const Case *trial, const Clue *clue)
 /* A unit may only declare a class that another defines. */
 static void share_sizes(Case *trial)
 {
-    FOR_EACH_CLUE(clue, trial->list)
-    FOR_EACH_CLUE(other, trial->list)
-    if (clue->name == other->name && (!clue->size || !clue->type) && other->size) {
-        clue->size = other->size;
-        clue->type = other->type ? other->type : clue->type;
-    }
-    FOR_EACH_CLUE(clue, trial->list)
-    {
+    FOR_EACH_CLUE (clue, trial->list)
+        FOR_EACH_CLUE (other, trial->list)
+            if (clue->name == other->name && (!clue->size || !clue->type) && other->size) {
+                clue->size = other->size;
+                clue->type = other->type ? other->type : clue->type;
+            }
+    FOR_EACH_CLUE (clue, trial->list) {
         if (clue->size || is_pointer_only(clue) || !is_at_start(trial, clue))
             continue;
         g_autoptr(GPtrArray) classes =
@@ -119,8 +114,7 @@ static const Clue *find_best(const Case *trial)
 {
     const Clue *best = NULL;
     Fit best_fit = FIT_NONE;
-    FOR_EACH_CLUE(clue, trial->list)
-    {
+    FOR_EACH_CLUE (clue, trial->list) {
         const Fit fit = fit_of(trial, clue);
         if (fit == FIT_NONE || fit < best_fit || (best && is_byte(clue) && !is_byte(best)))
             continue;
@@ -184,8 +178,7 @@ static Verdict judge(const Case *trial)
         return (Verdict){0};
     bool has_pointer = false;
     bool has_constructor = false;
-    FOR_EACH_CLUE(other, trial->list)
-    {
+    FOR_EACH_CLUE (other, trial->list) {
         if (contradicts(trial, other, best))
             return (Verdict){0};
         if (other->name == best->name && is_at_start(trial, other)) {
@@ -208,7 +201,7 @@ static Verdict judge_settled(const Clues *clues, TypesSizes sizes)
     bool fits = !clue->size || is_multiple(sizes, start, clue->size);
     for (size_t i = 0; clues->form == FORM_NEW_ARRAY && i < G_N_ELEMENTS(COOKIE_SIZES); i++)
         fits |= is_multiple(sizes, start + COOKIE_SIZES[i], clue->size);
-    const bool is_array = clues->form == FORM_NEW_ARRAY || sizes.are_varied ||
+    const bool is_array = clues->form == FORM_NEW_ARRAY || sizes.step ||
                           (clue->size && !is_exact(sizes, start, clue->size));
     return fits ? (Verdict){clue->name, is_array && !clues->is_final, clue->evidence}
                 : (Verdict){0};
@@ -216,9 +209,9 @@ static Verdict judge_settled(const Clues *clues, TypesSizes sizes)
 
 static bool has_clue_at(const Case *trial, uint64_t offset)
 {
-    FOR_EACH_CLUE(clue, trial->list)
-    if (!clue->is_anywhere && clue->offset == offset && !is_byte(clue))
-        return true;
+    FOR_EACH_CLUE (clue, trial->list)
+        if (!clue->is_anywhere && clue->offset == offset && !is_byte(clue))
+            return true;
     return false;
 }
 
