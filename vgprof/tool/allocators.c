@@ -43,6 +43,9 @@ static NestGroup carved_by_new;
  * difference. It finds the block when operator delete is inlined, and only free is seen. */
 static BlockTable headers;
 
+/* What operator delete has just freed, and will most likely pass on to free. */
+static Addr just_deleted;
+
 static Call *call_of(const Watch *watch)
 {
     return (Call *)watch->notes;
@@ -50,8 +53,10 @@ static Call *call_of(const Watch *watch)
 
 /* ---- When a call ends ---- */
 
-static OriginKey origin_of(const Watch *watch, Bool is_resize)
+/* The new block may have the address of one that was deleted. */
+static OriginKey begin_block(const Watch *watch, Bool is_resize)
 {
+    just_deleted = 0;
     return (OriginKey){.node = watch->node, .heap = RECORD_HEAP_C, .is_resize = is_resize};
 }
 
@@ -59,8 +64,8 @@ static void add_block(const Watch *watch, Addr address, SizeT size, Bool is_resi
 {
     const UWord pool = call_of(watch)->pool;
     if (address &&
-        !(pool && nest_open(origin_of(watch, is_resize), address, size, pool_blocks(pool))))
-        heap_allocate(origin_of(watch, is_resize), address, size);
+        !(pool && nest_open(begin_block(watch, is_resize), address, size, pool_blocks(pool))))
+        heap_allocate(begin_block(watch, is_resize), address, size);
 }
 
 static void leave_allocate(const Watch *watch, const Registers *registers)
@@ -88,7 +93,7 @@ static Bool carve(const Watch *watch, Addr address, SizeT size)
 {
     return !(hook_shown_flags() & (IS_JEMALLOC | IS_TCMALLOC | IS_MIMALLOC)) &&
            heap_prepare_carving(address, size, node_at(watch->node)) &&
-           nest_open(origin_of(watch, False), address, size, &carved_by_new);
+           nest_open(begin_block(watch, False), address, size, &carved_by_new);
 }
 
 static void leave_new(const Watch *watch, const Registers *registers)
@@ -97,7 +102,7 @@ static void leave_new(const Watch *watch, const Registers *registers)
     const Addr address = registers ? amd64_result(registers) : 0;
     if (!address || (UNLIKELY(!call->calls_malloc) && carve(watch, address, call->size)))
         return;
-    heap_allocate(origin_of(watch, False), address, call->size);
+    heap_allocate(begin_block(watch, False), address, call->size);
     if (UNLIKELY(call->pointer) && address > call->pointer)
         block_table_put(&headers, call->pointer, block_new(address - call->pointer, 0, 1));
 }
@@ -213,7 +218,9 @@ ENTER(resize, take_old_block)
 static void enter_free(const Hook *hook, const Registers *registers)
 {
     const Addr address = amd64_argument(registers, hook->block);
-    if (heap_free(RECORD_HEAP_C, address, cpu.node) || LIKELY(!headers.spans))
+    const Bool is_gone = address == just_deleted;
+    just_deleted = 0;
+    if (is_gone || heap_free(RECORD_HEAP_C, address, cpu.node) || LIKELY(!headers.spans))
         return;
     const Block header = block_table_take(&headers, address);
     if (header.birth)
@@ -227,8 +234,8 @@ static void enter_delete(const Hook *hook, const Registers *registers)
     Nest *const carved = carved_by_new.first ? nest_in_group(&carved_by_new, address) : NULL;
     if (carved)
         nest_close(carved, cpu.node);
-    else
-        heap_free(RECORD_HEAP_C, address, cpu.node);
+    else if (address != just_deleted && heap_free(RECORD_HEAP_C, address, cpu.node))
+        just_deleted = address;
 }
 
 static void enter_destroy_pool(const Hook *hook, const Registers *registers)

@@ -11,14 +11,16 @@ enum {
     PAGES_PER_SPAN = 1 << (SPAN_BITS - PAGE_BITS),
     LEAST_ORDER = 1,
     GREATEST_ORDER = PAGE_BITS + 1,
+    TABLE_ALIGNMENT = sizeof(Block) << LEAST_ORDER,
     CHUNK_SIZE = 1 << 21,
 };
 
 /* An open-addressed table of 2^order blocks, at most 7/8 full. */
 typedef struct {
-    Block *blocks;
-    UInt order;
-    UInt count;
+    UWord count : 14;
+    UWord order : 4;
+    UWord shift : 4;  /* see home_of */
+    UWord table : 42; /* its address over TABLE_ALIGNMENT */
 } Page;
 
 typedef struct Span {
@@ -59,24 +61,30 @@ static void free_table(Block *blocks, UInt order)
 
 /* ---- One page ---- */
 
+static Block *blocks_of(const Page *page)
+{
+    return (Block *)((UWord)page->table * TABLE_ALIGNMENT);
+}
+
 static UInt mask_of(const Page *page)
 {
     return (1U << page->order) - 1;
 }
 
-/* The golden ratio spreads evenly spaced blocks evenly, whatever the spacing. */
+/* A slot stands for 2^shift bytes, which is no more than a block takes. So neighbours seldom
+ * collide, and blocks that are used in order are found in order. */
 static UInt home_of(const Page *page, UInt offset)
 {
-    return (offset >> 4 | offset << 8) % (1U << PAGE_BITS) * 0x9E3779B1U >> (32 - page->order);
+    return offset >> page->shift & mask_of(page);
 }
 
 /* The slot that holds the block at that offset, or else the empty one where it belongs. */
-static Block *probe(const Page *page, UInt offset)
+static inline Block *probe(const Page *page, UInt offset)
 {
     UInt index = home_of(page, offset);
-    while (page->blocks[index].birth && page->blocks[index].offset != offset)
+    while (blocks_of(page)[index].birth && blocks_of(page)[index].offset != offset)
         index = (index + 1) & mask_of(page);
-    return &page->blocks[index];
+    return &blocks_of(page)[index];
 }
 
 static Bool has_room(UInt order, UInt count)
@@ -84,32 +92,42 @@ static Bool has_room(UInt order, UInt count)
     return 8 * (count + 1) <= 7U << order;
 }
 
-static void grow(Page *page, UInt expected_count)
+/* Allocators round sizes up to eight bytes at least. */
+static UInt shift_for(SizeT size)
+{
+    return 63 - __builtin_clzl(size | 8);
+}
+
+static void grow(Page *page, UInt expected_count, SizeT new_size)
 {
     const Page old = *page;
     page->order = LEAST_ORDER;
     while (!has_room(page->order, expected_count))
         page->order++;
-    page->blocks = new_table(page->order);
-    if (!old.blocks)
+    page->table = (UWord)new_table(page->order) / TABLE_ALIGNMENT;
+    page->shift = VG_MIN(shift_for(new_size), (UInt)VG_MAX(PAGE_BITS - (Int)page->order, 0));
+    if (!old.table)
         return;
     for (UInt i = 0; i <= mask_of(&old); i++)
-        if (old.blocks[i].birth)
-            *probe(page, old.blocks[i].offset) = old.blocks[i];
-    free_table(old.blocks, old.order);
+        if (blocks_of(&old)[i].birth)
+            page->shift = VG_MIN((UInt)page->shift, shift_for(blocks_of(&old)[i].size));
+    for (UInt i = 0; i <= mask_of(&old); i++)
+        if (blocks_of(&old)[i].birth)
+            *probe(page, blocks_of(&old)[i].offset) = blocks_of(&old)[i];
+    free_table(blocks_of(&old), old.order);
 }
 
 /* Closes the gap with blocks that had to pass it, so that no search ends early. */
 static void remove_at(Page *page, UInt gap)
 {
     const UInt mask = mask_of(page);
-    for (UInt next = (gap + 1) & mask; page->blocks[next].birth; next = (next + 1) & mask) {
-        if (((next - home_of(page, page->blocks[next].offset)) & mask) >= ((next - gap) & mask)) {
-            page->blocks[gap] = page->blocks[next];
+    for (UInt next = (gap + 1) & mask; blocks_of(page)[next].birth; next = (next + 1) & mask) {
+        if (((next - home_of(page, blocks_of(page)[next].offset)) & mask) >= ((next - gap) & mask)) {
+            blocks_of(page)[gap] = blocks_of(page)[next];
             gap = next;
         }
     }
-    page->blocks[gap] = (Block){0};
+    blocks_of(page)[gap] = (Block){0};
     page->count--;
 }
 
@@ -167,7 +185,8 @@ Block block_table_put(BlockTable *table, Addr address, Block block)
     /* A new page tends to fill as the one before it did. */
     if (UNLIKELY(!has_room(page->order, page->count)))
         grow(page,
-             page->blocks || page == span->pages ? page->count : VG_MAX(page[-1].count, 1) - 1);
+             page->table || page == span->pages ? (Int)page->count : VG_MAX((Int)page[-1].count, 1) - 1,
+             block.size);
     table->largest = VG_MAX(table->largest, (SizeT)block.size);
     block.offset = offset_of(address);
     Block *const slot = probe(page, block.offset);
@@ -176,7 +195,7 @@ Block block_table_put(BlockTable *table, Addr address, Block block)
     *slot = block;
     /* The next block of this size is likely to lie right behind it. */
     __builtin_prefetch(
-        &page->blocks[home_of(page, offset_of(address + VG_ROUNDUP(block.size, 16)))], 1);
+        &blocks_of(page)[home_of(page, offset_of(address + VG_ROUNDUP(block.size, 16)))], 1);
     return displaced;
 }
 
@@ -201,14 +220,14 @@ Block block_table_take(BlockTable *table, Addr address)
     Block *const slot = probe(page, offset_of(address));
     const Block block = *slot;
     if (block.birth)
-        remove_at(page, slot - page->blocks);
+        remove_at(page, slot - blocks_of(page));
     return block;
 }
 
 static const Block *last_before(const Page *page, Addr base, Addr end)
 {
     const Block *last = NULL;
-    for (const Block *block = page->blocks; block <= page->blocks + mask_of(page); block++)
+    for (const Block *block = blocks_of(page); block <= blocks_of(page) + mask_of(page); block++)
         if (block->birth && base + block->offset < end && (!last || block->offset > last->offset))
             last = block;
     return last;
@@ -243,11 +262,11 @@ typedef struct {
 static void visit_page(Page *page, Addr base, const Walk *walk)
 {
     UInt empty = 0;
-    while (page->blocks[empty].birth)
+    while (blocks_of(page)[empty].birth)
         empty++;
     const UInt mask = mask_of(page);
     for (UInt i = (empty - 1) & mask; i != empty; i = (i - 1) & mask) {
-        const Block block = page->blocks[i];
+        const Block block = blocks_of(page)[i];
         const Addr address = base + block.offset;
         if (block.birth && address >= walk->start && address < walk->end &&
             walk->visit(address, block, walk->context))

@@ -40,9 +40,9 @@ static Tally *tally_numbered(UInt id)
     return VECTOR_AT(&tallies, Tally, id);
 }
 
-static UInt *bucket_in(const Vector *buckets, UInt a, UInt b, UInt c)
+static UInt *bucket_in(const Vector *buckets, ULong key)
 {
-    const ULong hash = ((ULong)a * 0x9E3779B1 + (ULong)b * 0x85EBCA6B + c) * 0x9E3779B97F4A7C15;
+    const ULong hash = (key ^ key >> 32) * 0x9E3779B97F4A7C15;
     return VECTOR_AT(buckets, UInt, (hash >> 32) & (buckets->count - 1));
 }
 
@@ -58,9 +58,18 @@ static void reset_buckets(Vector *buckets, UInt entries)
 
 /* ---- Origins ---- */
 
+static ULong word_of(OriginKey key)
+{
+    const union {
+        OriginKey key;
+        ULong word;
+    } both = {key};
+    return both.word;
+}
+
 static UInt *origin_bucket(OriginKey key)
 {
-    return bucket_in(&origin_buckets, key.node, key.type_name, key.heap * 2 + key.is_resize);
+    return bucket_in(&origin_buckets, word_of(key));
 }
 
 void origin_reindex(void)
@@ -76,7 +85,7 @@ void origin_reindex(void)
     }
 }
 
-static UInt add_origin(OriginKey key, Bool is_counted)
+__attribute__((noinline)) static UInt add_origin(OriginKey key, Bool is_counted)
 {
     UInt id = spare_origin;
     if (id)
@@ -95,9 +104,7 @@ UInt origin_hold(OriginKey key, Bool is_counted)
         origin_reindex();
     for (UInt id = *origin_bucket(key); id; id = origin_numbered(id)->next) {
         Origin *const origin = origin_numbered(id);
-        if (origin->key.node == key.node && origin->key.type_name == key.type_name &&
-            origin->key.heap == key.heap && origin->key.is_resize == key.is_resize &&
-            origin->is_counted == is_counted) {
+        if (word_of(origin->key) == word_of(key) && origin->is_counted == is_counted) {
             origin->holders++;
             return id;
         }
@@ -122,11 +129,17 @@ Bool origin_is_counted(UInt id)
 
 /* ---- Tallies ---- */
 
+static UInt *tally_bucket(UInt origin, NodeRef freeing_node, UInt type_name, UInt size_class)
+{
+    return bucket_in(&tally_buckets, (ULong)origin * 0x9E3779B1 + (ULong)freeing_node * 0x85EBCA6B +
+                                         (type_name << 6 | size_class));
+}
+
 static void hang_tally(UInt id)
 {
     Tally *const tally = tally_numbered(id);
-    UInt *const bucket = bucket_in(&tally_buckets, tally->record.origin, tally->record.freeing_node,
-                                   tally->record.type_name << 6 | tally->size_class);
+    UInt *const bucket = tally_bucket(tally->record.origin, tally->record.freeing_node,
+                                   tally->record.type_name, tally->size_class);
     tally->next = *bucket;
     *bucket = id;
 }
@@ -137,7 +150,7 @@ static Bool is_tally_for(const Tally *tally, NodeRef freeing_node, UInt type_nam
            tally->size_class == size_class;
 }
 
-static UInt find_tally(UInt origin, NodeRef freeing_node, UInt type_name, UInt size_class)
+__attribute__((noinline)) static UInt find_tally(UInt origin, NodeRef freeing_node, UInt type_name, UInt size_class)
 {
     if (tallies.count >= tally_buckets.count) {
         VECTOR_REACH(&tallies, Tally, 0);
@@ -145,7 +158,7 @@ static UInt find_tally(UInt origin, NodeRef freeing_node, UInt type_name, UInt s
         for (UInt id = 1; id < tallies.count; id++)
             hang_tally(id);
     }
-    for (UInt id = *bucket_in(&tally_buckets, origin, freeing_node, type_name << 6 | size_class);
+    for (UInt id = *tally_bucket(origin, freeing_node, type_name, size_class);
          id; id = tally_numbered(id)->next)
         if (tally_numbered(id)->record.origin == origin &&
             is_tally_for(tally_numbered(id), freeing_node, type_name, size_class))

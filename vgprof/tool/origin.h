@@ -8,11 +8,12 @@
 
 #include "tool/tree.h"
 
+/* It fits one register. */
 typedef struct {
     NodeRef node; /* as in RecordOrigin */
-    UInt type_name;
-    UShort heap; /* RecordHeap */
-    UShort is_resize;
+    UInt type_name : 29;
+    UInt heap : 2; /* RecordHeap */
+    UInt is_resize : 1;
 } OriginKey;
 
 /* An id from 1, which stays valid until each call here is matched by one to origin_release. */
