@@ -56,3 +56,15 @@ def test_the_garbage_collectors_scanning_is_no_use(compiler, flags):
 
 def test_without_the_option_there_are_no_such_events():
     assert not {"rdB", "wrB"} & profile("true").totals.keys()
+
+
+@pytest.mark.parametrize("seed, preloaded", [(1, None), (2, None), (3, "libjemalloc.so.2")])
+def test_a_random_program_that_keeps_its_own_accounts(seed, preloaded):
+    program = build("random_heap.c", "-O1")
+    result = profile(program, seed, options=["--access=yes"], env={"LD_PRELOAD": preloaded})
+    *accounts, (peak,) = ([*map(int, line.split())] for line in result.process.stdout.splitlines())
+    for heap, expected in zip(("C", "pool"), accounts, strict=True):
+        report = result.report("--by=site", f"--heap={heap}", "--focus=t_run")
+        figures = [report["totals"][event] for event in ("totB", "curB", "rdB", "wrB")]
+        assert [*figures, sum(row["untouchedBytes"] for row in report["rows"])] == expected
+    assert result.report("--focus=t_run")["totals"]["peakB"] == peak

@@ -109,13 +109,15 @@ static void transfer_bytes(UInt *granule, UInt first, UInt end, Transfer transfe
     spare_granule = shared;
 }
 
-/* A block that begins a granule may have the rest of it too, since an access is checked against
- * the block's end. Then it must be given back whole. */
+/* A block may have the rest of its last granule if no other does, since an access is checked
+ * against the block's end. So that granule is always given back whole. */
 static void transfer_granules(Span *span, Addr start, Addr end, Transfer transfer)
 {
     UInt *granule = granule_at(span, start);
     for (Addr at = start - start % GRANULE_SIZE; at < end; at += GRANULE_SIZE, granule++) {
-        if (LIKELY(at >= start && !(*granule & SHADOW_SHARED)))
+        const Bool leaves_rest = transfer.is_forced && at + GRANULE_SIZE > end &&
+                                 (*granule || *page_at(span, at));
+        if (LIKELY(at >= start && !leaves_rest && !(*granule & SHADOW_SHARED)))
             transfer_one(granule, transfer);
         else
             transfer_bytes(granule, VG_MAX(at, start) - at,
