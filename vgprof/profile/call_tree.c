@@ -134,8 +134,9 @@ static void add_children(Lister *lister, GArray *reached, uint32_t depth)
     }
     if (rest.row.pruned)
         g_array_append_val(lister->pending, rest);
-    g_array_append_vals(lister->pending, (Node *)nodes->data + rest.row.pruned,
-                        nodes->len - rest.row.pruned);
+    if (nodes->len)
+        g_array_append_vals(lister->pending, (Node *)nodes->data + rest.row.pruned,
+                            nodes->len - rest.row.pruned);
 }
 
 GArray *call_tree_list(const Profile *profile, ProfileEventId event, CallTreeDirection direction,

@@ -39,45 +39,6 @@ uint64_t *profile_context_costs(const Profile *profile, ProfileEventId event, bo
     return costs;
 }
 
-/* Walks the tree depth first, counting how often each function is on the stack. */
-static bool *find_outermost(const Profile *profile, bool with_inlined)
-{
-    const ProfileContext *contexts = profile->contexts.at;
-    const uint32_t count = profile->contexts.count;
-    g_autofree uint32_t *first_child = g_new0(uint32_t, count);
-    g_autofree uint32_t *next_sibling = g_new0(uint32_t, count);
-    for (uint32_t id = count - 1; id > 0; id--) {
-        next_sibling[id] = first_child[contexts[id].parent];
-        first_child[contexts[id].parent] = id;
-    }
-
-    bool *outermost = g_new0(bool, count);
-    g_autofree bool *on_stack = g_new0(bool, profile->functions.count);
-    for (uint32_t id = first_child[0]; id;) {
-        const ProfileContext *context = &contexts[id];
-        if (!on_stack[context->function] && (with_inlined || context->kind != PROFILE_INLINED))
-            outermost[id] = on_stack[context->function] = true;
-        uint32_t next = first_child[id];
-        for (; id && !next; id = contexts[id].parent) {
-            if (outermost[id])
-                on_stack[contexts[id].function] = false;
-            next = next_sibling[id];
-        }
-        id = next;
-    }
-    return outermost;
-}
-
-bool *profile_find_outermost(const Profile *profile)
-{
-    return find_outermost(profile, true);
-}
-
-bool *profile_find_outermost_calls(const Profile *profile)
-{
-    return find_outermost(profile, false);
-}
-
 uint32_t *profile_context_threads(const Profile *profile)
 {
     uint32_t *threads = g_new0(uint32_t, profile->contexts.count);

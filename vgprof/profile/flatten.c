@@ -1,5 +1,7 @@
 #include "profile/flatten.h"
 
+#include "profile/stacks.h"
+
 static void add_lines(const Profile *profile, ProfileFlat *flat)
 {
     g_autofree uint32_t *hosts = profile_scope_hosts(profile);
@@ -25,36 +27,57 @@ static void add_heap_row(const Profile *profile, ProfileFlat *flat, uint32_t fun
     arc->calls += row->costs[PROFILE_TOT_BK] + row->costs[PROFILE_TOT_FD_BK];
 }
 
-static bool is_user_frame(const Profile *profile, uint32_t context)
-{
-    return profile->functions.at[profile->contexts.at[context].function].flags &
-           PROFILE_FUNCTION_USER;
-}
-
-/* A line inside an inlined allocator would tell the user nothing, so the row goes to the innermost
- * line of their own in that host, if there is one. */
+/* A line inside an inlined allocator would tell the user nothing, so a row goes to the line of its
+ * site, if that is in the same host. */
 static void add_heap(const Profile *profile, ProfileFlat *flat, const uint32_t *hosts)
 {
-    const ProfileContext *contexts = profile->contexts.at;
-    g_autofree uint32_t *user_lines = g_new0(uint32_t, profile->contexts.count);
-    for (uint32_t id = 1; id < profile->contexts.count; id++) {
-        const uint32_t parent = contexts[id].parent;
-        if (hosts[id] != id && !is_user_frame(profile, id))
-            user_lines[id] =
-                is_user_frame(profile, parent) ? contexts[id].location : user_lines[parent];
-    }
+    g_autofree uint32_t *user_calls = stacks_find_user_calls(profile);
     for (uint32_t id = 1; id < profile->heap.count; id++) {
         const ProfileHeapRow *row = &profile->heap.at[id];
-        add_heap_row(profile, flat, contexts[hosts[row->context]].function,
-                     user_lines[row->context] ? user_lines[row->context] : row->location, row);
+        const uint32_t host = hosts[row->context];
+        const uint32_t call = user_calls[row->context];
+        uint32_t location = row->location;
+        if (call != host && hosts[call] == host)
+            location = stacks_find_site(profile, user_calls, row->context, location).location;
+        add_heap_row(profile, flat, profile->contexts.at[host].function, location, row);
     }
+}
+
+typedef struct {
+    const ProfileContext *contexts;
+    bool *is_on_stack;  /* by function */
+    bool *is_outermost; /* by context */
+} Walk;
+
+static void enter_frame(void *data, uint32_t id)
+{
+    const Walk *walk = data;
+    const ProfileContext *context = &walk->contexts[id];
+    if (context->kind == PROFILE_CALL && !walk->is_on_stack[context->function])
+        walk->is_outermost[id] = walk->is_on_stack[context->function] = true;
+}
+
+static void leave_frame(void *data, uint32_t id)
+{
+    const Walk *walk = data;
+    if (walk->is_outermost[id])
+        walk->is_on_stack[walk->contexts[id].function] = false;
+}
+
+/* For each context, whether it is a real frame, and no real frame above it has its function. */
+static bool *find_outermost_calls(const Profile *profile)
+{
+    g_autofree bool *is_on_stack = g_new0(bool, profile->functions.count);
+    Walk walk = {profile->contexts.at, is_on_stack, g_new0(bool, profile->contexts.count)};
+    stacks_walk(profile, enter_frame, leave_frame, &walk);
+    return walk.is_outermost;
 }
 
 /* Adds all arcs with their calls. Returns for each context the arc that has its cost, or 0. */
 static uint32_t *add_calls(const Profile *profile, ProfileFlat *flat)
 {
     const ProfileContext *contexts = profile->contexts.at;
-    g_autofree bool *outermost = profile_find_outermost_calls(profile);
+    g_autofree bool *outermost = find_outermost_calls(profile);
     g_autofree uint32_t *hosts = profile_context_hosts(profile);
     add_heap(profile, flat, hosts);
     for (uint32_t id = 1; id < profile->recursions.count; id++) {

@@ -343,11 +343,6 @@ ProfileCosts profile_sum_costs(const Profile *profile);
  * Free with g_free. */
 uint64_t *profile_context_costs(const Profile *profile, ProfileEventId event, bool inclusive);
 
-/* For each context, whether no context above it has its function. Free with g_free. */
-bool *profile_find_outermost(const Profile *profile);
-/* The same among real frames: inlined ones are false, and hide none below them. */
-bool *profile_find_outermost_calls(const Profile *profile);
-
 /* For each context, its thread. Free with g_free. */
 uint32_t *profile_context_threads(const Profile *profile);
 
