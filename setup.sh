@@ -142,7 +142,7 @@ build_vgprof() {
     [ -x "$top/configure" ] || autoreconf --install "$top" 2>&1 | sed '/: installing /d'
     mkdir -p "$build"
     (cd "$build" && ../configure --quiet ${CI:+--enable-werror} "${@:2}")
-    make -s -C "$build" -j "$(nproc)" "$1"
+    make -s -C "$build" -j "$(nproc)" V=1 "$1"
 }
 
 build_for_tests() {
@@ -173,9 +173,9 @@ install_and_show() {
     build_vgprof all --prefix="$prefix"
     step "Installing under $prefix"
     if [ "$prefix" != /usr/local ] && mkdir -p "$prefix" 2>/dev/null && [ -w "$prefix" ]; then
-        make -s -C "$build" install
+        make -s -C "$build" install >/dev/null
     else
-        as_root make -s -C "$build" install
+        as_root make -s -C "$build" install >/dev/null
     fi
 
     if [ $# -eq 0 ]; then

@@ -129,7 +129,7 @@ def test_a_clang_program_of_two_units(flags):
 def test_code_that_only_looks_like_calls_and_returns():
     result = profile(build("unusual_code.S", "-nostdlib", "-static"))
     assert result.stacks() == {
-        "_start": 10,
+        "_start": 11,
         "_start;t_loops_to_its_entry": 11,
         "_start;t_reads_its_address": 4,
         "_start;t_reads_its_address;t_leaf": 1,
@@ -139,6 +139,9 @@ def test_code_that_only_looks_like_calls_and_returns():
         "_start;t_returns_to_a_callee;t_leaf": 1,
         "_start;t_pops_its_argument": 1,
         "_start;t_returns_by_jump": 2,
+        "_start;t_catches": 3,
+        "_start;t_catches;t_throws": 2,
+        "_start;t_catches;t_handles": 2,
         "_start;t_exit": 2,
     }
     assert set(result.body.calls.values()) == {1}

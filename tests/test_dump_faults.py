@@ -76,6 +76,15 @@ def test_no_room_for_the_record(endings):
     assert leftovers() == []
 
 
+def test_nowhere_to_write_at_all():
+    Path("profiles").mkdir()
+    said = valgrind(
+        *OPTIONS, "rmdir", "profiles", env={"TMPDIR": Path("profiles").absolute()}
+    ).stderr
+    assert "No such file or directory" in said
+    assert "no profile" in said and "is kept" not in said
+
+
 def test_temporary_files_are_private_and_removed(endings):
     modes = Path("modes").absolute()
     listing = f"find '{Path('profiles').absolute()}' -type f ! -name out -printf '%m\\n' >'{modes}'"

@@ -1,7 +1,7 @@
 /* Machine code that looks like calls and is not, or the reverse. It needs no libc. */
 #include "function.inc"
 
-FUNCTION _start                 /* 10 */
+FUNCTION _start                 /* 11 */
     mov $5, %ecx
     call t_loops_to_its_entry
     call t_reads_its_address
@@ -10,6 +10,7 @@ FUNCTION _start                 /* 10 */
     push %rax
     call t_pops_its_argument
     call t_returns_by_jump
+    call t_catches
     mov $60, %eax
     jmp t_exit
 END _start
@@ -49,6 +50,24 @@ FUNCTION t_returns_by_jump      /* 2 */
     pop %rax
     jmp *%rax
 END t_returns_by_jump
+
+FUNCTION t_catches              /* 3 */
+    push %rax
+    mov %rsp, landing(%rip)
+    call t_throws
+END t_catches
+
+FUNCTION t_throws               /* 2: as in V8, the handler is a function of its own */
+    mov landing(%rip), %rsp
+    jmp t_handles
+END t_throws
+
+FUNCTION t_handles              /* 2 */
+    pop %rax
+    ret
+END t_handles
+
+    .lcomm landing, 8
 
 FUNCTION t_exit                 /* 2 */
     xor %edi, %edi

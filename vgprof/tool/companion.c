@@ -221,6 +221,11 @@ Bool companion_symbolize(const HChar *raw_path, Bool shows_summary)
         if (has_succeeded)
             return True;
     }
+    /* See recorder.c: a record that no disk took ends with this process. */
+    if (VG_STREQN(sizeof "/proc", raw_path, "/proc/")) {
+        VG_(umsg)("vgprof: no profile, and no disk could keep the raw record\n");
+        return False;
+    }
     HChar *const quoted_program = text_quote_for_shell(program);
     HChar *const quoted_path = text_quote_for_shell(raw_path);
     VG_(umsg)

@@ -197,6 +197,17 @@ static void jump_from_stub(Addr sp, const Place *target)
     }
 }
 
+/* A new stack may lie in a frame of the running one, but only in one that has room for it. */
+static Bool is_between_frames(Addr sp)
+{
+    if (sp < running_stack->left_at || sp >= frame_sp(running_stack->frames))
+        return False;
+    Addr below = running_stack->left_at;
+    for (const Frame *frame = cpu.top; frame_sp(frame) < sp; frame--)
+        below = frame_sp(frame);
+    return sp - below < SMALLEST_STACK;
+}
+
 static void arrive(const Site *site, Addr sp, const Place *target, const Registers *returning)
 {
     segment_make_room();
@@ -209,11 +220,12 @@ static void arrive(const Site *site, Addr sp, const Place *target, const Registe
     }
     if ((!is_in_frame || returning) && land(sp, target, returning))
         return;
-    if (running_stack->left_at) {
+    if (running_stack->left_at && !is_between_frames(sp)) {
         park_running_stack();
         begin_stack(sp, target);
         return;
     }
+    stack_set_left(0);
     unwind(sp, returning);
     if (sp > frame_sp(cpu.top))
         begin_stack_anew(sp, target);
