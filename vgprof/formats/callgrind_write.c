@@ -189,7 +189,8 @@ static void put_body(Writer *writer)
             writer->line = 0;
         }
         const BodyFunction *function = &body->functions[entry->function];
-        if (!entry->line && function->line && entry->file == function->file && !writer->complete_files[entry->file])
+        if (!entry->line && function->line && entry->file == function->file &&
+            !writer->complete_files[entry->file])
             put_cost_line(writer, function->line, nothing.of);
         if (entry->callee) {
             /* callgrind_annotate shows calls only on lines that have a cost of their own. */

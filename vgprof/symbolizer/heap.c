@@ -2,8 +2,8 @@
 
 #include <string.h>
 
-#include "symbolizer/d_typing.h"
 #include "profile/short_name.h"
+#include "symbolizer/d_typing.h"
 #include "symbolizer/typing.h"
 
 /* An outermost allocator's frame. Its instructions cannot be split among its blocks, so they go to
