@@ -9,7 +9,7 @@
 #include "profile/profile.h"
 #include "symbolizer/objects.h"
 
-/* So many contexts take about 3 GB. */
+/* So many contexts take a little over 2 GB. */
 enum { SYMBOLIZER_CONTEXT_LIMIT = 40 * 1000 * 1000 };
 
 typedef struct {
