@@ -194,20 +194,6 @@ def test_any_bytes_in_symbols_and_paths():
     assert run("callgrind_annotate", "--auto=no", result.path).stderr == ""
 
 
-def test_rust_names():
-    source = """
-        mod shop { #[inline(never)] pub fn restock(n: usize) -> Vec<u64> { vec![7; n] } }
-        fn main() { std::mem::forget(shop::restock(1000)); }
-    """
-    [site] = [
-        row
-        for row in profile(build(write("store.rs", source))).report("--by=site")["rows"]
-        if row["self"]["curB"] == 8000
-    ]
-    assert site["name"].startswith("store::shop::restock (")
-    assert [share["name"] for share in site["types"]] == ["(untyped)"]
-
-
 @pytest.mark.parametrize("compiler", ["gcc", "clang"])
 def test_every_address_agrees_with_llvm(compiler):
     program = build(

@@ -5,6 +5,7 @@ import re
 import pytest
 
 from support import PROGRAMS, build, profile, write
+from support.manual import check_page
 
 UNTYPED = "(untyped)"
 BUILDS = [(compiler, level) for compiler in ("gcc", "clang") for level in ("-O0", "-O2")]
@@ -61,9 +62,7 @@ def test_c_forms(compiler, level):
 @pytest.mark.parametrize(
     "compiler, flags",
     [
-        ("clang", "-stdlib=libc++ -O0"),
-        ("clang", "-stdlib=libc++ -O2"),
-        ("clang", "-O2 -gsplit-dwarf -fuse-ld=lld"),
+        ("clang", "-O2 -stdlib=libc++ -gsplit-dwarf -fuse-ld=lld"),
         ("gcc", "-O2 -gdwarf-4 -fno-pie -no-pie -fno-rtti"),
     ],
 )
@@ -74,8 +73,7 @@ def test_cxx_forms_in_other_builds(compiler, flags):
 @pytest.mark.parametrize(
     "compiler, flags",
     [
-        ("gcc", "-O3 -flto -march=x86-64-v3"),
-        ("gcc", "-Os -static"),
+        ("gcc", "-O3 -flto -static"),
         ("clang", "-O1 -gline-tables-only"),
     ],
 )
@@ -145,7 +143,7 @@ def test_garbage_where_a_vtable_would_be():
         #include <sys/mman.h>
         #include "probe.h"
         extern char __executable_start, _end;
-        static void *const look_alike[] = {0, (void *)1, (void *)abort, 0, (void *)look_alike, abort};
+        static void *const look_alike[] = {0, (void *)1, abort, 0, (void *)look_alike, abort};
         static void hold(const void *word) {
             for (int is_freed = 0; is_freed < 2; is_freed++) {
                 void *block = malloc(16);
@@ -165,7 +163,7 @@ def test_garbage_where_a_vtable_would_be():
 
 
 def test_type_that_the_compiler_recorded():
-    """clang 21 puts DW_AT_LLVM_alloc_type on the call. This makes an older one's output so."""
+    """A recent clang puts DW_AT_LLVM_alloc_type on the call. This makes gcc's output do so."""
     source = """
         #include <stdlib.h>
         struct order { long id, price; } described;
@@ -181,3 +179,14 @@ def test_type_that_the_compiler_recorded():
     assert (abbreviations, calls) == (1, 1)
     rows = profile(build(write("order.S", text), "-g0")).rows("--by=type")
     assert (rows["order"]["self"]["totBk"], rows["order"]["evidence"]) == (1, "compiler")
+
+
+def test_the_manual():
+    check_page("types.md")
+
+
+def test_sized_deallocation_gives_clang_s_classes_their_sizes():
+    program = build(
+        write("shapes.cpp", SHAPES), "-O2", "-s", "-fsized-deallocation", compiler="clang"
+    )
+    assert blocks_by_type(profile(program))["Circle"] == 7

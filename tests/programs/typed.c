@@ -60,13 +60,20 @@ FRAME void variables(void)
 FRAME void odd_sizes(void)
 {
     struct text *text = malloc(sizeof *text + 8 * three); // is: text
-    float *aligned = aligned_alloc(64, 64); // is: float[]
+    float *vector = aligned_alloc(64, 64); // is: float[]
     struct base *base = malloc(sizeof(struct derived)); // may be: derived
     struct point *padded = malloc(sizeof *padded + 1); // may be:
     void *raw = malloc(sizeof(struct point)); // may be:
-    use(text), use(aligned), use(base), use(padded), use(raw);
+    use(text), use(vector), use(base), use(padded), use(raw);
     struct derived described = {0};
     use(&described);
+}
+
+FRAME void aligned(void)
+{
+    double *lanes;
+    REQUIRE(posix_memalign((void **)&lanes, 64, 64) == 0); // is: double[]
+    use(lanes);
 }
 
 FRAME void growth(void)
@@ -208,6 +215,7 @@ int main(void)
 {
     variables();
     odd_sizes();
+    aligned();
     growth();
     with_payloads();
     struct node node;

@@ -290,6 +290,14 @@ FRAME void equal_layouts()
     use(&lengths), use(&times);
 }
 
+FRAME void stored_in_containers(std::vector<Plain *> &vector, std::list<Plain *> &list, std::map<int, Plain *> &map)
+{
+    vector.push_back(new Plain{1, 2, 3}); // is: Plain; std::vector<Plain*> storage
+    list.push_back(new Plain); // may be: Plain; std::list<Plain*> node
+    map[1] = new Plain; // may be: Plain; std::map<int, Plain*> node
+    vector[0] = new Plain; // is: Plain
+}
+
 FRAME void strings()
 {
     std::string text(50 * three, 'x'); // is: std::string
@@ -322,6 +330,10 @@ int main()
     sequences();
     associations();
     equal_layouts();
+    std::vector<Plain *> vector;
+    std::list<Plain *> list;
+    std::map<int, Plain *> map;
+    stored_in_containers(vector, list, map);
     strings();
     smart_pointers();
     Owner owner;

@@ -58,7 +58,7 @@ Die *die_first_child(Die *die);
 Die *die_next_sibling(Die *die);
 
 #define DIE_FOR_EACH_CHILD(child, die)                                                             \
-    for (Die *child = die_first_child(die); child; child = die_next_sibling(child))
+    for (Die * (child) = die_first_child(die); (child); (child) = die_next_sibling(child))
 
 /* libdwarf's form of the entry, good until the next call on an entry of its unit. */
 Dwarf_Die die_raw(Die *die);

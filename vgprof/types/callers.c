@@ -90,7 +90,7 @@ static Caller examine(const Knowledge *knowledge, const TypesFrame *frame, Held 
 
 static const Caller *caller_of(Callers *callers, const TypesFrame *frame, Held received)
 {
-    const uint64_t words[] = {frame->key, received.offset, received.is_indexed};
+    const uint64_t words[] = {frame->key, received.kind, received.offset, received.is_indexed};
     g_autoptr(GBytes) key = g_bytes_new(words, sizeof words);
     Caller *caller = g_hash_table_lookup(callers->known, key);
     if (!caller) {
@@ -158,7 +158,8 @@ static bool gather_in(const Caller *caller, const TypesFrame *frame, Clues *clue
 
 void callers_gather(Callers *callers, Trail *trail, Clues *clues)
 {
-    Held passed = {.kind = HELD_BLOCK};
+    const bool is_stored = strstr(trail->stack->allocator, "posix_memalign");
+    Held passed = {.kind = is_stored ? HELD_UNKNOWN : HELD_BLOCK};
     const TypesFrame *frame = NULL;
     for (unsigned depth = 0; (frame = trail_frame(trail, depth)); depth++) {
         const Caller *const caller = caller_of(callers, frame, passed);

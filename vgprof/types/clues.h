@@ -32,8 +32,8 @@ typedef struct {
 
 /* `list` is a GArray of Clue, or NULL for none. */
 #define FOR_EACH_CLUE(clue, list)                                                                  \
-    for (Clue *clue = (list) ? (Clue *)(list)->data : NULL;                                        \
-         clue && clue < (Clue *)(list)->data + (list)->len; clue++)
+    for (Clue * (clue) = (list) ? (Clue *)(list)->data : NULL;                                     \
+         (clue) && (clue) < (Clue *)(list)->data + (list)->len; (clue)++)
 
 /* Adds a clue unless the list has it. */
 void clues_add(GArray *list, Clue clue);

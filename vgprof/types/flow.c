@@ -100,6 +100,18 @@ static void note_holder(Flow *flow, const Scope *scope, const Home *home, uint64
              pointee_in(flow, home, offset, false), value);
 }
 
+/* `value` is `offset` bytes into the variable. It may be a reference to a pointer to the block. */
+static void note_value(Flow *flow, const Scope *scope, const Home *home, uint64_t offset,
+                       Held value)
+{
+    if (value.kind == HELD_BLOCK)
+        note_holder(flow, scope, home, offset, value);
+    const Held referred = machine_load(flow->machine, value);
+    if (referred.kind == HELD_BLOCK)
+        add_type(flow, EVIDENCE_VARIABLE, layout_pointee(pointee_in(flow, home, offset, false)),
+                 referred);
+}
+
 /* Notes the variables that hold the block, and gives the types of others to their registers. */
 static void read_variables(Flow *flow)
 {
@@ -107,17 +119,17 @@ static void read_variables(Flow *flow)
     HomeCursor cursor = {.scope = flow->location.scope};
     for (const Home *home; (home = next_home(flow, &cursor, machine->address));) {
         const Held held = home_evaluate(home, machine);
-        if (home->kind == HOME_VALUE && held.kind == HELD_BLOCK)
-            note_holder(flow, cursor.scope, home, 0, held);
-        Die *const pointee =
-            home->kind == HOME_VALUE && !held.kind ? pointee_in(flow, home, 0, false) : NULL;
-        if (pointee)
-            machine->registers[home->base] = (Held){HELD_TYPED, false, -home->offset, pointee};
-        if (home->kind != HOME_MEMORY || held.kind != HELD_STACK)
-            continue;
-        for (const Slot *slot = machine->slots; slot < machine->slots + machine->slot_count; slot++)
-            if (slot->value.kind == HELD_BLOCK && slot->offset - held.offset < home->size)
-                note_holder(flow, cursor.scope, home, slot->offset - held.offset, slot->value);
+        if (home->kind == HOME_VALUE) {
+            note_value(flow, cursor.scope, home, 0, held);
+            Die *const pointee = held.kind ? NULL : pointee_in(flow, home, 0, false);
+            if (pointee)
+                machine->registers[home->base] = (Held){HELD_TYPED, false, -home->offset, pointee};
+        } else if (held.kind == HELD_STACK) {
+            for (const Slot *slot = machine->slots; slot < machine->slots + machine->slot_count;
+                 slot++)
+                if (slot->offset - held.offset < home->size)
+                    note_value(flow, cursor.scope, home, slot->offset - held.offset, slot->value);
+        }
     }
 }
 
@@ -272,6 +284,11 @@ static bool on_call(Flow *flow, const Step *step)
         return false;
     follow_into(flow, step);
     machine_return_from_call(flow->machine);
+    Die *const callee =
+        step->callee.address ? code_function_at(flow->code, step->callee.address) : NULL;
+    Die *const pointee = layout_pointee(die_type(callee));
+    if (pointee)
+        flow->machine->registers[REGISTER_RESULT] = (Held){HELD_TYPED, .type = pointee};
     if (g_strv_contains(IDENTITIES, symbol)) {
         flow->machine->registers[REGISTER_RESULT] = first;
         flow->passage->writes_anywhere |=
@@ -348,6 +365,7 @@ Passage flow_follow(const Knowledge *knowledge, const TypesFrame *frame, Held re
                  .code = code,
                  .call_scope = code_locate(code, frame->site.address).scope};
     Machine machine = approach(&flow, frame);
+    const Held first_argument = machine.registers[REGISTER_FIRST_ARGUMENT];
     machine_return_from_call(&machine);
     /* Another path to the call may have other constants. */
     for (int i = 0; i < REGISTER_COUNT; i++)
@@ -355,6 +373,8 @@ Passage flow_follow(const Knowledge *knowledge, const TypesFrame *frame, Held re
             machine.registers[i] = (Held){0};
     machine.address = frame->site.address + frame->site.length;
     machine.registers[REGISTER_RESULT] = received;
+    if (!received.kind)
+        machine_store(&machine, first_argument, (Held){.kind = HELD_BLOCK});
     follow(&flow, &machine, CALLER_BUDGET);
     return passage;
 }

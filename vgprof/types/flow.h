@@ -25,7 +25,8 @@ typedef struct {
     bool writes_anywhere;   /* at an offset that is not constant */
 } Passage;
 
-/* The frame must have DWARF for its site. `received` is what the call there returns. */
+/* The frame must have DWARF for its site. `received` is what the call there returns: of no kind
+ * if it stores the block through its first argument instead. */
 Passage flow_follow(const Knowledge *knowledge, const TypesFrame *frame, Held received);
 
 #endif

@@ -78,8 +78,7 @@ static Clues examine(Typer *typer, Trail *trail)
                            : g_str_has_prefix(allocator, "_Znw") ? FORM_NEW
                                                                  : FORM_MALLOC,
                    .list = g_array_new(false, false, sizeof(Clue))};
-    /* posix_memalign returns an error number, not the block. */
-    if (!strstr(allocator, "posix_memalign") && !library_identify(trail, &clues))
+    if (!library_identify(trail, &clues))
         callers_gather(typer->callers, trail, &clues);
     return clues;
 }

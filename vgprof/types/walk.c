@@ -32,16 +32,6 @@ struct Walk {
 static const uint64_t ARGUMENT_REGISTERS = 0x0336;
 static const uint64_t PRESERVED_REGISTERS = 0xF0C8;
 
-Machine machine_at_entry(uint64_t address, const Machine *caller)
-{
-    Machine machine = {.address = address};
-    for (int i = 0; caller && i < REGISTER_COUNT; i++)
-        if (ARGUMENT_REGISTERS >> i & 1 && caller->registers[i].kind == HELD_BLOCK)
-            machine.registers[i] = caller->registers[i];
-    machine.registers[REGISTER_STACK] = (Held){HELD_STACK, .offset = -WORD_SIZE};
-    return machine;
-}
-
 bool machine_holds_block(const Machine *machine)
 {
     for (int i = 0; i < REGISTER_COUNT; i++)
@@ -65,7 +55,7 @@ static bool is_slot(Held place)
     return place.kind == HELD_STACK && !place.is_indexed;
 }
 
-static Held read_slot(const Machine *machine, Held place)
+Held machine_load(const Machine *machine, Held place)
 {
     for (unsigned i = 0; is_slot(place) && i < machine->slot_count; i++)
         if (machine->slots[i].offset == place.offset)
@@ -84,6 +74,29 @@ static void write_slot(Machine *machine, Held place, uint64_t size, Held value)
     const unsigned room = value.kind == HELD_BLOCK ? MACHINE_SLOT_LIMIT : MACHINE_SLOT_LIMIT / 2;
     if (value.kind != HELD_UNKNOWN && value.kind != HELD_NUMBER && machine->slot_count < room)
         machine->slots[machine->slot_count++] = (Slot){place.offset, value};
+}
+
+void machine_store(Machine *machine, Held place, Held value)
+{
+    write_slot(machine, place, WORD_SIZE, value);
+}
+
+Machine machine_at_entry(uint64_t address, const Machine *caller)
+{
+    Machine machine = {.address = address};
+    for (int i = 0; caller && i < REGISTER_COUNT; i++) {
+        Held argument = ARGUMENT_REGISTERS >> i & 1 ? caller->registers[i] : (Held){0};
+        const Held referred = machine_load(caller, argument);
+        if (referred.kind == HELD_BLOCK && is_slot(caller->registers[REGISTER_STACK])) {
+            argument.offset -= caller->registers[REGISTER_STACK].offset;
+            machine_store(&machine, argument, referred);
+        } else if (argument.kind != HELD_BLOCK) {
+            continue;
+        }
+        machine.registers[i] = argument;
+    }
+    machine.registers[REGISTER_STACK] = (Held){HELD_STACK, .offset = -WORD_SIZE};
+    return machine;
 }
 
 /* ---- Operands ---- */
@@ -154,7 +167,7 @@ static Held read_operand(const Machine *machine, const Instruction *instruction,
     if (operand->type == ZYDIS_OPERAND_TYPE_IMMEDIATE)
         return number(operand->imm.value.u);
     return operand->size >= WORD_BITS
-               ? read_slot(machine, address_of(machine, instruction, operand))
+               ? machine_load(machine, address_of(machine, instruction, operand))
                : (Held){0};
 }
 
@@ -250,7 +263,7 @@ static void push_or_pop(Machine *machine, const Instruction *instruction)
         write_slot(machine, *stack, WORD_SIZE, value);
         return;
     }
-    const Held value = read_slot(machine, *stack);
+    const Held value = machine_load(machine, *stack);
     stack->offset += WORD_SIZE;
     if (operand->type == ZYDIS_OPERAND_TYPE_REGISTER &&
         number_of(operand->reg.value) != NO_REGISTER)

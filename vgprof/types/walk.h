@@ -48,11 +48,16 @@ typedef struct {
     unsigned slot_count;
 } Machine;
 
-/* At a function's first instruction, with the arguments of `caller` if that is given. */
+/* At a function's first instruction, with those arguments of `caller`, if given, that point into
+ * the block or to a slot that does. */
 Machine machine_at_entry(uint64_t address, const Machine *caller);
 
 /* Whether a register or slot points into the block. */
 bool machine_holds_block(const Machine *machine);
+
+/* Only the stack is known, and kept. */
+Held machine_load(const Machine *machine, Held place);
+void machine_store(Machine *machine, Held place, Held value);
 
 /* Forgets the registers that a call may change. */
 void machine_return_from_call(Machine *machine);
