@@ -70,7 +70,8 @@ static inline uint8_t *trace_pack_number(uint8_t *at, uint64_t number)
 }
 
 /* Needs room for TRACE_LONGEST_EVENT bytes. */
-static inline void trace_pack(TracePacker *packer, const TraceEvent *event)
+__attribute__((always_inline)) static inline void trace_pack(TracePacker *packer,
+                                                             const TraceEvent *event)
 {
     uint8_t *at = packer->at;
     at = trace_pack_number(at, (event->time - packer->time) << TRACE_KIND_BITS | event->kind);

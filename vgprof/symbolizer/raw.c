@@ -64,12 +64,13 @@ static void release_span(const RawArray *array, const Span *span)
         release(span->start, (size_t)span->count * array->entry_size);
 }
 
-/* To read a page is to map its neighbours too. */
+/* To read a page is to map its neighbours too, up to 2 MB of them. */
 void raw_release_trace(const RawRecord *raw, uint32_t id)
 {
+    enum { STEP = 16, LOOK_BACK = 32 };
     const RawTraceBlock *block = &raw->trace.at[id];
-    const uint8_t *start = block[id > 1 ? -1 : 0].bytes;
-    if (raw->file)
+    const uint8_t *start = raw->trace.at[id > STEP + LOOK_BACK ? id - STEP - LOOK_BACK : 1].bytes;
+    if (raw->file && id % STEP == 0)
         release(start, block->bytes + block->size - start);
 }
 

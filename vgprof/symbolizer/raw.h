@@ -97,7 +97,7 @@ RawRecord *raw_open(const char *path, GError **error);
 /* `bytes` is aligned to RECORD_ALIGNMENT, and outlives the result. */
 RawRecord *raw_parse(const char *bytes, size_t size, GError **error);
 
-/* Gives the memory of a block of the trace, and of the one before it, back to the system. */
+/* Gives the memory of the trace back to the system, if called for each block in turn. */
 void raw_release_trace(const RawRecord *raw, uint32_t id);
 
 void raw_free(RawRecord *raw);

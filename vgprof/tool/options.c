@@ -17,8 +17,7 @@ Options options = {.out_file = "vgprof.out.%p",
                    .is_enabled_at_start = True,
                    .collects_at_start = True,
                    .compresses_strings = True,
-                   .compresses_positions = True,
-                   .trace_depth = GREATEST_COUNT};
+                   .compresses_positions = True};
 
 static Bool read_scripting_option(const HChar *argument)
 {

@@ -25,7 +25,7 @@ typedef struct {
 
     Bool traces_calls;
     Bool traces_heap;
-    Long trace_depth;
+    Long trace_depth; /* 0 for no limit */
     Long trace_least_duration;
 } Options;
 

@@ -30,6 +30,8 @@ Bool trace_is_on;
 Bool trace_follows_calls;
 
 static TraceLimiter limiter;
+/* No event is ever dropped or taken back, so none need wait in the limiter. */
+static Bool is_direct;
 static UInt period;
 static Trail *spare_trails;
 static UInt trail_count;
@@ -76,24 +78,45 @@ static void pack_events(const TraceEvent *events, uint32_t count, void *context)
     }
 }
 
+static inline void pack_directly(const TraceEvent *event)
+{
+    trace_pack(&packer, event);
+    if (UNLIKELY(packer.at >= block + BLOCK_SIZE))
+        record_block();
+}
+
+static inline void add_event(const Trail *trail, TraceEvent event)
+{
+    event.time = cpu.clock;
+    if (is_direct) {
+        has_heap_events |= trace_is_heap_event(&event);
+        pack_directly(&event);
+    } else {
+        trace_limiter_add(&limiter, &trail->nesting, &event);
+    }
+}
+
 void trace_init(void)
 {
     trace_is_on = options.traces_calls || options.traces_heap;
     if (!trace_is_on)
         return;
     limiter = (TraceLimiter){.needs_region = pattern_exists(PATTERN_TRACE_REGION),
-                             .depth = options.traces_calls ? options.trace_depth : 0,
+                             .depth = !options.traces_calls ? 0
+                                      : options.trace_depth ? (ULong)options.trace_depth
+                                                            : ~0ULL,
                              .least_duration = options.trace_least_duration,
                              .deliver = pack_events,
                              .queue = core_map_pages(TRACE_QUEUE_SIZE * sizeof(TraceEvent))};
+    is_direct = options.traces_calls && !options.trace_depth && !options.trace_least_duration &&
+                !pattern_exists(~0U);
     trace_follows_calls = options.traces_calls || limiter.needs_region;
 }
 
 static void pause(void)
 {
     if (selected && !is_paused)
-        *trace_limiter_push(&limiter, cpu.clock) =
-            (TraceEvent){.time = cpu.clock, .kind = TRACE_PAUSE};
+        add_event(selected, (TraceEvent){.kind = TRACE_PAUSE});
     is_paused = True;
 }
 
@@ -153,12 +176,6 @@ static Step *steps_of(const Trail *trail)
     return trail->steps.items;
 }
 
-static void add_event(const Trail *trail, TraceEvent event)
-{
-    event.time = cpu.clock;
-    trace_limiter_add(&limiter, &trail->nesting, &event);
-}
-
 static void select_trail(Trail *trail)
 {
     add_event(trail,
@@ -170,6 +187,12 @@ static void select_trail(Trail *trail)
 static inline void write_next_step(Trail *trail, Bool is_call)
 {
     const UInt function = steps_of(trail)[trail->nesting.depth].function;
+    if (is_direct) {
+        trail->nesting.depth++;
+        add_event(trail,
+                  (TraceEvent){.kind = is_call ? TRACE_ENTER : TRACE_OPEN, .function = function});
+        return;
+    }
     const Bool is_region = limiter.needs_region && !trail->nesting.first &&
                            (pattern_match(function).uses & PATTERN_TRACE_REGION);
     trace_limiter_enter(&limiter, &trail->nesting, cpu.clock, is_call ? TRACE_ENTER : TRACE_OPEN,
@@ -182,7 +205,12 @@ static inline void end_step(Trail *trail)
         return;
     if (UNLIKELY(trail != selected))
         select_trail(trail);
-    trace_limiter_exit(&limiter, &trail->nesting, cpu.clock, limiter.least_duration);
+    if (is_direct) {
+        trail->nesting.depth--;
+        add_event(trail, (TraceEvent){.kind = TRACE_EXIT});
+    } else {
+        trace_limiter_exit(&limiter, &trail->nesting, cpu.clock, limiter.least_duration);
+    }
 }
 
 /* The last `held_back` steps are left for the caller to write. */
@@ -258,27 +286,66 @@ void trace_unwind_to(const Frame *top)
     catch_up(0);
 }
 
-#define CALLED_AT_ANY_ALIGNMENT __attribute__((force_align_arg_pointer))
+/* ---- The fast path ----
+ * The fast path never changes the stack, so there is
+ * nothing to catch up with, unless an exit had to name its stack while counting was off. */
 
-/* The fast path never changes the stack, so these have nothing to catch up with, unless an exit
- * had to name its stack while counting was off. */
-CALLED_AT_ANY_ALIGNMENT void trace_take_edge(const Node *edge)
+/* Translated code calls with the stack at any alignment. */
+#define OUT_OF_LINE __attribute__((noinline, force_align_arg_pointer))
+
+static OUT_OF_LINE void enter_in_general(void)
 {
-    if (edge->kind == NODE_STAY)
-        return;
-    if (LIKELY(cpu.mask))
-        enter(running_stack->trail, True);
+    if (cpu.mask)
+        enter(selected, True);
     else
         trace_enter(True);
 }
 
-void trace_return(void)
+static OUT_OF_LINE void return_in_general(void)
 {
-    if (LIKELY(cpu.mask))
-        unwind(running_stack->trail, cpu.top);
+    if (cpu.mask)
+        unwind(selected, cpu.top);
     else
         trace_unwind_to(cpu.top);
 }
+
+static inline Bool can_pack_at_once(void)
+{
+    return is_direct && cpu.mask && packer.at < block + BLOCK_SIZE - TRACE_LONGEST_EVENT;
+}
+
+void trace_take_edge(const Node *edge)
+{
+    if (edge->kind == NODE_STAY)
+        return;
+    Trail *const trail = selected;
+    const Step step = {cpu.node->function, index_of(cpu.top)};
+    if (UNLIKELY(!can_pack_at_once() || trail->steps.count - 1 >= trail->steps.capacity - 1 ||
+                 steps_of(trail)[trail->steps.count - 1].frame == step.frame)) {
+        enter_in_general();
+        return;
+    }
+    steps_of(trail)[trail->steps.count++] = step;
+    trail->nesting.depth++;
+    trace_pack(&packer, &(TraceEvent){cpu.clock, TRACE_ENTER, .function = step.function});
+}
+
+void trace_return(void)
+{
+    Trail *const trail = selected;
+    const UInt index = index_of(cpu.top);
+    if (UNLIKELY(!can_pack_at_once() || trail->steps.count < 2 ||
+                 steps_of(trail)[trail->steps.count - 1].frame <= index ||
+                 steps_of(trail)[trail->steps.count - 2].frame > index)) {
+        return_in_general();
+        return;
+    }
+    trail->steps.count--;
+    trail->nesting.depth--;
+    trace_pack(&packer, &(TraceEvent){.time = cpu.clock, .kind = TRACE_EXIT});
+}
+
+/* ---- Regions and triggers ---- */
 
 Bool trace_take_back_entry(void)
 {
