@@ -58,15 +58,19 @@ test_packages=(
     libdevel-nytprof-perl
     libjemalloc-dev
     libmimalloc-dev
+    libopenmpi-dev
     libtcmalloc-minimal4
     lld
     llvm
     lua5.4
     man-db
+    openmpi-bin
+    parallel
     perl
     python3-pytest
     python3-pytest-xdist
     python3-selenium
+    redis-tools
     sqlite3
     time
     xauth

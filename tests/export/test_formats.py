@@ -1,6 +1,5 @@
 """`vgprof export`: each format is read by the program that it is for. test_page.py has the page."""
 
-import base64
 import json
 import os
 import pty
@@ -10,15 +9,12 @@ from pathlib import Path
 from xml.etree import ElementTree
 
 import pytest
-from selenium.webdriver.support.wait import WebDriverWait
-
 from support import VALGRIND, Callgrind, Profile, build, profile, run, valgrind, vgprof, write
 from support.browser import open_browser
 from support.exported import ODD_NAMES, line_of
+from support.speedscope import speedscope_table
 
 FLAMEGRAPH = "/usr/share/perl5/Devel/NYTProf/flamegraph.pl"
-CACHE = Path(os.environ.get("XDG_CACHE_HOME") or Path.home() / ".cache")
-SPEEDSCOPE = CACHE / "vgprof/node_modules/speedscope/dist/release/index.html"
 FORMATS = ["folded", "pprof", "speedscope", "massif", "callgrind", "html"]
 
 
@@ -161,21 +157,7 @@ def test_pprof_keeps_odd_names(odd):
 # ---- speedscope ----
 
 
-def speedscope_table(browser, file):
-    """The rows of speedscope's sandwich view: {name: (inclusive, own)}."""
-    encoded = base64.b64encode(file.read_bytes()).decode()
-    loader = write("load.js", f"speedscope.loadFileFromBase64('profile', '{encoded}')")
-    browser.get("about:blank")
-    browser.get(f"{SPEEDSCOPE.as_uri()}#localProfilePath={loader}&view=sandwich")
-    script = """return [...document.querySelectorAll("tr")]
-        .map((row) => [...row.querySelectorAll("td")].map((cell) => cell.textContent))
-        .filter((cells) => cells.length)"""
-    rows = WebDriverWait(browser, 120, 0.05).until(lambda _: browser.execute_script(script))
-    return {name: (number(total.split()[0]), number(own.split()[0])) for total, own, name in rows}
-
-
 def test_speedscope_imports_it(sample, odd):
-    assert SPEEDSCOPE.exists(), "speedscope is missing: run ./setup.sh --packages test"
     with open_browser() as browser:
         table = speedscope_table(browser, export(sample, "speedscope", "--event=totBk"))
         assert table["main"] == (12, 0)

@@ -96,12 +96,18 @@ def unpack_block(path):
     return subprocess.check_output(["zstd", "--decompress"], input=base64.b64decode(encoded))
 
 
+def unpack_trace(path):
+    packed = path.read_bytes().split(b"\n", 1)[1][1:]
+    return subprocess.check_output(["zstd", "--decompress"], input=packed)
+
+
 SEEDS = {
     "profile": lambda: [(FROZEN / "stacks-1.profile").read_bytes()]
     + [CALLGRIND.format(creator).encode() for creator in ("callgrind-3", "xtree-1", "vgprof")],
     "trace_log": lambda: [(FROZEN / "trace.log").read_bytes()],
     "block": lambda: map(unpack_block, sorted(FROZEN.glob("*.profile"))),
     "record": records,
+    "trace": lambda: map(unpack_trace, sorted(FROZEN.glob("*.trace"))),
     "trace": traces,
     "d_name": lambda: map(str.encode, D_NAMES),
 }

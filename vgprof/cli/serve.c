@@ -6,31 +6,19 @@
 #include <libiberty/demangle.h>
 #include <stdio.h>
 #include <stdlib.h>
-#include <string.h>
 
+#include "profile/short_name.h"
 #include "record/serve.h"
 #include "symbols/demangle.h"
-
-/* The length of a name without its last parameters and the qualifiers after them. */
-static int measure_bare_name(const char *name)
-{
-    const char *end = strrchr(name, ')');
-    if (!end || strpbrk(end, ":.>"))
-        return (int)strlen(name);
-    for (int depth = 1; depth && end > name;) {
-        end--;
-        depth += (*end == ')') - (*end == '(');
-    }
-    return (int)(end - name);
-}
 
 /* Callgrind's spelling differs where it has a template's return type or a clone's suffix. */
 static void spell(const char *symbol)
 {
     g_autofree char *name = symbols_demangle(symbol);
     g_autofree char *callgrind_name = cplus_demangle(symbol, DMGL_ANSI | DMGL_PARAMS | DMGL_AUTO);
-    printf("%s\n%.*s\n%s", name, measure_bare_name(name), name,
-           callgrind_name ? callgrind_name : "");
+    g_autofree char *without_parameters = short_name_drop_parameters(name);
+    g_autofree char *bare = short_name_strip(name);
+    printf("%s\n%s\n%s\n%s", name, without_parameters, bare, callgrind_name ? callgrind_name : "");
 }
 
 void serve(Symbolizer *symbolize, void *context)

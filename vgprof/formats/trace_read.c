@@ -10,9 +10,13 @@ typedef struct {
     bool is_split_part;
 } Symbol;
 
+/* What stands for a split part among the open frames: one that went on in its function's frame, and
+ * one that has its own, since the function's first half was inlined. */
+enum { GOING_ON = 0, PART_WITH_FRAME = G_MAXINT32 };
+
 typedef struct {
     uint32_t number;
-    GArray *functions; /* uint32_t: of the open frames; 0 for a part that goes on in its function */
+    GArray *functions; /* uint32_t: of the open frames */
 } OpenStack;
 
 typedef struct TraceInput {
@@ -232,8 +236,11 @@ static bool enter(const TraceInput *input, TraceEvent *event)
         return false;
     const Symbol symbol = input->symbols.at[event->function];
     const bool goes_on = symbol.is_split_part && innermost(input->functions) == symbol.function;
-    event->function = goes_on ? 0 : symbol.function;
-    g_array_append_val(input->functions, event->function);
+    const uint32_t open = goes_on                ? GOING_ON
+                          : symbol.is_split_part ? PART_WITH_FRAME
+                                                 : symbol.function;
+    g_array_append_val(input->functions, open);
+    event->function = symbol.function;
     if (goes_on)
         event->kind = TRACE_NOTHING;
     return true;
@@ -243,7 +250,7 @@ static bool leave(GArray *functions, TraceEvent *event)
 {
     if (!functions->len)
         return false;
-    if (!innermost(functions))
+    if (innermost(functions) == GOING_ON)
         event->kind = TRACE_NOTHING;
     g_array_set_size(functions, functions->len - 1);
     return true;

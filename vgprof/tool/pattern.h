@@ -24,7 +24,8 @@ typedef struct {
     const HChar *name;
 } PatternMatch;
 
-/* A pattern, with its * and ?, must match the whole name, with or without the parameters. */
+/* A pattern, with its * and ?, must match the whole name, with or without parameters and template
+ * arguments. */
 PatternMatch pattern_match(UInt function);
 
 void pattern_warn_of_unmatched(void);

@@ -1,0 +1,174 @@
+"""Steering a process while it runs: `vgprof control`, vgdb, and dumps by the clock."""
+
+import contextlib
+import json
+import os
+import shutil
+import signal
+import socket
+import subprocess
+import time
+from pathlib import Path
+
+import pytest
+from support import TOOL_DIR, VALGRIND, Profile, build, profile, run, vgprof, write
+from support.commands import HANG_SECONDS, environment
+
+ECHO = """
+    #include <unistd.h>
+    #include "probe.h"
+    FRAME void t_serve(void) { WORK(1); LEAK(10); }
+    FRAME void t_spin(void) { for (;;) WORK(1); }
+    int main(void)
+    {
+        for (char letter; read(0, &letter, 1) == 1;) {
+            t_serve();
+            REQUIRE(write(1, &letter, 1) == 1);
+            if (letter == 's')
+                t_spin();
+        }
+        return 0;
+    }
+"""
+
+
+@contextlib.contextmanager
+def started(*command):
+    """Its temporary folder is not that of the commands that steer it."""
+    Path("private").mkdir()
+    env = environment({"VALGRIND_LIB": TOOL_DIR, "TMPDIR": Path("private").absolute()})
+    words = [VALGRIND, "--tool=vgprof", "-q", "--vgprof-out-file=out", *command]
+    pipes = {"stdin": subprocess.PIPE, "stdout": subprocess.PIPE, "bufsize": 0}
+    with subprocess.Popen(words, env=env, **pipes) as process:
+        try:
+            yield process
+        finally:
+            process.kill()
+
+
+def ask(process, letters):
+    for letter in letters:
+        process.stdin.write(letter.encode())
+        assert process.stdout.read(1) == letter.encode()
+
+
+def control(process, *words):
+    return vgprof("control", process.pid, *words).stdout
+
+
+def dump(process, *label):
+    return Profile(control(process, "dump", *label).removeprefix("Profile: ").rstrip("\n"))
+
+
+@pytest.fixture
+def echo():
+    return build(write("echo.c", ECHO), "-O2")
+
+
+def test_each_command(echo):
+    with started("--instr-atstart=no", echo) as process:
+        ask(process, "a")
+        assert "Counting: off\nThreads: 1\nDumps: 0\n" in control(process, "status")
+        assert control(process, "start") == "Counting: on\n"
+        ask(process, "bb")
+        control(process, "zero")
+        ask(process, "ccc")
+        assert control(process, "stop") == "Counting: off\n"
+        ask(process, "dddd")
+        first = dump(process, "after 'd' 100%s")
+        assert first.work() == {"main;t_serve": 3}
+        assert (first.totals["totB"], first.totals["curB"]) == (30, 100)
+        assert "Trigger: dump after 'd' 100%s" in first.body.header["desc"]
+
+        control(process, "start")
+        ask(process, "s")
+        assert dump(process).work().keys() == {"main;t_serve", "main;t_spin"}
+
+
+def test_vgdb_takes_callgrind_s_words(echo):
+    with started(echo) as process:
+
+        def monitor(*words):
+            vgdb = VALGRIND.with_name("vgdb")
+            return run(vgdb, f"--pid={process.pid}", *words, env={"TMPDIR": "private"}).stdout
+
+        ask(process, "a")
+        assert "vgprof monitor commands" in monitor("help")
+        monitor("instrumentation", "off")
+        ask(process, "bb")
+        monitor("instrumentation", "on")
+        ask(process, "cccc")
+        monitor("dump")
+        assert Profile("out.1").work() == {"main;t_serve": 5}
+
+
+def test_what_cannot_be_steered(echo):
+    assert "does not run under vgprof" in vgprof("control", os.getpid(), "dump", status=2).stderr
+    assert "no process" in vgprof("control", 2**31 - 1, "dump", status=2).stderr
+    assert "dump" in vgprof("control", os.getpid(), "dupm", status=2).stderr
+    assert "by its id" in vgprof("control", "dump", status=2).stderr
+    with started("--vgdb=no", echo) as process:
+        ask(process, "a")
+        assert "--vgdb=no" in vgprof("control", process.pid, "dump", status=2).stderr
+
+
+def test_dumps_by_the_clock_add_up_to_the_run():
+    program = build("regions.c", "-O2")
+    whole = profile(program, "nested", "wrapped")
+    parts = profile(program, "nested", "wrapped", options=["--dump-every=50000"])
+    assert len(parts.files) == whole.totals["Ir"] // 50_000 + 1
+    for event in "Ir", "totB", "curB", "peakB":
+        assert parts.stacks(event, "--hide-inlined") == whole.stacks(event, "--hide-inlined"), event
+    longest_block = 100
+    for file in parts.files[1:]:
+        assert abs(Profile(file).body.totals["Ir"] - 50_000) < longest_block
+
+
+def descendants(pid):
+    children = [int(word) for word in Path(f"/proc/{pid}/task/{pid}/children").read_text().split()]
+    return children + [grandchild for child in children for grandchild in descendants(child)]
+
+
+def wait_until(condition):
+    deadline = time.monotonic() + HANG_SECONDS
+    while not condition():
+        assert time.monotonic() < deadline
+        time.sleep(0.02)
+
+
+def has_ended(pid):
+    with contextlib.suppress(FileNotFoundError, ProcessLookupError):
+        return not os.readlink(f"/proc/{pid}/exe")
+    return True
+
+
+def test_a_server_under_load():
+    with socket.create_server(("127.0.0.1", 0)) as probe:
+        port = probe.getsockname()[1]
+    address = ["-h", "127.0.0.1", "-p", str(port)]
+    settings = ["--bind", "127.0.0.1", "--port", str(port), "--save", "", "--logfile", "log"]
+    # Debian's server is this link. Its package would also start one as a service.
+    Path("redis-server").symlink_to(shutil.which("redis-check-rdb"))
+    with started("./redis-server", *settings) as server:
+        wait_until(lambda: Path("log").exists() and "Ready to accept" in Path("log").read_text())
+        reads = ["redis-benchmark", *address, "-c", "2", "-l", "-t", "get"]
+        with subprocess.Popen(reads, stdout=subprocess.DEVNULL, stderr=subprocess.DEVNULL) as load:
+            try:
+                before = dump(server, "before")
+                run("redis-benchmark", *address, "-n", 2000, "-r", 10**9, "-d", 1000, "-t", "set")
+                after = dump(server, "after")
+            finally:
+                load.kill()
+        helpers = descendants(server.pid)
+        server.send_signal(signal.SIGKILL)
+    assert helpers
+    wait_until(lambda: all(map(has_ended, helpers)))
+
+    assert sorted(path.name for path in Path().glob("out*")) == ["out.1", "out.2"]
+    before.check_sums()
+    after.check_sums()
+    assert after.rows()["setCommand"]["calls"] == 2000
+    assert after.totals["curB"] - before.totals["curB"] > 1990 * 1000
+    hidden = "--hide=z*alloc*"
+    changes = vgprof("diff", "--event=curB", hidden, "--format=json", before.path, after.path)
+    assert "sds" in json.loads(changes.stdout)["rows"][0]["name"]
