@@ -3,7 +3,7 @@
 from pathlib import Path
 
 import pytest
-from support import TOOL_DIR, VALGRIND, Profile, build, run, valgrind, vgprof, write
+from support import SOURCE, TOOL_DIR, VALGRIND, Profile, build, run, valgrind, vgprof, write
 from support.manual import check_page
 
 COLLECTOR = [VALGRIND, "--tool=vgprof", "-q"]
@@ -109,5 +109,6 @@ def test_the_manual_s_page(monkeypatch):
     for name, value in MPI_SETTINGS.items():
         monkeypatch.setenv(name, str(value))
     monkeypatch.setenv("PARALLEL_HOME", str(Path.cwd()))
+    monkeypatch.setenv("CPATH", str(SOURCE / "include"))
     monkeypatch.delenv("MAKEFLAGS", raising=False)
     check_page("scripting.md")

@@ -107,8 +107,7 @@ SEEDS = {
     "trace_log": lambda: [(FROZEN / "trace.log").read_bytes()],
     "block": lambda: map(unpack_block, sorted(FROZEN.glob("*.profile"))),
     "record": records,
-    "trace": lambda: map(unpack_trace, sorted(FROZEN.glob("*.trace"))),
-    "trace": traces,
+    "trace": lambda: [*traces(), *map(unpack_trace, sorted(FROZEN.glob("*.trace")))],
     "d_name": lambda: map(str.encode, D_NAMES),
 }
 

@@ -1,46 +1,15 @@
-/* A trace's pieces, replayed in each format. They are packed here, since no mutation would pass the
- * checksum. The input is also tried as it is, for the layer around them. */
-#include <stdlib.h>
+/* The pieces of a trace file. They are packed here, since no mutation would pass the checksum. */
 #include <zstd.h>
 
-#include "cli/trace_view.h"
 #include "exercise.h"
-
-static void replay(GByteArray *file, TraceFormat format, uint8_t limit)
-{
-    FILE *input = fmemopen(file->data, file->len, "r");
-    FILE *output = fopen("/dev/null", "w");
-    g_autoptr(GError) error = NULL;
-    g_autoptr(TraceReader) reader = trace_reader_new(input, &error);
-    bool is_whole = false;
-    if (reader) {
-        g_autofree bool *regions = g_new0(bool, reader->names->functions.count);
-        regions[limit % reader->names->functions.count] = true;
-        const TraceLimits limits = {limit & 1 ? regions : NULL, limit & 2 ? 3 : UINT64_MAX,
-                                    limit & 4 ? 100 : 0};
-        is_whole = trace_view_write(reader, &limits, format, false, output, &error);
-    }
-    if (is_whole == (error != NULL))
-        abort();
-    fclose(input);
-    fclose(output);
-}
-
-static GByteArray *make_file(const uint8_t *frame, size_t size)
-{
-    GByteArray *file = g_byte_array_new();
-    g_byte_array_append(file, (const uint8_t *)TRACE_MAGIC, sizeof TRACE_MAGIC - 1);
-    g_byte_array_append(file, &(uint8_t){TRACE_VERSION}, 1);
-    return g_byte_array_append(file, frame, size);
-}
+#include "formats/trace_file.h"
 
 int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size)
 {
     const size_t room = ZSTD_compressBound(size);
-    g_autofree uint8_t *frame = g_malloc(room);
-    g_autoptr(GByteArray) packed = make_file(frame, ZSTD_compress(frame, room, data, size, 1));
-    replay(packed, size % 3, size / 3);
-    g_autoptr(GByteArray) bare = make_file(data, size);
-    replay(bare, TRACE_AS_TEXT, 0);
+    g_autofree char *file = g_malloc(sizeof TRACE_MAGIC + room);
+    char *version = g_stpcpy(file, TRACE_MAGIC);
+    *version = TRACE_VERSION;
+    exercise_trace(file, sizeof TRACE_MAGIC + ZSTD_compress(version + 1, room, data, size, 1));
     return 0;
 }

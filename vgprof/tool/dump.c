@@ -44,6 +44,9 @@ static void record_process(DumpKind kind)
 {
     process.part++;
     dump_describe();
+    /* A dump before the loader has mapped malloc has an empty heap, not an unknown one. */
+    if (kind == DUMP_INTERIM && object_program_is_dynamic())
+        process.flags |= RECORD_SAW_MALLOC;
     recorder_begin_chunk(RECORD_PROCESS, &process, sizeof process);
 
     VG_(free)(path);

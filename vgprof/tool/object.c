@@ -12,6 +12,12 @@
 
 static XArray *objects;  /* Object *, by id - 1 */
 static XArray *mappings; /* Mapping */
+static Bool is_dynamic;
+
+Bool object_program_is_dynamic(void)
+{
+    return is_dynamic;
+}
 
 static Object *object_numbered(Word index)
 {
@@ -40,6 +46,8 @@ static Object *object_for_file(const ElfFile *file, const HChar *path)
 
     Object *const object = add_object(path);
     object->record.file = file->stamp;
+    for (UInt i = 0; i < file->segment_count; i++)
+        is_dynamic |= file->segments[i].p_type == PT_INTERP;
     ElfFile debug_file;
     if (!elf_has_dwarf(file))
         object->debug_path = debug_file_open(&debug_file, file, path);

@@ -31,6 +31,9 @@ static inline Bool object_has_dwarf(const Object *object)
     return object && (object->record.flags & RECORD_OBJECT_DWARF);
 }
 
+/* Whether a loader maps the program's libraries, its libc among them. */
+Bool object_program_is_dynamic(void);
+
 void object_record_all(void);
 
 #endif
