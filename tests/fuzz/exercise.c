@@ -4,6 +4,7 @@
 
 #include <stdlib.h>
 
+#include "cli/trace_view.h"
 #include "formats/callgrind_write.h"
 #include "formats/open.h"
 #include "formats/trace_file.h"
@@ -56,6 +57,22 @@ void exercise_text(const char *text, size_t size)
         exercise_profile(profile);
 }
 
+/* The bits of `choice` pick the limits. */
+static void replay_trace(FILE *stream, TraceFormat format, uint8_t choice)
+{
+    g_autoptr(TraceReader) reader = trace_reader_new(stream, NULL);
+    if (!reader)
+        return;
+    g_autofree bool *regions = g_new0(bool, reader->names->functions.count);
+    regions[choice % reader->names->functions.count] = true;
+    const TraceLimits limits = {choice & 1 ? regions : NULL, choice & 2 ? 3 : UINT64_MAX,
+                                choice & 4 ? 100 : 0};
+    FILE *nowhere = fopen("/dev/null", "w");
+    g_autoptr(GError) error = NULL;
+    g_assert_true(trace_view_write(reader, &limits, format, false, nowhere, &error) || error);
+    fclose(nowhere);
+}
+
 void exercise_trace(void *bytes, size_t size)
 {
     FILE *stream = fmemopen(bytes, size, "r");
@@ -69,5 +86,7 @@ void exercise_trace(void *bytes, size_t size)
             g_assert_true(event.frame < reader->frames.count &&
                           event.type < reader->names->types.count);
     }
+    rewind(stream);
+    replay_trace(stream, size % 3, size / 3);
     fclose(stream);
 }
