@@ -248,3 +248,18 @@ def test_d_lambdas_and_nested_functions_have_their_lines(compiler, flags):
     }
     assert sorted(inner) == [4, 5, 6]
     assert "nested" in inner[4] and "lambda" in inner[5] and "lambda" in inner[6]
+
+
+def test_a_cxx_lambda_is_one_function_whether_inlined_or_not():
+    source = """
+        #include "probe.h"
+        int main() {
+            auto busy = []() __attribute__((always_inline)) { WORK(1); };
+            busy();
+            void (decltype(busy)::*volatile method)() const = &decltype(busy)::operator();
+            (busy.*method)();
+        }
+    """
+    rows = profile(build(write("lambda.cpp", source), "-O2")).report()["rows"]
+    [row] = [row for row in rows if "lambda" in row["name"] and "operator()" in row["name"]]
+    assert (row["line"], row["self"]["Ir"] // 20_000) == (3, 2)

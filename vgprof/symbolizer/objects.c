@@ -88,7 +88,9 @@ const ObjectFunction *objects_find_function(OpenObject *object, const RawFunctio
     known = g_new0(KnownFunction, 1);
     known->address = address;
     known->demangled = *raw->symbol ? symbols_demangle(raw->symbol) : NULL;
-    const char *name = known->demangled ? known->demangled : described.name;
+    const bool is_readable =
+        known->demangled && !(g_str_has_prefix(known->demangled, "_Z") && described.name);
+    const char *name = is_readable ? known->demangled : described.name;
     known->function = (ObjectFunction){
         .name = name,
         .declared = described.declared,

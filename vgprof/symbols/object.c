@@ -102,12 +102,27 @@ static char *name_function(SymbolsObject *object, Die *instance)
         if (!name || !g_str_equal(demangled, symbol))
             return g_steal_pointer(&demangled);
     }
+    /* The demangler gives up on a few symbols, such as those of some conversion templates. */
+    if (name && symbol && g_str_has_prefix(symbol, "_Z"))
+        return spelling_of_function(instance);
     if (!name || symbol)
         return g_strdup(name);
     const Language language = die_language(instance);
     return language == LANGUAGE_CXX || language == LANGUAGE_D
                ? name_local_function(object, instance, name)
                : g_strdup(name);
+}
+
+/* gcc gives no place to a function that it makes itself, such as a lambda's. The inlined and the
+ * out-of-line copies must still get the same. */
+static SymbolsPlace place_function(SymbolsObject *object, Die *instance)
+{
+    SymbolsPlace place = lines_declaration_of(object->lines, instance);
+    Die *const scope = place.file ? NULL : die_declaration(instance)->parent;
+    if (die_tag(scope) == DW_TAG_structure_type || die_tag(scope) == DW_TAG_class_type)
+        place = lines_declaration_of(object->lines, scope);
+    const uint64_t copy = place.file ? 0 : code_find_copy(object->code, instance);
+    return copy ? lines_find(object->lines, instance, copy, &(uint64_t){0}) : place;
 }
 
 static SymbolsFunction describe_function(SymbolsObject *object, Die *instance)
@@ -119,7 +134,7 @@ static SymbolsFunction describe_function(SymbolsObject *object, Die *instance)
         g_autofree char *name = name_function(object, instance);
         function = g_new(SymbolsFunction, 1);
         function->name = debug_info_intern(object->info, name);
-        function->declared = lines_declaration_of(object->lines, key);
+        function->declared = place_function(object, instance);
         g_hash_table_insert(object->functions, key, function);
     }
     return *function;
