@@ -30,7 +30,7 @@ mkdir -p "$directory"
 pages=
 while read -r command summary; do
     "$vgprof" "$command" --help | write_page "vgprof-$command" "${summary,}" "vgprof(1)"
-    pages+="vgprof-$command(1), "
+    pages+="vgprof\\-$command(1), "
 done < <("$vgprof" --help | grep -E '^  [a-z]+  +[A-Z]')
 
 {
