@@ -6,6 +6,7 @@ import re
 
 import pytest
 from support import VALGRIND, build, profile, run, vgprof
+from support.manual import check_page
 from support.profiles import WORK_UNIT
 
 STEP = 100 * WORK_UNIT
@@ -72,3 +73,7 @@ def test_the_massif_export_has_massifs_peak(staircase, tmp_path):
     run(VALGRIND, *options, build("staircase.c", "-O2", "-fno-builtin"))
     assert massif_peak(tmp_path / "exported") == massif_peak(tmp_path / "real") == 4_000_000
     assert re.search(r"\(4,000,000B\).*t_step", run("ms_print", "exported").stdout)
+
+
+def test_the_manuals_page():
+    check_page("heap.md")

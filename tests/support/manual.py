@@ -27,7 +27,7 @@ def run_sessions(page):
     text = (SOURCE / "docs" / page).read_text()
     steps = [step for block in _BLOCK.findall(text) for step in _STEP.findall(block)]
     script = "".join(f"{command} || exit\nprintf '{_SEPARATOR}'\n" for command, _ in steps)
-    env = {"COLUMNS": 100, "VALGRIND_LIB": TOOL_DIR}
+    env = {"COLUMNS": 100, "VALGRIND_LIB": TOOL_DIR, "CPATH": SOURCE / "include"}
     prologue = 'exec 2>&1; PATH="$0:$PATH"\n'
     output = run("bash", "-o", "pipefail", "-c", prologue + script, VGPROF.parent, env=env).stdout
     return [(*step, real) for step, real in zip(steps, output.split(_SEPARATOR))]

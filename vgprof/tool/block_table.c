@@ -178,15 +178,20 @@ static UInt offset_of(Addr address)
     return address % (1U << PAGE_BITS);
 }
 
+/* A new page tends to fill as the one before it did, give or take the block across their edge. */
+static UInt expected_others(const Span *span, const Page *page)
+{
+    if (page->table || page == span->pages)
+        return page->count;
+    return VG_MAX((UInt)page[-1].count, 2) - 2;
+}
+
 Block block_table_put(BlockTable *table, Addr address, Block block)
 {
     Span *const span = span_at(table, address, True);
     Page *const page = page_in(span, address);
-    /* A new page tends to fill as the one before it did. */
     if (UNLIKELY(!has_room(page->order, page->count)))
-        grow(page,
-             page->table || page == span->pages ? (Int)page->count : VG_MAX((Int)page[-1].count, 1) - 1,
-             block.size);
+        grow(page, expected_others(span, page), block.size);
     table->largest = VG_MAX(table->largest, (SizeT)block.size);
     block.offset = offset_of(address);
     Block *const slot = probe(page, block.offset);
