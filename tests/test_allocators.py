@@ -58,7 +58,9 @@ def test_functions_that_only_share_a_name():
 
 @pytest.mark.parametrize("access", ["no", "yes"])
 def test_a_double_or_wild_free_changes_nothing(access):
-    result = profile(build("careless.c", "-O2", "-w", "-fno-builtin"), options=[f"--access={access}"])
+    result = profile(
+        build("careless.c", "-O2", "-w", "-fno-builtin"), options=[f"--access={access}"]
+    )
     assert result.heap("totB") == {"main;t_twice": 100, "main;t_unknown": 23}
     assert result.heap("totFdB") == result.heap("peakB") == {"main;t_twice": 100}
     assert result.heap("curB") == {"main;t_unknown": 23}

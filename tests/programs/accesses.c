@@ -8,11 +8,12 @@
 #include "probe.h"
 
 #define AT(Type, block, offset) (*(volatile Type *)((char *)(block) + (offset)))
-#define LOAD_VECTOR(address) __asm__ volatile("movups (%0), %%xmm0\n"                              \
-                                              "movups %%xmm0, %1"                                  \
-                                              :                                                    \
-                                              : "r"(address), "m"(sink)                            \
-                                              : "xmm0", "memory")
+#define LOAD_VECTOR(address)                                                                       \
+    __asm__ volatile("movups (%0), %%xmm0\n"                                                       \
+                     "movups %%xmm0, %1"                                                           \
+                     :                                                                             \
+                     : "r"(address), "m"(sink)                                                     \
+                     : "xmm0", "memory")
 
 /* What is loaded must go somewhere, or Valgrind drops the load. */
 static volatile uint64_t sink[4];

@@ -1,4 +1,5 @@
-/* The entry points that only one allocator has. Each function leaves 100 bytes live, in one block. */
+/* The entry points that only one allocator has. Each function leaves 100 bytes live, in one block.
+ */
 #include "probe.h"
 
 #define CASE(name, ...)                                                                            \

@@ -13,7 +13,7 @@ typedef struct {
     char *marks; /* of its bytes that have been touched */
     struct Account {
         size_t allocated, read, written, untouched;
-    } *account;
+    } * account;
 } Block;
 
 static struct Account heap, pool;
@@ -93,7 +93,8 @@ static void step_in_pool(size_t offset)
 {
     Block *const owner = owners[offset];
     if (below(3)) {
-        touch(owner ? owner : &chunk, owner ? (size_t)(chunk.start + offset - owner->start) : offset);
+        touch(owner ? owner : &chunk,
+              owner ? (size_t)(chunk.start + offset - owner->start) : offset);
     } else if (owner) {
         VGPROF_POOL_FREE(&pool, owner->start);
         count_untouched(owner);

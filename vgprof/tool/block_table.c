@@ -122,7 +122,8 @@ static void remove_at(Page *page, UInt gap)
 {
     const UInt mask = mask_of(page);
     for (UInt next = (gap + 1) & mask; blocks_of(page)[next].birth; next = (next + 1) & mask) {
-        if (((next - home_of(page, blocks_of(page)[next].offset)) & mask) >= ((next - gap) & mask)) {
+        if (((next - home_of(page, blocks_of(page)[next].offset)) & mask) >=
+            ((next - gap) & mask)) {
             blocks_of(page)[gap] = blocks_of(page)[next];
             gap = next;
         }

@@ -4,7 +4,8 @@
 
 #include "tool/block_type.h"
 
-/* The depth is bounded so that blocks which are never declared free cannot pile up in each other. */
+/* The depth is bounded so that blocks which are never declared free cannot pile up in each other.
+ */
 enum { DEPTH_LIMIT = 8, NESTS_PER_ALLOCATION = 1000 };
 
 typedef struct {

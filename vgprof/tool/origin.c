@@ -139,7 +139,7 @@ static void hang_tally(UInt id)
 {
     Tally *const tally = tally_numbered(id);
     UInt *const bucket = tally_bucket(tally->record.origin, tally->record.freeing_node,
-                                   tally->record.type_name, tally->size_class);
+                                      tally->record.type_name, tally->size_class);
     tally->next = *bucket;
     *bucket = id;
 }
@@ -150,7 +150,8 @@ static Bool is_tally_for(const Tally *tally, NodeRef freeing_node, UInt type_nam
            tally->size_class == size_class;
 }
 
-__attribute__((noinline)) static UInt find_tally(UInt origin, NodeRef freeing_node, UInt type_name, UInt size_class)
+__attribute__((noinline)) static UInt find_tally(UInt origin, NodeRef freeing_node, UInt type_name,
+                                                 UInt size_class)
 {
     if (tallies.count >= tally_buckets.count) {
         VECTOR_REACH(&tallies, Tally, 0);
@@ -158,8 +159,8 @@ __attribute__((noinline)) static UInt find_tally(UInt origin, NodeRef freeing_no
         for (UInt id = 1; id < tallies.count; id++)
             hang_tally(id);
     }
-    for (UInt id = *tally_bucket(origin, freeing_node, type_name, size_class);
-         id; id = tally_numbered(id)->next)
+    for (UInt id = *tally_bucket(origin, freeing_node, type_name, size_class); id;
+         id = tally_numbered(id)->next)
         if (tally_numbered(id)->record.origin == origin &&
             is_tally_for(tally_numbered(id), freeing_node, type_name, size_class))
             return id;

@@ -1,5 +1,5 @@
-/* Pools and arenas, whose blocks the program declares through include/vgprof.h or valgrind.h. A pool
- * is known by any number that the program chooses, mostly its address. */
+/* Pools and arenas, whose blocks the program declares through include/vgprof.h or valgrind.h. A
+ * pool is known by any number that the program chooses, mostly its address. */
 #ifndef VGPROF_TOOL_POOLS_H
 #define VGPROF_TOOL_POOLS_H
 

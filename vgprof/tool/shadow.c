@@ -115,8 +115,8 @@ static void transfer_granules(Span *span, Addr start, Addr end, Transfer transfe
 {
     UInt *granule = granule_at(span, start);
     for (Addr at = start - start % GRANULE_SIZE; at < end; at += GRANULE_SIZE, granule++) {
-        const Bool leaves_rest = transfer.is_forced && at + GRANULE_SIZE > end &&
-                                 (*granule || *page_at(span, at));
+        const Bool leaves_rest =
+            transfer.is_forced && at + GRANULE_SIZE > end && (*granule || *page_at(span, at));
         if (LIKELY(at >= start && !leaves_rest && !(*granule & SHADOW_SHARED)))
             transfer_one(granule, transfer);
         else
