@@ -49,6 +49,14 @@ def outline(events):
     )
 
 
+def by_bare_name(figures):
+    """A report tells namesakes apart only among the functions that it shows."""
+    sums = Counter()
+    for name, figure in figures.items():
+        sums[name.split(" [")[0]] += figure
+    return +sums
+
+
 def check_sums(dump):
     own, calls, inclusive = Counter(), Counter(), Counter()
     heap = {"allocate": Counter(), "free": Counter()}
@@ -69,9 +77,11 @@ def check_sums(dump):
     assert not any(stacks.values())
     assert sum(own.values()) == dump.totals["Ir"]
     rows = dump.rows("--full-names", "--hide-inlined")
-    assert +own == +Counter({name: row["self"]["Ir"] for name, row in rows.items()})
-    assert +calls == +Counter({name: row["calls"] or 0 for name, row in rows.items()})
-    assert +inclusive == +Counter({name: row["inclusive"]["Ir"] for name, row in rows.items()})
+    assert by_bare_name(own) == by_bare_name({n: row["self"]["Ir"] for n, row in rows.items()})
+    assert by_bare_name(calls) == by_bare_name({n: row["calls"] or 0 for n, row in rows.items()})
+    assert by_bare_name(inclusive) == by_bare_name(
+        {name: row["inclusive"]["Ir"] for name, row in rows.items()}
+    )
     for kind, name in ("allocate", "totB"), ("free", "totFdB"):
         expected = Counter()
         for stack, size in dump.stacks(name).items():
