@@ -15,7 +15,7 @@ def _outline(line):
     """What stays the same with another compiler or libc: the words, and a status on its own."""
     if line.isdigit() or not re.search(r"[A-Za-z]", line):
         return line if len(line) == 1 else ""
-    return " ".join(re.sub(r"<?\d[\d,.]*( [KMG]iB| B\b)?|/\S+/|[▁-█]", "", line).split())
+    return " ".join(re.sub(r"0x\w+|<?\d[\d,.]*( [KMG]iB| B\b)?|/\S+/|[▁-█]", "", line).split())
 
 
 def run_sessions(page):

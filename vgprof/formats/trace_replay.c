@@ -99,7 +99,7 @@ bool trace_replay(TraceReader *reader, const TraceLimits *limits, TraceViewer *v
     Replay replay = {.view = view, .context = context};
     TABLE_INIT(replay.stacks, 0);
     TABLE_INIT(replay.tracks, sizeof(Track));
-    g_autofree TraceEvent *queue = g_new(TraceEvent, TRACE_QUEUE_SIZE);
+    g_autofree TraceEvent *queue = g_new0(TraceEvent, TRACE_QUEUE_SIZE);
     TraceLimiter limiter = {
         limits->regions != NULL, limits->depth, limits->least_duration, take_events, &replay,
         .queue = queue};

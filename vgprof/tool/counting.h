@@ -18,7 +18,7 @@ void counting_init(CountingState state);
 CountingState counting_hand_down(void);
 
 /* Sets the process's switch. */
-void counting_enable(Bool is_enabled);
+void counting_enable(Bool enables);
 
 /* Sets it on, and with it every thread's, unless --toggle-collect is in charge of those. */
 void counting_start(void);
