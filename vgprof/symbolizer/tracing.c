@@ -178,9 +178,9 @@ void tracing_finish(Tracing *tracing, const Heap *heap, FILE *stream)
 {
     const RawRecord *raw = tracing->naming->raw;
     const uint32_t context_count = tracing->naming->profile->contexts.count;
-    g_autofree uint32_t *callers = tracing->callers = g_new0(uint32_t, context_count);
-    g_autofree uint32_t *charged = tracing->charged = g_new0(uint32_t, context_count);
-    g_autoptr(GByteArray) block = tracing->block = g_byte_array_new();
+    tracing->callers = g_new0(uint32_t, context_count);
+    tracing->charged = g_new0(uint32_t, context_count);
+    tracing->block = g_byte_array_new();
     tracing->heap = heap;
     tracing->writer = trace_writer_new(stream);
     write_names(tracing->naming, tracing->writer);
@@ -195,6 +195,9 @@ void tracing_finish(Tracing *tracing, const Heap *heap, FILE *stream)
         g_free(tracing->segments.at[id].types);
     }
     table_clear(&tracing->segments.any);
+    g_free(tracing->callers);
+    g_free(tracing->charged);
+    g_byte_array_unref(tracing->block);
     table_clear(&tracing->allocations.any);
     g_free(tracing);
 }
