@@ -39,7 +39,7 @@ def started(*command):
     env = environment({"VALGRIND_LIB": TOOL_DIR, "TMPDIR": Path("private").absolute()})
     words = [VALGRIND, "--tool=vgprof", "-q", "--vgprof-out-file=out", *command]
     pipes = {"stdin": subprocess.PIPE, "stdout": subprocess.PIPE, "bufsize": 0}
-    with subprocess.Popen(words, env=env, **pipes) as process:
+    with subprocess.Popen(words, env=env, start_new_session=True, **pipes) as process:
         try:
             yield process
         finally:
@@ -140,6 +140,21 @@ def has_ended(pid):
     with contextlib.suppress(FileNotFoundError, ProcessLookupError):
         return not os.readlink(f"/proc/{pid}/exe")
     return True
+
+
+def test_the_symbolizer_outlives_a_ctrl_c_and_is_replaced_if_killed(echo):
+    with started(echo) as process:
+        ask(process, "a")
+        dump(process)
+        waiter, symbolizer = descendants(process.pid)
+        os.kill(symbolizer, signal.SIGKILL)
+        wait_until(lambda: has_ended(waiter))
+        ask(process, "bb")
+        assert dump(process).work() == {"main;t_serve": 2}
+        ask(process, "ccc")
+        os.killpg(process.pid, signal.SIGINT)
+        assert process.wait(HANG_SECONDS) == -signal.SIGINT
+    assert Profile("out").work() == {"main;t_serve": 3}
 
 
 def test_a_server_under_load():

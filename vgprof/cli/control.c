@@ -4,6 +4,19 @@
 
 #include "cli/cli.h"
 #include "cli/terminal.h"
+#include "formats/output.h"
+
+/* A shell knows the id of `vgprof run`, whose only child is the one to steer. */
+static guint64 look_past_launcher(guint64 pid)
+{
+    g_autofree char *program = g_strdup_printf("/proc/%" G_GUINT64_FORMAT "/exe", pid);
+    g_autofree char *list = g_strdup_printf(
+        "/proc/%" G_GUINT64_FORMAT "/task/%" G_GUINT64_FORMAT "/children", pid, pid);
+    g_autofree char *children = NULL;
+    const bool has_child = output_is_same_file(program, "/proc/self/exe") &&
+                           g_file_get_contents(list, &children, NULL, NULL) && *children;
+    return has_child ? g_ascii_strtoull(children, NULL, 10) : pid;
+}
 
 static void check_runs_collector(guint64 pid)
 {
@@ -49,6 +62,7 @@ static int run_control(char **arguments)
     const char *command = commands[cli_choose("command", operands[1], commands)];
     if (operands[2] && (strcmp(command, "dump") != 0 || operands[3]))
         cli_fail("only dump takes a label, and only one");
+    pid = look_past_launcher(pid);
     check_runs_collector(pid);
 
     g_autofree char *folder = g_path_get_dirname(VALGRIND_PROGRAM);

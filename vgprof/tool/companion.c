@@ -19,6 +19,7 @@ enum {
     LINUX_SOCK_STREAM = 1,
     LINUX_MSG_NOSIGNAL = 0x4000,
     LINUX_CLOSE_RANGE = 436,
+    LINUX_SHUT_WR = 1,
     LINUX_SHUT_RDWR = 2,
     LIMIT_COUNT = 16,
     CHILD_STACK_SIZE = 8192,
@@ -29,6 +30,7 @@ enum {
 typedef struct {
     Word pid; /* of the process that waits for it; 0 if it is not running */
     Word user;
+    Bool lasts; /* beyond one request, so a Ctrl-C meant for the program must not reach it */
     Int socket; /* the only descriptor, since the core sets few aside */
     Int other_end;
     Word error; /* minus the error number, if it did not start */
@@ -91,13 +93,14 @@ static Word become_companion(void *context)
 }
 
 /* A process that execs signals its parent when it ends, whatever it was created with. So this one,
- * which sends no signal, stands between. Its own session keeps the program's signals away. */
+ * which sends no signal, stands between. */
 static Word run_and_wait(void *context)
 {
     static UChar stack[CHILD_STACK_SIZE] __attribute__((aligned(16)));
     static const vki_sigaction_toK_t default_action;
     (void)context;
-    core_syscall(__NR_setsid, 0, 0, 0, 0);
+    if (job.lasts)
+        core_syscall(__NR_setsid, 0, 0, 0, 0);
     for (UInt signal = 1; signal <= _VKI_NSIG; signal++)
         core_syscall(__NR_rt_sigaction, signal, (UWord)&default_action, 0, sizeof(vki_sigset_t));
     for (UInt resource = 0; resource < LIMIT_COUNT; resource++)
@@ -118,10 +121,10 @@ static Word run_and_wait(void *context)
 
 /* ---- In the collector ---- */
 
-static void start(void)
+static void start(Bool lasts)
 {
     static UChar stack[CHILD_STACK_SIZE] __attribute__((aligned(16)));
-    job = (Job){.user = VG_(geteuid)(), .status = VKI_SIGKILL};
+    job = (Job){.user = VG_(geteuid)(), .lasts = lasts, .status = VKI_SIGKILL};
     Int ends[2] = {0};
     job.error = core_syscall(__NR_socketpair, VKI_AF_UNIX, LINUX_SOCK_STREAM, 0, (UWord)ends);
     if (job.error)
@@ -144,7 +147,7 @@ void companion_forget(void)
 }
 
 /* A child that was forked behind the collector's back may hold the socket too. */
-void companion_stop(void)
+static void stop(void)
 {
     if (job.pid) {
         core_syscall(__NR_shutdown, job.socket, LINUX_SHUT_RDWR, 0, 0);
@@ -154,16 +157,23 @@ void companion_stop(void)
     companion_forget();
 }
 
-static Bool send_all(const HChar *bytes, SizeT size)
+static Bool has_ended(void)
+{
+    return core_syscall(__NR_wait4, job.pid, 0, __VKI_WALL | VKI_WNOHANG, 0) == job.pid;
+}
+
+/* A failure shows in the answer. */
+static void send_all(const HChar *bytes, SizeT size)
 {
     for (Word count = 0; size; bytes += count, size -= count) {
         count = core_syscall(__NR_sendto, job.socket, (UWord)bytes, size, LINUX_MSG_NOSIGNAL);
         if (count == -VKI_EINTR)
             count = 0;
-        if (count < 0)
-            return False;
+        if (count < 0) {
+            core_syscall(__NR_shutdown, job.socket, LINUX_SHUT_WR, 0, 0);
+            return;
+        }
     }
-    return True;
 }
 
 /* Reads up to an answer's end, or until the companion is gone. Tells which. */
@@ -183,23 +193,26 @@ static Bool receive(HChar **text)
 }
 
 /* The answer is valid until the next call. If there is none, says why and returns NULL. */
-static HChar *ask(ServeRequest request, const HChar *text)
+static HChar *ask(ServeRequest request, const HChar *text, Bool is_last)
 {
     /* A program that has given up its rights must not keep them through the companion. */
-    if (job.pid && job.user != VG_(geteuid)())
-        companion_stop();
+    if (job.pid && (job.user != VG_(geteuid)() || has_ended()))
+        stop();
     if (!job.pid)
-        start();
+        start(!is_last);
     HChar *const message = text_format("%c%s", request, text);
     HChar *answer = NULL;
-    const Bool has_answered =
-        job.pid && send_all(message, VG_(strlen)(message) + 1) && receive(&answer);
+    if (job.pid)
+        send_all(message, VG_(strlen)(message) + 1);
+    const Bool has_answered = job.pid && receive(&answer);
+    if (has_answered && is_last)
+        stop();
     VG_(free)(message);
     if (has_answered)
         return answer;
     if (answer && *answer)
         VG_(umsg)("%s", answer);
-    companion_stop();
+    stop();
     const Int signal = job.status & 0x7F;
     if (job.error)
         VG_(umsg)("vgprof: cannot run %s: %s\n", program, core_error_text(job.error));
@@ -208,10 +221,10 @@ static HChar *ask(ServeRequest request, const HChar *text)
     return NULL;
 }
 
-Bool companion_symbolize(const HChar *raw_path, Bool shows_summary)
+Bool companion_symbolize(const HChar *raw_path, Bool shows_summary, Bool is_last)
 {
     HChar *const answer =
-        ask(shows_summary ? SERVE_SYMBOLIZE_AND_SUM_UP : SERVE_SYMBOLIZE, raw_path);
+        ask(shows_summary ? SERVE_SYMBOLIZE_AND_SUM_UP : SERVE_SYMBOLIZE, raw_path, is_last);
     if (answer && *answer) {
         HChar *const last = answer + VG_(strlen)(answer) - 1;
         const Bool has_succeeded = *last == SERVE_SUCCESS;
@@ -240,7 +253,7 @@ Bool companion_symbolize(const HChar *raw_path, Bool shows_summary)
 /* Without the names, the run would count the wrong things. */
 HChar *companion_spell(const HChar *symbol)
 {
-    const HChar *const answer = ask(SERVE_SPELL, symbol);
+    const HChar *const answer = ask(SERVE_SPELL, symbol, False);
     if (!answer) {
         VG_(fmsg)("vgprof: cannot match the patterns, since names cannot be demangled\n");
         VG_(exit)(2);

@@ -10,15 +10,14 @@
 void companion_init(void);
 
 /* Turns a raw record into its profile, and relays the summary if `shows_summary`. If that fails,
- * says why, and how to finish the job, and returns False. */
-Bool companion_symbolize(const HChar *raw_path, Bool shows_summary);
+ * says why, and how to finish the job, and returns False.
+ *
+ * The first request starts the program. It serves the later ones too, with all that it has read,
+ * up to the one that `is_last`. */
+Bool companion_symbolize(const HChar *raw_path, Bool shows_summary, Bool is_last);
 
 /* A line for each way to spell the symbol, for the caller to VG_(free). */
 HChar *companion_spell(const HChar *symbol);
-
-/* The first request starts the program. It serves the later ones too, with all that it has read,
- * until this is called. */
-void companion_stop(void);
 
 /* In a forked child, which must leave its parent's alone. */
 void companion_forget(void);

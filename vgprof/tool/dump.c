@@ -83,10 +83,8 @@ const HChar *dump(DumpKind kind, const HChar *trigger, const HChar *note)
     dump_zero();
     const Bool is_last = kind != DUMP_INTERIM;
     const Bool is_written =
-        raw_path && companion_symbolize(raw_path, VG_(clo_verbosity) > (is_last ? 0 : 1));
+        raw_path && companion_symbolize(raw_path, VG_(clo_verbosity) > (is_last ? 0 : 1), is_last);
     VG_(free)(raw_path);
-    if (is_last)
-        companion_stop();
     return is_written ? path : NULL;
 }
 
