@@ -1,6 +1,6 @@
 #include "config.h"
 
-#include "cli/view.h"
+#include "cli/describe.h"
 #include "profile/neighbours.h"
 
 enum { USUAL_ROWS = 15 };
@@ -93,9 +93,9 @@ static json_object *describe(const Callers *callers, uint32_t of, const char *ro
 {
     const View *view = callers->view;
     json_object *record = json_object_new_object();
-    records_put_text(record, "of", view->names[of]);
-    records_put_text(record, "role", role);
-    records_put_text(record, "name", place.function ? view->names[place.function] : NULL);
+    members_put_text(record, "of", view->names[of]);
+    members_put_text(record, "role", role);
+    members_put_text(record, "name", place.function ? view->names[place.function] : NULL);
     records_put_location(record, view->profile, view->profile->locations.at[place.location]);
     return record;
 }
@@ -108,8 +108,8 @@ static void add_side(Records *records, const Callers *callers, uint32_t function
         json_object *record =
             describe(callers, function, role == NEIGHBOUR_CALLER ? "caller" : "callee",
                      (StackPlace){row->function, row->location});
-        records_put_if_known(record, "cost", row->cost, callers->knows_costs);
-        records_put_if_known(record, "calls", row->calls, row->is_called);
+        members_put_if_known(record, "cost", row->cost, callers->knows_costs);
+        members_put_if_known(record, "calls", row->calls, row->is_called);
         records_add(records, record);
     }
 }
@@ -121,8 +121,8 @@ static void add_function(Records *records, const Callers *callers, const GroupRo
     for (size_t index = 0; index < G_N_ELEMENTS(costs); index++) {
         json_object *record = describe(callers, row->function, index ? "self" : "inclusive",
                                        (StackPlace){row->function, 0});
-        records_put_number(record, "cost", costs[index]->of[callers->event]);
-        records_put_if_known(record, "calls", row->calls, row->is_called);
+        members_put_number(record, "cost", costs[index]->of[callers->event]);
+        members_put_if_known(record, "calls", row->calls, row->is_called);
         records_add(records, record);
     }
     add_side(records, callers, row->function, NEIGHBOUR_CALLEE);
@@ -139,8 +139,8 @@ static void print_functions(const Callers *callers, const bool *chosen, ViewForm
     if (format == VIEW_TEXT) {
         view_print_head(view, &(ViewEvents){{callers->event}, 1});
     } else {
-        json_object *head = view_describe(view);
-        records_put_text(head, "event", view->profile->events[callers->event].name);
+        json_object *head = describe_view(view);
+        members_put_text(head, "event", view->profile->events[callers->event].name);
         records = records_begin(format == VIEW_CSV, head);
     }
     uint32_t count = 0;

@@ -228,16 +228,16 @@ Grid *changes_make_grid(const Changes *changes, uint32_t top)
 void changes_describe_figures(json_object *record, const Change *change)
 {
     const int64_t difference = (int64_t)(change->costs[DIFF_NEW] - change->costs[DIFF_OLD]);
-    records_put_if_known(record, "old", change->costs[DIFF_OLD], change->is_known);
-    records_put_if_known(record, "new", change->costs[DIFF_NEW], change->is_known);
-    records_put(record, "change", change->is_known ? json_object_new_int64(difference) : NULL);
+    members_put_if_known(record, "old", change->costs[DIFF_OLD], change->is_known);
+    members_put_if_known(record, "new", change->costs[DIFF_NEW], change->is_known);
+    members_put(record, "change", change->is_known ? json_object_new_int64(difference) : NULL);
 }
 
 json_object *changes_describe(const Changes *changes, const Change *change)
 {
     json_object *record = json_object_new_object();
     g_autofree char *name = name_change(changes, change);
-    records_put_text(record, "name", name);
+    members_put_text(record, "name", name);
     changes_describe_figures(record, change);
     return record;
 }

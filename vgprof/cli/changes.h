@@ -2,7 +2,7 @@
 #ifndef VGPROF_CLI_CHANGES_H
 #define VGPROF_CLI_CHANGES_H
 
-#include "cli/view.h"
+#include "cli/describe.h"
 #include "profile/diff.h"
 
 /* The keys of a comparison are those of a grouping, and this one. */

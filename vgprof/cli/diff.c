@@ -1,78 +1,10 @@
 #include "config.h"
 
-#include <stdlib.h>
 #include <string.h>
 
-#include "cli/changes.h"
+#include "cli/gate.h"
 
 enum { USUAL_ROWS = 10, CULPRIT_ROWS = 5, MOST_QUERIES = 2 };
-
-/* ---- Gates ---- */
-
-typedef struct {
-    const char *text; /* "Ir=2%" */
-    char *event;
-    bool is_relative;
-    long double limit;
-    Change total;
-    bool has_failed;
-} Gate;
-
-static void clear_gate(void *gate)
-{
-    g_free(((Gate *)gate)->event);
-}
-
-static GArray *parse_gates(char *const *texts)
-{
-    GArray *gates = g_array_new(FALSE, FALSE, sizeof(Gate));
-    g_array_set_clear_func(gates, clear_gate);
-    for (; texts && *texts; texts++) {
-        const char *sign = strchr(*texts, '=');
-        if (!sign || sign == *texts)
-            cli_fail("--fail-above needs EVENT=N or EVENT=N%%, such as Ir=2%%, not '%s'", *texts);
-        Gate gate = {*texts, g_strndup(*texts, sign - *texts),
-                     .is_relative = g_str_has_suffix(sign, "%")};
-        char *end = NULL;
-        gate.limit = gate.is_relative ? strtold(sign + 1, &end)
-                                      : (long double)cli_parse_amount("--fail-above", sign + 1);
-        if (gate.is_relative &&
-            (!g_ascii_isdigit(sign[1 + (sign[1] == '.')]) || strcmp(end, "%") != 0))
-            cli_fail("--fail-above needs a percentage such as 2.5%%, not '%s'", sign + 1);
-        g_array_append_val(gates, gate);
-    }
-    return gates;
-}
-
-/* A gate on what is not known is an error: to pass it would be a guess. */
-static bool judge_gate(Gate *gate, const View *views)
-{
-    const Profile *new = views[DIFF_NEW].profile;
-    const char *event = new->events[cli_choose_event(new, gate->event)].name;
-    g_free(gate->event);
-    gate->event = g_strdup(event);
-    for (int side = 0; side < DIFF_SIDES; side++) {
-        const int index = profile_find_event(views[side].profile, event);
-        if (index < 0)
-            cli_fail("%s: it has no %s", views[side].name, event);
-        view_require_known(&views[side], index);
-    }
-    gate->total = changes_of_total(views, event);
-    const long double old = gate->total.costs[DIFF_OLD];
-    const long double growth = gate->total.costs[DIFF_NEW] - old;
-    gate->has_failed = gate->is_relative ? growth > 0 && (!old || growth * 100 / old > gate->limit)
-                                         : growth > gate->limit;
-    return gate->has_failed;
-}
-
-static char *explain_gate(const Gate *gate)
-{
-    g_autofree char *amount = changes_format_amount(&gate->total);
-    g_autofree char *share = changes_format_share(&gate->total);
-    return g_strdup_printf("%s changed by %s%s%s%s, %s the limit of %s", gate->event, amount,
-                           *share ? " (" : "", share, *share ? ")" : "",
-                           gate->has_failed ? "above" : "within", strchr(gate->text, '=') + 1);
-}
 
 /* ---- What to compare ---- */
 
@@ -217,7 +149,7 @@ static void print_verdicts(const Diff *diff)
 {
     for (guint index = 0; index < diff->gates->len; index++) {
         const Gate *gate = &g_array_index(diff->gates, Gate, index);
-        g_autofree char *explanation = explain_gate(gate);
+        g_autofree char *explanation = gate_explain(gate);
         const char *verdict = gate->has_failed ? "FAILED" : "passed";
         if (index == 0)
             putchar('\n');
@@ -252,7 +184,7 @@ static void print_for_people(const Diff *diff, const Changes *changes, size_t co
 /* On stderr, so that a log has the cause wherever the output went. */
 static void report_failure(const Diff *diff, const Gate *gate)
 {
-    g_autofree char *explanation = explain_gate(gate);
+    g_autofree char *explanation = gate_explain(gate);
     cli_warn("%s. What grew most:", explanation);
     g_auto(Changes) causes = changes_find(diff->views, choose_key(diff, gate->event));
     changes_keep_growth(&causes);
@@ -267,20 +199,20 @@ static void print_records(const Diff *diff, const Changes *changes)
     const guint count = MIN(changes->list->len, diff->top);
     g_auto(GStrv) keys = changes_list_keys();
     json_object *head = json_object_new_object();
-    records_put(head, "old", view_describe(&diff->views[DIFF_OLD]));
-    records_put(head, "new", view_describe(&diff->views[DIFF_NEW]));
-    json_object *gates = records_put_array(head, "gates");
+    members_put(head, "old", describe_view(&diff->views[DIFF_OLD]));
+    members_put(head, "new", describe_view(&diff->views[DIFF_NEW]));
+    json_object *gates = members_put_array(head, "gates");
     for (guint index = 0; index < diff->gates->len; index++) {
         const Gate *gate = &g_array_index(diff->gates, Gate, index);
-        json_object *record = records_append_object(gates);
-        records_put_text(record, "event", gate->event);
-        records_put_text(record, "limit", strchr(gate->text, '=') + 1);
+        json_object *record = members_append_object(gates);
+        members_put_text(record, "event", gate->event);
+        members_put_text(record, "limit", strchr(gate->text, '=') + 1);
         changes_describe_figures(record, &gate->total);
-        records_put(record, "failed", json_object_new_boolean(gate->has_failed));
+        members_put(record, "failed", json_object_new_boolean(gate->has_failed));
     }
-    records_put_text(head, "by", keys[changes->query.by]);
-    records_put_text(head, "event", changes->query.event);
-    records_put_number(head, "omittedRows", changes->list->len - count);
+    members_put_text(head, "by", keys[changes->query.by]);
+    members_put_text(head, "event", changes->query.event);
+    members_put_number(head, "omittedRows", changes->list->len - count);
     for (int side = 0; diff->format == VIEW_CSV && side < DIFF_SIDES; side++)
         view_print_notes(&diff->views[side], stderr);
     Records records = records_begin(diff->format == VIEW_CSV, head);
@@ -327,7 +259,7 @@ static int run_diff(char **arguments)
     g_auto(GStrv) files = input_parse_options(&options.input, &diff_command, arguments, entries);
     g_auto(GStrv) keys = changes_list_keys();
     const int by = key ? cli_choose("key", key, (const char *const *)keys) : -1;
-    g_autoptr(GArray) gates = parse_gates(limits);
+    g_autoptr(GArray) gates = gate_parse_all(limits);
     Diff diff = {.format = view_choose_format(&options, VIEW_MARKDOWN), .gates = gates};
     diff.top = view_choose_top(&options, diff.format, USUAL_ROWS);
     if (g_strv_length(files) != DIFF_SIDES)
@@ -336,7 +268,7 @@ static int run_diff(char **arguments)
     load(&diff, &options, files, by);
     bool has_failed = false;
     for (guint index = 0; index < gates->len; index++)
-        has_failed |= judge_gate(&g_array_index(gates, Gate, index), diff.views);
+        has_failed |= gate_judge(&g_array_index(gates, Gate, index), diff.views);
 
     ChangeQuery queries[MOST_QUERIES];
     const bool is_for_people = diff.format == VIEW_TEXT || diff.format == VIEW_MARKDOWN;

@@ -1,6 +1,5 @@
 #include "config.h"
 
-#include <sys/stat.h>
 #include <unistd.h>
 
 #include "cli/input.h"
@@ -101,10 +100,8 @@ static void check_options(const Options *options, const Format *format)
 /* An export holds less than its profile, so it must not take its place. */
 static void check_not_replaced(const char *input, const char *output)
 {
-    struct stat from;
-    struct stat to;
-    if (input && output && stat(input, &from) == 0 && stat(output, &to) == 0 &&
-        S_ISREG(to.st_mode) && from.st_dev == to.st_dev && from.st_ino == to.st_ino)
+    if (input && output && g_file_test(output, G_FILE_TEST_IS_REGULAR) &&
+        output_is_same_file(input, output))
         cli_fail("%s is a profile to be read; name another file with -o", output);
 }
 

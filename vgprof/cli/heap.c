@@ -3,6 +3,7 @@
 #include <stdlib.h>
 
 #include "cli/chart.h"
+#include "cli/describe.h"
 #include "cli/summary.h"
 #include "profile/collections.h"
 
@@ -299,7 +300,7 @@ static void print_timeline(const Heap *heap)
 
 static void describe_timelines(json_object *head, const Profile *profile)
 {
-    json_object *processes = records_put_array(head, "processes");
+    json_object *processes = members_put_array(head, "processes");
     if (profile->events[PROFILE_PEAK_B].unknown_heaps)
         return;
     json_object *samples = NULL;
@@ -307,16 +308,16 @@ static void describe_timelines(json_object *head, const Profile *profile)
         const ProfileSample *sample = &profile->timeline.at[index];
         if (sample->process != sample[-1].process) {
             const ProfileProcess *process = &profile->processes.at[sample->process];
-            json_object *record = records_append_object(processes);
-            records_put_number(record, "pid", process->pid);
-            records_put_text(record, "command", process->command);
-            records_put_number(record, "peakBytes", process->peak_bytes);
-            records_put_number(record, "peakTime", process->peak_time);
-            samples = records_put_array(record, "timeline");
+            json_object *record = members_append_object(processes);
+            members_put_number(record, "pid", process->pid);
+            members_put_text(record, "command", process->command);
+            members_put_number(record, "peakBytes", process->peak_bytes);
+            members_put_number(record, "peakTime", process->peak_time);
+            samples = members_put_array(record, "timeline");
         }
-        json_object *record = records_append_object(samples);
-        records_put_number(record, "time", sample->time);
-        records_put_number(record, "bytes", sample->bytes);
+        json_object *record = members_append_object(samples);
+        members_put_number(record, "time", sample->time);
+        members_put_number(record, "bytes", sample->bytes);
     }
 }
 
@@ -325,33 +326,33 @@ static void describe_collections(json_object *head, const View *view)
     Collections total;
     g_autoptr(GArray) sites = collections_list(view->profile, &total);
     json_object *collections = json_object_new_object();
-    records_put(head, "collections", collections);
-    records_put_number(collections, "count", total.count);
-    records_put_number(collections, "Ir", total.instructions);
-    json_object *array = records_put_array(collections, "sites");
+    members_put(head, "collections", collections);
+    members_put_number(collections, "count", total.count);
+    members_put_number(collections, "Ir", total.instructions);
+    json_object *array = members_put_array(collections, "sites");
     for (guint index = 0; index < sites->len; index++) {
         const Collections *site = &g_array_index(sites, Collections, index);
-        json_object *record = records_append_object(array);
+        json_object *record = members_append_object(array);
         g_autofree char *name = view_name_place(view, site->site);
-        records_put_text(record, "name", name);
+        members_put_text(record, "name", name);
         records_put_location(record, view->profile,
                              view->profile->locations.at[site->site.location]);
-        records_put_number(record, "count", site->count);
-        records_put_number(record, "Ir", site->instructions);
+        members_put_number(record, "count", site->count);
+        members_put_number(record, "Ir", site->instructions);
     }
 }
 
 static void print_records(const Heap *heap, bool is_csv)
 {
     const View *view = heap->view;
-    json_object *head = view_describe(view);
+    json_object *head = describe_view(view);
     g_autoptr(Grouping) kinds = view_group(view, GROUP_HEAP);
-    json_object *array = records_put_array(head, "heaps");
+    json_object *array = members_put_array(head, "heaps");
     for (uint32_t index = 0; index < kinds->count; index++)
-        json_object_array_add(array, view_describe_row(view, kinds, &kinds->rows[index]));
+        json_object_array_add(array, describe_row(view, kinds, &kinds->rows[index]));
     describe_collections(head, view);
     describe_timelines(head, view->profile);
-    view_print_rows(view, heap->sites, heap->top, is_csv, head);
+    describe_print_rows(view, heap->sites, heap->top, is_csv, head);
 }
 
 /* ---- The command ---- */

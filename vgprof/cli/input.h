@@ -41,10 +41,6 @@ Profile *input_load(const Input *input, char *const *files);
 
 /* ---- The steps of input_load ---- */
 
-/* By its first bytes or its name. One with a profile's usual name counts even if it is damaged, so
- * that an older one is not shown in its place. */
-bool input_seems_a_profile(const char *name);
-
 /* A copy of `files`, or if there are none the newest profile. Free with g_strfreev. */
 char **input_choose_files(char *const *files);
 

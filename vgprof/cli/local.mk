@@ -25,3 +25,6 @@ bin_vgprof_SOURCES += vgprof/cli/merge.c
 bin_vgprof_SOURCES += vgprof/cli/symbolize.c
 bin_vgprof_SOURCES += vgprof/cli/serve.c vgprof/cli/serve.h
 bin_vgprof_SOURCES += vgprof/cli/control.c vgprof/cli/trace.c vgprof/cli/trace_view.c vgprof/cli/trace_view.h
+bin_vgprof_SOURCES += vgprof/cli/describe.c vgprof/cli/describe.h
+bin_vgprof_SOURCES += vgprof/cli/folder.c vgprof/cli/folder.h
+bin_vgprof_SOURCES += vgprof/cli/gate.c vgprof/cli/gate.h

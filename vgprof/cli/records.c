@@ -90,37 +90,10 @@ void records_end(const Records *records, const char *bare_titles)
 
 /* ---- Members ---- */
 
-static json_object *make_text(const char *text)
-{
-    g_autofree char *valid = text ? g_utf8_make_valid(text, -1) : NULL;
-    return valid ? json_object_new_string(valid) : NULL;
-}
-
-void records_put(json_object *object, const char *key, json_object *value)
-{
-    json_object_object_add_ex(object, key, value,
-                              JSON_C_OBJECT_ADD_KEY_IS_NEW | JSON_C_OBJECT_KEY_IS_CONSTANT);
-}
-
-void records_put_text(json_object *object, const char *key, const char *text)
-{
-    records_put(object, key, make_text(text));
-}
-
-void records_put_number(json_object *object, const char *key, uint64_t number)
-{
-    records_put(object, key, json_object_new_uint64(number));
-}
-
-void records_put_if_known(json_object *object, const char *key, uint64_t number, bool is_known)
-{
-    records_put(object, key, is_known ? json_object_new_uint64(number) : NULL);
-}
-
 void records_put_location(json_object *object, const Profile *profile, ProfileLocation location)
 {
-    records_put_text(object, "file", profile->files.at[location.file]);
-    records_put_if_known(object, "line", location.line, location.line != 0);
+    members_put_text(object, "file", profile->files.at[location.file]);
+    members_put_if_known(object, "line", location.line, location.line != 0);
 }
 
 void records_put_costs(json_object *object, const char *key, const Profile *profile,
@@ -129,26 +102,7 @@ void records_put_costs(json_object *object, const char *key, const Profile *prof
     json_object *figures = json_object_new_object();
     for (uint32_t event = 0; event < profile->event_count; event++)
         if (profile->events[event].is_present && events >> event & 1)
-            records_put_if_known(figures, profile->events[event].name, costs->of[event],
+            members_put_if_known(figures, profile->events[event].name, costs->of[event],
                                  group_is_known(costs, event));
-    records_put(object, key, figures);
-}
-
-json_object *records_put_array(json_object *object, const char *key)
-{
-    json_object *array = json_object_new_array();
-    records_put(object, key, array);
-    return array;
-}
-
-json_object *records_append_object(json_object *array)
-{
-    json_object *object = json_object_new_object();
-    json_object_array_add(array, object);
-    return object;
-}
-
-void records_append_text(json_object *array, const char *text)
-{
-    json_object_array_add(array, make_text(text));
+    members_put(object, key, figures);
 }

@@ -5,8 +5,7 @@
 #ifndef VGPROF_CLI_RECORDS_H
 #define VGPROF_CLI_RECORDS_H
 
-#include <json.h>
-
+#include "formats/members.h"
 #include "profile/group.h"
 
 typedef struct {
@@ -21,23 +20,10 @@ void records_add(Records *records, json_object *row);
 /* `bare_titles` is the first line of a CSV table that has no rows. */
 void records_end(const Records *records, const char *bare_titles);
 
-/* These add a member to an object. `key` must outlive it. */
-void records_put(json_object *object, const char *key, json_object *value);
-/* The text is made valid UTF-8; NULL is null. */
-void records_put_text(json_object *object, const char *key, const char *text);
-void records_put_number(json_object *object, const char *key, uint64_t number);
-void records_put_if_known(json_object *object, const char *key, uint64_t number, bool is_known);
-/* "file" and "line". */
+/* Adds "file" and "line" to an object. */
 void records_put_location(json_object *object, const Profile *profile, ProfileLocation location);
-/* {EVENT: n} for the present events that have a bit in `events`. */
+/* Adds {EVENT: n} for the present events that have a bit in `events`. */
 void records_put_costs(json_object *object, const char *key, const Profile *profile,
                        const GroupCosts *costs, uint64_t events);
-
-/* These add an empty array to an object, or an empty object to an array, and return it. */
-json_object *records_put_array(json_object *object, const char *key);
-json_object *records_append_object(json_object *array);
-
-/* Appends valid UTF-8 to an array. */
-void records_append_text(json_object *array, const char *text);
 
 #endif

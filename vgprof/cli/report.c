@@ -1,6 +1,6 @@
 #include "config.h"
 
-#include "cli/view.h"
+#include "cli/describe.h"
 #include "formats/open.h"
 
 enum { USUAL_ROWS = 20 };
@@ -112,7 +112,7 @@ static int run_report(char **arguments)
     if (format == VIEW_TEXT)
         print_text(&report);
     else
-        view_print_rows(&view, grouping, top, format == VIEW_CSV, view_describe(&view));
+        describe_print_rows(&view, grouping, top, format == VIEW_CSV, describe_view(&view));
     return 0;
 }
 

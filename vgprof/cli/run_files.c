@@ -6,7 +6,7 @@
 #include <string.h>
 #include <sys/stat.h>
 
-#include "cli/input.h"
+#include "cli/folder.h"
 #include "cli/progress.h"
 #include "formats/open.h"
 #include "profile/merge.h"
@@ -57,7 +57,8 @@ GPtrArray *run_files_list(const char *pattern, GHashTable *before)
     GHashTableIter each;
     g_hash_table_iter_init(&each, after);
     for (void *name, *stamp; g_hash_table_iter_next(&each, &name, &stamp);)
-        if (g_strcmp0(stamp, g_hash_table_lookup(before, name)) != 0 && input_seems_a_profile(name))
+        if (g_strcmp0(stamp, g_hash_table_lookup(before, name)) != 0 &&
+            folder_seems_a_profile(name))
             g_ptr_array_add(files, g_strdup(name));
     g_ptr_array_sort(files, compare_names);
     return files;

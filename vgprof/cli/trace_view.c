@@ -89,8 +89,7 @@ static void write_heap_line(const View *view, const TraceStep *step)
                 view->functions[frames[id].function]);
         const char *file = view->files[frames[id].location.file];
         if (frames[id].location.line)
-            fprintf(view->stream, " (%s:%u)", strrchr(file, '/') ? strrchr(file, '/') + 1 : file,
-                    frames[id].location.line);
+            fprintf(view->stream, " (%s:%u)", basename(file), frames[id].location.line);
     }
     fputs(" */\n", view->stream);
 }

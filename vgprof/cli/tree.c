@@ -1,6 +1,6 @@
 #include "config.h"
 
-#include "cli/view.h"
+#include "cli/describe.h"
 #include "profile/call_tree.h"
 
 /* Columns of the terminal that are kept from indentation, and the most levels that are indented. */
@@ -69,20 +69,20 @@ static void print_text(const Tree *tree)
 
 static void print_records(const Tree *tree, bool is_csv)
 {
-    json_object *head = view_describe(tree->view);
-    records_put_text(head, "event", tree->view->profile->events[tree->event].name);
+    json_object *head = describe_view(tree->view);
+    members_put_text(head, "event", tree->view->profile->events[tree->event].name);
     Records records = records_begin(is_csv, head);
     for (guint index = 0; index < tree->rows->len; index++) {
         const CallTreeRow *row = &g_array_index(tree->rows, CallTreeRow, index);
         json_object *record = json_object_new_object();
-        records_put_text(record, "name", row->pruned ? NULL : tree->view->names[row->function]);
-        records_put_number(record, "depth", row->depth);
-        records_put_number(record, "cost", row->cost);
+        members_put_text(record, "name", row->pruned ? NULL : tree->view->names[row->function]);
+        members_put_number(record, "depth", row->depth);
+        members_put_number(record, "cost", row->cost);
         if (tree->is_top_down) {
-            records_put_if_known(record, "self", row->self, !row->pruned);
-            records_put_if_known(record, "calls", row->calls, row->is_called);
+            members_put_if_known(record, "self", row->self, !row->pruned);
+            members_put_if_known(record, "calls", row->calls, row->is_called);
         }
-        records_put_number(record, "pruned", row->pruned);
+        members_put_number(record, "pruned", row->pruned);
         records_add(&records, record);
     }
     records_end(&records, "name,depth,cost");

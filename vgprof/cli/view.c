@@ -139,9 +139,7 @@ void view_require_known(const View *view, uint32_t event)
 
 uint64_t view_find_share(const View *view, uint32_t event, double percent)
 {
-    const long double exact = (long double)view->totals.of[event] * percent / 100;
-    const uint64_t whole = exact;
-    return MAX(whole + (whole < exact), 1);
+    return MAX(profile_find_share(view->totals.of[event], percent / 100), 1);
 }
 
 /* ---- Names and figures ---- */
@@ -185,7 +183,7 @@ char *view_name_type(const View *view, uint32_t type)
     return view->has_full_names ? g_strdup(name) : short_name_of_type(name);
 }
 
-static char *name_share(const View *view, const Grouping *grouping, uint32_t id)
+char *view_name_share(const View *view, const Grouping *grouping, uint32_t id)
 {
     if (grouping->by == GROUP_SITE)
         return view_name_type(view, id);
@@ -197,7 +195,8 @@ char *view_name_shares(const View *view, const Grouping *grouping, const GroupRo
     const GArray *shares = row->blocks->shares;
     if (shares->len == 0)
         return NULL;
-    g_autofree char *first = name_share(view, grouping, g_array_index(shares, GroupShare, 0).id);
+    g_autofree char *first =
+        view_name_share(view, grouping, g_array_index(shares, GroupShare, 0).id);
     if (shares->len == 1 || !first)
         return g_steal_pointer(&first);
     return g_strdup_printf("%s +%u more", first, shares->len - 1);
@@ -268,106 +267,4 @@ void view_print_omitted(uint32_t count, FILE *stream)
     g_autofree char *rows = terminal_format_many(count, "more row");
     if (count)
         terminal_print(stream, TERMINAL_FAINT, "%s; --top=0 shows all", rows);
-}
-
-/* ---- JSON ---- */
-
-json_object *view_describe(const View *view)
-{
-    json_object *head = json_object_new_object();
-    records_put_costs(head, "totals", view->profile, &view->totals, UINT64_MAX);
-    json_object *array = records_put_array(head, "notes");
-    g_auto(GStrv) notes = profile_list_notes(view->profile);
-    for (char **note = notes; *note; note++)
-        records_append_text(array, *note);
-    return head;
-}
-
-static void describe_shares(json_object *record, const View *view, const Grouping *grouping,
-                            const GArray *shares)
-{
-    const bool is_site = grouping->by == GROUP_SITE;
-    const GroupShare *all = (const GroupShare *)shares->data;
-    g_autofree char *first = shares->len ? name_share(view, grouping, all[0].id) : NULL;
-    records_put_text(record, is_site ? "type" : "evidence", first);
-    json_object *array = records_put_array(record, is_site ? "types" : "evidences");
-    for (guint index = 0; index < shares->len; index++) {
-        json_object *share = records_append_object(array);
-        g_autofree char *name = name_share(view, grouping, all[index].id);
-        records_put_text(share, "name", name);
-        records_put_number(share, "blocks", all[index].blocks);
-        records_put_number(share, "bytes", all[index].bytes);
-    }
-}
-
-static void describe_blocks(json_object *record, const View *view, const GroupRow *row)
-{
-    const GroupBlocks *blocks = row->blocks;
-    const uint64_t count = row->self.of[PROFILE_TOT_BK];
-    records_put_if_known(record, "smallest", blocks->smallest, count != 0);
-    records_put_if_known(record, "largest", blocks->largest, count != 0);
-    records_put_if_known(record, "meanLifetime", group_find_mean_lifetime(row),
-                         group_knows_lifetimes(row));
-    records_put_number(record, "resizedBlocks", blocks->resized_blocks);
-    records_put_number(record, "resizedBytes", blocks->resized_bytes);
-    if (view->profile->events[PROFILE_RD_B].is_present) {
-        const bool is_known = group_is_known(&row->self, PROFILE_RD_B);
-        records_put_if_known(record, "untouchedBlocks", blocks->untouched_blocks, is_known);
-        records_put_if_known(record, "untouchedBytes", blocks->untouched_bytes, is_known);
-    }
-    json_object *sizes = records_put_array(record, "sizes");
-    for (int size_class = 0; size_class < PROFILE_SIZE_CLASSES; size_class++) {
-        if (!blocks->of_size_class[size_class])
-            continue;
-        json_object *size = records_append_object(sizes);
-        records_put_number(size, "upTo", group_find_size_limit(size_class));
-        records_put_number(size, "blocks", blocks->of_size_class[size_class]);
-    }
-}
-
-json_object *view_describe_row(const View *view, const Grouping *grouping, const GroupRow *row)
-{
-    const Profile *profile = view->profile;
-    const GroupBy by = grouping->by;
-    json_object *record = json_object_new_object();
-    g_autofree char *name = view_name_row(view, grouping, row);
-    records_put_text(record, "name", name);
-    if (by == GROUP_LINE || by == GROUP_SITE)
-        records_put_text(record, "function", view->names[row->function]);
-    if (by == GROUP_FUNCTION || by == GROUP_LINE || by == GROUP_SITE)
-        records_put_location(record, profile, group_locate_row(grouping, row));
-    if (by == GROUP_FUNCTION) {
-        records_put_text(record, "object",
-                         profile->objects.at[profile->functions.at[row->function].object].path);
-        records_put(record, "inlined", json_object_new_boolean(row->is_inlined));
-        records_put_if_known(record, "calls", row->calls, row->is_called);
-    }
-    if (by == GROUP_THREAD)
-        records_put_number(record, "thread", profile->threads.at[row->id].number);
-    if (by == GROUP_THREAD || by == GROUP_PROCESS) {
-        const uint32_t process =
-            by == GROUP_THREAD ? profile->threads.at[row->id].process : row->id;
-        const uint32_t pid = profile->processes.at[process].pid;
-        records_put_if_known(record, "pid", pid, pid != 0);
-    }
-    records_put_costs(record, "self", profile, &row->self, grouping->events);
-    if (grouping->has_inclusive)
-        records_put_costs(record, "inclusive", profile, &row->inclusive, grouping->events);
-    if (row->blocks) {
-        describe_shares(record, view, grouping, row->blocks->shares);
-        describe_blocks(record, view, row);
-    }
-    return record;
-}
-
-void view_print_rows(const View *view, const Grouping *grouping, uint32_t top, bool is_csv,
-                     json_object *head)
-{
-    const uint32_t count = MIN(grouping->count, top);
-    records_put_text(head, "by", group_by_names[grouping->by]);
-    records_put_number(head, "omittedRows", grouping->count - count);
-    Records records = records_begin(is_csv, head);
-    for (uint32_t index = 0; index < count; index++)
-        records_add(&records, view_describe_row(view, grouping, &grouping->rows[index]));
-    records_end(&records, "name");
 }

@@ -6,7 +6,7 @@
 
 #include "cli/grid.h"
 #include "cli/input.h"
-#include "cli/records.h"
+#include "profile/group.h"
 #include "profile/stacks.h"
 
 /* ---- Options ---- */
@@ -93,6 +93,8 @@ GridKind view_find_grid_kind(GroupBy by);
 char *view_name_row(const View *view, const Grouping *grouping, const GroupRow *row);
 char *view_name_place(const View *view, StackPlace place);
 char *view_name_type(const View *view, uint32_t type);
+/* One of a site's types, or of a type's evidence, by its GroupShare's id. */
+char *view_name_share(const View *view, const Grouping *grouping, uint32_t id);
 /* A site's types, or a type's evidence: the one with most bytes, and how many others there are. */
 char *view_name_shares(const View *view, const Grouping *grouping, const GroupRow *row);
 
@@ -103,7 +105,7 @@ char *view_format_share(const View *view, const GroupCosts *costs, uint32_t even
 /* The calls; if it is never called, "inlined" or "unknown". */
 char *view_format_calls(uint64_t calls, bool is_called, bool is_inlined);
 
-/* ---- Output ---- */
+/* ---- Text ---- */
 
 /* The files, and the command that was profiled. */
 void view_print_title(const View *view, FILE *stream);
@@ -112,13 +114,5 @@ void view_print_head(const View *view, const ViewEvents *events);
 void view_print_notes(const View *view, FILE *stream);
 /* If `count` is not 0, says that so many rows were left out. */
 void view_print_omitted(uint32_t count, FILE *stream);
-
-/* An object with "totals" and "notes". */
-json_object *view_describe(const View *view);
-/* All that is known of a row. */
-json_object *view_describe_row(const View *view, const Grouping *grouping, const GroupRow *row);
-/* Writes the first `top` rows as JSON or CSV. Takes over `head`. */
-void view_print_rows(const View *view, const Grouping *grouping, uint32_t top, bool is_csv,
-                     json_object *head);
 
 #endif

@@ -11,7 +11,7 @@ static bool *find_large_contexts(const Profile *profile, double share)
     for (ProfileEventId event = 0; event < PROFILE_STANDARD_EVENTS; event++) {
         if (!totals.of[event])
             continue;
-        const uint64_t threshold = stack_share_of(totals.of[event], share);
+        const uint64_t threshold = profile_find_share(totals.of[event], share);
         g_autofree uint64_t *costs = profile_context_costs(profile, event, true);
         for (uint32_t id = 1; id < profile->contexts.count; id++)
             is_large[id] |= costs[id] >= threshold;

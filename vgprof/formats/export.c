@@ -77,14 +77,3 @@ char *export_make_title(const Profile *profile)
     return g_strdup_printf("%s (and %u more %s)", command, others,
                            others == 1 ? "process" : "processes");
 }
-
-void export_add_text(json_object *object, const char *key, const char *text)
-{
-    g_autofree char *valid = export_make_text(text);
-    json_object_object_add(object, key, json_object_new_string(valid));
-}
-
-void export_add_number(json_object *object, const char *key, uint64_t number)
-{
-    json_object_object_add(object, key, json_object_new_uint64(number));
-}

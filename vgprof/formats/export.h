@@ -5,7 +5,6 @@
 #ifndef VGPROF_FORMATS_EXPORT_H
 #define VGPROF_FORMATS_EXPORT_H
 
-#include <json.h>
 #include <stdio.h>
 
 #include "profile/profile.h"
@@ -52,9 +51,5 @@ char *export_make_line(const char *text);
 
 /* What the profile is of: its first command, and the number of others. Free with g_free. */
 char *export_make_title(const Profile *profile);
-
-/* These add a member to a JSON object. The text is made valid. */
-void export_add_text(json_object *object, const char *key, const char *text);
-void export_add_number(json_object *object, const char *key, uint64_t number);
 
 #endif

@@ -14,6 +14,7 @@
 
 #include "formats/export.h"
 #include "formats/html_tables.h"
+#include "formats/members.h"
 #include "formats/stack_tree.h"
 #include "profile/short_name.h"
 
@@ -64,17 +65,17 @@ static json_object *describe_frame(const Page *page, const StackFrame *frame)
         html_add_names(entry, side->short_names[frame->function], frame->name);
         html_add_place(entry, profile, (ProfileLocation){function->file, function->line},
                        function->object);
-        export_add_text(entry, "kind",
-                        function->flags & PROFILE_FUNCTION_ALLOCATOR ? "allocator"
-                        : function->flags & PROFILE_FUNCTION_USER    ? "own"
-                                                                     : "library");
+        members_put_text(entry, "kind",
+                         function->flags & PROFILE_FUNCTION_ALLOCATOR ? "allocator"
+                         : function->flags & PROFILE_FUNCTION_USER    ? "own"
+                                                                      : "library");
     } else if (frame->type) {
         g_autofree char *name = short_name_of_type(profile->types.at[frame->type]);
         html_add_names(entry, name, profile->types.at[frame->type]);
-        export_add_text(entry, "kind", "type");
+        members_put_text(entry, "kind", "type");
     } else {
-        export_add_text(entry, "name", frame->name ? frame->name : "all");
-        export_add_text(entry, "kind", "root");
+        members_put_text(entry, "name", frame->name ? frame->name : "all");
+        members_put_text(entry, "kind", "root");
     }
     return entry;
 }
@@ -111,13 +112,13 @@ static json_object *describe_event(Page *page, ProfileEventId id)
     const ProfileEvent *event = &page->export->profile->events[id];
     const StackRow *whole = &g_array_index(rows, StackRow, 0);
     json_object *entry = json_object_new_object();
-    export_add_text(entry, "name", event->name);
-    export_add_text(entry, "description", event->description);
-    export_add_text(entry, "label", EVENTS[id].label);
-    export_add_text(entry, "unit", EVENTS[id].unit);
-    export_add_number(entry, "total", whole->inclusive[STACK_AFTER]);
-    export_add_number(entry, "before", whole->inclusive[STACK_BEFORE]);
-    export_add_number(entry, "threshold", threshold);
+    members_put_text(entry, "name", event->name);
+    members_put_text(entry, "description", event->description);
+    members_put_text(entry, "label", EVENTS[id].label);
+    members_put_text(entry, "unit", EVENTS[id].unit);
+    members_put_number(entry, "total", whole->inclusive[STACK_AFTER]);
+    members_put_number(entry, "before", whole->inclusive[STACK_BEFORE]);
+    members_put_number(entry, "threshold", threshold);
     json_object_object_add(entry, "graph", graph);
     return entry;
 }
@@ -149,10 +150,10 @@ static json_object *describe_timeline(const Profile *profile)
 
     json_object *timeline = json_object_new_object();
     json_object_object_add(timeline, "samples", samples);
-    export_add_number(timeline, "duration", process->end_time - process->start_time);
-    export_add_number(timeline, "peakTime",
-                      MAX(process->peak_time, process->start_time) - process->start_time);
-    export_add_number(timeline, "peakBytes", process->peak_bytes);
+    members_put_number(timeline, "duration", process->end_time - process->start_time);
+    members_put_number(timeline, "peakTime",
+                       MAX(process->peak_time, process->start_time) - process->start_time);
+    members_put_number(timeline, "peakBytes", process->peak_bytes);
     json_object_object_add(timeline, "hasMore",
                            json_object_new_boolean(export_timeline_has_more(profile, id)));
     return timeline;
@@ -162,18 +163,17 @@ static void add_notes(json_object *notes, const Profile *profile, const char *pr
 {
     g_auto(GStrv) sentences = export_list_notes(profile);
     for (char **sentence = sentences; *sentence; sentence++) {
-        g_autofree char *valid = export_make_text(*sentence);
-        g_autofree char *note = g_strconcat(prefix, valid, NULL);
-        json_object_array_add(notes, json_object_new_string(note));
+        g_autofree char *note = g_strconcat(prefix, *sentence, NULL);
+        members_append_text(notes, note);
     }
 }
 
 static void add_heading(json_object *root, const Export *export)
 {
     g_autofree char *title = export_make_title(export->profile);
-    export_add_text(root, "command", title);
-    export_add_text(root, "version", PACKAGE_VERSION);
-    export_add_text(root, "event", export->profile->events[export->event].name);
+    members_put_text(root, "command", title);
+    members_put_text(root, "version", PACKAGE_VERSION);
+    members_put_text(root, "event", export->profile->events[export->event].name);
     json_object_object_add(root, "timeline", describe_timeline(export->profile));
 
     json_object *notes = json_object_new_array();
@@ -183,7 +183,7 @@ static void add_heading(json_object *root, const Export *export)
         add_notes(notes, export->baseline, "Before: ");
         g_autofree char *title_before = export_make_title(export->baseline);
         json_object *before = json_object_new_object();
-        export_add_text(before, "command", title_before);
+        members_put_text(before, "command", title_before);
         json_object_object_add(before, "timeline", describe_timeline(export->baseline));
         json_object_object_add(root, "before", before);
     }

@@ -6,6 +6,7 @@
 #include <string.h>
 
 #include "formats/export.h"
+#include "formats/members.h"
 #include "profile/diff.h"
 #include "profile/short_name.h"
 
@@ -28,9 +29,9 @@ void html_side_clear(HtmlSide *side)
 
 void html_add_names(json_object *entry, const char *name, const char *full)
 {
-    export_add_text(entry, "name", name);
+    members_put_text(entry, "name", name);
     if (strcmp(name, full) != 0)
-        export_add_text(entry, "full", full);
+        members_put_text(entry, "full", full);
 }
 
 void html_add_place(json_object *entry, const Profile *profile, ProfileLocation location,
@@ -41,7 +42,7 @@ void html_add_place(json_object *entry, const Profile *profile, ProfileLocation 
     g_autofree char *name = g_path_get_basename(location.file ? profile->files.at[location.file]
                                                               : profile->objects.at[object].path);
     g_autofree char *with_line = g_strdup_printf("%s:%u", name, location.line);
-    export_add_text(entry, "place", location.file && location.line ? with_line : name);
+    members_put_text(entry, "place", location.file && location.line ? with_line : name);
 }
 
 /* ---- Choosing rows ---- */
@@ -110,7 +111,7 @@ static json_object *describe_costs(const Grouping *grouping, const GroupCosts *c
         if (!group_is_known(costs, id))
             json_object_object_add(figures, name, NULL);
         else if (costs->of[id])
-            export_add_number(figures, name, costs->of[id]);
+            members_put_number(figures, name, costs->of[id]);
     }
     return figures;
 }
@@ -141,7 +142,7 @@ static void add_site_types(json_object *entry, const Profile *profile, const GAr
         return;
     g_autofree char *name = short_name_of_type(type ? profile->types.at[type] : GROUP_UNTYPED);
     g_autofree char *with_others = g_strdup_printf("%s and %u more", name, shares->len - 1);
-    export_add_text(entry, "type", shares->len > 1 ? with_others : name);
+    members_put_text(entry, "type", shares->len > 1 ? with_others : name);
 }
 
 static void add_identity(json_object *entry, const HtmlSide *side, const Grouping *grouping,
@@ -197,9 +198,9 @@ static json_object *describe_table(const HtmlSide sides[STACK_SIDES], uint64_t e
     }
 
     json_object *table = json_object_new_object();
-    export_add_text(table, "title", title);
+    members_put_text(table, "title", title);
     json_object_object_add(table, "ofHeap", json_object_new_boolean(by != GROUP_FUNCTION));
-    export_add_number(table, "omitted", pairs->len - json_object_array_length(rows));
+    members_put_number(table, "omitted", pairs->len - json_object_array_length(rows));
     json_object_object_add(table, "rows", rows);
     return table;
 }

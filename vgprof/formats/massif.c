@@ -54,7 +54,7 @@ static uint64_t grow_tree(Tree *tree, const Export *export, ProfileEventId event
         tree->at[0].bytes += row->costs[event];
     }
 
-    const uint64_t threshold = stack_share_of(tree->at[0].bytes, export->threshold);
+    const uint64_t threshold = profile_find_share(tree->at[0].bytes, export->threshold);
     for (uint32_t depth = 1; depth <= DEPTH_LIMIT; depth++) {
         uint32_t climbing = 0;
         for (uint32_t i = 0; i < count; i++) {

@@ -6,6 +6,7 @@
 #include <json.h>
 
 #include "formats/export.h"
+#include "formats/members.h"
 #include "formats/stack_tree.h"
 
 /* Frames keep the tree's numbers, and pruned rows take the 0 that it leaves free. */
@@ -16,14 +17,14 @@ static json_object *describe_frames(const StackTree *tree)
         const StackFrame *frame = stack_tree_frame(tree, id);
         json_object *entry = json_object_new_object();
         json_object_array_add(frames, entry);
-        export_add_text(entry, "name", id ? frame->name : STACK_PRUNED_NAME);
+        members_put_text(entry, "name", id ? frame->name : STACK_PRUNED_NAME);
         if (!frame->function)
             continue;
         const ProfileFunction *function = &frame->profile->functions.at[frame->function];
         if (function->file)
-            export_add_text(entry, "file", frame->profile->files.at[function->file]);
+            members_put_text(entry, "file", frame->profile->files.at[function->file]);
         if (function->line)
-            export_add_number(entry, "line", function->line);
+            members_put_number(entry, "line", function->line);
     }
     return frames;
 }

@@ -207,19 +207,11 @@ static void link_nodes(Listing *listing, StackPruning pruning)
         listing->next_sibling[id] = *first;
         *first = id;
     }
-    listing->threshold = stack_share_of(weigh_node(listing, 0), pruning.share);
+    listing->threshold = profile_find_share(weigh_node(listing, 0), pruning.share);
     if (pruning.stack_limit) {
         const uint64_t to_fit = find_weight_to_fit(count_by_length, pruning.stack_limit);
         listing->threshold = MAX(listing->threshold, to_fit);
     }
-}
-
-uint64_t stack_share_of(uint64_t total, double share)
-{
-    const long double exact = (long double)total * share;
-    const uint64_t whole = (uint64_t)exact;
-    /* The slack keeps 10% of 1000 from becoming 101, as 0.1 is stored a little too high. */
-    return exact - whole > exact * 1e-12 ? whole + 1 : whole;
 }
 
 /* A row that waits for its turn. A pruned one has no node. */

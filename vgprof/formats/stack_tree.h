@@ -57,9 +57,6 @@ typedef struct {
 GArray *stack_tree_list(const StackTree *tree, ProfileEventId event, StackPruning pruning,
                         uint64_t *threshold);
 
-/* The least whole number that is at least `share` of `total`. */
-uint64_t stack_share_of(uint64_t total, double share);
-
 /* The frame of a pruned row, in formats that need a name for it. */
 #define STACK_PRUNED_NAME "[below threshold]"
 /* The frame of heap costs that have no other, as when a filter hides them all. */

@@ -21,6 +21,14 @@ ProfileCosts profile_sum_costs(const Profile *profile)
     return sum;
 }
 
+uint64_t profile_find_share(uint64_t total, double share)
+{
+    const long double exact = (long double)total * share;
+    const uint64_t whole = (uint64_t)exact;
+    /* The slack keeps 10% of 1000 from becoming 101, as 0.1 is stored a little too high. */
+    return exact - whole > exact * 1e-12 ? whole + 1 : whole;
+}
+
 uint64_t *profile_context_costs(const Profile *profile, ProfileEventId event, bool inclusive)
 {
     const ProfileContext *contexts = profile->contexts.at;

@@ -121,8 +121,7 @@ static void append_stable_name(GString *key, const char *name)
 
 static void append_basename(GString *key, const char *path)
 {
-    const char *slash = path ? strrchr(path, '/') : NULL;
-    g_string_append_printf(key, "\n%s", slash ? slash + 1 : path ? path : "");
+    g_string_append_printf(key, "\n%s", path ? basename(path) : "");
 }
 
 static void append_object(GString *key, const Profile *profile, uint32_t id)

@@ -41,7 +41,8 @@ Profile *digest_new(const Profile *profile)
         memcpy(total->costs, row->inclusive.of, size);
         total->calls = row->calls;
         digest->functions.at[row->function].flags |=
-            (row->is_called ? 0 : DIGEST_NEVER_CALLED) | (row->is_inlined ? DIGEST_INLINED : 0);
+            (row->is_called ? 0 : PROFILE_FUNCTION_NEVER_CALLED) |
+            (row->is_inlined ? PROFILE_FUNCTION_INLINED : 0);
     }
     return digest;
 }

@@ -5,9 +5,6 @@
 
 #include "profile/profile.h"
 
-/* Beside ProfileFunctionFlag, in a digest: what the contexts said of a function. */
-enum { DIGEST_NEVER_CALLED = 1 << 16, DIGEST_INLINED = 1 << 17 };
-
 /* A flat profile with the same names, notes, totals and grouping by function, and good for nothing
  * else. NULL if the tree is small, or an event is unknown. It only reads `profile`, so it may run
  * beside another reader. */

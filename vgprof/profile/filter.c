@@ -117,15 +117,6 @@ static void judge_contexts(Rewrite *rewrite)
         rewrite->fates[old->contexts.at[id].parent] |= rewrite->fates[id] & IS_NEEDED;
 }
 
-G_GNUC_PRINTF(2, 3) static void add_note(Profile *profile, const char *format, ...)
-{
-    va_list values;
-    va_start(values, format);
-    g_autofree char *note = g_strdup_vprintf(format, values);
-    va_end(values);
-    profile_intern_name(profile, &profile->notes.any, note);
-}
-
 /* ---- Contexts ---- */
 
 static bool is_root(const Profile *profile, uint32_t context)
@@ -295,11 +286,11 @@ static void note_unsplit(Rewrite *rewrite)
             instructions += unsplit[id];
     }
     if (instructions)
-        add_note(rewrite->new,
-                 "%" PRIu64
-                 " instructions in inlined copies of the named functions are on no stack "
-                 "of their own: the filter treats them as their hosts'.",
-                 instructions);
+        profile_add_note(rewrite->new,
+                         "%" PRIu64
+                         " instructions in inlined copies of the named functions are on no stack "
+                         "of their own: the filter treats them as their hosts'.",
+                         instructions);
 }
 
 static void rewrite_lines(Rewrite *rewrite)
@@ -347,10 +338,10 @@ static void copy_heap(Rewrite *rewrite)
         profile_add_heap_row(new, &row);
     }
     if (doubtful_blocks)
-        add_note(new,
-                 "Sizes between two powers of two are counted together, so some of %" PRIu64
-                 " blocks are outside the sizes asked for.",
-                 doubtful_blocks);
+        profile_add_note(new,
+                         "Sizes between two powers of two are counted together, so some of %" PRIu64
+                         " blocks are outside the sizes asked for.",
+                         doubtful_blocks);
     for (int event = PROFILE_TOT_B; event < PROFILE_STANDARD_EVENTS; event++)
         new->events[event].unknown_heaps &= ~filter->dropped_heaps;
 }

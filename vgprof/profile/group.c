@@ -4,7 +4,6 @@
 
 #include <string.h>
 
-#include "profile/digest.h"
 #include "profile/inclusive.h"
 #include "profile/stacks.h"
 
@@ -288,8 +287,8 @@ static void sum_flat(Builder *builder)
         row->inclusive.unknown = stacks_find_unknown_events(builder->profile, 0);
         row->calls = total->calls;
         const uint32_t flags = builder->profile->functions.at[total->function].flags;
-        row->is_called = !flat->calls_unknown && !(flags & DIGEST_NEVER_CALLED);
-        row->is_inlined = flags & DIGEST_INLINED;
+        row->is_called = !flat->calls_unknown && !(flags & PROFILE_FUNCTION_NEVER_CALLED);
+        row->is_inlined = flags & PROFILE_FUNCTION_INLINED;
     }
 }
 

@@ -1,15 +1,11 @@
 /* Text that is worked out from a profile: names that tell functions apart, and notes. */
+#include "config.h"
+
 #include "profile/profile.h"
 
 #include <string.h>
 
 typedef enum { BY_FILE_NAME, BY_LINE, BY_OBJECT, BY_EVERYTHING, BY_ID, QUALIFIER_COUNT } Qualifier;
-
-static const char *last_component(const char *path)
-{
-    const char *slash = strrchr(path, '/');
-    return slash ? slash + 1 : path;
-}
 
 static char *qualify_name(const Profile *profile, uint32_t id, Qualifier qualifier)
 {
@@ -18,16 +14,16 @@ static char *qualify_name(const Profile *profile, uint32_t id, Qualifier qualifi
     const char *object = function->object ? profile->objects.at[function->object].path : "?";
     const char *file = function->file ? profile->files.at[function->file] : object;
     if (qualifier == BY_ID)
-        return g_strdup_printf("%s [%s #%u]", name, last_component(file), id);
+        return g_strdup_printf("%s [%s #%u]", name, basename(file), id);
     if (function->twin)
-        return g_strdup_printf("%s [%s+0x%x]", name, last_component(object), function->twin);
+        return g_strdup_printf("%s [%s+0x%x]", name, basename(object), function->twin);
     if (qualifier == BY_EVERYTHING)
         return g_strdup_printf("%s [%s:%u in %s]", name, file, function->line, object);
     if (qualifier == BY_OBJECT)
-        return g_strdup_printf("%s [%s]", name, last_component(object));
+        return g_strdup_printf("%s [%s]", name, basename(object));
     if (qualifier == BY_LINE && function->line)
-        return g_strdup_printf("%s [%s:%u]", name, last_component(file), function->line);
-    return g_strdup_printf("%s [%s]", name, last_component(file));
+        return g_strdup_printf("%s [%s:%u]", name, basename(file), function->line);
+    return g_strdup_printf("%s [%s]", name, basename(file));
 }
 
 uint8_t *profile_rank_namesakes(const Profile *profile)
@@ -36,7 +32,7 @@ uint8_t *profile_rank_namesakes(const Profile *profile)
     uint8_t *ranks = g_new0(uint8_t, profile->functions.count);
     for (uint32_t id = 1; id < profile->functions.count; id++) {
         const ProfileObject *object = &profile->objects.at[profile->functions.at[id].object];
-        if (object->path && !g_str_has_prefix(last_component(object->path), "ld-"))
+        if (object->path && !g_str_has_prefix(basename(object->path), "ld-"))
             ranks[id] = OUTSIDE_LOADER | (object->flags & PROFILE_OBJECT_PROGRAM ? IN_PROGRAM : 0);
     }
     for (uint32_t id = 1; id < profile->scopes.count; id++)

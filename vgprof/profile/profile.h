@@ -84,6 +84,9 @@ typedef enum {
     /* One call of it is one garbage collection. Its outermost contexts give the number of
      * collections (calls), their instructions (the subtree) and their sites (the stack). */
     PROFILE_FUNCTION_COLLECTS = 1 << 5,
+    /* Only in a digest (see digest.h): what the contexts said of the function. */
+    PROFILE_FUNCTION_NEVER_CALLED = 1 << 16,
+    PROFILE_FUNCTION_INLINED = 1 << 17,
 } ProfileFunctionFlag;
 
 /* A function of the source: its inlined and out-of-line copies in one object are one. */
@@ -338,6 +341,9 @@ bool profile_add_costs(const Profile *profile, uint64_t *sum, const uint64_t *co
 
 /* The sum of all own costs. */
 ProfileCosts profile_sum_costs(const Profile *profile);
+
+/* The least whole number that is at least `share`, from 0 to 1, of `total`. */
+uint64_t profile_find_share(uint64_t total, double share);
 
 /* For each context, its own cost in a standard event, or with `inclusive` that of its subtree.
  * Free with g_free. */

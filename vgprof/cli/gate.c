@@ -1,0 +1,61 @@
+#include "config.h"
+
+#include "cli/gate.h"
+
+#include <stdlib.h>
+#include <string.h>
+
+static void clear_gate(void *gate)
+{
+    g_free(((Gate *)gate)->event);
+}
+
+GArray *gate_parse_all(char *const *texts)
+{
+    GArray *gates = g_array_new(FALSE, FALSE, sizeof(Gate));
+    g_array_set_clear_func(gates, clear_gate);
+    for (; texts && *texts; texts++) {
+        const char *sign = strchr(*texts, '=');
+        if (!sign || sign == *texts)
+            cli_fail("--fail-above needs EVENT=N or EVENT=N%%, such as Ir=2%%, not '%s'", *texts);
+        Gate gate = {*texts, g_strndup(*texts, sign - *texts),
+                     .is_relative = g_str_has_suffix(sign, "%")};
+        char *end = NULL;
+        gate.limit = gate.is_relative ? strtold(sign + 1, &end)
+                                      : (long double)cli_parse_amount("--fail-above", sign + 1);
+        if (gate.is_relative &&
+            (!g_ascii_isdigit(sign[1 + (sign[1] == '.')]) || strcmp(end, "%") != 0))
+            cli_fail("--fail-above needs a percentage such as 2.5%%, not '%s'", sign + 1);
+        g_array_append_val(gates, gate);
+    }
+    return gates;
+}
+
+bool gate_judge(Gate *gate, const View *views)
+{
+    const Profile *new = views[DIFF_NEW].profile;
+    const char *event = new->events[cli_choose_event(new, gate->event)].name;
+    g_free(gate->event);
+    gate->event = g_strdup(event);
+    for (int side = 0; side < DIFF_SIDES; side++) {
+        const int index = profile_find_event(views[side].profile, event);
+        if (index < 0)
+            cli_fail("%s: it has no %s", views[side].name, event);
+        view_require_known(&views[side], index);
+    }
+    gate->total = changes_of_total(views, event);
+    const long double old = gate->total.costs[DIFF_OLD];
+    const long double growth = gate->total.costs[DIFF_NEW] - old;
+    gate->has_failed = gate->is_relative ? growth > 0 && (!old || growth * 100 / old > gate->limit)
+                                         : growth > gate->limit;
+    return gate->has_failed;
+}
+
+char *gate_explain(const Gate *gate)
+{
+    g_autofree char *amount = changes_format_amount(&gate->total);
+    g_autofree char *share = changes_format_share(&gate->total);
+    return g_strdup_printf("%s changed by %s%s%s%s, %s the limit of %s", gate->event, amount,
+                           *share ? " (" : "", share, *share ? ")" : "",
+                           gate->has_failed ? "above" : "within", strchr(gate->text, '=') + 1);
+}

@@ -1,0 +1,26 @@
+/* The limits of --fail-above. On bad usage or input these functions fail as cli_fail does. */
+#ifndef VGPROF_CLI_GATE_H
+#define VGPROF_CLI_GATE_H
+
+#include "cli/changes.h"
+
+typedef struct {
+    const char *text; /* "Ir=2%" */
+    char *event;
+    bool is_relative;
+    long double limit;
+    Change total;
+    bool has_failed;
+} Gate;
+
+/* A Gate for each of the NULL-terminated `texts`, which must outlive them. `texts` may be NULL. */
+GArray *gate_parse_all(char *const *texts);
+
+/* Sets `total` and `has_failed`, and returns the latter. A gate on what is not known is an error:
+ * to pass it would be a guess. */
+bool gate_judge(Gate *gate, const View *views);
+
+/* "Ir changed by +1,234 (+5.0%), above the limit of 2%". Free with g_free. */
+char *gate_explain(const Gate *gate);
+
+#endif
