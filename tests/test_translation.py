@@ -24,6 +24,8 @@ READS_FLAGS = [
     "setc %cl; add %cl, %al",
     "rcl $1, %rax",
     "cmc",
+    "setb %dl; setz %ah",
+    "cmovc %si, %dx",
 ]
 # The immediates and displacements are opcodes that set flags, to catch a wrong length.
 IGNORES_FLAGS = [

@@ -44,7 +44,8 @@ typedef enum {
     FAST_INDIRECT_JUMP,
     FAST_SLOW_CALL,
     FAST_SLOW_JUMP,
-    FAST_RETURN,
+    FAST_SLOW_RETURN,
+    FAST_RETURN,   /* goes on to its target by itself */
     FAST_DISPATCH, /* after a transfer that is not direct: goes on to its target */
     FAST_PATH_COUNT,
 } FastPath;

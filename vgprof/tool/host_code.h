@@ -10,12 +10,14 @@
 #ifndef VGPROF_TOOL_HOST_CODE_H
 #define VGPROF_TOOL_HOST_CODE_H
 
+/* The size of the test at a translation's start that lets other threads have their turn. */
+#define HOST_CODE_ENTRY_SIZE 9
+
+#ifndef __ASSEMBLER__
+
 #include <pub_tool_basics.h>
 
 #include <libvex.h>
-
-/* The size of the test at a translation's start that lets other threads have their turn. */
-enum { HOST_CODE_ENTRY_SIZE = 9 };
 
 /* Called around each translation of the block that the program reaches at `address`. */
 void host_code_begin(const VexTranslateArgs *arguments, Addr address);
@@ -52,4 +54,5 @@ GuestPosition host_code_position_at(Addr host_address);
 Bool host_code_chain(UChar *exit, const UChar *target);
 Bool host_code_unchain(UChar *exit);
 
+#endif
 #endif

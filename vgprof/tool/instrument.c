@@ -16,6 +16,7 @@
 #include "tool/fast_path.h"
 #include "tool/flow.h"
 #include "tool/ir.h"
+#include "tool/narrow_writes.h"
 #include "tool/share.h"
 #include "tool/stretch.h"
 #include "tool/tree.h"
@@ -232,15 +233,16 @@ static void add_ending(Builder *builder, Bool follows_branch)
     if (pointer)
         out->next = ir_compute(out, IRExpr_Load(Iend_LE, Ity_I64, mkIRExpr_HWord(pointer)));
     addStmtToIRSB(out, IRStmt_Put(AMD64_IP_OFFSET, out->next));
+    const Bool may_dispatch = kind != Ijk_NoRedir && host_code_may_chain();
     if (kind == Ijk_Ret)
-        fast_path_add(out, (Patch){.path = FAST_RETURN});
+        fast_path_add(out, (Patch){.path = may_dispatch ? FAST_RETURN : FAST_SLOW_RETURN});
     else if (pointer)
         add_transfer(builder, is_call ? FAST_PLT_CALL : FAST_PLT_JUMP,
                      site_here(builder, !is_call, SITE_PLT, pointer));
     else
         add_transfer(builder, is_call ? FAST_INDIRECT_CALL : FAST_INDIRECT_JUMP,
                      site_here(builder, !is_call, SITE_INDIRECT, 0));
-    if (kind != Ijk_NoRedir && host_code_may_chain())
+    if (may_dispatch && kind != Ijk_Ret)
         fast_path_add(out, (Patch){.path = FAST_DISPATCH});
     out->next = ir_register(out, AMD64_IP_OFFSET);
 }
@@ -363,6 +365,8 @@ IRSB *instrument(VgCallbackClosure *closure, IRSB *in, const VexGuestLayout *lay
             }
             if (statement->Ist.Put.offset == AMD64_SP_OFFSET)
                 add_stack_pointer_write(&builder, statement->Ist.Put.data);
+            statement->Ist.Put.data =
+                narrow_writes_widen(out, statement->Ist.Put.offset, statement->Ist.Put.data);
             break;
         default:
             break;

@@ -72,6 +72,8 @@ libexec_vgprof_vgprof_amd64_linux_SOURCES = \
 	vgprof/tool/mark.h \
 	vgprof/tool/monitor.c \
 	vgprof/tool/monitor.h \
+	vgprof/tool/narrow_writes.c \
+	vgprof/tool/narrow_writes.h \
 	vgprof/tool/nest.c \
 	vgprof/tool/nest.h \
 	vgprof/tool/object.c \

@@ -6,6 +6,7 @@
 #include "tool/core.h"
 #include "tool/cpu.h"
 #include "tool/fast_path.h"
+#include "tool/host_code.h"
 
 #define HOLE(name) (HOLE_MARK + HOLE_##name)
 
@@ -264,6 +265,33 @@ template slow_jump
     call_slow_path flow_jump
 end slow_jump
 
+template slow_return
+    mov     %rbp, %rdi
+    call_absolute flow_return
+end slow_return
+
+/* The first step of the core's dispatcher, which enters the translation `skipped` bytes in. With a
+ * copy in each block, the processor predicts each of the program's indirect jumps by itself. */
+.macro go_to_translation skipped
+    mov     GUEST_IP(%rbp), %rax
+    mov     %eax, %ecx
+    shr     $CORE_CACHE_INDEX_BITS, %ecx
+    xor     %eax, %ecx
+    and     $(1 << CORE_CACHE_INDEX_BITS) - 1, %ecx
+    shl     $CORE_CACHE_SET_BITS, %ecx
+    cmp     %rax, CORE_CACHE(%rcx)
+    jne     8f
+.if \skipped
+    mov     CORE_CACHE + 8(%rcx), %rcx
+    add     $\skipped, %rcx
+    jmp     *%rcx
+.else
+    jmp     *CORE_CACHE + 8(%rcx)
+.endif
+8:
+.endm
+
+/* A return that matches its call closes no loop, so it need not offer other threads their turn. */
 template return
     mov     $cpu, %eax
     mov     CPU_TOP(%rax), %rdi
@@ -277,24 +305,15 @@ template return
     mov     %rdi, CPU_TOP(%rax)
     change_context
     tell_trace trace_return
+    go_to_translation HOST_CODE_ENTRY_SIZE
 rarely return
     mov     %rbp, %rdi
     call_absolute flow_return
+    go_to_translation 0
 end return
 
-/* The first step of the core's dispatcher. With a copy in each block, the processor predicts each
- * of the program's indirect jumps by itself. */
 template dispatch
-    mov     GUEST_IP(%rbp), %rax
-    mov     %eax, %ecx
-    shr     $CORE_CACHE_INDEX_BITS, %ecx
-    xor     %eax, %ecx
-    and     $(1 << CORE_CACHE_INDEX_BITS) - 1, %ecx
-    shl     $CORE_CACHE_SET_BITS, %ecx
-    cmp     %rax, CORE_CACHE(%rcx)
-    jne     1f
-    jmp     *CORE_CACHE + 8(%rcx)
-1:
+    go_to_translation 0
 end dispatch
 
     .section .note.GNU-stack, "", @progbits
