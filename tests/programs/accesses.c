@@ -15,7 +15,6 @@
                      : "r"(address), "m"(sink)                                                     \
                      : "xmm0", "memory")
 
-/* What is loaded must go somewhere, or Valgrind drops the load. */
 static volatile uint64_t sink[4];
 
 FRAME void t_never(void)
@@ -36,6 +35,14 @@ FRAME void t_sizes(void)
     LOAD_VECTOR(block + 57);
     __sync_bool_compare_and_swap((int *)block + 20, 0, 1);
     free(block);
+}
+
+FRAME void t_values_unused(void)
+{
+    void *const block = malloc(24);
+    KEEP(AT(uint64_t, block, 0));
+    KEEP(AT(uint64_t, block, 8));
+    KEEP(AT(uint64_t, block, 16));
 }
 
 FRAME void t_past_the_end(void)
@@ -125,6 +132,7 @@ int main(void)
 {
     t_never();
     t_sizes();
+    t_values_unused();
     t_past_the_end();
     t_after_free();
     t_large();

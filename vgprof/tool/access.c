@@ -1,6 +1,7 @@
 #include "tool/access.h"
 
 #include <pub_tool_libcbase.h>
+#include <pub_tool_options.h>
 #include <pub_tool_tooliface.h>
 
 #include "tool/core.h"
@@ -161,6 +162,8 @@ static void after_kernel_writes(CorePart part, ThreadId id, Addr address, SizeT 
 void access_init(void)
 {
     access_is_counted = True;
+    /* Otherwise VEX drops a load whose register is overwritten before it is used. */
+    VG_(clo_vex_control).iropt_register_updates_default = VexRegUpdAllregsAtEachInsn;
     shadow_init();
     VECTOR_REACH(&access_uses, Use, 0);
     VG_(track_pre_mem_read)(before_kernel_reads);
