@@ -10,7 +10,6 @@
 
 #include "record/serve.h"
 #include "tool/core.h"
-#include "tool/options.h"
 #include "tool/text.h"
 #include "tool/vector.h"
 
@@ -38,12 +37,14 @@ typedef struct {
 } Job;
 
 static Job job;
+static FileForm file_form;
 static HChar *program;
 static struct vki_rlimit first_limits[LIMIT_COUNT];
 static Word first_umask;
 
-void companion_init(void)
+void companion_init(FileForm form)
 {
+    file_form = form;
     HChar collector[VKI_PATH_MAX] = "";
     VG_(readlink)("/proc/self/exe", collector, sizeof collector - 1);
     program = text_format("%s/vgprof", VG_(dirname)(collector));
@@ -79,9 +80,9 @@ static Word become_companion(void *context)
         "vgprof",
         "symbolize",
         "--serve",
-        options.separates_threads ? "--separate-threads=yes" : "--separate-threads=no",
-        options.compresses_strings ? "--compress-strings=yes" : "--compress-strings=no",
-        options.compresses_positions ? "--compress-pos=yes" : "--compress-pos=no",
+        file_form.separates_threads ? "--separate-threads=yes" : "--separate-threads=no",
+        file_form.compresses_strings ? "--compress-strings=yes" : "--compress-strings=no",
+        file_form.compresses_positions ? "--compress-pos=yes" : "--compress-pos=no",
         NULL,
     };
     (void)context;

@@ -6,8 +6,14 @@
 
 #include <pub_tool_basics.h>
 
+typedef struct {
+    Bool separates_threads;
+    Bool compresses_strings;
+    Bool compresses_positions;
+} FileForm;
+
 /* Call it before the program starts. Ends the run if there is no `vgprof` beside the collector. */
-void companion_init(void);
+void companion_init(FileForm form);
 
 /* Turns a raw record into its profile, and relays the summary if `shows_summary`. If that fails,
  * says why, and how to finish the job, and returns False.

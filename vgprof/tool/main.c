@@ -126,7 +126,7 @@ static const HChar *temporary_folder(void)
 static void start(void)
 {
     output_init(options.out_file, options.lineage);
-    companion_init();
+    companion_init(options.file_form);
     /* A trace can be larger than a temporary folder, which is often in memory. */
     if (options.traces_calls || options.traces_heap)
         recorder_set_folders(output_folder(), temporary_folder());

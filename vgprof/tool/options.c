@@ -16,8 +16,7 @@ Options options = {.out_file = "vgprof.out.%p",
                    .budget_mb = DEFAULT_BUDGET_MB,
                    .is_enabled_at_start = True,
                    .collects_at_start = True,
-                   .compresses_strings = True,
-                   .compresses_positions = True};
+                   .file_form = {.compresses_strings = True, .compresses_positions = True}};
 
 static Bool read_scripting_option(const HChar *argument)
 {
@@ -29,9 +28,9 @@ static Bool read_scripting_option(const HChar *argument)
            VG_BOOL_CLO(argument, "--instr-atstart", options.is_enabled_at_start) ||
            VG_BOOL_CLO(argument, "--collect-atstart", options.collects_at_start) ||
            VG_BINT_CLO(argument, "--dump-every", options.dump_every, 0, GREATEST_COUNT) ||
-           VG_BOOL_CLO(argument, "--separate-threads", options.separates_threads) ||
-           VG_BOOL_CLO(argument, "--compress-strings", options.compresses_strings) ||
-           VG_BOOL_CLO(argument, "--compress-pos", options.compresses_positions) ||
+           VG_BOOL_CLO(argument, "--separate-threads", options.file_form.separates_threads) ||
+           VG_BOOL_CLO(argument, "--compress-strings", options.file_form.compresses_strings) ||
+           VG_BOOL_CLO(argument, "--compress-pos", options.file_form.compresses_positions) ||
            pattern_read_option(argument) || callgrind_options_read(argument);
 }
 

@@ -4,6 +4,7 @@
 
 #include <pub_tool_basics.h>
 
+#include "tool/companion.h"
 #include "tool/vector.h"
 
 #define OPTIONS_INHERITANCE "--vgprof-inheritance"
@@ -19,9 +20,7 @@ typedef struct {
     Bool is_enabled_at_start;
     Bool collects_at_start;
     Long dump_every;
-    Bool separates_threads;
-    Bool compresses_strings;
-    Bool compresses_positions;
+    FileForm file_form;
 
     Bool traces_calls;
     Bool traces_heap;
