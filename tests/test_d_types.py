@@ -37,6 +37,7 @@ def test_classes_structs_and_closures(blocks):
 def test_arrays(blocks):
     elements = ["kinds.Point", "kinds.Circle", "kinds.Shape", "kinds.Colour", "string", "double[3]"]
     elements += ["int[string]", "const(kinds.Point)*", "void delegate(int)", "ubyte", "ulong"]
+    elements += ["int function(int)", "byte[]", "byte"]
     assert blocks["t_arrays"] == {f"{element}[]": 1 for element in elements}
     assert blocks["t_text"] == {"char[]": 7}
     assert blocks["t_append"] == {"short[]": 4, "float[]": 1, "wchar[]": 1}

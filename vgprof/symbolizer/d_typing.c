@@ -111,6 +111,19 @@ static BlockType find_bookkeeping(const DTyping *typing, uint32_t allocator)
     return (BlockType){0};
 }
 
+/* For `new T[][](m, n)`, later runtimes ask for each table of rows as a void[][]. */
+static BlockType name_table_of_rows(Profile *profile, uint32_t allocator, BlockType stated)
+{
+    uint32_t context = allocator;
+    for (int depth = 0; context && depth < FRAME_LIMIT; depth++) {
+        const char *const name = function_in(profile, context)->name;
+        if (name && g_str_has_prefix(name, D_NAMES_NESTED_ARRAY_TEMPLATE))
+            return intern(profile, d_names_table_of_rows(name), "template");
+        context = profile->contexts.at[context].parent;
+    }
+    return stated;
+}
+
 BlockType d_typing_find(DTyping *typing, const RecordOrigin *origin, uint32_t allocator)
 {
     const uint32_t type_name = origin->type_name;
@@ -122,5 +135,8 @@ BlockType d_typing_find(DTyping *typing, const RecordOrigin *origin, uint32_t al
     if (!known->type)
         *known = intern(typing->profile, read_type_name(&typing->raw->type_names.at[type_name]),
                         "TypeInfo");
-    return *known;
+    const RawTypeName *const name = &typing->raw->type_names.at[type_name];
+    const bool is_table =
+        name->record->source == RECORD_TYPE_D_ARRAY && g_str_equal(name->text, "Av");
+    return is_table ? name_table_of_rows(typing->profile, allocator, *known) : *known;
 }

@@ -117,13 +117,22 @@ static Bool put_number(UWord number)
     return put((Slice){VG_(sprintf)(digits, "%lu", number), digits});
 }
 
+/* People write `int function(int)` for the pointer, with no star. */
+static Bool is_function_pointer(const Kind *kind, Addr info)
+{
+    const Kind *const target =
+        VG_STREQ(kind->name, "Pointer") ? kind_named(kind_name_of(word_at(info + FIELD_1))) : NULL;
+    return target && VG_STREQ(target->name, "Function");
+}
+
 static Bool put_type(Addr info, UInt depth, Bool keeps_qualifiers)
 {
     const Slice kind_name = kind_name_of(info);
     const Kind *const kind = kind_named(kind_name);
     if (!kind)
         return put(kind_name); /* as in TypeInfo_Aya */
-    const Bool has_code = *kind->code && (keeps_qualifiers || kind->shape != SHAPE_QUALIFIER);
+    const Bool has_code = *kind->code && (keeps_qualifiers || kind->shape != SHAPE_QUALIFIER) &&
+                          !is_function_pointer(kind, info);
     if (depth == NESTING_LIMIT || (has_code && !put((Slice){VG_(strlen)(kind->code), kind->code})))
         return False;
 

@@ -75,6 +75,18 @@ char *d_names_array_of(const char *function)
     return NULL;
 }
 
+/* The template's first arguments are the array's type and that of its innermost elements. */
+char *d_names_table_of_rows(const char *function)
+{
+    const char *const start = function + strlen(D_NAMES_NESTED_ARRAY_TEMPLATE);
+    const char *const comma = find_argument_end(start);
+    const char *const element = comma && g_str_has_prefix(comma, ", ") ? comma + 2 : NULL;
+    const char *const end = element ? find_argument_end(element) : NULL;
+    return end && comma - start == end - element + (ptrdiff_t)strlen("[][]")
+               ? copy_unqualified(start, comma)
+               : NULL;
+}
+
 char *d_names_map_part(const char *type)
 {
     for (size_t i = 0; i < G_N_ELEMENTS(MAP_TEMPLATES); i++) {

@@ -11,4 +11,10 @@ char *d_names_array_of(const char *function);
  * an associative array. */
 char *d_names_map_part(const char *type);
 
+#define D_NAMES_NESTED_ARRAY_TEMPLATE "core.internal.array.construction._d_newarraymTX!("
+
+/* The type of the table that `function`, an instance of that template, allocates. NULL if the array
+ * has more than two dimensions, and so tables of several types. */
+char *d_names_table_of_rows(const char *function);
+
 #endif

@@ -68,6 +68,8 @@ void t_arrays()
     keep(new int[string][two]);
     keep(new const(Point)*[two]);
     keep(new void delegate(int)[two]);
+    keep(new int function(int)[two]);
+    keep(new byte[][](1, two));
     keep(new ubyte[100_000]);
     keep([two, two]);
 }
