@@ -69,6 +69,12 @@ def test_an_abrupt_end_leaves_a_full_profile(ending, status):
     result.check_sums()
 
 
+def test_the_report_of_a_stack_overflow_names_the_function():
+    result = profile(build("endings.c", "-O2"), "overflow", status=-signal.SIGSEGV)
+    assert ": t_overflow (" in result.process.stderr
+    assert result.heap() == {"main;t_last": 200}
+
+
 @pytest.mark.parametrize(
     "change",
     [

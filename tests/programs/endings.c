@@ -12,12 +12,19 @@ static void *exit_all(void *unused)
     exit(5);
 }
 
+FRAME void t_overflow(void)
+{
+    __asm__ volatile("1: sub $4096, %rsp; movb $0, (%rsp); jmp 1b");
+}
+
 FRAME void t_last(char **argv)
 {
     WORK(2);
     LEAK(200);
     if (asked(argv, "crash"))
         *nowhere = 1;
+    if (asked(argv, "overflow"))
+        t_overflow();
     if (asked(argv, "abort"))
         abort();
     if (asked(argv, "_exit"))

@@ -35,6 +35,7 @@ WRAP("vgPlain_", ULong, di_notify_mmap, (Addr, Bool, Int));
 WRAP("vgPlain_", const NSegment *, am_find_nsegment, (Addr));
 WRAP("vgModuleLocal_", void, read_debuginfo_dwarf3, (void));
 WRAP("vgPlain_", ExeContext *, record_ExeContext, (ThreadId, Word));
+WRAP("vgPlain_", ExeContext *, record_depth_1_ExeContext, (ThreadId, Word));
 WRAP("vgPlain_", Bool, gdbserver_report_signal, (vki_siginfo_t *, ThreadId));
 WRAP("vgPlain_", void, synth_fault, (ThreadId));
 WRAP("vgPlain_", void, nuke_all_threads_except, (ThreadId, Int));
@@ -206,6 +207,13 @@ ExeContext *wrapped_record_ExeContext(ThreadId tid, Word first_ip_delta)
 {
     core_read_symbols();
     return real_record_ExeContext(tid, first_ip_delta);
+}
+
+/* The core's choice when the stack has overflowed. */
+ExeContext *wrapped_record_depth_1_ExeContext(ThreadId tid, Word first_ip_delta)
+{
+    core_read_symbols();
+    return real_record_depth_1_ExeContext(tid, first_ip_delta);
 }
 
 /* ---- Faults and exec ---- */

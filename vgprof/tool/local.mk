@@ -146,6 +146,7 @@ COLLECTOR_WRAPS = \
 	vgPlain_gdbserver_report_signal \
 	vgPlain_nuke_all_threads_except \
 	vgPlain_record_ExeContext \
+	vgPlain_record_depth_1_ExeContext \
 	vgPlain_synth_fault
 
 libexec_vgprof_vgprof_amd64_linux_CPPFLAGS = $(AM_CPPFLAGS) $(VALGRIND_CFLAGS:-I%=-isystem %) \
