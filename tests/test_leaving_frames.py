@@ -56,6 +56,22 @@ def test_pthread_exit(flags):
     assert result.work() == {"t_leaver;t_exit;t_job": 3, "t_leaver;t_cleanup": 6}
 
 
+@pytest.mark.parametrize("linker", ["bfd", "lld"])
+def test_a_cold_part_is_its_function_without_symbols(linker):
+    program = build("cold_part.c", "-O2", f"-fuse-ld={linker}", "-rdynamic")
+    run("strip", program)
+    result = profile(program)
+    assert result.work() == {"main;t_split": 10, "main;t_split;t_common": 50}
+    assert result.calls() == {"main>t_split": 1, "t_split>t_rare": 5, "t_split>t_common": 50}
+
+
+def test_blocks_in_sections_of_their_own_are_their_function():
+    program = build("cold_part.c", "-O2", "-fbasic-block-sections=all", compiler="clang")
+    assert "t_split.__part." in run("nm", program).stdout
+    calls = profile(program).calls()
+    assert calls == {"main>t_split": 1, "t_split>t_rare": 5, "t_split>t_common": 50}
+
+
 @pytest.mark.parametrize("debug", ["-g", "-g0"])
 def test_a_cold_part_is_its_function(debug):
     program = build("cold_part.c", "-O2", debug)

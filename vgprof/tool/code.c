@@ -172,21 +172,22 @@ UInt code_function(const Place *place)
     return part->function;
 }
 
-/* gcc describes a cold part right after its function, and the linker puts it at a lower address. */
-static Bool is_laid_out_as_cold(const Part *owner, const Part *part)
+/* gcc describes a cold part right after its function. So is the next function described, which a
+ * branch may also call. But GNU ld puts a cold part at a lower address. */
+static Bool is_laid_out_as_cold(const Part *owner, const Part *part, JumpForm form)
 {
     return owner->unwind_order && part->unwind_order == owner->unwind_order + 1 &&
-           part->start < owner->start;
+           (form == JUMP_WITHIN_FRAME || (form == JUMP_BRANCH && part->start < owner->start));
 }
 
-Bool code_adopt_cold_part(const Place *source, const Place *target, Bool cannot_be_call)
+Bool code_adopt_cold_part(const Place *source, const Place *target, JumpForm form)
 {
     Part *const part = target->part;
     if (!part || part->function || !source->part || !source->part->function ||
         source->object != target->object)
         return False;
     if (part->kind == PART_COLD ||
-        (part->kind == PART_UNNAMED && cannot_be_call && is_laid_out_as_cold(source->part, part)))
+        (part->kind == PART_UNNAMED && is_laid_out_as_cold(source->part, part, form)))
         part->function = source->part->function;
     return part->function != 0;
 }

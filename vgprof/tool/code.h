@@ -39,9 +39,15 @@ UInt code_known_function(const Place *place);
 /* The function that control enters on arriving there. A gap gets one for each such address. */
 UInt code_function(const Place *place);
 
+typedef enum {
+    JUMP_PLAIN,        /* as most tail calls are */
+    JUMP_BRANCH,       /* conditional, or into the middle of a part */
+    JUMP_WITHIN_FRAME, /* with the function's frame still on the stack */
+} JumpForm;
+
 /* Makes the part at `target` a piece of the function that jumps there from `source`, if it is a
- * cold part. Without symbols that takes a jump that `cannot_be_call`. Tells whether it did. */
-Bool code_adopt_cold_part(const Place *source, const Place *target, Bool cannot_be_call);
+ * cold part. Without symbols that takes more than a plain jump. Tells whether it did. */
+Bool code_adopt_cold_part(const Place *source, const Place *target, JumpForm form);
 
 /* Whether control may come back to `function` at this place, as after a longjmp or a throw. */
 Bool code_may_continue(const Place *place, UInt function);

@@ -162,7 +162,8 @@ static void jump(const Site *site, Addr sp, const Place *target)
     }
     if (site && !code_known_function(target)) {
         const Place source = code_locate(site->part_start);
-        code_adopt_cold_part(&source, target, sp != frame_sp(cpu.top));
+        code_adopt_cold_part(&source, target,
+                             sp != frame_sp(cpu.top) ? JUMP_WITHIN_FRAME : JUMP_PLAIN);
     }
     const Bool stays = place_is_gap(target)
                            ? site && target->address - site->part_start < site->part_size

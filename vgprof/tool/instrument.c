@@ -157,7 +157,8 @@ static const Site *jump_site(const Builder *builder, Addr address, Bool is_condi
     const Place target = code_locate(address);
     if (place_is_stub(&target))
         return place_is_stub(source) ? NULL : site_here(builder, True, SITE_STUB, address);
-    code_adopt_cold_part(source, &target, is_conditional || address != target.start);
+    code_adopt_cold_part(source, &target,
+                         is_conditional || address != target.start ? JUMP_BRANCH : JUMP_PLAIN);
     const UInt function = code_known_function(source);
     if (function && function == code_known_function(&target))
         return NULL;

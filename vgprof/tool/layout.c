@@ -48,6 +48,20 @@ static void survey_unwind_entry(Addr start, SizeT size, void *context)
         VG_(addToXA)(survey->candidates, &part);
 }
 
+/* The endings that compilers give to the pieces of a function which it reaches by jumps. Rust
+ * writes the module `cold` as "..cold..". */
+static Bool names_a_piece(const HChar *suffix)
+{
+    static const HChar *const words[] = {".cold", ".__part", ".eh"};
+    for (const HChar *dot = suffix; (dot = VG_(strchr)(dot, '.')); dot += VG_(strspn)(dot, ".")) {
+        const SizeT length = 1 + VG_(strcspn)(dot + 1, ".");
+        for (UInt i = 0; i < sizeof words / sizeof *words; i++)
+            if (length == VG_(strlen)(words[i]) && starts_with(dot, words[i]))
+                return True;
+    }
+    return False;
+}
+
 /* Returns False if the file has no such table. The names are kept for good. */
 static Bool survey_symbols(Survey *survey, const ElfFile *file, const HChar *table_name)
 {
@@ -74,9 +88,9 @@ static Bool survey_symbols(Survey *survey, const ElfFile *file, const HChar *tab
             .size = symbol->st_size,
             .symbol = name,
             .hook = type == STT_GNU_IFUNC ? NULL : hook_for_definition(name, is_local),
-            .kind = VG_(strstr)(suffix, ".cold") ? PART_COLD
-                    : type == STT_NOTYPE         ? PART_LABEL
-                                                 : PART_FUNCTION,
+            .kind = names_a_piece(suffix) ? PART_COLD
+                    : type == STT_NOTYPE  ? PART_LABEL
+                                          : PART_FUNCTION,
         };
         VG_(addToXA)(survey->candidates, &part);
         survey->has_wrappers |= starts_with(name, "_vgw") || starts_with(name, "_vgr");
