@@ -201,7 +201,9 @@ static void mark_pattern(const Input *input, const PatternOption *option, const 
     if (has_matched)
         return;
     g_autofree char *cause = input_explain_mismatch(profiles[count - 1], option->subject, pattern);
-    (option->action == FILTER_FOCUS ? cli_fail : cli_warn)("--%s: %s", option->name, cause);
+    if (option->action == FILTER_FOCUS)
+        cli_fail("--%s: %s", option->name, cause);
+    cli_warn("--%s: %s", option->name, cause);
 }
 
 static void mark_system(Filter *filter, const Profile *profile)
