@@ -86,7 +86,10 @@ def test_the_header_is_in_the_order_that_every_reader_takes():
         ["4242"],
         ["./app --fast"],
         ["3"],
-        ["Trigger: Client Request: warm"],
+        [
+            "Trigger: Client Request: warm",
+            "Note: This is a part of a run. It ends with dump 3: Client Request: warm.",
+        ],
     ]
 
 

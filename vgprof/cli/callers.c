@@ -66,12 +66,22 @@ static void put_side(Grid *grid, const Callers *callers, uint32_t function, Neig
     }
 }
 
+static bool exceeds_inclusive(const Callers *callers, const GroupRow *row)
+{
+    const Side side = find_side(callers, row->function, NEIGHBOUR_CALLEE);
+    uint64_t sum = row->self.of[callers->event];
+    for (uint32_t index = 0; index < side.count + side.omitted; index++)
+        sum += side.rows[index].cost;
+    return callers->view->profile->flat && sum > row->inclusive.of[callers->event];
+}
+
 static void print_function(const Callers *callers, const GroupRow *row)
 {
     g_autoptr(Grid) grid = grid_new();
     put_side(grid, callers, row->function, NEIGHBOUR_CALLER);
     grid_style_row(grid, TERMINAL_BOLD);
-    put_row(grid, callers, "inclusive", &row->inclusive.of[callers->event],
+    put_row(grid, callers, row->inclusive.is_inexact ? "inclusive ?" : "inclusive",
+            &row->inclusive.of[callers->event],
             view_format_calls(row->calls, row->is_called, row->is_inlined),
             g_strdup(callers->view->names[row->function]));
     put_row(grid, callers, "self", &row->self.of[callers->event], NULL, NULL);
@@ -79,6 +89,12 @@ static void print_function(const Callers *callers, const GroupRow *row)
     putchar('\n');
     grid_print(grid, stdout);
 
+    if (row->inclusive.is_inexact)
+        view_explain_inexact();
+    if (callers->knows_costs && exceeds_inclusive(callers, row))
+        terminal_wrap(stdout, TERMINAL_PLAIN,
+                      "It is recursive and the file has no stacks, so its own cost and its "
+                      "callees' overlap.");
     const uint32_t flags = callers->view->profile->functions.at[row->function].flags;
     if (flags & PROFILE_FUNCTION_ALLOCATOR && callers->event != PROFILE_IR)
         terminal_wrap(
@@ -100,9 +116,10 @@ static json_object *describe(const Callers *callers, uint32_t of, const char *ro
     return record;
 }
 
-static void add_side(Records *records, const Callers *callers, uint32_t function,
+static void add_side(Records *records, const Callers *callers, const GroupRow *of,
                      NeighbourRole role)
 {
+    const uint32_t function = of->function;
     const Side side = find_side(callers, function, role);
     for (const Neighbour *row = side.rows; row < side.rows + side.count; row++) {
         json_object *record =
@@ -110,22 +127,24 @@ static void add_side(Records *records, const Callers *callers, uint32_t function
                      (StackPlace){row->function, row->location});
         members_put_if_known(record, "cost", row->cost, callers->knows_costs);
         members_put_if_known(record, "calls", row->calls, row->is_called);
+        members_put_flag(record, "inexact", of->inclusive.is_inexact);
         records_add(records, record);
     }
 }
 
 static void add_function(Records *records, const Callers *callers, const GroupRow *row)
 {
-    add_side(records, callers, row->function, NEIGHBOUR_CALLER);
+    add_side(records, callers, row, NEIGHBOUR_CALLER);
     const GroupCosts *const costs[] = {&row->inclusive, &row->self};
     for (size_t index = 0; index < G_N_ELEMENTS(costs); index++) {
         json_object *record = describe(callers, row->function, index ? "self" : "inclusive",
                                        (StackPlace){row->function, 0});
         members_put_number(record, "cost", costs[index]->of[callers->event]);
         members_put_if_known(record, "calls", row->calls, row->is_called);
+        members_put_flag(record, "inexact", costs[index]->is_inexact);
         records_add(records, record);
     }
-    add_side(records, callers, row->function, NEIGHBOUR_CALLEE);
+    add_side(records, callers, row, NEIGHBOUR_CALLEE);
 }
 
 /* ---- The command ---- */
@@ -153,7 +172,7 @@ static void print_functions(const Callers *callers, const bool *chosen, ViewForm
             add_function(&records, callers, row);
     }
     if (format != VIEW_TEXT)
-        records_end(&records, "of,role,name,file,line,cost,calls");
+        records_end(&records, "of,role,name,file,line,cost,calls,inexact");
     else if (count == 0)
         puts("\nIt has no costs here.");
     else if (count > callers->top)

@@ -59,6 +59,7 @@ static void compare_rows(Changes *changes, const uint32_t *events)
                 changes->query.is_inclusive ? &rows[side]->inclusive : &rows[side]->self;
             change.costs[side] = costs->of[events[side]];
             change.is_known &= group_is_known(costs, events[side]);
+            change.is_inexact |= costs->is_inexact;
         }
         add_change(changes, &change);
     }
@@ -75,7 +76,8 @@ static void compare_stacks(Changes *changes, ProfileEventId event)
                                 event);
     for (uint32_t id = stacks->count - 1; id > 0; id--) {
         const DiffStack *stack = &stacks->at[id];
-        add_change(changes, &(Change){{stack->self[DIFF_OLD], stack->self[DIFF_NEW]}, true, id});
+        add_change(changes,
+                   &(Change){{stack->self[DIFF_OLD], stack->self[DIFF_NEW]}, true, id, false});
         for (int side = 0; changes->query.is_inclusive && side < DIFF_SIDES; side++)
             stacks->at[stack->parent].self[side] += stack->self[side];
     }
@@ -190,7 +192,10 @@ char *changes_format_share(const Change *change)
     if (!change->costs[DIFF_OLD] || !change->costs[DIFF_NEW])
         return g_strdup(has_grown(change) ? "new" : "gone");
     const double percent = 100 * (double)measure(change) / (double)change->costs[DIFF_OLD];
-    return g_strdup_printf("%s%.*f%%", get_sign(change), percent < 1 ? 2 : 1, percent);
+    int decimals = percent < 1 ? 2 : 1;
+    for (uint64_t scale = 100; percent * (double)scale < 1; scale *= 10)
+        decimals++;
+    return g_strdup_printf("%s%.*f%%", get_sign(change), decimals, percent);
 }
 
 void changes_put_figures(Grid *grid, const Change *change)
@@ -201,7 +206,8 @@ void changes_put_figures(Grid *grid, const Change *change)
     grid_put(grid, "new", GRID_FIGURE,
              is_known ? terminal_format_count(change->costs[DIFF_NEW]) : NULL);
     grid_put(grid, "change", GRID_FIGURE,
-             is_known ? changes_format_amount(change) : g_strdup("unknown"));
+             is_known ? view_mark_inexact(changes_format_amount(change), change->is_inexact)
+                      : g_strdup("unknown"));
     grid_put(grid, "%", GRID_FIGURE, is_known ? changes_format_share(change) : NULL);
     if (is_known && measure(change))
         grid_style_row(grid, has_grown(change) ? TERMINAL_RED : TERMINAL_GREEN);
@@ -239,5 +245,7 @@ json_object *changes_describe(const Changes *changes, const Change *change)
     g_autofree char *name = name_change(changes, change);
     members_put_text(record, "name", name);
     changes_describe_figures(record, change);
+    if (changes->query.is_inclusive)
+        members_put_flag(record, "inexact", change->is_inexact);
     return record;
 }

@@ -69,7 +69,7 @@ json_object *describe_row(const View *view, const Grouping *grouping, const Grou
     if (by == GROUP_FUNCTION) {
         members_put_text(record, "object",
                          profile->objects.at[profile->functions.at[row->function].object].path);
-        members_put(record, "inlined", json_object_new_boolean(row->is_inlined));
+        members_put_flag(record, "inlined", row->is_inlined);
         members_put_if_known(record, "calls", row->calls, row->is_called);
     }
     if (by == GROUP_THREAD)
@@ -81,8 +81,10 @@ json_object *describe_row(const View *view, const Grouping *grouping, const Grou
         members_put_if_known(record, "pid", pid, pid != 0);
     }
     records_put_costs(record, "self", profile, &row->self, grouping->events);
-    if (grouping->has_inclusive)
+    if (grouping->has_inclusive) {
         records_put_costs(record, "inclusive", profile, &row->inclusive, grouping->events);
+        members_put_flag(record, "inexact", row->inclusive.is_inexact);
+    }
     if (row->blocks) {
         describe_shares(record, view, grouping, row->blocks->shares);
         describe_blocks(record, view, row);

@@ -10,6 +10,7 @@ enum { USUAL_ROWS = 10, CULPRIT_ROWS = 5, MOST_QUERIES = 2 };
 
 typedef struct {
     View views[DIFF_SIDES];
+    ProfileCosts doubts[DIFF_SIDES];
     ViewFormat format;
     uint32_t top;
     GArray *gates;
@@ -143,6 +144,13 @@ static void print_changes(const Diff *diff, const Changes *changes)
     if (is_markdown && count > diff->top)
         putchar('\n');
     view_print_omitted(count - MIN(count, diff->top), stdout);
+    bool has_inexact = false;
+    for (guint index = 0; index < MIN(count, diff->top); index++)
+        has_inexact |= g_array_index(changes->list, Change, index).is_inexact;
+    if (has_inexact) {
+        putchar('\n');
+        view_explain_inexact();
+    }
 }
 
 static void print_verdicts(const Diff *diff)
@@ -208,7 +216,7 @@ static void print_records(const Diff *diff, const Changes *changes)
         members_put_text(record, "event", gate->event);
         members_put_text(record, "limit", strchr(gate->text, '=') + 1);
         changes_describe_figures(record, &gate->total);
-        members_put(record, "failed", json_object_new_boolean(gate->has_failed));
+        members_put_flag(record, "failed", gate->has_failed);
     }
     members_put_text(head, "by", keys[changes->query.by]);
     members_put_text(head, "event", changes->query.event);
@@ -233,7 +241,7 @@ static void load(Diff *diff, ViewOptions *options, char *const *files, int by)
     if (!profiles[DIFF_OLD]->flat != !profiles[DIFF_NEW]->flat && by <= GROUP_FUNCTION)
         options->input.hides_inlined = TRUE;
     options->input.is_gated = diff->gates->len > 0;
-    input_filter(&options->input, profiles, files, DIFF_SIDES);
+    input_filter(&options->input, profiles, files, DIFF_SIDES, diff->doubts);
     for (int side = 0; side < DIFF_SIDES; side++)
         diff->views[side] =
             view_make(profiles[side], files[side], view_wants_full_names(options, diff->format));
@@ -268,7 +276,7 @@ static int run_diff(char **arguments)
     load(&diff, &options, files, by);
     bool has_failed = false;
     for (guint index = 0; index < gates->len; index++)
-        has_failed |= gate_judge(&g_array_index(gates, Gate, index), diff.views);
+        has_failed |= gate_judge(&g_array_index(gates, Gate, index), diff.views, diff.doubts);
 
     ChangeQuery queries[MOST_QUERIES];
     const bool is_for_people = diff.format == VIEW_TEXT || diff.format == VIEW_MARKDOWN;

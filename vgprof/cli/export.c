@@ -119,7 +119,7 @@ static void load_profiles(Profile *profiles[STACK_SIDES], const Input *input, ch
                      "--format=callgrind does not",
                      names[side], format->name);
     }
-    input_filter(input, profiles, names, count);
+    input_filter(input, profiles, names, count, NULL);
 }
 
 static void check_event(const Profile *profile, ProfileEventId event, const char *role)
@@ -195,7 +195,9 @@ static int run_export(char **arguments)
     const Export export = {
         .profile = profile,
         .baseline = baseline,
-        .event = options.event ? cli_choose_event(profile, options.event) : PROFILE_IR,
+        .event = options.event ? cli_choose_event(profile, options.event)
+                 : input_selects_blocks(&input) && format->flags & TAKES_EVENT ? PROFILE_TOT_B
+                                                                               : PROFILE_IR,
         .threshold = percent / 100,
         .type_frames = options.types,
     };

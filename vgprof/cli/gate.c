@@ -31,23 +31,48 @@ GArray *gate_parse_all(char *const *texts)
     return gates;
 }
 
-bool gate_judge(Gate *gate, const View *views)
+static bool is_exceeded(const Gate *gate, long double old, long double new)
+{
+    const long double growth = new - old;
+    return gate->is_relative ? growth > 0 && (old <= 0 || growth * 100 / old > gate->limit)
+                             : growth > gate->limit;
+}
+
+/* As when the function of --toggle-collect has been renamed. */
+static bool counted_nothing(const View *view)
+{
+    return view->profile->events[PROFILE_IR].is_present && !view->totals.of[PROFILE_IR];
+}
+
+bool gate_judge(Gate *gate, const View *views, const ProfileCosts *doubts)
 {
     const Profile *new = views[DIFF_NEW].profile;
     const char *event = new->events[cli_choose_event(new, gate->event)].name;
     g_free(gate->event);
     gate->event = g_strdup(event);
+    long double slack[DIFF_SIDES];
     for (int side = 0; side < DIFF_SIDES; side++) {
         const int index = profile_find_event(views[side].profile, event);
         if (index < 0)
             cli_fail("%s: it has no %s", views[side].name, event);
         view_require_known(&views[side], index);
+        slack[side] = doubts[side].of[index];
     }
     gate->total = changes_of_total(views, event);
-    const long double old = gate->total.costs[DIFF_OLD];
-    const long double growth = gate->total.costs[DIFF_NEW] - old;
-    gate->has_failed = gate->is_relative ? growth > 0 && (!old || growth * 100 / old > gate->limit)
-                                         : growth > gate->limit;
+    const uint64_t *costs = gate->total.costs;
+    if (!costs[DIFF_NEW] && !doubts[DIFF_NEW].of[PROFILE_IR] && counted_nothing(&views[DIFF_NEW]))
+        cli_fail("%s: nothing was counted, so --fail-above=%s cannot be judged",
+                 views[DIFF_NEW].name, gate->text);
+    gate->has_failed =
+        is_exceeded(gate, costs[DIFF_OLD] + slack[DIFF_OLD], costs[DIFF_NEW] - slack[DIFF_NEW]);
+    if (gate->has_failed !=
+        is_exceeded(gate, costs[DIFF_OLD] - slack[DIFF_OLD], costs[DIFF_NEW] + slack[DIFF_NEW]))
+        cli_fail(
+            "--fail-above=%s cannot be judged, since the filters cannot tell %s apart exactly: %s",
+            gate->text, event,
+            strcmp(event, "Ir") == 0
+                ? "name functions that are not inlined"
+                : "cut sizes at a power of two, as in --min-size=1025 or --max-size=1024");
     return gate->has_failed;
 }
 

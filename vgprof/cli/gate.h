@@ -16,9 +16,9 @@ typedef struct {
 /* A Gate for each of the NULL-terminated `texts`, which must outlive them. `texts` may be NULL. */
 GArray *gate_parse_all(char *const *texts);
 
-/* Sets `total` and `has_failed`, and returns the latter. A gate on what is not known is an error:
- * to pass it would be a guess. */
-bool gate_judge(Gate *gate, const View *views);
+/* Sets `total` and `has_failed`, and returns the latter. `views` and `doubts` (see filter_apply)
+ * are by side. A gate on what is not known is an error: to pass it would be a guess. */
+bool gate_judge(Gate *gate, const View *views, const ProfileCosts *doubts);
 
 /* "Ir changed by +1,234 (+5.0%), above the limit of 2%". Free with g_free. */
 char *gate_explain(const Gate *gate);

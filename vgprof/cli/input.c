@@ -214,7 +214,8 @@ static void mark_system(Filter *filter, const Profile *profile)
             !(profile->functions.at[id].flags & (PROFILE_FUNCTION_USER | PROFILE_FUNCTION_REGION));
 }
 
-void input_filter(const Input *input, Profile **profiles, char *const *names, size_t count)
+void input_filter(const Input *input, Profile **profiles, char *const *names, size_t count,
+                  ProfileCosts *doubts)
 {
     if (!input_has_filters(input))
         return;
@@ -240,7 +241,7 @@ void input_filter(const Input *input, Profile **profiles, char *const *names, si
         if (!profiles[index]->flat) {
             g_autoptr(Profile) whole = profiles[index];
             profile_intern_name(whole, &whole->notes.any, note);
-            profiles[index] = filter_apply(whole, &filters[index]);
+            profiles[index] = filter_apply(whole, &filters[index], doubts ? &doubts[index] : NULL);
         }
         filter_clear(&filters[index]);
     }
@@ -251,6 +252,6 @@ Profile *input_load(const Input *input, char *const *files)
     g_auto(GStrv) chosen = input_choose_files(files);
     g_autofree char *name = input_name_files(chosen);
     Profile *profile = input_read(chosen);
-    input_filter(input, &profile, &name, 1);
+    input_filter(input, &profile, &name, 1, NULL);
     return profile;
 }

@@ -50,8 +50,10 @@ char *input_name_files(char *const *files);
 Profile *input_read(char *const *files);
 
 /* Replaces each of `count` profiles by what the filters leave of it; `names` are for messages. A
- * pattern need match in only one of them. */
-void input_filter(const Input *input, Profile **profiles, char *const *names, size_t count);
+ * pattern need match in only one of them. `doubts` is NULL, or has an entry for each: see
+ * filter_apply. */
+void input_filter(const Input *input, Profile **profiles, char *const *names, size_t count,
+                  ProfileCosts *doubts);
 
 /* Says that `pattern` matches nothing, and what may have been meant. Free with g_free. */
 char *input_explain_mismatch(const Profile *profile, PatternSubject subject, const char *pattern);

@@ -17,8 +17,10 @@ static const char *spell(json_object *value)
 
 static void append_csv_text(GString *line, const char *text)
 {
-    /* A spreadsheet would run a cell that begins with one of these as a formula. */
-    const bool is_formula = *text && strchr("=+-@\t\r", *text);
+    /* A spreadsheet would run a cell that begins with one of these as a formula, and may trim
+     * spaces first. */
+    const char first = text[strspn(text, " ")];
+    const bool is_formula = first && strchr("=+-@\t\r\n", first);
     const bool is_quoted = is_formula || strpbrk(text, ",;\"\t\r\n");
     g_autoptr(GString) cell = g_string_new(text);
     g_string_replace(cell, "\"", "\"\"", 0);

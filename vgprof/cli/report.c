@@ -60,14 +60,21 @@ static void print_text(const Report *report)
 {
     g_autoptr(Grid) grid = grid_new();
     uint32_t count = 0;
-    for (uint32_t index = 0; index < report->grouping->count; index++)
-        if (has_cost(report, &report->grouping->rows[index]) && count++ < report->top)
-            put_row(grid, report, &report->grouping->rows[index]);
+    bool has_inexact = false;
+    for (uint32_t index = 0; index < report->grouping->count; index++) {
+        const GroupRow *row = &report->grouping->rows[index];
+        if (has_cost(report, row) && count++ < report->top) {
+            put_row(grid, report, row);
+            has_inexact |= row->inclusive.is_inexact;
+        }
+    }
     view_print_head(report->view, &report->events);
     if (count)
         putchar('\n');
     grid_print(grid, stdout);
     view_print_omitted(count - MIN(count, report->top), stdout);
+    if (has_inexact && (report->is_inclusive || report->events.count == 1))
+        view_explain_inexact();
 }
 
 /* A large profile has its plain table by function ready made. */

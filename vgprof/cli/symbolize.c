@@ -40,7 +40,7 @@ static bool write_threads(const Profile *profile, CallgrindOptions format, const
     for (uint32_t id = 1; id < profile->threads.count; id++) {
         g_auto(Filter) filter = {0};
         filter_get_marks(&filter, profile, PATTERN_THREAD, FILTER_FOCUS)[id] = true;
-        g_autoptr(Profile) part = filter_apply(profile, &filter);
+        g_autoptr(Profile) part = filter_apply(profile, &filter, NULL);
         format.thread = profile->threads.at[id].number;
         g_autofree char *name = g_strdup_printf("%s-%02u", path, format.thread);
         if (!callgrind_write_file(part, &format, name, error))

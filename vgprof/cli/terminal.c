@@ -86,7 +86,8 @@ char *terminal_clean(const char *text)
     GString *clean = g_string_sized_new(strlen(text));
     while (*text) {
         const gunichar character = g_utf8_get_char_validated(text, -1);
-        if (!g_unichar_validate(character) || g_unichar_iscntrl(character)) {
+        if (!g_unichar_validate(character) || g_unichar_iscntrl(character) ||
+            g_unichar_type(character) == G_UNICODE_FORMAT) {
             g_string_append_printf(clean, "\\x%02x", (unsigned char)*text++);
             continue;
         }

@@ -202,13 +202,20 @@ char *view_name_shares(const View *view, const Grouping *grouping, const GroupRo
     return g_strdup_printf("%s +%u more", first, shares->len - 1);
 }
 
+char *view_mark_inexact(char *figure, bool is_inexact)
+{
+    g_autofree char *plain = figure;
+    return g_strconcat(is_inexact ? "? " : "", plain, NULL);
+}
+
 char *view_format_cost(const View *view, const GroupCosts *costs, uint32_t event, bool in_units)
 {
     if (!group_is_known(costs, event))
         return g_strdup("unknown");
-    if (in_units && view->profile->events[event].unit == PROFILE_BYTES)
-        return terminal_format_bytes(costs->of[event]);
-    return terminal_format_count(costs->of[event]);
+    const bool is_size = in_units && view->profile->events[event].unit == PROFILE_BYTES;
+    return view_mark_inexact(
+        (is_size ? terminal_format_bytes : terminal_format_count)(costs->of[event]),
+        costs->is_inexact);
 }
 
 char *view_format_share(const View *view, const GroupCosts *costs, uint32_t event)
@@ -260,6 +267,13 @@ void view_print_head(const View *view, const ViewEvents *events)
                            total);
     }
     view_print_notes(view, stdout);
+}
+
+void view_explain_inexact(void)
+{
+    terminal_wrap(stdout, TERMINAL_FAINT,
+                  "A cost with ? may be far off: in a recursion, only real functions have exact "
+                  "inclusive costs.");
 }
 
 void view_print_omitted(uint32_t count, FILE *stream)

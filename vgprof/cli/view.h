@@ -98,6 +98,8 @@ char *view_name_share(const View *view, const Grouping *grouping, uint32_t id);
 /* A site's types, or a type's evidence: the one with most bytes, and how many others there are. */
 char *view_name_shares(const View *view, const Grouping *grouping, const GroupRow *row);
 
+/* Takes over `figure`, and puts "?" before it if `is_inexact`. */
+char *view_mark_inexact(char *figure, bool is_inexact);
 /* The figure, or "unknown". With `in_units`, bytes are rounded to KiB and so on. */
 char *view_format_cost(const View *view, const GroupCosts *costs, uint32_t event, bool in_units);
 /* Its share of the total, or NULL if either is unknown. */
@@ -112,6 +114,8 @@ void view_print_title(const View *view, FILE *stream);
 /* The title, the total of each of the events, and the notes. */
 void view_print_head(const View *view, const ViewEvents *events);
 void view_print_notes(const View *view, FILE *stream);
+/* Says on stdout what the mark of view_mark_inexact means. */
+void view_explain_inexact(void);
 /* If `count` is not 0, says that so many rows were left out. */
 void view_print_omitted(uint32_t count, FILE *stream);
 

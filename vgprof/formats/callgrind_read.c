@@ -2,6 +2,8 @@
 
 #include <string.h>
 
+#include "symbols/demangle.h"
+
 /* Who wrote the file, where that changes its meaning. */
 typedef enum {
     BY_OTHER,
@@ -74,7 +76,11 @@ static Name intern_function(const Reader *reader, char *name, Name object, Name 
         mark && mark > name && g_ascii_string_to_unsigned(mark + 1, 10, 2, UINT32_MAX, NULL, NULL);
     if (is_reentered)
         *mark = '\0';
-    const ProfileFunction function = {.name = name, .object = object.id, .file = file.id};
+    /* Callgrind leaves D's symbols as they are, and with --demangle=no those of C++ too. */
+    const bool is_mangled = g_str_has_prefix(name, "_D") || g_str_has_prefix(name, "_Z");
+    g_autofree char *demangled = is_mangled ? symbols_demangle(name) : NULL;
+    const ProfileFunction function = {
+        .name = demangled ? demangled : name, .object = object.id, .file = file.id};
     return (Name){profile_intern_function(reader->profile, &function), is_reentered};
 }
 

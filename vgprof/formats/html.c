@@ -154,8 +154,7 @@ static json_object *describe_timeline(const Profile *profile)
     members_put_number(timeline, "peakTime",
                        MAX(process->peak_time, process->start_time) - process->start_time);
     members_put_number(timeline, "peakBytes", process->peak_bytes);
-    json_object_object_add(timeline, "hasMore",
-                           json_object_new_boolean(export_timeline_has_more(profile, id)));
+    members_put_flag(timeline, "hasMore", export_timeline_has_more(profile, id));
     return timeline;
 }
 

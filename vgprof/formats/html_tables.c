@@ -127,8 +127,10 @@ static json_object *describe_figures(const Grouping *grouping, const GroupRow *r
                                describe_costs(grouping, &row->inclusive, events));
         json_object_object_add(entry, "calls",
                                row->is_called ? json_object_new_uint64(row->calls) : NULL);
+        if (row->inclusive.is_inexact)
+            members_put_flag(entry, "inexact", true);
         if (row->is_inlined)
-            json_object_object_add(entry, "inlined", json_object_new_boolean(true));
+            members_put_flag(entry, "inlined", true);
     }
     return entry;
 }
@@ -199,7 +201,7 @@ static json_object *describe_table(const HtmlSide sides[STACK_SIDES], uint64_t e
 
     json_object *table = json_object_new_object();
     members_put_text(table, "title", title);
-    json_object_object_add(table, "ofHeap", json_object_new_boolean(by != GROUP_FUNCTION));
+    members_put_flag(table, "ofHeap", by != GROUP_FUNCTION);
     members_put_number(table, "omitted", pairs->len - json_object_array_length(rows));
     json_object_object_add(table, "rows", rows);
     return table;

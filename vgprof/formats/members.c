@@ -26,6 +26,11 @@ void members_put_number(json_object *object, const char *key, uint64_t number)
     members_put(object, key, json_object_new_uint64(number));
 }
 
+void members_put_flag(json_object *object, const char *key, bool flag)
+{
+    members_put(object, key, json_object_new_boolean(flag));
+}
+
 void members_put_if_known(json_object *object, const char *key, uint64_t number, bool is_known)
 {
     members_put(object, key, is_known ? json_object_new_uint64(number) : NULL);

@@ -11,6 +11,7 @@ void members_put(json_object *object, const char *key, json_object *value);
 /* The text is made valid UTF-8; NULL is null. */
 void members_put_text(json_object *object, const char *key, const char *text);
 void members_put_number(json_object *object, const char *key, uint64_t number);
+void members_put_flag(json_object *object, const char *key, bool flag);
 void members_put_if_known(json_object *object, const char *key, uint64_t number, bool is_known);
 
 /* These add an empty array to an object, or an empty object to an array, and return it. */

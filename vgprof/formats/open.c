@@ -90,7 +90,7 @@ static GBytes *read_file(const char *path, GError **error)
 
 Profile *formats_open_profile(const char *path, GError **error)
 {
-    g_autoptr(GBytes) contents = read_file(path, error);
+    g_autoptr(GBytes) contents = read_file(strcmp(path, "-") == 0 ? "/dev/stdin" : path, error);
     Profile *profile = NULL;
     if (contents) {
         const size_t size = g_bytes_get_size(contents);

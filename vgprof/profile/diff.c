@@ -168,11 +168,12 @@ static void key_by_name_and_line(GString *key, const Matcher *matcher, int side,
     g_string_append_printf(key, "\n%u", locate_item(matcher, side, item).line);
 }
 
-/* Callgrind also keeps the suffixes that a compiler gives to its copies of a function. */
+/* Callgrind also keeps the suffixes that a compiler gives to its copies of a function, and a
+ * symbol's version. */
 static void key_without_parameters(GString *key, const Matcher *matcher, int side, uint32_t item)
 {
-    static const char *const suffixes[] = {" [clone ", ".constprop.", ".isra.", ".part.",
-                                           ".lto_priv."};
+    static const char *const suffixes[] = {" [clone ", ".constprop.", ".isra.",
+                                           ".part.",   ".lto_priv.",  "@"};
     g_autofree char *original = g_strdup(matcher->profiles[side]->functions.at[item].name);
     for (size_t index = 0; matcher->profiles[side]->flat && index < G_N_ELEMENTS(suffixes);
          index++) {
@@ -184,16 +185,26 @@ static void key_without_parameters(GString *key, const Matcher *matcher, int sid
     append_stable_name(key, name);
 }
 
+/* A function with no symbol is "libz.so.1+0x3430" here, and "0x0000000000003430" to callgrind. */
+static void key_by_address(GString *key, const Matcher *matcher, int side, uint32_t item)
+{
+    const Profile *profile = matcher->profiles[side];
+    const ProfileFunction *function = &profile->functions.at[item];
+    const char *address = g_strrstr(function->name, "0x");
+    if (!address || !function->object ||
+        !(address == function->name || function->flags & PROFILE_FUNCTION_UNNAMED))
+        return;
+    g_string_append(key, address + 2 + strspn(address + 2, "0"));
+    append_basename(key, profile->objects.at[function->object].path);
+}
+
 uint32_t *diff_match_functions(const Profile *old, const Profile *new)
 {
     static const Pass passes[] = {
-        {key_by_name_and_paths, false},
-        {key_by_name_and_object, false},
-        {key_by_name_and_line, false},
-        {key_by_name_and_file, true},
-        {key_by_name, false},
-        {key_without_parameters, false},
-        {0},
+        {key_by_name_and_paths, false}, {key_by_name_and_object, false},
+        {key_by_name_and_line, false},  {key_by_name_and_file, true},
+        {key_by_name, false},           {key_without_parameters, false},
+        {key_by_address, false},        {0},
     };
     Matcher matcher = {
         .profiles = {old, new},
@@ -280,7 +291,8 @@ bool diff_is_of_one_run(const Profile *old, const Profile *new)
         return false;
     const ProfileProcess *first = &old->processes.at[1];
     const ProfileProcess *second = &new->processes.at[1];
-    return first->pid && first->pid == second->pid && first->part != second->part;
+    return first->pid && first->pid == second->pid && first->identity == second->identity &&
+           first->part != second->part;
 }
 
 static const Pass *choose_passes(const Grouping *old, const Grouping *new)

@@ -42,7 +42,8 @@ Profile *digest_new(const Profile *profile)
         total->calls = row->calls;
         digest->functions.at[row->function].flags |=
             (row->is_called ? 0 : PROFILE_FUNCTION_NEVER_CALLED) |
-            (row->is_inlined ? PROFILE_FUNCTION_INLINED : 0);
+            (row->is_inlined ? PROFILE_FUNCTION_INLINED : 0) |
+            (row->inclusive.is_inexact ? PROFILE_FUNCTION_INEXACT : 0);
     }
     return digest;
 }

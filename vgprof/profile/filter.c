@@ -38,6 +38,7 @@ typedef struct {
     Target *targets; /* by old context */
     uint32_t *threads;
     TABLE(Host) hosts; /* those that lose their lines */
+    ProfileCosts doubts;
 } Rewrite;
 
 void filter_clear(Filter *filter)
@@ -285,6 +286,7 @@ static void note_unsplit(Rewrite *rewrite)
         if (is_named[id] && scope->parent && !is_named[scope->parent])
             instructions += unsplit[id];
     }
+    rewrite->doubts.of[PROFILE_IR] = instructions;
     if (instructions)
         profile_add_note(rewrite->new,
                          "%" PRIu64
@@ -312,7 +314,6 @@ static void copy_heap(Rewrite *rewrite)
 {
     const Filter *filter = rewrite->filter;
     Profile *new = rewrite->new;
-    uint64_t doubtful_blocks = 0;
     for (uint32_t id = 1; id < rewrite->old->heap.count; id++) {
         ProfileHeapRow row = rewrite->old->heap.at[id];
         if (!(rewrite->fates[row.context] & IS_KEPT) || filter->dropped_heaps >> row.heap & 1 ||
@@ -331,12 +332,13 @@ static void copy_heap(Rewrite *rewrite)
             if (largest < filter->least_size || smallest > filter->greatest_size)
                 continue;
             if (smallest < filter->least_size || largest > filter->greatest_size)
-                doubtful_blocks += row.costs[PROFILE_TOT_BK];
+                profile_add_costs(new, rewrite->doubts.of, row.costs);
         }
         row.location = move_location(rewrite, row.context, row.location);
         row.context = find_bearer(rewrite, row.context).id;
         profile_add_heap_row(new, &row);
     }
+    const uint64_t doubtful_blocks = rewrite->doubts.of[PROFILE_TOT_BK];
     if (doubtful_blocks)
         profile_add_note(new,
                          "Sizes between two powers of two are counted together, so some of %" PRIu64
@@ -356,7 +358,7 @@ static void trim_timeline(Rewrite *rewrite)
     new->timeline.count = count;
 }
 
-Profile *filter_apply(const Profile *profile, const Filter *filter)
+Profile *filter_apply(const Profile *profile, const Filter *filter, ProfileCosts *doubts)
 {
     g_autofree uint8_t *fates = g_new0(uint8_t, profile->contexts.count);
     g_autofree Target *targets = g_new0(Target, profile->contexts.count);
@@ -378,5 +380,7 @@ Profile *filter_apply(const Profile *profile, const Filter *filter)
     trim_timeline(&rewrite);
     table_clear(&rewrite.hosts.any);
     profile_drop_indexes(rewrite.new);
+    if (doubts)
+        *doubts = rewrite.doubts;
     return rewrite.new;
 }

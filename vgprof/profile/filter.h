@@ -35,7 +35,9 @@ G_DEFINE_AUTO_CLEANUP_CLEAR_FUNC(Filter, filter_clear)
 bool *filter_get_marks(Filter *filter, const Profile *profile, PatternSubject subject,
                        FilterAction action);
 
-/* `profile` has stacks. The result does not depend on it, and has its ids but for contexts. */
-Profile *filter_apply(const Profile *profile, const Filter *filter);
+/* `profile` has stacks. The result does not depend on it, and has its ids but for contexts.
+ * Unless it is NULL, `doubts` gets by how much each of the result's totals may be off, either way.
+ */
+Profile *filter_apply(const Profile *profile, const Filter *filter, ProfileCosts *doubts);
 
 #endif

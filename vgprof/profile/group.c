@@ -156,8 +156,16 @@ static void sum_inclusive(Builder *builder, const uint32_t *of_line, const uint3
         of_scope[id] = find_call_row(builder, profile->scopes.at[scope->parent].function,
                                      scope->location, scope->function);
     }
+    g_autofree uint32_t *of_recursion = g_new0(uint32_t, profile->recursions.count);
+    for (uint32_t id = 1; id < profile->recursions.count; id++) {
+        const ProfileRecursion *call = &profile->recursions.at[id];
+        of_recursion[id] =
+            find_call_row(builder, profile->contexts.at[call->caller].function, call->location,
+                          profile->contexts.at[call->callee].function);
+    }
 
-    const InclusiveRows rows = {builder->drafts.count, of_context, of_scope, of_line, of_heap_row};
+    const InclusiveRows rows = {builder->drafts.count, of_context, of_scope,
+                                of_recursion,          of_line,    of_heap_row};
     g_autofree InclusiveCost *costs = inclusive_sum(profile, &rows);
     for (uint32_t id = 1; id < builder->drafts.count; id++) {
         GroupRow *row = get_figures(builder, id);
@@ -168,6 +176,7 @@ static void sum_inclusive(Builder *builder, const uint32_t *of_line, const uint3
         for (int heap = 0; heap < PROFILE_HEAP_COUNT; heap++)
             heaps |= (costs[id].of_heap[heap] > 0) << heap;
         row->inclusive.unknown = stacks_find_unknown_events(profile, heaps);
+        row->inclusive.is_inexact = costs[id].is_inexact;
     }
 }
 
@@ -289,6 +298,7 @@ static void sum_flat(Builder *builder)
         const uint32_t flags = builder->profile->functions.at[total->function].flags;
         row->is_called = !flat->calls_unknown && !(flags & PROFILE_FUNCTION_NEVER_CALLED);
         row->is_inlined = flags & PROFILE_FUNCTION_INLINED;
+        row->inclusive.is_inexact = flags & PROFILE_FUNCTION_INEXACT;
     }
 }
 

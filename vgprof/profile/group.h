@@ -36,6 +36,7 @@ extern const char *const group_heap_names[];
 typedef struct {
     uint64_t *of;     /* by event */
     uint64_t unknown; /* a bit for each event whose figure is not known */
+    bool is_inexact;  /* of an inclusive cost; see inclusive.h */
 } GroupCosts;
 
 static inline bool group_is_known(const GroupCosts *costs, uint32_t event)

@@ -22,6 +22,8 @@ typedef struct {
     uint32_t *depths;         /* by row: how often it is on the stack */
     uint32_t *first_heap_row; /* by context */
     uint32_t *next_heap_row;
+    uint32_t *first_recursion; /* by context: those whose caller and callee part there */
+    uint32_t *next_recursion;
     TABLE(Remainder) remainders;
     uint32_t *first_remainder; /* by host; those that may be counted twice are unlinked */
 } Walk;
@@ -87,12 +89,45 @@ static void drop_covered_remainders(Walk *walk, uint32_t host)
     for (uint32_t *link = &walk->first_remainder[host]; *link;) {
         Remainder *remainder = &walk->remainders.at[*link];
         if (walk->depths[remainder->row]) {
+            walk->costs[remainder->row].is_inexact |= remainder->instructions > 0;
             remainder->instructions = 0;
             *link = remainder->next;
         } else {
             link = &remainder->next;
         }
     }
+}
+
+static uint32_t find_fork(const Profile *profile, const ProfileRecursion *recursion)
+{
+    uint32_t one = recursion->caller;
+    uint32_t other = recursion->callee;
+    while (one != other) {
+        uint32_t *later = one > other ? &one : &other;
+        *later = profile->contexts.at[*later].parent;
+    }
+    return one;
+}
+
+static void doubt_row(const Walk *walk, uint32_t row)
+{
+    walk->costs[row].is_inexact |= walk->depths[row] == 0;
+}
+
+/* The call's costs went down one side of `fork`, and were spent on the other. */
+static void doubt_recursion(const Walk *walk, uint32_t id, uint32_t fork)
+{
+    const ProfileContext *contexts = walk->profile->contexts.at;
+    const ProfileRecursion *recursion = &walk->profile->recursions.at[id];
+    const uint32_t row = walk->rows->of_recursion[id];
+    if (contexts[recursion->callee].parent == recursion->caller &&
+        walk->rows->of_context[recursion->callee] == row)
+        return;
+    doubt_row(walk, row);
+    const uint32_t ends[] = {recursion->caller, recursion->callee};
+    for (size_t side = 0; side < G_N_ELEMENTS(ends); side++)
+        for (uint32_t context = ends[side]; context != fork; context = contexts[context].parent)
+            doubt_row(walk, walk->rows->of_context[context]);
 }
 
 static void enter_context(void *data, uint32_t id)
@@ -102,6 +137,8 @@ static void enter_context(void *data, uint32_t id)
     enter_row(walk, walk->rows->of_context[id]);
     if (context->kind == PROFILE_CALL)
         drop_covered_remainders(walk, context->function);
+    for (uint32_t next = walk->first_recursion[id]; next; next = walk->next_recursion[next])
+        doubt_recursion(walk, next, id);
     walk->passed.of[PROFILE_IR] += context->instructions;
     for (uint32_t next = walk->first_heap_row[id]; next; next = walk->next_heap_row[next]) {
         const ProfileHeapRow *heap_row = &walk->profile->heap.at[next];
@@ -130,6 +167,13 @@ InclusiveCost *inclusive_sum(const Profile *profile, const InclusiveRows *rows)
         next_heap_row[id] = first_heap_row[profile->heap.at[id].context];
         first_heap_row[profile->heap.at[id].context] = id;
     }
+    g_autofree uint32_t *first_recursion = g_new0(uint32_t, profile->contexts.count);
+    g_autofree uint32_t *next_recursion = g_new0(uint32_t, profile->recursions.count);
+    for (uint32_t id = 1; id < profile->recursions.count; id++) {
+        const uint32_t fork = find_fork(profile, &profile->recursions.at[id]);
+        next_recursion[id] = first_recursion[fork];
+        first_recursion[fork] = id;
+    }
 
     Walk walk = {
         .profile = profile,
@@ -138,6 +182,8 @@ InclusiveCost *inclusive_sum(const Profile *profile, const InclusiveRows *rows)
         .depths = depths,
         .first_heap_row = first_heap_row,
         .next_heap_row = next_heap_row,
+        .first_recursion = first_recursion,
+        .next_recursion = next_recursion,
         .first_remainder = first_remainder,
     };
     TABLE_INIT(walk.remainders, offsetof(Remainder, next));

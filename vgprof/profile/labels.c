@@ -3,6 +3,7 @@
 
 #include "profile/profile.h"
 
+#include <inttypes.h>
 #include <string.h>
 
 typedef enum { BY_FILE_NAME, BY_LINE, BY_OBJECT, BY_EVERYTHING, BY_ID, QUALIFIER_COUNT } Qualifier;
@@ -104,11 +105,35 @@ static void note_missing_symbols(const Profile *profile, GStrvBuilder *notes)
     }
 }
 
+bool profile_is_interim(const ProfileProcess *process)
+{
+    return *process->trigger && strcmp(process->trigger, "Program termination") != 0;
+}
+
+static void note_part_of_run(const Profile *profile, GStrvBuilder *notes)
+{
+    const ProfileProcess *process = &profile->processes.at[profile->processes.count - 1];
+    if (profile->processes.count != 2 ||
+        !(profile_is_interim(process) || (process->part > 1 && process->start_time)))
+        return;
+    g_autoptr(GString) note = g_string_new("This is a part of a run");
+    if (process->end_time)
+        g_string_append_printf(note, ", from instruction %" PRIu64 " to %" PRIu64,
+                               process->start_time, process->end_time);
+    g_string_append_printf(note, ". It ends with dump %u: %s.", process->part, process->trigger);
+    /* A digest has it stored. */
+    for (uint32_t id = 1; id < profile->notes.count; id++)
+        if (strcmp(profile->notes.at[id], note->str) == 0)
+            return;
+    g_strv_builder_add(notes, note->str);
+}
+
 char **profile_list_notes(const Profile *profile)
 {
     g_autoptr(GStrvBuilder) notes = g_strv_builder_new();
     for (uint32_t id = 1; id < profile->notes.count; id++)
         g_strv_builder_add(notes, profile->notes.at[id]);
+    note_part_of_run(profile, notes);
     note_missing_symbols(profile, notes);
     return g_strv_builder_end(notes);
 }

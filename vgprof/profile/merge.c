@@ -10,6 +10,7 @@ typedef struct {
     uint32_t id; /* in the sum */
     Keep live;
     Keep peak;
+    bool is_same_dump; /* as one that the sum has, though perhaps with other threads */
 } ProcessMatch;
 
 /* Each array gives the sum's id for an id of `other`. */
@@ -121,7 +122,8 @@ static ProcessMatch merge_process(Profile *sum, ProfileProcess theirs)
 
     ProfileProcess *ours = &sum->processes.at[id];
     ProcessMatch match = {id, keep_greater(ours->part, theirs.part),
-                          keep_greater(ours->peak_bytes, theirs.peak_bytes)};
+                          keep_greater(ours->peak_bytes, theirs.peak_bytes),
+                          theirs.identity && ours->part == theirs.part};
     if (match.peak == KEEP_BOTH)
         match.peak = keep_greater(ours->peak_part, theirs.peak_part);
     if (match.live == KEEP_THEIRS) {
@@ -189,10 +191,20 @@ static uint32_t merge_thread(const Merger *merger, uint32_t other_id)
     return id;
 }
 
+/* As when a pattern of file names takes in the result of an earlier merge. */
+static void note_repeated_root(const Merger *merger, uint32_t other_thread)
+{
+    const uint32_t process = merger->other->threads.at[other_thread].process;
+    if (merger->processes[process].is_same_dump)
+        profile_add_note(merger->sum, "A process is in more than one of the files that were added "
+                                      "up, so its costs may be counted twice.");
+}
+
 static void merge_contexts(Merger *merger)
 {
     Profile *sum = merger->sum;
     const Profile *other = merger->other;
+    const uint32_t known = sum->contexts.count;
     merger->contexts = g_new0(uint32_t, other->contexts.count);
     for (uint32_t id = 1; id < other->contexts.count; id++) {
         ProfileContext context = other->contexts.at[id];
@@ -203,6 +215,8 @@ static void merge_contexts(Merger *merger)
         else
             context.location = merger->locations[context.location];
         const uint32_t merged = merger->contexts[id] = table_intern(&sum->contexts.any, &context);
+        if (context.kind == PROFILE_ROOT && merged < known)
+            note_repeated_root(merger, other->contexts.at[id].thread);
         sum->contexts.at[merged].calls += context.calls;
         sum->contexts.at[merged].instructions += context.instructions;
     }
@@ -373,8 +387,7 @@ bool profile_has_whole_runs(const Profile *profile)
 {
     for (uint32_t id = 1; id < profile->processes.count; id++) {
         const ProfileProcess *process = &profile->processes.at[id];
-        if (process->part > 1 ||
-            (*process->trigger && strcmp(process->trigger, "Program termination") != 0))
+        if (process->part > 1 || profile_is_interim(process))
             return false;
     }
     return true;

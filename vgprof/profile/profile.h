@@ -87,6 +87,7 @@ typedef enum {
     /* Only in a digest (see digest.h): what the contexts said of the function. */
     PROFILE_FUNCTION_NEVER_CALLED = 1 << 16,
     PROFILE_FUNCTION_INLINED = 1 << 17,
+    PROFILE_FUNCTION_INEXACT = 1 << 18,
 } ProfileFunctionFlag;
 
 /* A function of the source: its inlined and out-of-line copies in one object are one. */
@@ -372,8 +373,11 @@ uint8_t *profile_rank_namesakes(const Profile *profile);
  * object in brackets. Entry 0 is "". Free with g_strfreev. */
 char **profile_unique_names(const Profile *profile);
 
-/* The sentences that a reader must see: those stored, and which objects lack symbols and how much
- * cost that hides. Free with g_strfreev. */
+/* Whether the process went on after its latest dump. */
+bool profile_is_interim(const ProfileProcess *process);
+
+/* The sentences that a reader must see: those stored, whether it is only a part of a run, and which
+ * objects lack symbols and how much cost that hides. Free with g_strfreev. */
 char **profile_list_notes(const Profile *profile);
 
 #endif

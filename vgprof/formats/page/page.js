@@ -296,6 +296,15 @@ function columnsOf(table, event) {
 }
 
 function drawCell(row, column) {
+  const cell = drawValue(row, column);
+  if (column.title === "Inclusive" && (row.inexact || row.before?.inexact)) {
+    cell.prepend("? ");
+    cell.title += ", but it may be far off: the function is inlined in a recursion";
+  }
+  return cell;
+}
+
+function drawValue(row, column) {
   if (column.text) {
     const title = column.title === "Name" ? row.full ?? row.name : column.text(row);
     return element("td", { className: "text", title }, column.text(row));
