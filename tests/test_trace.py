@@ -120,6 +120,24 @@ def test_the_sums_of_a_random_program(seed):
     check_sums(dump)
 
 
+def test_the_sums_of_a_pool_in_static_memory():
+    source = write(
+        "pool.c",
+        """
+        #include <valgrind/valgrind.h>
+        static char pool[64];
+        int main(void)
+        {
+            VALGRIND_MALLOCLIKE_BLOCK(pool, 24, 0, 0);
+            VALGRIND_FREELIKE_BLOCK(pool, 0);
+        }
+        """,
+    )
+    (dump,) = traced(build(source, "-O2"))
+    assert outline(events_of(dump.path, "--region=main")) == "main( +24 -24 )"
+    check_sums(dump)
+
+
 def test_the_sums_when_the_tree_outgrows_its_memory():
     source = write(
         "wide.c",

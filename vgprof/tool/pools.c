@@ -12,6 +12,7 @@
 #include "tool/recorder.h"
 #include "tool/request.h"
 #include "tool/thread.h"
+#include "tool/trace.h"
 #include "tool/type_name.h"
 
 typedef struct {
@@ -91,6 +92,7 @@ static const Node *enter_request(Bool allocates)
     const Place place = code_locate(VG_(get_IP)(running_thread->id) - REQUEST_LENGTH);
     tree_enter(site_intern(&place, REQUEST_LENGTH, False, SITE_DIRECT, 0), 0, functions[allocates]);
     const Node *const node = cpu.node;
+    trace_enter_and_exit();
     tree_move_to(requester);
     return node;
 }

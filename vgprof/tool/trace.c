@@ -278,6 +278,15 @@ void trace_enter(Bool is_call)
     catch_up(0);
 }
 
+void trace_enter_and_exit(void)
+{
+    if (!trace_follows_calls)
+        return;
+    Trail *const trail = catch_up(0);
+    enter(trail, True);
+    end_step(trail);
+}
+
 void trace_unwind_to(const Frame *top)
 {
     if (!trace_follows_calls)

@@ -20,6 +20,9 @@ void trace_catch_up(void);
 /* The running context has just been entered. `is_call`: and counted as a call. */
 void trace_enter(Bool is_call);
 
+/* The same for a call that runs no code, and so ends at once. */
+void trace_enter_and_exit(void);
+
 /* The stack's top is this frame now. */
 void trace_unwind_to(const Frame *top);
 
