@@ -145,3 +145,20 @@ def test_a_function_with_no_symbol_matches_callgrinds():
     valgrind("--callgrind-out-file=old", stripped, tool="callgrind")
     rows = as_json("diff", "old", profile(stripped).path)["rows"]
     assert all(units(row["change"]) == 0 for row in rows), rows[:4]
+
+
+def test_an_earlier_runs_trace_is_not_shown_as_this_ones(phases):
+    valgrind("--vgprof-out-file=out", "--trace=calls", phases)
+    assert "t_second {" in vgprof("trace").stdout
+    assert "vgprof trace" in vgprof("report", "trace.out", status=2).stderr
+    valgrind("--vgprof-out-file=out", phases)
+    assert "from another run" in vgprof("trace", "out", status=2).stderr
+    assert "t_second {" in vgprof("trace", "trace.out").stdout
+
+
+def test_callers_counts_the_rows_that_it_leaves_out(phases):
+    path = profile(phases).path
+    everything = as_json("callers", "t_*", path)
+    some = as_json("callers", "t_*", "--top=1", path)
+    assert everything["omittedRows"] == 0 < some["omittedRows"]
+    assert len(some["rows"]) + some["omittedRows"] == len(everything["rows"])

@@ -307,7 +307,7 @@ def test_a_damaged_trace_is_refused():
 def test_bad_usage_is_refused(ordered):
     trace = FROZEN / "ordered-1.trace"
     assert "matches 'absent'" in vgprof("trace", "--region=absent", trace, status=2).stderr
-    assert "name one trace" in vgprof("trace", status=2).stderr
+    assert "name one trace" in vgprof("trace", "a", "b", status=2).stderr
     Path("copy").write_bytes(trace.read_bytes())
     assert "a file to be read" in vgprof("trace", "-o", "copy", "copy", status=2).stderr
     assert "--trace=stack" in valgrind("--trace=stack", ordered, status=1).stderr

@@ -260,7 +260,7 @@ def test_a_file_with_no_stacks_is_only_for_callgrind():
     assert Callgrind(export(Profile("plain"), "callgrind")).totals == Callgrind("plain").totals
     for name in set(FORMATS) - {"callgrind"}:
         done = vgprof("export", f"--format={name}", "plain", status=2)
-        assert "plain has no stacks" in done.stderr and done.stdout == ""
+        assert "plain: it has no stacks" in done.stderr and done.stdout == ""
 
 
 # ---- The command ----

@@ -149,6 +149,23 @@ static void add_function(Records *records, const Callers *callers, const GroupRo
 
 /* ---- The command ---- */
 
+/* How many records --top leaves out. */
+static uint64_t count_omitted(const Callers *callers, const Grouping *functions, const bool *chosen)
+{
+    uint64_t omitted = 0;
+    uint32_t count = 0;
+    for (const GroupRow *row = functions->rows; row < functions->rows + functions->count; row++) {
+        if (!chosen[row->function])
+            continue;
+        const Side above = find_side(callers, row->function, NEIGHBOUR_CALLER);
+        const Side below = find_side(callers, row->function, NEIGHBOUR_CALLEE);
+        omitted += above.omitted + below.omitted;
+        if (count++ >= callers->top)
+            omitted += above.count + below.count + 2; /* "inclusive" and "self" */
+    }
+    return omitted;
+}
+
 static void print_functions(const Callers *callers, const bool *chosen, ViewFormat format)
 {
     const View *view = callers->view;
@@ -160,6 +177,7 @@ static void print_functions(const Callers *callers, const bool *chosen, ViewForm
     } else {
         json_object *head = describe_view(view);
         members_put_text(head, "event", view->profile->events[callers->event].name);
+        members_put_number(head, "omittedRows", count_omitted(callers, functions, chosen));
         records = records_begin(format == VIEW_CSV, head);
     }
     uint32_t count = 0;

@@ -43,6 +43,11 @@ void cli_check(const GError *error)
         cli_fail("%s", error->message);
 }
 
+static bool is_same_letter(char one, char other)
+{
+    return g_ascii_tolower(one) == g_ascii_tolower(other);
+}
+
 /* How many letters must be added, dropped, changed or swapped to turn one word into the other. */
 static size_t count_edits(const char *from, const char *to)
 {
@@ -56,10 +61,10 @@ static size_t count_edits(const char *from, const char *to)
                 *cell = row + column;
                 continue;
             }
-            const bool differs = g_ascii_tolower(from[row - 1]) != g_ascii_tolower(to[column - 1]);
+            const bool differs = !is_same_letter(from[row - 1], to[column - 1]);
             *cell = MIN(MIN(*(cell - 1), *(cell - columns)) + 1, *(cell - columns - 1) + differs);
-            if (row > 1 && column > 1 && from[row - 1] == to[column - 2] &&
-                from[row - 2] == to[column - 1])
+            if (row > 1 && column > 1 && is_same_letter(from[row - 1], to[column - 2]) &&
+                is_same_letter(from[row - 2], to[column - 1]))
                 *cell = MIN(*cell, *(cell - 2 * columns - 2) + 1);
         }
     }

@@ -7,6 +7,7 @@
 #include "formats/export.h"
 #include "formats/output.h"
 #include "formats/stack_tree.h"
+#include "profile/stacks.h"
 
 static bool write_callgrind(const Export *export, FILE *stream, GError **error)
 {
@@ -114,10 +115,10 @@ static void load_profiles(Profile *profiles[STACK_SIDES], const Input *input, ch
     const size_t count = baseline ? STACK_SIDES : 1;
     for (size_t side = 0; side < count; side++) {
         profiles[side] = input_read(side == STACK_AFTER ? files : (char *[]){baseline, NULL});
-        if (profiles[side]->flat && !(format->flags & TAKES_FLAT_PROFILE))
-            cli_fail("%s has no stacks, only callers and callees, and the %s format needs them; "
-                     "--format=callgrind does not",
-                     names[side], format->name);
+        g_autoptr(GError) error = NULL;
+        if (!(format->flags & TAKES_FLAT_PROFILE) &&
+            !stacks_require(profiles[side], "every format but callgrind", &error))
+            cli_fail("%s: %s", names[side], error->message);
     }
     input_filter(input, profiles, names, count, NULL);
 }

@@ -19,8 +19,9 @@ static void print_heap(const View *view, const char *label, const GroupCosts *co
     g_autofree char *bytes = view_format_cost(view, costs, PROFILE_TOT_B, true);
     g_autofree char *peak = view_format_cost(view, costs, PROFILE_PEAK_B, true);
     g_autofree char *live = view_format_cost(view, costs, PROFILE_CUR_B, true);
-    terminal_wrap(stream, TERMINAL_PLAIN, "%-*s%s in %s; peak %s; still live %s", LABEL_WIDTH,
-                  label, bytes, blocks, peak, live);
+    terminal_wrap(stream, TERMINAL_PLAIN, "%-*s%s in %s; %s %s; still live %s", LABEL_WIDTH, label,
+                  bytes, blocks, view->profile->processes.count > 2 ? "sum of peaks" : "peak", peak,
+                  live);
 }
 
 static void print_heaps(const View *view, FILE *stream)

@@ -1,10 +1,12 @@
 #include "config.h"
 
 #include <errno.h>
+#include <string.h>
 
 #include "cli/cli.h"
 #include "cli/trace_view.h"
 #include "cli/view.h"
+#include "formats/open.h"
 #include "formats/output.h"
 #include "profile/pattern.h"
 
@@ -16,6 +18,21 @@ static char *choose_trace(const char *path)
         return beside;
     g_free(beside);
     return g_strdup(path);
+}
+
+/* A run without --trace replaces the profile, and leaves an earlier run's trace beside it. */
+static void check_same_run(const Profile *names, const char *trace_path, const char *profile_path)
+{
+    g_autoptr(Profile) profile =
+        strcmp(trace_path, profile_path) == 0 ? NULL : formats_open_profile(profile_path, NULL);
+    const ProfileProcess *traced = &names->processes.at[1];
+    for (uint32_t id = 1; profile && id < profile->processes.count; id++)
+        if (profile->processes.at[id].pid == traced->pid &&
+            strcmp(profile->processes.at[id].command, traced->command) == 0)
+            return;
+    if (profile)
+        cli_fail("%s is from another run than %s; to replay it anyway, name the trace itself",
+                 trace_path, profile_path);
 }
 
 static bool *select_regions(const Profile *names, const char *pattern)
@@ -45,13 +62,14 @@ static int run_trace(char **arguments)
         {"full-names", 0, 0, G_OPTION_ARG_NONE, &has_full_names, "Do not shorten names", NULL},
         G_OPTION_ENTRY_NULL,
     };
-    g_auto(GStrv) operands = cli_parse_options(&trace_command, arguments, options, NULL);
-    if (!operands[0] || operands[1])
+    g_auto(GStrv) named = cli_parse_options(&trace_command, arguments, options, NULL);
+    if (named[0] && named[1])
         cli_fail("name one trace, or the profile that it was written with");
     const TraceFormat chosen = format ? cli_choose("format", format, formats) : TRACE_AS_TEXT;
     TraceLimits limits = {.depth = depth ? cli_parse_amount("--depth", depth) : UINT64_MAX,
                           .least_duration = least ? cli_parse_amount("--min-duration", least) : 0};
 
+    g_auto(GStrv) operands = input_choose_files(named);
     g_autofree char *path = choose_trace(operands[0]);
     if (output_path &&
         (output_is_same_file(output_path, path) || output_is_same_file(output_path, operands[0])))
@@ -63,6 +81,7 @@ static int run_trace(char **arguments)
     g_autoptr(TraceReader) reader = trace_reader_new(stream, &error);
     if (!reader)
         cli_fail("cannot read %s: %s", path, error->message);
+    check_same_run(reader->names, path, operands[0]);
     g_autofree bool *regions = region ? select_regions(reader->names, region) : NULL;
     limits.regions = regions;
 
@@ -81,7 +100,7 @@ static int run_trace(char **arguments)
 
 const Command trace_command = {
     .name = "trace",
-    .operands = "FILE",
+    .operands = "[FILE]",
     .summary = "Replay the calls and allocations of a run in order",
     .details = "A run with --trace=calls,heap writes trace.NAME beside each profile NAME. FILE is "
                "either.\n"

@@ -8,6 +8,7 @@
 
 #include "formats/block.h"
 #include "formats/callgrind_read.h"
+#include "formats/trace_file.h"
 #include "formats/trace_log.h"
 #include "profile/merge.h"
 #include "record/record.h"
@@ -18,6 +19,7 @@ static const struct {
     const char *explanation;
 } other_files[] = {
     {RECORD_MAGIC, "it is a raw record: make it a profile with vgprof symbolize"},
+    {TRACE_MAGIC, "it is an event trace: replay it with vgprof trace"},
     {"\x1f\x8b", "it is compressed with gzip: unpack it first"},
     {"\x28\xb5\x2f\xfd", "it is compressed with zstd: unpack it first"},
     {"\177ELF", "it is a program, not a profile: to profile it, use vgprof run"},
