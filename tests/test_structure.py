@@ -40,5 +40,4 @@ def test_a_folder_includes_only_what_lies_beneath_it():
 
 def test_no_modules_include_each_other_in_a_circle():
     graph = includes()
-    graph["tool/companion"].discard("tool/options")
-    TopologicalSorter(graph).prepare()
+    assert set(TopologicalSorter(graph).static_order()) >= set(graph)

@@ -88,6 +88,7 @@ static void before_system_call(ThreadId id, UInt number, UWord *arguments, UInt 
     is_in_exec = number == __NR_execve || number == __NR_execveat;
 }
 
+/* NOLINTNEXTLINE(readability-non-const-parameter): the core sets the signature */
 static void after_system_call(ThreadId id, UInt number, UWord *arguments, UInt count, SysRes result)
 {
     (void)id, (void)number, (void)arguments, (void)count, (void)result;

@@ -51,7 +51,7 @@ void thread_init(void)
 Bool thread_run(ThreadId id)
 {
     Thread *const thread = &threads[id];
-    if (thread == running_thread)
+    if (running_thread && running_thread->id == id)
         return False;
     const Bool is_new = !thread->number;
     if (is_new) {
