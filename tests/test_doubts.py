@@ -2,6 +2,7 @@
 
 import pytest
 from support import Profile, build, line_of, profile, valgrind, vgprof, write
+from support.profiles import WORK_UNIT
 from support.samples import as_json, units
 
 RECURSIVE = """
@@ -69,9 +70,13 @@ def test_a_gate_does_not_pass_on_an_inexact_filter():
     old, new = (
         profile(build(write(f"{work}/app.c", INLINED_TWICE % work), "-O1")).path for work in (1, 9)
     )
-    refusal = vgprof("diff", "--focus=t_hot", "--fail-above=Ir=10%", old, new, status=2)
+    failure = vgprof("diff", "--focus=t_hot", "--fail-above=Ir=10%", old, new, status=1)
+    assert "Ir changed by +160,000 " in failure.stderr
+    focused = Profile(new).stacks("Ir", "--focus=t_hot")
+    assert focused == {"t_host;t_hot": 9 * WORK_UNIT + 1}
+    refusal = vgprof("diff", "--ignore=t_hot", "--fail-above=Ir=10%", old, new, status=2)
     assert "cannot be judged" in refusal.stderr and not refusal.stdout
-    vgprof("diff", "--focus=t_hot", "--fail-above=Ir=1M", old, new)
+    vgprof("diff", "--ignore=t_hot", "--fail-above=Ir=1M", old, new)
     vgprof("diff", "--focus=t_host", "--fail-above=Ir=10%", old, new, status=1)
     vgprof("diff", "--min-size=100", "--fail-above=totBk=0", old, new, status=2)
     vgprof("diff", "--min-size=65", "--fail-above=totBk=0", old, new)

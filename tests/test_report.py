@@ -47,7 +47,8 @@ def test_an_inlined_function_whose_host_has_several_callers():
     )
     neighbours = as_json("callers", "t_body", result.path)["rows"]
     assert (neighbours[0]["name"], units(neighbours[0]["cost"])) == ("t_host", 4)
-    assert "on no stack of their own" in result.report("--focus=t_body")["notes"][-1]
+    assert units(result.report("--focus=t_body")["totals"]["Ir"]) == 4
+    assert "on no stack of their own" in result.report("--ignore=t_body")["notes"][-1]
 
 
 def test_by_line(queries):

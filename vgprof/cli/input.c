@@ -241,6 +241,9 @@ void input_filter(const Input *input, Profile **profiles, char *const *names, si
         if (!profiles[index]->flat) {
             g_autoptr(Profile) whole = profiles[index];
             profile_intern_name(whole, &whole->notes.any, note);
+            if (filter_expose_inlined(whole, &filters[index]))
+                profile_add_note(whole, "Where a function in focus is inlined in one that ran on "
+                                        "several stacks, its stack begins with that host.");
             profiles[index] = filter_apply(whole, &filters[index], doubts ? &doubts[index] : NULL);
         }
         filter_clear(&filters[index]);

@@ -4,6 +4,7 @@
 #include <zstd.h>
 
 #include "formats/block_layout.h"
+#include "record/number.h"
 
 enum {
     COMPRESSION_LEVEL = 1,
@@ -47,16 +48,11 @@ static void compress_plain(Writer *writer, ZSTD_EndDirective directive)
     writer->plain_size = 0;
 }
 
-/* Seven bits to a byte, the lowest first. */
 static void put_number(Writer *writer, uint64_t number)
 {
     if (writer->plain_size > PLAIN_BYTES - LONGEST_NUMBER)
         compress_plain(writer, ZSTD_e_continue);
-    uint8_t *at = writer->plain + writer->plain_size;
-    for (; number >= 0x80; number >>= 7)
-        *at++ = number | 0x80;
-    *at++ = number;
-    writer->plain_size = at - writer->plain;
+    writer->plain_size = number_pack(writer->plain + writer->plain_size, number) - writer->plain;
 }
 
 static void put_text(Writer *writer, const char *text)

@@ -50,12 +50,12 @@ void trace_writer_add(TraceWriter *writer, TracePiece kind, const uint64_t *numb
     uint8_t *end = fields;
     g_assert(count <= MOST_NUMBERS);
     for (size_t i = 0; i < count; i++)
-        end = trace_pack_number(end, numbers[i]);
+        end = number_pack(end, numbers[i]);
     const size_t fields_size = end - fields;
     size = MIN(size, TRACE_PIECE_LIMIT - fields_size);
 
     uint8_t head[2 * LONGEST_NUMBER];
-    end = trace_pack_number(trace_pack_number(head, kind), fields_size + size);
+    end = number_pack(number_pack(head, kind), fields_size + size);
     compress(writer, head, end - head, ZSTD_e_continue);
     compress(writer, fields, fields_size, ZSTD_e_continue);
     compress(writer, bytes, size, ZSTD_e_continue);

@@ -5,6 +5,7 @@
 #include <inttypes.h>
 
 #include "profile/group.h"
+#include "profile/hoist.h"
 #include "profile/stacks.h"
 
 /* What is on a context's stack, and what becomes of it. */
@@ -116,6 +117,55 @@ static void judge_contexts(Rewrite *rewrite)
         rewrite->fates[id] = judge_context(rewrite, &old->contexts.at[id]);
     for (uint32_t id = old->contexts.count - 1; id > 0; id--)
         rewrite->fates[old->contexts.at[id].parent] |= rewrite->fates[id] & IS_NEEDED;
+}
+
+/* For each function, whether it keeps instructions of an inlined body in focus; or NULL. */
+static bool *find_hosts_of_focus(const Profile *profile, const Filter *filter)
+{
+    if (!filter->marks[PATTERN_FUNCTION][FILTER_FOCUS])
+        return NULL;
+    g_autofree uint32_t *hosts = profile_scope_hosts(profile);
+    g_autofree uint64_t *unsplit = NULL;
+    bool *found = NULL;
+    for (uint32_t id = 1; id < profile->scopes.count; id++) {
+        const ProfileScope *scope = &profile->scopes.at[id];
+        if (!scope->parent || !is_marked(filter, PATTERN_FUNCTION, FILTER_FOCUS, scope->function))
+            continue;
+        if (!found) {
+            found = g_new0(bool, profile->functions.count);
+            unsplit = stacks_count_unsplit(profile);
+        }
+        found[hosts[id]] |= unsplit[id] > 0;
+    }
+    return found;
+}
+
+bool filter_expose_inlined(Profile *profile, const Filter *filter)
+{
+    g_autofree bool *is_eligible = find_hosts_of_focus(profile, filter);
+    if (!is_eligible)
+        return false;
+    g_autofree uint8_t *fates = g_new0(uint8_t, profile->contexts.count);
+    judge_contexts(&(Rewrite){.old = profile, .filter = filter, .fates = fates});
+
+    /* A host's stacks must be of one thread, and lack nothing but the function in focus. */
+    g_autofree uint32_t *root_of = g_new0(uint32_t, profile->contexts.count);
+    g_autofree uint32_t *roots = g_new0(uint32_t, profile->functions.count);
+    for (uint32_t id = 1; id < profile->contexts.count; id++) {
+        const ProfileContext *context = &profile->contexts.at[id];
+        root_of[id] = context->parent ? root_of[context->parent] : id;
+        if (context->kind != PROFILE_CALL || !context->instructions)
+            continue;
+        uint32_t *root = &roots[context->function];
+        is_eligible[context->function] &=
+            (fates[id] & STACK_BITS) == HAS_FOCUS_OBJECT && (!*root || *root == root_of[id]);
+        *root = is_eligible[context->function] ? root_of[id] : 0;
+    }
+    hoist_hosts(profile, roots);
+    for (uint32_t id = 1; id < profile->functions.count; id++)
+        if (roots[id])
+            return true;
+    return false;
 }
 
 /* ---- Contexts ---- */

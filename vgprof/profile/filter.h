@@ -35,6 +35,11 @@ G_DEFINE_AUTO_CLEANUP_CLEAR_FUNC(Filter, filter_clear)
 bool *filter_get_marks(Filter *filter, const Profile *profile, PatternSubject subject,
                        FilterAction action);
 
+/* Lets a focus on an inlined function keep its instructions in hosts that ran on several stacks,
+ * by hoisting those hosts (see hoist.h). Afterwards `profile` is only good for filter_apply with
+ * the same filter. Returns whether any stack lost its callers. */
+bool filter_expose_inlined(Profile *profile, const Filter *filter);
+
 /* `profile` has stacks. The result does not depend on it, and has its ids but for contexts.
  * Unless it is NULL, `doubts` gets by how much each of the result's totals may be off, either way.
  */

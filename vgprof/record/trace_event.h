@@ -10,6 +10,8 @@
 #include <stdbool.h>
 #include <stdint.h>
 
+#include "record/number.h"
+
 typedef enum {
     TRACE_ENTER,    /* function */
     TRACE_EXIT,     /* ends the stack's innermost frame */
@@ -61,29 +63,21 @@ static inline bool trace_is_heap_event(const TraceEvent *event)
     return event->kind == TRACE_ALLOCATE || event->kind == TRACE_FREE;
 }
 
-static inline uint8_t *trace_pack_number(uint8_t *at, uint64_t number)
-{
-    for (; number >= 0x80; number >>= 7)
-        *at++ = (uint8_t)(number | 0x80);
-    *at = (uint8_t)number;
-    return at + 1;
-}
-
 /* Needs room for TRACE_LONGEST_EVENT bytes. */
 __attribute__((always_inline)) static inline void trace_pack(TracePacker *packer,
                                                              const TraceEvent *event)
 {
     uint8_t *at = packer->at;
-    at = trace_pack_number(at, (event->time - packer->time) << TRACE_KIND_BITS | event->kind);
+    at = number_pack(at, (event->time - packer->time) << TRACE_KIND_BITS | event->kind);
     packer->time = event->time;
     if (event->kind != TRACE_EXIT && event->kind != TRACE_PAUSE)
-        at = trace_pack_number(at, event->function);
+        at = number_pack(at, event->function);
     if (event->kind == TRACE_RUN || trace_is_heap_event(event))
-        at = trace_pack_number(at, event->thread);
+        at = number_pack(at, event->thread);
     if (trace_is_heap_event(event)) {
         const uint64_t step = event->address - packer->address;
-        at = trace_pack_number(at, step << 1 ^ -(step >> 63));
-        at = trace_pack_number(at, event->size);
+        at = number_pack(at, step << 1 ^ -(step >> 63));
+        at = number_pack(at, event->size);
         packer->address = event->address;
     }
     packer->at = at;
