@@ -1,6 +1,7 @@
 """The filters, which every command that reads a profile has."""
 
 import random
+from collections import Counter
 
 import pytest
 from support import Profile, line_of, vgprof
@@ -95,7 +96,7 @@ def test_random_filters_do_to_folded_stacks_what_they_say(queries):
                     expected[shown] = expected.get(shown, 0) + cost
             found = queries.stacks(event, *options)
             if event == "Ir" and "begins with that host" in str(queries.report(*options)["notes"]):
-                # The focus also found instructions that the whole profile's stacks leave with a host.
+                # The focus also found instructions that the stacks leave with a host.
                 found &= Counter(expected)
             assert found == expected, options
         filtered(queries, *options).check_sums()
