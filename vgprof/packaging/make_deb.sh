@@ -7,7 +7,7 @@ umask 022
 work=$(mktemp -d)
 trap 'rm -rf "$work"' EXIT
 root=$work/debian/vgprof
-"${MAKE:-make}" -s install DESTDIR="$root" prefix=/usr
+"${MAKE:-make}" -s install DESTDIR="$root" prefix=/usr >/dev/null
 cd "$work"
 
 # The collector keeps its symbols, from which Valgrind reports a fault in it.
