@@ -57,6 +57,13 @@ FRAME void variables(void)
     use(point), use(interval), use(numbers), use(points), use(buffer), use(words);
 }
 
+FRAME void header_of_a_multiple(void)
+{
+    struct point *header = malloc(sizeof *header + three * sizeof(struct other)); // may be:
+    struct other *volatile rest = (struct other *)(header + 1);
+    use(header), use(rest);
+}
+
 FRAME void odd_sizes(void)
 {
     struct text *text = malloc(sizeof *text + 8 * three); // is: text
@@ -214,6 +221,7 @@ FRAME void chosen_later(int kind)
 int main(void)
 {
     variables();
+    header_of_a_multiple();
     odd_sizes();
     aligned();
     growth();

@@ -127,8 +127,17 @@ static const Clue *find_best(const Case *trial)
     return best;
 }
 
+/* Something else lies where a later element would: the first is only a header. */
+static bool is_payload(const Case *trial, const Clue *other, const Clue *best)
+{
+    return fit_of(trial, best) == FIT_ARRAY && is_class(best) && !other->is_anywhere &&
+           other->offset == trial->start + best->size && !includes(best, other);
+}
+
 static bool contradicts(const Case *trial, const Clue *other, const Clue *best)
 {
+    if (is_payload(trial, other, best))
+        return true;
     if (is_byte(other) || includes(best, other))
         return false;
     /* Memory in which other things lie is no array of numbers, and one that is cast to another
