@@ -38,6 +38,11 @@ def test_generated_code_is_labelled_and_keeps_the_stack():
     }
 
 
+def test_frames_that_are_rebuilt_in_place_keep_the_stack():
+    result = profile(build("rebuilt_frames.c", "-O2"))
+    assert result.work() == {"main;t_returning;t_slow;t_called": 5, "main;t_calling;t_called": 5}
+
+
 @pytest.mark.parametrize("cause", ["request", "overflow"])
 def test_discarded_translations_lose_no_count(cause):
     small_cache = ["--num-transtab-sectors=2", "--avg-transtab-entry-size=50", "--stats=yes"]

@@ -103,6 +103,20 @@ static Bool land(Addr sp, const Place *place, const Registers *returning)
     return True;
 }
 
+/* A new stack may lie in a frame of the running one, but only in one that has room for it. A JIT
+ * that replaces frames with larger ones ends up a little below where it left. */
+static Bool is_between_frames(Addr sp)
+{
+    if (sp < running_stack->left_at)
+        return running_stack->left_at - sp < SMALLEST_STACK;
+    if (sp >= frame_sp(running_stack->frames))
+        return False;
+    Addr below = running_stack->left_at;
+    for (const Frame *frame = cpu.top; frame_sp(frame) < sp; frame--)
+        below = frame_sp(frame);
+    return sp - below < SMALLEST_STACK;
+}
+
 /* The first function of the running stack has returned, to code that did not call it. */
 static void begin_stack_anew(Addr sp, const Place *first)
 {
@@ -139,10 +153,15 @@ void flow_call(const Registers *registers, UInt site_id)
     const Addr sp = amd64_sp(registers);
     if (running_stack->left_at) {
         const Place caller = code_locate(site->part_start + site->part_size - 1);
-        if (!land(sp + AMD64_RETURN_ADDRESS_SIZE, &caller, NULL)) {
-            park_running_stack();
-            begin_stack(sp, &target);
-            return;
+        const Addr caller_sp = sp + AMD64_RETURN_ADDRESS_SIZE;
+        if (!land(caller_sp, &caller, NULL)) {
+            if (!is_between_frames(caller_sp)) {
+                park_running_stack();
+                begin_stack(sp, &target);
+                return;
+            }
+            stack_set_left(0);
+            unwind(caller_sp, NULL);
         }
     }
     if (site->kind == SITE_STUB || place_is_stub(&target)) {
@@ -196,17 +215,6 @@ static void jump_from_stub(Addr sp, const Place *target)
         cpu.top--;
         jump(site, sp, target);
     }
-}
-
-/* A new stack may lie in a frame of the running one, but only in one that has room for it. */
-static Bool is_between_frames(Addr sp)
-{
-    if (sp < running_stack->left_at || sp >= frame_sp(running_stack->frames))
-        return False;
-    Addr below = running_stack->left_at;
-    for (const Frame *frame = cpu.top; frame_sp(frame) < sp; frame--)
-        below = frame_sp(frame);
-    return sp - below < SMALLEST_STACK;
 }
 
 static void arrive(const Site *site, Addr sp, const Place *target, const Registers *returning)
