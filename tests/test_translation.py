@@ -78,8 +78,8 @@ def test_flags_reach_the_blocks_that_read_them(seed):
 
 def test_a_handler_is_told_the_faulting_instruction():
     lines = profile(build("fault_addresses.c", "-O1")).process.stdout.splitlines()
-    assert len(lines) == 16
-    assert [line for line in lines if not line.endswith(" 0")] == []
+    assert len(lines) == 20
+    assert [line for line in lines if not line.endswith(" 0 16")] == []
 
 
 def test_a_crash_is_reported_with_names():

@@ -1,4 +1,5 @@
-/* Faults in several ways, and prints where each handler was told that the fault happened. */
+/* Faults in several ways, and prints where each handler was told that the fault happened,
+ * and what it saw of the argument, which is 16. */
 #define _GNU_SOURCE
 #include <setjmp.h>
 #include <signal.h>
@@ -10,11 +11,13 @@
 
 static sigjmp_buf resume;
 static char *reported;
+static long argument;
 
 static void handle(int signal, siginfo_t *details, void *context)
 {
     (void)signal, (void)details;
     reported = (char *)((ucontext_t *)context)->uc_mcontext.gregs[REG_RIP];
+    argument = ((ucontext_t *)context)->uc_mcontext.gregs[REG_RDI];
     siglongjmp(resume, 1);
 }
 
@@ -31,13 +34,16 @@ ROUTINE(after_branch, "test %rdi, %rdi; jz 1f; 1:", "mov (%rdi), %rax");
 ROUTINE(atomic, "mov (%rsp), %rdx", "lock incl (%rdi)");
 ROUTINE(in_helper, "mov (%rsp), %rdx", "fldt (%rdi); fstp %st(0)");
 ROUTINE(misaligned, "mov (%rsp), %rdx", "movaps 1(%rsp), %xmm0");
+ROUTINE(probe, "", "test %eax, (%rdi); jmp 1f; 1: cmp %eax, %eax");
+ROUTINE(compare, "",
+        "cmpl $0, (%rdi); lea 4(%rdi), %rdi; jz 1f; cmp %eax, %eax; 1: cmp %eax, %eax");
 ROUTINE(far_in, ".rept 150; mov (%rsp), %rdx; .endr", "mov %rax, (%rdi)");
 
 static void try(const char *name, char *start, const char *fault)
 {
     if (!sigsetjmp(resume, 1))
         ((void (*)(void *))start)((void *)16);
-    printf("%s %td\n", name, reported - fault);
+    printf("%s %td %ld\n", name, reported - fault, argument);
 }
 
 /* Also runs a copy above 4 GB, where an address does not fit an instruction's immediate. */
@@ -63,6 +69,8 @@ int main(void)
     TRY(atomic);
     TRY(in_helper);
     TRY(misaligned);
+    TRY(probe);
+    TRY(compare);
     TRY(far_in);
     return 0;
 }

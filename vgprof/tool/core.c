@@ -16,6 +16,7 @@
 
 #include "tool/amd64.h"
 #include "tool/host_code.h"
+#include "tool/simplify.h"
 
 /* Declares the core's function as real_NAME, and wrapped_NAME as what the core calls instead. */
 #define WRAP(prefix, result, name, parameters)                                                     \
@@ -27,6 +28,7 @@ WRAP("", Int, emit_AMD64Instr,
 WRAP("", VexTranslateResult, LibVEX_Translate, (VexTranslateArgs *));
 WRAP("", VexInvalRange, LibVEX_Chain, (VexArch, VexEndness, void *, const void *, const void *));
 WRAP("", VexInvalRange, LibVEX_UnChain, (VexArch, VexEndness, void *, const void *, const void *));
+WRAP("", IRSB *, do_iropt_BB, (IRSB *, Specializer *, void *, VexRegisterUpdates, Addr, VexArch));
 WRAP("", IRSB *, cprop_BB, (IRSB *));
 WRAP("", Bool, isFlatIRSB, (const IRSB *));
 WRAP("", void, sanityCheckIRSB, (const IRSB *, const HChar *, Bool, IRType));
@@ -42,6 +44,7 @@ WRAP("vgPlain_", void, nuke_all_threads_except, (ThreadId, Int));
 
 extern const UChar collector_start[] __asm__("__executable_start");
 extern const UChar collector_end[] __asm__("_etext");
+extern void do_deadcode_BB(IRSB *);
 extern void VG_(disp_cp_chain_me_to_fastEP)(void);
 extern Bool VG_(in_generated_code);
 extern Bool VG_(clo_trace_children);
@@ -119,8 +122,19 @@ VexInvalRange wrapped_LibVEX_UnChain(VexArch host, VexEndness order, void *exit,
                : real_LibVEX_UnChain(host, order, exit, true_entry(dispatcher, target), dispatcher);
 }
 
-/* VEX folds constants again after a tool has added its code, and the collector adds none to fold.
- */
+IRSB *wrapped_do_iropt_BB(IRSB *block, Specializer *specialize, void *is_seen_by_faults,
+                          VexRegisterUpdates precision, Addr address, VexArch guest)
+{
+    if (precision != VexRegUpdUnwindregsAtMemAccess || !simplify_suits(block))
+        return real_do_iropt_BB(block, specialize, is_seen_by_faults, precision, address, guest);
+    simplify_drop_overwritten(block);
+    block = real_cprop_BB(block);
+    simplify_specialize(block, specialize);
+    do_deadcode_BB(block);
+    return block;
+}
+
+/* VEX folds constants again after a tool has added its code, and the collector adds none. */
 IRSB *wrapped_cprop_BB(IRSB *block)
 {
     return block;

@@ -3,6 +3,7 @@
 #include <pub_tool_options.h>
 
 #include "tool/amd64.h"
+#include "tool/host_code.h"
 #include "tool/object.h"
 
 enum {
@@ -173,6 +174,14 @@ static Bool needs_exact_registers(const IRSB *block)
            VG_(clo_px_file_backed) >= VexRegUpdAllregsAtMemAccess;
 }
 
+static Bool has_load(const IRSB *block)
+{
+    for (Int i = 0; i < block->stmts_used; i++)
+        if (block->stmts[i]->tag == Ist_WrTmp && block->stmts[i]->Ist.WrTmp.data->tag == Iex_Load)
+            return True;
+    return False;
+}
+
 void dead_flags_remove(IRSB *block, Addr address)
 {
     const Mapping *const mapping = object_mapping_at(address);
@@ -180,7 +189,15 @@ void dead_flags_remove(IRSB *block, Addr address)
         (block->jumpkind != Ijk_Boring && block->jumpkind != Ijk_Call) ||
         !is_dead_at(mapping, block->next->Iex.Const.con) || needs_exact_registers(block))
         return;
-    for (Int i = block->stmts_used - 1; i >= 0 && !may_read_flags(mapping, block->stmts[i]); i--)
-        if (block->stmts[i]->tag == Ist_Put && is_flags(block->stmts[i]->Ist.Put.offset))
+    /* A load whose value went unused would be dropped, or put off, and its fault with it. */
+    const Bool keeps_values = has_load(block);
+    for (Int i = block->stmts_used - 1; i >= 0 && !may_read_flags(mapping, block->stmts[i]); i--) {
+        IRStmt *const put = block->stmts[i];
+        if (put->tag != Ist_Put || !is_flags(put->Ist.Put.offset))
+            continue;
+        if (keeps_values && put->Ist.Put.data->tag != Iex_Const)
+            put->Ist.Put.offset = HOST_CODE_SINK;
+        else
             block->stmts[i] = IRStmt_NoOp();
+    }
 }

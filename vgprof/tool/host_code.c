@@ -170,6 +170,13 @@ static void add_exit(const UChar *code, Int size, Bool can_be_chained)
     }
 }
 
+/* movq %reg, HOST_CODE_SINK(%rbp) */
+static Bool is_store_to_sink(const UChar *code, Int size)
+{
+    return size == 7 && (code[0] & 0xFB) == 0x48 && code[1] == 0x89 && (code[2] & 0xC7) == 0x85 &&
+           *(const Int32 *)(code + 3) == HOST_CODE_SINK;
+}
+
 void host_code_add_instruction(const UChar *code, Int size)
 {
     const void *const dispatcher = dispatcher_of(code, size);
@@ -180,7 +187,7 @@ void host_code_add_instruction(const UChar *code, Int size)
         add_exit(code, size, True);
     else if (dispatcher == translation->disp_cp_xassisted && is_conditional(code))
         add_exit(code, size, False);
-    else
+    else if (!is_store_to_sink(code, size))
         host_code_add_hot(code, size);
 }
 

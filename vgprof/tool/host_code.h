@@ -19,6 +19,11 @@
 
 #include <libvex.h>
 
+#include "tool/amd64.h"
+
+/* An offset past the registers. A value that the IR puts there is computed, and not stored. */
+enum { HOST_CODE_SINK = sizeof(Registers) };
+
 /* Called around each translation of the block that the program reaches at `address`. */
 void host_code_begin(const VexTranslateArgs *arguments, Addr address);
 void host_code_end(void);

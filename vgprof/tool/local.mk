@@ -105,6 +105,8 @@ libexec_vgprof_vgprof_amd64_linux_SOURCES = \
 	vgprof/tool/shadow.h \
 	vgprof/tool/share.c \
 	vgprof/tool/share.h \
+	vgprof/tool/simplify.c \
+	vgprof/tool/simplify.h \
 	vgprof/tool/site.c \
 	vgprof/tool/site.h \
 	vgprof/tool/stack.c \
@@ -136,6 +138,7 @@ COLLECTOR_WRAPS = \
 	LibVEX_Translate \
 	LibVEX_UnChain \
 	cprop_BB \
+	do_iropt_BB \
 	emit_AMD64Instr \
 	isFlatIRSB \
 	sanityCheckIRSB \
