@@ -29,6 +29,7 @@ def usage(tmp_path_factory):
     [
         ("t_never", (0, 0, 1100, 2)),
         ("t_sizes", (80 + 16 + 4, 15 + 4, 100 - 15 - 16 - 4, 0)),
+        ("t_atomics", (16, 16, 0, 0)),
         ("t_values_unused", (24, 0, 0, 0)),
         ("t_past_the_end", (3, 0, 2, 0)),
         ("t_after_free", (0, 1, 63 + 64, 1)),

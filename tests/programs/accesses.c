@@ -37,6 +37,14 @@ FRAME void t_sizes(void)
     free(block);
 }
 
+FRAME void t_atomics(void)
+{
+    long *const block = malloc(16);
+    __atomic_fetch_add(block, 1, __ATOMIC_SEQ_CST);
+    KEEP(__atomic_exchange_n(block + 1, 1, __ATOMIC_SEQ_CST));
+    free(block);
+}
+
 FRAME void t_values_unused(void)
 {
     void *const block = malloc(24);
@@ -132,6 +140,7 @@ int main(void)
 {
     t_never();
     t_sizes();
+    t_atomics();
     t_values_unused();
     t_past_the_end();
     t_after_free();

@@ -87,10 +87,11 @@ static void add_count(IRSB *out, const Access *access, Bool is_write, Bool is_th
         call->guard = access->guard;
 }
 
-void access_instrument(IRSB *out, const IRStmt *statement, Bool is_through_sp)
+void access_instrument(IRSB *out, const IRStmt *statement, Bool is_through_sp, Bool is_first)
 {
     const Access access = access_of(statement, out->tyenv);
-    if (access.reads)
+    /* VEX makes a locked update into a load, and a swap that compares what was loaded. */
+    if (access.reads && (is_first || statement->tag != Ist_CAS))
         add_count(out, &access, False, is_through_sp);
     if (access.writes)
         add_count(out, &access, True, is_through_sp);

@@ -17,8 +17,9 @@
 /* The address that a statement reads or writes, or NULL. */
 IRExpr *access_address_of(const IRStmt *statement);
 
-/* Adds the counting for such a statement, which must have just been added. */
-void access_instrument(IRSB *out, const IRStmt *statement, Bool is_through_sp);
+/* Adds the counting for such a statement, which must have just been added. `is_first` is for
+ * the first access of an instruction. */
+void access_instrument(IRSB *out, const IRStmt *statement, Bool is_through_sp, Bool is_first);
 
 /* Whether the code there is a garbage collector's, whose scanning is no use of a block. */
 Bool access_is_exempt(const Place *place);

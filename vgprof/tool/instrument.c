@@ -33,6 +33,7 @@ typedef struct {
     UInt stretch_left; /* instructions of the stretch that are still to be copied */
     UInt stretch;
     Bool has_named_stretch;
+    Bool has_accessed;  /* memory, in this instruction */
     PltEntry plt;       /* the one that the block ends by going through */
     UChar *provenances; /* by temporary */
 } Builder;
@@ -283,11 +284,13 @@ static void add_stack_pointer_write(const Builder *builder, IRExpr *value)
 
 /* ---- The block ---- */
 
-static void count_access(const Builder *builder, const IRStmt *statement)
+static void count_access(Builder *builder, const IRStmt *statement)
 {
     const IRExpr *const address = access_address_of(statement);
     if (address && !access_is_exempt(&builder->place))
-        access_instrument(builder->out, statement, provenance_of(builder, address) == FROM_SP);
+        access_instrument(builder->out, statement, provenance_of(builder, address) == FROM_SP,
+                          !builder->has_accessed);
+    builder->has_accessed |= address != NULL;
 }
 
 static void add_fall_through(Builder *builder, Addr address)
@@ -316,6 +319,7 @@ static void add_mark(Builder *builder, Int index)
                 mkIRExprVec_2(mkIRExpr_HWord((HWord)part->hook), IRExpr_GSPTR()));
     builder->place.address = address;
     builder->length = mark->Ist.IMark.len;
+    builder->has_accessed = False;
     if (!builder->stretch_left)
         count_stretch(builder, index);
     builder->stretch_left--;
