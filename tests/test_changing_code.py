@@ -3,7 +3,7 @@
 from pathlib import Path
 
 import pytest
-from support import build, profile
+from support import build, profile, write
 
 pytestmark = pytest.mark.exactness
 
@@ -20,6 +20,27 @@ def test_two_plugins_at_one_address_keep_their_names():
     assert result.heap() == {"main;t_load;t_red": 200, "main;t_load;t_tan": 300}
     assert result.calls() == {"main>t_load": 3, "t_load>t_red": 2, "t_load>t_tan": 1}
     assert [Path(result.body.objects[name]) for name in ("t_red", "t_tan")] == [red, tan]
+
+
+@pytest.mark.parametrize(
+    "new_file", ['memfd_create("plugin", 0)', 'open(".", O_TMPFILE | O_RDWR, 0600)']
+)
+def test_a_plugin_in_a_file_with_no_name_keeps_its_names(new_file):
+    source = f"""
+        #define _GNU_SOURCE
+        #include <dlfcn.h>
+        #include <fcntl.h>
+        #include <sys/mman.h>
+        #include <sys/sendfile.h>
+        #include <unistd.h>
+        int main(int argc, char **argv)
+        {{
+            sendfile(dup2({new_file}, 9), open(argv[1], O_RDONLY), NULL, 1 << 20);
+            (*(void (**)(void))dlsym(dlopen("/proc/self/fd/9", RTLD_NOW), "entry"))();
+        }}
+    """
+    result = profile(build(write("nameless.c", source)), plugin("t_red", 2))
+    assert result.work() == {"main;t_red": 2}
 
 
 def test_generated_code_is_labelled_and_keeps_the_stack():

@@ -38,6 +38,8 @@
 /* The core sizes its cache of translations by this. */
 enum { AVERAGE_TRANSLATION_SIZE = 200 };
 
+enum { MMAP_DESCRIPTOR = 4 }; /* among its arguments */
+
 static Bool is_in_exec;
 
 /* ---- Memory ---- */
@@ -85,6 +87,8 @@ static void before_system_call(ThreadId id, UInt number, UWord *arguments, UInt 
 {
     (void)id, (void)count;
     core_place_next_mapping(number == __NR_mmap ? d_mapping_place(arguments) : 0);
+    if (number == __NR_mmap)
+        object_note_mapped_descriptor((Int)arguments[MMAP_DESCRIPTOR]);
     is_in_exec = number == __NR_execve || number == __NR_execveat;
 }
 

@@ -4,6 +4,7 @@
 #include <pub_tool_clientstate.h>
 #include <pub_tool_libcbase.h>
 #include <pub_tool_libcfile.h>
+#include <pub_tool_libcprint.h>
 #include <pub_tool_mallocfree.h>
 #include <pub_tool_xarray.h>
 
@@ -13,6 +14,7 @@
 static XArray *objects;  /* Object *, by id - 1 */
 static XArray *mappings; /* Mapping */
 static Bool is_dynamic;
+static Int mapped_descriptor = -1;
 
 Bool object_program_is_dynamic(void)
 {
@@ -80,14 +82,33 @@ static void identify_elf(Mapping *mapping, const NSegment *segment, const ElfFil
     }
 }
 
+void object_note_mapped_descriptor(Int fd)
+{
+    mapped_descriptor = fd;
+}
+
+/* A file in memory, or one that is already deleted, can be read only through its descriptor. */
+static ElfStatus open_mapped_file(ElfFile *file, const HChar *path, const NSegment *segment)
+{
+    const ElfStatus status = elf_open(file, path);
+    if (status != ELF_UNREADABLE)
+        return status;
+    struct vg_stat described;
+    if (VG_(fstat)(mapped_descriptor, &described) != 0 || described.ino != segment->ino)
+        return VG_STREQN(7, path, "/memfd:") ? ELF_OTHER_FORMAT : ELF_UNREADABLE;
+    HChar link[32];
+    VG_(sprintf)(link, "/proc/self/fd/%d", mapped_descriptor);
+    return elf_open(file, link);
+}
+
 static Mapping identify(const NSegment *segment)
 {
     Mapping mapping = {segment->start, segment->end + 1, segment->start - segment->offset, NULL};
     const HChar *const path = VG_(am_get_filename)(segment);
-    if (!path || VG_STREQN(7, path, "/memfd:"))
+    if (!path)
         return mapping;
     ElfFile file;
-    const ElfStatus status = elf_open(&file, path);
+    const ElfStatus status = open_mapped_file(&file, path, segment);
     if (status == ELF_OPENED && file.stamp.inode == segment->ino)
         identify_elf(&mapping, segment, &file, path);
     else if (status != ELF_OTHER_FORMAT)

@@ -36,4 +36,7 @@ Bool object_program_is_dynamic(void);
 
 void object_record_all(void);
 
+/* The descriptor that the program is about to map. */
+void object_note_mapped_descriptor(Int fd);
+
 #endif
