@@ -113,6 +113,22 @@ def test_a_function_that_valgrind_wraps():
     result.check_sums()
 
 
+def test_a_branch_not_taken_may_point_to_unreadable_code():
+    source = r"""
+        #include <sys/mman.h>
+        extern char hidden[];
+        __asm__(".text; .p2align 12; hidden: ret; .p2align 12");
+        int main(int argc, char **argv)
+        {
+            mprotect(hidden, 4096, PROT_NONE);
+            __asm__ volatile("test %0, %0; jz hidden; xor %%eax, %%eax" : : "r"(argc) : "rax");
+            __asm__ volatile("jmp 1f; 1: test %0, %0; jnz 2f; jmp hidden; 2:" : : "r"(argc));
+            return 5;
+        }
+        """
+    assert profile(build(write("hidden.c", source), "-O1"), status=5).rows()["main"]["calls"] == 1
+
+
 def test_a_spinning_thread_lets_the_others_run():
     source = """
         #include <pthread.h>

@@ -1,5 +1,6 @@
 #include "tool/dead_flags.h"
 
+#include <pub_tool_aspacemgr.h>
 #include <pub_tool_options.h>
 
 #include "tool/amd64.h"
@@ -130,12 +131,18 @@ static Effect step(Addr *address)
 
 /* ---- The block ---- */
 
-/* It looks only within the block's own file, whose code comes and goes as one. */
+/* It looks only within the block's own file, whose code comes and goes as one. The program may
+ * still have made some of its pages unreadable. */
 static Bool is_dead_at(const Mapping *mapping, const IRConst *target)
 {
     Addr address = target->Ico.U64;
+    const NSegment *const pages = VG_(am_find_nsegment)(address);
+    if (!pages || !pages->hasR)
+        return False;
+    const Addr start = VG_MAX(mapping->start, pages->start);
+    const Addr end = VG_MIN(mapping->end, pages->end + 1);
     for (UInt i = 0; i < LOOKAHEAD; i++) {
-        if (address < mapping->start || address + LONGEST_INSTRUCTION > mapping->end)
+        if (address < start || address + LONGEST_INSTRUCTION > end)
             return False;
         const Effect effect = step(&address);
         if (effect == UNKNOWN || effect == OVERWRITES)
