@@ -181,6 +181,25 @@ def test_type_that_the_compiler_recorded():
     assert (rows["order"]["self"]["totBk"], rows["order"]["evidence"]) == (1, "compiler")
 
 
+@pytest.mark.parametrize("level", ["-O0", "-O2"])
+def test_the_frame_of_a_coroutine(level):
+    source = """
+        #include <coroutine>
+        struct Task {
+            struct promise_type {
+                Task get_return_object() { return {this}; }
+                std::suspend_always initial_suspend() { return {}; }
+                std::suspend_always final_suspend() noexcept { return {}; }
+                void unhandled_exception() {}
+            } *promise;
+        };
+        __attribute__((noipa)) Task fetch() { co_await std::suspend_always{}; }
+        int main() { fetch(); }
+    """
+    program = build(write("task.cpp", source), level, "-std=c++20")
+    assert blocks_by_type(profile(program))["fetch coroutine frame"] == 1
+
+
 def test_the_manual():
     check_page("types.md")
 

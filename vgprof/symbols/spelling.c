@@ -134,8 +134,14 @@ static void spell_qualified(Speller *speller, Die *die)
 {
     if (++speller->steps > STEP_LIMIT)
         return;
-    spell_scope_of(speller, die);
     const char *const name = die_name(die);
+    /* gcc declares a coroutine's frame inside a function that takes it as its parameter. */
+    if (name && g_str_has_suffix(name, ".Frame") && die_tag(die->parent) == DW_TAG_subprogram) {
+        spell_qualified(speller, die->parent);
+        g_string_append(speller->text, " coroutine frame");
+        return;
+    }
+    spell_scope_of(speller, die);
     if (name)
         g_string_append(speller->text, name);
     else if (die->tag == DW_TAG_namespace)
