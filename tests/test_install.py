@@ -6,7 +6,7 @@ import shutil
 from pathlib import Path
 
 import pytest
-from support import BUILD, VALGRIND, Profile, build, run, vgprof
+from support import BUILD, SOURCE, VALGRIND, Profile, build, run, vgprof
 from support.paths import VALGRIND_TOOL_DIR, configured
 
 VERSION = configured("PACKAGE_VERSION")
@@ -81,6 +81,20 @@ def test_in_the_directory_of_a_valgrind_that_may_be_of_another_version(prefix):
     (theirs / COLLECTOR).unlink(missing_ok=True)
     (theirs / COLLECTOR).symlink_to(prefix / "libexec/vgprof" / COLLECTOR)
     check_profiles(theirs, other / "bin/valgrind")
+
+
+@pytest.mark.parametrize(
+    "argument, message",
+    [
+        ("--host=aarch64-linux-gnu", "amd64 (x86-64) Linux only"),
+        ("PKG_CONFIG_LIBDIR=/missing", "apt-get install valgrind libglib2.0-dev"),
+    ],
+)
+def test_configure_says_what_is_wrong(argument, message):
+    # The sources themselves may be configured in place, which would stop it sooner.
+    for name in ("configure", ".aux", "vgprof"):
+        Path(name).symlink_to(SOURCE / name)
+    assert message in run("./configure", argument, status=1, env={"PKG_CONFIG_PATH": None}).stderr
 
 
 def test_the_version():
