@@ -31,6 +31,7 @@ RANGE = "std.algorithm.iteration.FilterResult!(shop.total(int).__lambda4, int[])
         {"std::vector<int, std::allocator<int> >::push_back(int&&)": "std::vector<int>::push_back"},
         {f"bool ns::sort<{LONG}>(int)": "ns::sort<...>"},
         {"operator<(A const&, A const&)": "operator<", "A::operator()(int) const": "A::operator()"},
+        {"A::read(int) const [clone .resume]": "A::read [clone .resume]"},
         {"operator new(unsigned long)": "operator new"},
         {f"std.array.array!({RANGE}).array({RANGE})": "std.array.array!(...)"},
         {"std.algorithm.map!(f)!(int[]).map(int[])": "std.algorithm.map!(f)!(int[])"},

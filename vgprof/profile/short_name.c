@@ -170,7 +170,11 @@ static bool follows_qualifier(const GString *out)
 static const char *skip_parameters(const char *open)
 {
     const char *after = step_past(find_closing(open));
-    return *after == ' ' ? after + strcspn(after, ":.,>)") : after;
+    if (*after != ' ')
+        return after;
+    const size_t length = strcspn(after, ":.,>)");
+    const char *clone = g_strstr_len(after, (gssize)length, " [clone");
+    return clone ? clone : after + length;
 }
 
 /* Recurses only as deep as `detail.levels`. */
