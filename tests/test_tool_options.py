@@ -75,3 +75,9 @@ def test_a_32_bit_program_is_refused():
     program = build(source, "-m32", "-nostdlib", "-static")
     assert "Intel 80386" in run("readelf", "--file-header", program).stdout
     assert "cannot profile a 32-bit program" in valgrind(program, status=1).stderr
+
+
+@pytest.mark.parametrize("name", ["/dev/stdout", "/dev/fd/1"])
+def test_a_descriptor_of_the_program_takes_the_profile(name):
+    process = valgrind(f"--vgprof-out-file={name}", build("context.c", "-O2"))
+    assert Profile(write("piped", process.stdout)).work() == LIGHT_AND_HEAVY

@@ -145,10 +145,30 @@ static Bool is_of_this_run(const HChar *path)
            (Long)(status.mtime * 1000000000 + status.mtime_nsec) > start_ns;
 }
 
+/* The symbolizer has other descriptors than the program. Takes over `path`. */
+static HChar *name_for_others(HChar *path)
+{
+    static const struct {
+        const HChar *own;
+        const HChar *in_proc;
+    } names[] = {
+        {"/dev/stdout", "fd/1"}, {"/dev/stderr", "fd/2"}, {"/dev/fd/", "fd/"}, {"/proc/self/", ""}};
+    for (UInt i = 0; i < sizeof names / sizeof *names; i++) {
+        const SizeT length = VG_(strlen)(names[i].own);
+        if (!VG_STREQN(length, path, names[i].own))
+            continue;
+        HChar *const name =
+            text_format("/proc/%d/%s%s", VG_(getpid)(), names[i].in_proc, path + length);
+        VG_(free)(path);
+        return name;
+    }
+    return path;
+}
+
 HChar *output_path(DumpKind kind, UInt part)
 {
     const Bool is_first = VG_(getpid)() == first_pid;
-    HChar *const base = VG_(expand_file_name)(OPTION, resolved_pattern);
+    HChar *const base = name_for_others(VG_(expand_file_name)(OPTION, resolved_pattern));
     /* A device or a pipe takes every dump as it comes. */
     struct vg_stat status;
     if (!sr_isError(VG_(stat)(base, &status)) && !VKI_S_ISREG(status.mode))
