@@ -56,6 +56,7 @@ test_packages=(
     libc++abi-dev
     libclang-rt-dev
     libdevel-nytprof-perl
+    libgoogle-perftools-dev
     libjemalloc-dev
     libmimalloc-dev
     libopenmpi-dev
@@ -72,6 +73,7 @@ test_packages=(
     python3-selenium
     redis-tools
     sqlite3
+    strace
     time
     xauth
     xdotool
