@@ -76,6 +76,11 @@ def test_no_room_for_the_record(endings):
     assert leftovers() == []
 
 
+def test_a_program_that_limits_the_size_of_its_own_files():
+    valgrind("--vgprof-out-file=out", "sh", "-c", "ulimit -S -f 0")
+    assert Profile("out").totals["Ir"] > 0
+
+
 def test_nowhere_to_write_at_all():
     Path("profiles").mkdir()
     said = valgrind(

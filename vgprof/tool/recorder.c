@@ -11,7 +11,7 @@
 #include "tool/text.h"
 #include "tool/vector.h"
 
-enum { FLUSH_SIZE = 1 << 17, FOLDER_COUNT = 2 };
+enum { FLUSH_SIZE = 1 << 17, FOLDER_COUNT = 2, LINUX_RLIMIT_FSIZE = 1 };
 
 static const HChar *folders[FOLDER_COUNT];
 static HChar *path; /* NULL between records */
@@ -81,8 +81,13 @@ static Bool move_to_memory(void)
     return is_in_memory = True;
 }
 
+/* A limit on the size of files that the program has set for itself is lifted meanwhile. */
 static void flush(void)
 {
+    struct vki_rlimit own = {VKI_RLIM_INFINITY, VKI_RLIM_INFINITY};
+    core_syscall(__NR_getrlimit, LINUX_RLIMIT_FSIZE, (UWord)&own, 0, 0);
+    const struct vki_rlimit lifted = {own.rlim_max, own.rlim_max};
+    core_syscall(__NR_setrlimit, LINUX_RLIMIT_FSIZE, (UWord)&lifted, 0, 0);
     for (UInt done = 0; done < buffer.count && !error;) {
         const Word count =
             core_syscall(__NR_write, fd, (UWord)buffer.items + done, buffer.count - done, 0);
@@ -93,6 +98,7 @@ static void flush(void)
             error = count;
         }
     }
+    core_syscall(__NR_setrlimit, LINUX_RLIMIT_FSIZE, (UWord)&own, 0, 0);
     buffer.count = 0;
 }
 
