@@ -46,6 +46,7 @@ test_packages=(
     dpkg-dev
     dub
     dwz
+    gdb
     gdc
     git
     golang-1.19-go

@@ -187,3 +187,18 @@ def test_a_server_under_load():
     hidden = "--hide=z*alloc*"
     changes = vgprof("diff", "--event=curB", hidden, "--format=json", before.path, after.path)
     assert "sds" in json.loads(changes.stdout)["rows"][0]["name"]
+
+
+def test_gdb_stops_at_a_breakpoint_and_changes_no_count():
+    program = build("context.c", "-O2")
+    with started("--vgdb-error=0", program) as process:
+        target = f"target remote | {VALGRIND.with_name('vgdb')} --wait=60 --pid={process.pid}"
+        steps = [target, "break t_heavy", "continue", "backtrace", "stepi", "delete", "continue"]
+        words = [f"--eval-command={step}" for step in steps]
+        said = run("gdb", "-batch", "-nx", *words, program, env={"TMPDIR": "private"}).stdout
+        assert process.wait(HANG_SECONDS) == 0
+    assert "Breakpoint 1, t_heavy" in said and " in t_writer " in said
+    assert Profile("out").work() == {
+        "main;t_reader;t_through;t_light": 1,
+        "main;t_writer;t_through;t_heavy": 9,
+    }

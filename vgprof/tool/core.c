@@ -47,6 +47,7 @@ extern const UChar collector_end[] __asm__("_etext");
 extern void do_deadcode_BB(IRSB *);
 extern void VG_(disp_cp_chain_me_to_fastEP)(void);
 extern Bool VG_(in_generated_code);
+extern Bool VG_(gdbserver_init_done)(void);
 extern Bool VG_(clo_trace_children);
 extern Int VG_(clo_sanity_level);
 extern SysRes VG_(do_syscall)(UWord, UWord, UWord, UWord, UWord, UWord, UWord, UWord, UWord);
@@ -265,6 +266,11 @@ void wrapped_nuke_all_threads_except(ThreadId survivor, Int reason)
 {
     hooks.ending_other_threads();
     real_nuke_all_threads_except(survivor, reason);
+}
+
+Bool core_has_debugger(void)
+{
+    return VG_(gdbserver_init_done)();
 }
 
 Bool core_traces_children(void)

@@ -36,6 +36,9 @@ void core_discard_translations(Addr start, SizeT size);
 /* Whether programs that this one execs run under the tool too. */
 Bool core_traces_children(void);
 
+/* Whether gdb or vgdb has ever been connected. */
+Bool core_has_debugger(void);
+
 /* A system call of the tool's own. Returns its result, or minus the error number. */
 Word core_syscall(UWord number, UWord a1, UWord a2, UWord a3, UWord a4);
 const HChar *core_error_text(Word negative_error);

@@ -12,6 +12,7 @@
 
 #include "tool/access.h"
 #include "tool/access_ir.h"
+#include "tool/core.h"
 #include "tool/dead_flags.h"
 #include "tool/fast_path.h"
 #include "tool/flow.h"
@@ -339,12 +340,16 @@ IRSB *instrument(VgCallbackClosure *closure, IRSB *in, const VexGuestLayout *lay
                        .provenances = LibVEX_Alloc(in->tyenv->types_used + 1)};
     VG_(memset)(builder.provenances, FROM_ELSEWHERE, in->tyenv->types_used);
     Bool follows_branch = False;
+    const Bool has_debugger = core_has_debugger();
     dead_flags_remove(in, closure->readdr);
     fast_path_begin_block();
     for (Int i = 0; i < in->stmts_used; i++) {
         IRStmt *const statement = in->stmts[i];
         switch (statement->tag) {
         case Ist_IMark:
+            /* The core puts its breakpoints and single steps at the marks. */
+            if (has_debugger)
+                addStmtToIRSB(out, statement);
             add_mark(&builder, i);
             follows_branch = False;
             continue;
