@@ -140,6 +140,12 @@ static void start(Bool lasts)
     }
 }
 
+void companion_start_early(void)
+{
+    if (!job.pid)
+        start(True);
+}
+
 void companion_forget(void)
 {
     if (job.pid)

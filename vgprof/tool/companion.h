@@ -25,6 +25,9 @@ Bool companion_symbolize(const HChar *raw_path, Bool shows_summary, Bool is_last
 /* A line for each way to spell the symbol, for the caller to VG_(free). */
 HChar *companion_spell(const HChar *symbol);
 
+/* Starts the program now, before the process goes where it could not. */
+void companion_start_early(void);
+
 /* In a forked child, which must leave its parent's alone. */
 void companion_forget(void);
 

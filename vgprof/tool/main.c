@@ -40,6 +40,8 @@ enum { AVERAGE_TRANSLATION_SIZE = 200 };
 
 enum { MMAP_DESCRIPTOR = 4 }; /* among its arguments */
 
+enum { LINUX_CLONE_NEWPID = 0x20000000 };
+
 static Bool is_in_exec;
 
 /* ---- Memory ---- */
@@ -89,6 +91,11 @@ static void before_system_call(ThreadId id, UInt number, UWord *arguments, UInt 
     core_place_next_mapping(number == __NR_mmap ? d_mapping_place(arguments) : 0);
     if (number == __NR_mmap)
         object_note_mapped_descriptor((Int)arguments[MMAP_DESCRIPTOR]);
+    const Bool changes_root = number == __NR_chroot || number == __NR_pivot_root;
+    if (changes_root)
+        recorder_avoid_folders();
+    if (changes_root || (number == __NR_unshare && (arguments[0] & LINUX_CLONE_NEWPID)))
+        companion_start_early();
     is_in_exec = number == __NR_execve || number == __NR_execveat;
 }
 

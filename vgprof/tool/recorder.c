@@ -29,6 +29,11 @@ void recorder_set_folders(const HChar *first, const HChar *second)
     folders[1] = second;
 }
 
+void recorder_avoid_folders(void)
+{
+    recorder_set_folders(NULL, NULL);
+}
+
 static Word create_in(const HChar *folder)
 {
     UInt seed = VG_(getpid)() << 12 ^ VG_(read_millisecond_timer)();
@@ -48,19 +53,6 @@ static void append(const void *bytes, SizeT size)
         VG_(memcpy)(VECTOR_REACH(&buffer, UChar, buffer.count + size - 1) + 1 - size, bytes, size);
 }
 
-static void begin_record(void)
-{
-    Word result = -1;
-    for (UInt i = 0; i < FOLDER_COUNT && result < 0; i++)
-        result = create_in(folders[i]);
-    error = VG_MIN(result, 0);
-    bytes_written = is_in_memory = 0;
-    fd = error ? -1 : core_hide_descriptor((Int)result);
-    RecordHeader header = {.version = RECORD_VERSION};
-    VG_(memcpy)(header.magic, RECORD_MAGIC, sizeof header.magic);
-    append(&header, sizeof header);
-}
-
 /* The symbolizer reaches the file through /proc, so it stays open until another takes its place. */
 static Bool move_to_memory(void)
 {
@@ -73,12 +65,29 @@ static Bool move_to_memory(void)
     for (ULong copied = 0; copied < bytes_written;)
         if (core_syscall(__NR_sendfile, memory, fd, (UWord)&copied, bytes_written - copied) <= 0)
             return False;
-    VG_(close)(fd);
-    VG_(unlink)(path);
+    if (fd >= 0) {
+        VG_(close)(fd);
+        VG_(unlink)(path);
+    }
     VG_(free)(path);
     path = text_format("/proc/%d/fd/%d", VG_(getpid)(), memory);
     fd = memory;
     return is_in_memory = True;
+}
+
+static void begin_record(void)
+{
+    Word result = -VKI_ENOENT;
+    for (UInt i = 0; i < FOLDER_COUNT && folders[i] && result < 0; i++)
+        result = create_in(folders[i]);
+    bytes_written = is_in_memory = 0;
+    fd = result < 0 ? -1 : core_hide_descriptor((Int)result);
+    error = result < 0 && !move_to_memory() ? result : 0;
+    if (!path)
+        path = text_format("the raw record");
+    RecordHeader header = {.version = RECORD_VERSION};
+    VG_(memcpy)(header.magic, RECORD_MAGIC, sizeof header.magic);
+    append(&header, sizeof header);
 }
 
 /* A limit on the size of files that the program has set for itself is lifted meanwhile. */

@@ -10,6 +10,9 @@
 /* The folders must be absolute and outlive the run. The second is tried if the first fails. */
 void recorder_set_folders(const HChar *first, const HChar *second);
 
+/* Keeps later records in memory, since a path would mean something else to the symbolizer. */
+void recorder_avoid_folders(void);
+
 void recorder_begin_chunk(RecordKind kind, const void *bytes, SizeT size);
 
 /* Adds to the chunk just begun. NULL stands for "". */
