@@ -37,7 +37,9 @@ def started(*command):
     """Its temporary folder is not that of the commands that steer it."""
     Path("private").mkdir()
     env = environment({"VALGRIND_LIB": TOOL_DIR, "TMPDIR": Path("private").absolute()})
-    words = [VALGRIND, "--tool=vgprof", "-q", "--vgprof-out-file=out", *command]
+    # A shell starts a background job with SIGINT ignored, which the program would inherit.
+    words = ["env", "--default-signal=INT", VALGRIND, "--tool=vgprof", "-q"]
+    words += ["--vgprof-out-file=out", *command]
     pipes = {"stdin": subprocess.PIPE, "stdout": subprocess.PIPE, "bufsize": 0}
     with subprocess.Popen(words, env=env, start_new_session=True, **pipes) as process:
         try:
