@@ -1,4 +1,7 @@
-/* The index of a .dwp file, which packs the .dwo files of a program into one. */
+/* The index of a .dwp file, which packs the .dwo files of a program into one.
+ *
+ * It is decoded here because it says which bytes to open a handle on (see reader.h), and libdwarf
+ * reads it only through a handle on the whole package. */
 #ifndef VGPROF_SYMBOLS_PACKAGE_H
 #define VGPROF_SYMBOLS_PACKAGE_H
 
