@@ -29,6 +29,11 @@ static Addr lowest_generated = ~0UL;
 static Addr highest_generated;
 static Place place_cache[PLACE_CACHE_SIZE];
 
+static Function *function_numbered(UInt id)
+{
+    return VG_(indexXA)(functions, id - 1);
+}
+
 static UInt add_function(RecordFunction record, const HChar *symbol)
 {
     if (!functions)
@@ -44,27 +49,27 @@ UInt code_add_function(RecordFunctionKind kind, const HChar *name)
 
 const HChar *code_symbol(UInt function)
 {
-    return ((const Function *)VG_(indexXA)(functions, function - 1))->symbol;
+    return function_numbered(function)->symbol;
 }
 
 UInt code_add_region(const HChar *name, UInt host)
 {
     const UInt region = code_add_function(RECORD_REGION, name);
-    Function *const function = VG_(indexXA)(functions, region - 1);
+    Function *const function = function_numbered(region);
     function->host = host;
     if (host)
-        function->record.object = ((Function *)VG_(indexXA)(functions, host - 1))->record.object;
+        function->record.object = function_numbered(host)->record.object;
     return region;
 }
 
 Bool code_is_region(UInt function)
 {
-    return ((const Function *)VG_(indexXA)(functions, function - 1))->record.kind == RECORD_REGION;
+    return function_numbered(function)->record.kind == RECORD_REGION;
 }
 
 UInt code_host(UInt function)
 {
-    const UInt host = ((const Function *)VG_(indexXA)(functions, function - 1))->host;
+    const UInt host = function_numbered(function)->host;
     return host ? host : function;
 }
 
@@ -121,7 +126,7 @@ Bool place_is_entry(const Place *place)
         return False;
     if (!part->function)
         return part->kind != PART_COLD;
-    const Function *const function = VG_(indexXA)(functions, part->function - 1);
+    const Function *const function = function_numbered(part->function);
     return function->record.address == part->start;
 }
 
@@ -199,7 +204,7 @@ Bool code_may_continue(const Place *place, UInt function)
     const UInt known = code_known_function(place);
     if (known)
         return known == function;
-    const Function *const candidate = VG_(indexXA)(functions, function - 1);
+    const Function *const candidate = function_numbered(function);
     return candidate->record.object == place->object->id;
 }
 

@@ -374,11 +374,6 @@ void *core_map_pages(SizeT size)
     return (void *)sr_Res(pages);
 }
 
-void core_unmap_pages(void *pages, SizeT size)
-{
-    VG_(am_munmap_valgrind)((Addr)pages, VG_PGROUNDUP(size));
-}
-
 void core_zero_memory(void *start, SizeT size)
 {
     const Addr end = (Addr)start + size;

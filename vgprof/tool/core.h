@@ -66,7 +66,6 @@ Word core_clone(Word (*body)(void *), void *argument, void *stack_top);
 
 /* Zeroed pages that take no memory until they are written. Ends the run if there are none. */
 void *core_map_pages(SizeT size);
-void core_unmap_pages(void *pages, SizeT size);
 
 /* Zeroes a range, and gives its whole pages back to the system. */
 void core_zero_memory(void *start, SizeT size);

@@ -1,6 +1,7 @@
 #include "tool/simplify.h"
 
 #include "tool/amd64.h"
+#include "tool/ir.h"
 
 enum { WORD_SIZE = sizeof(ULong), INTEGER_WORDS = AMD64_IP_OFFSET / WORD_SIZE + 1 };
 
@@ -65,9 +66,7 @@ static IRExpr *to_atom(IRSB *block, IRExpr *tree)
     if (isIRAtom(tree))
         return tree;
     IRExpr *const flat = flatten_operands(block, tree);
-    const IRTemp temporary = newIRTemp(block->tyenv, typeOfIRExpr(block->tyenv, flat));
-    addStmtToIRSB(block, IRStmt_WrTmp(temporary, flat));
-    return IRExpr_RdTmp(temporary);
+    return ir_assign(block, typeOfIRExpr(block->tyenv, flat), flat);
 }
 
 static IRExpr *flatten_operands(IRSB *block, IRExpr *tree)

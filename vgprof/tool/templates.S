@@ -99,6 +99,13 @@
     tell_trace trace_take_edge
 .endm
 
+/* How far past its site's first slot the child for the target in %r8 hangs; as in tree.c. */
+.macro spread offset
+    imul    $SPREAD_MULTIPLIER, %r8d, \offset
+    shr     $SPREAD_SHIFT, \offset
+    and     $SPREAD_MASK, \offset
+.endm
+
 #define DIRECT 0
 #define THROUGH_PLT 1
 #define INDIRECT 2
@@ -114,9 +121,7 @@
     mov     GUEST_IP(%rbp), %r8
 .endif
 .if \kind == INDIRECT
-    imul    $SPREAD_MULTIPLIER, %r8d, %edx
-    shr     $SPREAD_SHIFT, %edx
-    and     $SPREAD_MASK, %edx
+    spread  %edx
     mov     HOLE(SLOT)(%rcx,%rdx), %edx
 .else
     mov     HOLE(SLOT)(%rcx), %edx
@@ -248,9 +253,7 @@ leave_by_pointer:
     shl     $32, %rsi
     or      %rcx, %rsi
     mov     GUEST_IP(%rbp), %r8
-    imul    $SPREAD_MULTIPLIER, %r8d, %ebx
-    shr     $SPREAD_SHIFT, %ebx
-    and     $SPREAD_MASK, %ebx
+    spread  %ebx
     add     %ebx, %edx
     lea     -NODE_NEXT(%rcx,%rdx), %edx /* as if the slot were the link of a node before the first */
     jmp     search_pointer_jump
