@@ -13,7 +13,6 @@
 #include "tool/access.h"
 #include "tool/access_ir.h"
 #include "tool/core.h"
-#include "tool/dead_flags.h"
 #include "tool/fast_path.h"
 #include "tool/flow.h"
 #include "tool/ir.h"
@@ -35,7 +34,6 @@ typedef struct {
     UInt stretch;
     Bool has_named_stretch;
     Bool has_accessed;  /* memory, in this instruction */
-    PltEntry plt;       /* the one that the block ends by going through */
     UChar *provenances; /* by temporary */
 } Builder;
 
@@ -66,15 +64,6 @@ static Bool may_leave(const IRStmt *statement)
     return statement->tag == Ist_Exit && statement->Ist.Exit.jk != Ijk_SigSEGV;
 }
 
-/* A call through the PLT jumps straight to where the entry would, which saves a block. */
-static PltEntry plt_entry_called(const IRSB *in)
-{
-    if (!is_constant(in->next) || (in->jumpkind != Ijk_Call && in->jumpkind != Ijk_Boring))
-        return (PltEntry){0};
-    const Place target = code_locate(in->next->Iex.Const.con->Ico.U64);
-    return place_is_stub(&target) ? amd64_plt_entry(target.address) : (PltEntry){0};
-}
-
 /* Measures the stretch that begins at the mark `first`. */
 static StretchShape measure_stretch(Builder *builder, Int first)
 {
@@ -94,10 +83,6 @@ static StretchShape measure_stretch(Builder *builder, Int first)
             return shape;
         shape.lengths[shape.instructions++] = statement->Ist.IMark.len;
         end += statement->Ist.IMark.len;
-    }
-    if (!has_exit) {
-        builder->plt = plt_entry_called(in);
-        shape.stub_instructions = builder->plt.instructions;
     }
     return shape;
 }
@@ -134,10 +119,8 @@ static void name_stretch(Builder *builder)
     builder->has_named_stretch = True;
 }
 
-static void prepare_for_helper(Builder *builder, const IRDirty *call)
+static void prepare_for_helper(Builder *builder)
 {
-    if (call->mFx == Ifx_None)
-        return;
     name_stretch(builder);
     addStmtToIRSB(builder->out,
                   IRStmt_Put(AMD64_IP_OFFSET, mkIRExpr_HWord(builder->place.address)));
@@ -228,20 +211,14 @@ static void add_ending(Builder *builder, Bool follows_branch)
     const Bool is_call = kind == Ijk_Call || kind == Ijk_NoRedir;
     if (!is_call && kind != Ijk_Boring && kind != Ijk_Ret)
         return;
-    const Addr pointer = builder->plt.pointer;
-    if (is_constant(out->next) && !pointer && kind != Ijk_Ret) {
+    if (is_constant(out->next) && kind != Ijk_Ret) {
         add_direct_ending(builder, is_call, follows_branch);
         return;
     }
-    if (pointer)
-        out->next = ir_compute(out, IRExpr_Load(Iend_LE, Ity_I64, mkIRExpr_HWord(pointer)));
     addStmtToIRSB(out, IRStmt_Put(AMD64_IP_OFFSET, out->next));
     const Bool may_dispatch = kind != Ijk_NoRedir && host_code_may_chain();
     if (kind == Ijk_Ret)
         fast_path_add(out, (Patch){.path = may_dispatch ? FAST_RETURN : FAST_SLOW_RETURN});
-    else if (pointer)
-        add_transfer(builder, is_call ? FAST_PLT_CALL : FAST_PLT_JUMP,
-                     site_here(builder, !is_call, SITE_PLT, pointer));
     else
         add_transfer(builder, is_call ? FAST_INDIRECT_CALL : FAST_INDIRECT_JUMP,
                      site_here(builder, !is_call, SITE_INDIRECT, 0));
@@ -341,7 +318,6 @@ IRSB *instrument(VgCallbackClosure *closure, IRSB *in, const VexGuestLayout *lay
     VG_(memset)(builder.provenances, FROM_ELSEWHERE, in->tyenv->types_used);
     Bool follows_branch = False;
     const Bool has_debugger = core_has_debugger();
-    dead_flags_remove(in, closure->readdr);
     fast_path_begin_block();
     for (Int i = 0; i < in->stmts_used; i++) {
         IRStmt *const statement = in->stmts[i];
@@ -365,7 +341,7 @@ IRSB *instrument(VgCallbackClosure *closure, IRSB *in, const VexGuestLayout *lay
                 provenance_of(&builder, statement->Ist.WrTmp.data);
             break;
         case Ist_Dirty:
-            prepare_for_helper(&builder, statement->Ist.Dirty.details);
+            prepare_for_helper(&builder);
             break;
         case Ist_Put:
             if (statement->Ist.Put.offset == AMD64_IP_OFFSET &&

@@ -36,8 +36,6 @@ libexec_vgprof_vgprof_amd64_linux_SOURCES = \
 	vgprof/tool/d_pools.h \
 	vgprof/tool/d_type.c \
 	vgprof/tool/d_type.h \
-	vgprof/tool/dead_flags.c \
-	vgprof/tool/dead_flags.h \
 	vgprof/tool/debug_file.c \
 	vgprof/tool/debug_file.h \
 	vgprof/tool/displaced.c \
