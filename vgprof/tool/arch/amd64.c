@@ -1,0 +1,46 @@
+#include "tool/arch/amd64.h"
+
+#include <pub_tool_aspacemgr.h>
+#include <pub_tool_libcbase.h>
+#include <pub_tool_vki.h>
+
+#define ENDBR64 "\xF3\x0F\x1E\xFA"
+#define BND_PREFIX "\xF2"
+#define CALL_RELATIVE "\xE8"
+#define JUMP_THROUGH_RELATIVE_POINTER "\xFF\x25"
+#define PAUSE_LFENCE "\xF3\x90\x0F\xAE\xE8"
+
+enum { DISPLACEMENT_SIZE = 4 };
+
+/* Steps over the given bytes if the code has them there. */
+static Bool skip(Addr *address, const HChar *bytes)
+{
+    const SizeT size = VG_(strlen)(bytes);
+    if (!VG_(am_is_valid_for_client)(*address, size, VKI_PROT_READ) ||
+        VG_(memcmp)((const void *)*address, bytes, size) != 0)
+        return False;
+    *address += size;
+    return True;
+}
+
+Bool amd64_is_speculation_trap(Addr address)
+{
+    return skip(&address, PAUSE_LFENCE);
+}
+
+Bool amd64_is_retpoline(Addr address)
+{
+    skip(&address, ENDBR64);
+    return skip(&address, CALL_RELATIVE) && amd64_is_speculation_trap(address + DISPLACEMENT_SIZE);
+}
+
+PltEntry amd64_plt_entry(Addr address)
+{
+    const UInt instructions = 1 + skip(&address, ENDBR64);
+    skip(&address, BND_PREFIX);
+    if (!skip(&address, JUMP_THROUGH_RELATIVE_POINTER))
+        return (PltEntry){0};
+    Int displacement = 0;
+    VG_(memcpy)(&displacement, (const void *)address, DISPLACEMENT_SIZE);
+    return (PltEntry){address + DISPLACEMENT_SIZE + displacement, instructions};
+}

@@ -1,0 +1,1 @@
+collector_sources += vgprof/tool/arch/amd64.c vgprof/tool/arch/amd64.h

@@ -1,0 +1,104 @@
+#include "tool/base/options.h"
+
+#include <pub_tool_libcbase.h>
+#include <pub_tool_libcprint.h>
+#include <pub_tool_options.h>
+
+#include "tool/base/callgrind_options.h"
+#include "tool/control/output.h"
+#include "tool/control/pattern.h"
+
+enum { DEFAULT_BUDGET_MB = 128, GREATEST_BUDGET_MB = 448 };
+
+#define GREATEST_COUNT 1000000000000000LL
+
+Options options = {.out_file = "vgprof.out.%p",
+                   .budget_mb = DEFAULT_BUDGET_MB,
+                   .is_enabled_at_start = True,
+                   .collects_at_start = True,
+                   .file_form = {.compresses_strings = True, .compresses_positions = True}};
+
+static Bool read_scripting_option(const HChar *argument)
+{
+    /* As in callgrind, a later --collect-atstart overrides this. */
+    if (VG_STREQN(sizeof "--toggle-collect", argument, "--toggle-collect="))
+        options.collects_at_start = False;
+    return VG_STR_CLO(argument, "--callgrind-out-file", options.out_file) ||
+           VG_STR_CLO(argument, OPTIONS_INHERITANCE, options.inheritance) ||
+           VG_BOOL_CLO(argument, "--instr-atstart", options.is_enabled_at_start) ||
+           VG_BOOL_CLO(argument, "--collect-atstart", options.collects_at_start) ||
+           VG_BINT_CLO(argument, "--dump-every", options.dump_every, 0, GREATEST_COUNT) ||
+           VG_BOOL_CLO(argument, "--separate-threads", options.file_form.separates_threads) ||
+           VG_BOOL_CLO(argument, "--compress-strings", options.file_form.compresses_strings) ||
+           VG_BOOL_CLO(argument, "--compress-pos", options.file_form.compresses_positions) ||
+           pattern_read_option(argument) || callgrind_options_read(argument);
+}
+
+static Bool read_trace_option(const HChar *argument)
+{
+    enum { CALLS = 1, HEAP = 2 };
+    UInt events = 0;
+    if (VG_USET_CLO(argument, "--trace", "calls,heap", events)) {
+        options.traces_calls = (events & CALLS) != 0;
+        options.traces_heap = (events & HEAP) != 0;
+        return True;
+    }
+    return VG_BINT_CLO(argument, "--trace-depth", options.trace_depth, 1, GREATEST_COUNT) ||
+           VG_BINT_CLO(argument, "--trace-min-duration", options.trace_least_duration, 0,
+                       GREATEST_COUNT);
+}
+
+static Bool read_heap_option(const HChar *argument)
+{
+    const HChar *pattern = NULL;
+    if (VG_STR_CLO(argument, "--alloc-fn", pattern))
+        *VECTOR_REACH(&options.alloc_fns, const HChar *, options.alloc_fns.count) = pattern;
+    return pattern || VG_BOOL_CLO(argument, "--access", options.counts_accesses);
+}
+
+Bool options_read(const HChar *argument)
+{
+    return VG_STR_CLO(argument, "--vgprof-out-file", options.out_file) ||
+           VG_STR_CLO(argument, OUTPUT_LINEAGE_OPTION, options.lineage) ||
+           VG_BINT_CLO(argument, "--tree-memory", options.budget_mb, 1, GREATEST_BUDGET_MB) ||
+           read_heap_option(argument) || read_scripting_option(argument) ||
+           read_trace_option(argument);
+}
+
+void options_print_usage(void)
+{
+    VG_(printf)
+    ("    --vgprof-out-file=<file>  where the profile goes; %%p is the process id, and\n"
+     "                              %%q{VAR} an environment variable [vgprof.out.%%p]\n"
+     "    --access=no|yes           count the bytes read and written in heap blocks [no]\n"
+     "    --alloc-fn=<pattern>      charge what this function allocates or frees to its\n"
+     "                              caller; * and ? are wildcards; may be repeated\n"
+     "    --tree-memory=<MB>        memory for the call tree; past it, finished parts\n"
+     "                              wait on disk, and no count is lost [%d]\n",
+     DEFAULT_BUDGET_MB);
+    VG_(printf)
+    ("\n  what is counted, and when it is written; a <function> may have * and ?:\n"
+     "    --instr-atstart=yes|no    count from the start, or wait to be started [yes]\n"
+     "    --toggle-collect=<function>  count only inside it, and in the threads and\n"
+     "                              processes that it starts\n"
+     "    --collect-atstart=yes|no  how a thread counts before any toggle\n"
+     "                              [yes; no after --toggle-collect]\n"
+     "    --dump-before=<function>  write a profile when it is entered\n"
+     "    --dump-after=<function>   write a profile when it ends\n"
+     "    --zero-before=<function>  forget the counts so far when it is entered\n"
+     "    --dump-every=<number>     write a profile after each so many instructions\n"
+     "    --separate-threads=no|yes  write a file for each thread [no]\n"
+     "    --compress-strings=yes|no  spell each name only once in a profile [yes]\n"
+     "    --compress-pos=yes|no     write relative line numbers [yes]\n"
+     "    --callgrind-out-file=<file>  the same as --vgprof-out-file\n"
+     "\n  a trace of events in order, for `vgprof trace`:\n"
+     "    --trace=calls,heap        write one or both beside the profile [none]\n"
+     "    --trace-region=<function>  only inside this function or named region\n"
+     "    --trace-depth=<number>    only so many levels of calls\n"
+     "    --trace-min-duration=<number>  only calls of at least so many instructions\n");
+}
+
+void options_print_debug_usage(void)
+{
+    VG_(printf)("    (none)\n");
+}

@@ -1,0 +1,12 @@
+collector_sources += vgprof/tool/calls/cpu.h
+collector_sources += vgprof/tool/calls/displaced.c vgprof/tool/calls/displaced.h
+collector_sources += vgprof/tool/calls/flow.c vgprof/tool/calls/flow.h
+collector_sources += vgprof/tool/calls/mark.c vgprof/tool/calls/mark.h
+collector_sources += vgprof/tool/calls/parked.c vgprof/tool/calls/parked.h
+collector_sources += vgprof/tool/calls/region.c vgprof/tool/calls/region.h
+collector_sources += vgprof/tool/calls/share.c vgprof/tool/calls/share.h
+collector_sources += vgprof/tool/calls/site.c vgprof/tool/calls/site.h
+collector_sources += vgprof/tool/calls/stack.c vgprof/tool/calls/stack.h
+collector_sources += vgprof/tool/calls/stretch.c vgprof/tool/calls/stretch.h
+collector_sources += vgprof/tool/calls/thread.c vgprof/tool/calls/thread.h
+collector_sources += vgprof/tool/calls/tree.c vgprof/tool/calls/tree.h

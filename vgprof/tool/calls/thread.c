@@ -1,0 +1,113 @@
+#include "tool/calls/thread.h"
+
+#include <pub_tool_libcbase.h>
+#include <pub_tool_libcfile.h>
+#include <pub_tool_libcprint.h>
+#include <pub_tool_libcproc.h>
+#include <pub_tool_mallocfree.h>
+#include <pub_tool_threadstate.h>
+
+#include "tool/base/recorder.h"
+#include "tool/base/vector.h"
+
+enum { NAME_SIZE = 17 };
+
+typedef struct {
+    UInt kernel_id;
+    HChar name[NAME_SIZE];
+} Identity;
+
+Thread *running_thread;
+
+static Thread *threads;   /* by the core's id */
+static Vector identities; /* Identity, by number - 1 */
+static Identity unnamed;  /* has the collector's own name, which threads inherit */
+
+/* The kernel knows the name however it was set. */
+static void read_name(Identity *identity)
+{
+    HChar path[64];
+    VG_(sprintf)(path, "/proc/self/task/%u/comm", identity->kernel_id);
+    const Int fd = VG_(fd_open)(path, VKI_O_RDONLY, 0);
+    if (fd < 0)
+        return;
+    const Int size = VG_(read)(fd, identity->name, NAME_SIZE);
+    identity->name[size > 0 ? size - 1 : 0] = '\0';
+    VG_(close)(fd);
+}
+
+static Identity *identity_of(const Thread *thread)
+{
+    return VECTOR_REACH(&identities, Identity, thread->number - 1);
+}
+
+void thread_init(void)
+{
+    threads = VG_(calloc)("vgprof.thread", VG_N_THREADS, sizeof *threads);
+    unnamed.kernel_id = VG_(gettid)();
+    read_name(&unnamed);
+}
+
+Bool thread_run(ThreadId id)
+{
+    Thread *const thread = &threads[id];
+    if (running_thread && running_thread->id == id)
+        return False;
+    const Bool is_new = !thread->number;
+    if (is_new) {
+        thread->id = id;
+        thread->number = identities.count + 1;
+        identity_of(thread)->kernel_id = VG_(gettid)();
+        thread->root = node_ref(tree_new_root(thread->number));
+    }
+    Stack *const previous = stack_switch(thread->stack);
+    if (running_thread)
+        running_thread->stack = previous;
+    running_thread = thread;
+    return is_new;
+}
+
+void thread_end(ThreadId id)
+{
+    if (!threads[id].number)
+        return;
+    thread_run(id);
+    read_name(identity_of(running_thread));
+    Stack *const stack = stack_switch(NULL);
+    if (stack)
+        stack_free(stack);
+    *running_thread = (Thread){0};
+    running_thread = NULL;
+}
+
+void thread_keep_only(ThreadId id)
+{
+    for (ThreadId other = 0; other < VG_N_THREADS; other++)
+        if (other != id)
+            thread_end(other);
+    thread_run(id);
+    identity_of(running_thread)->kernel_id = VG_(gettid)();
+}
+
+void thread_visit_nodes(NodeVisitor *visit)
+{
+    for (Thread *thread = threads; thread < threads + VG_N_THREADS; thread++) {
+        Stack *const stack = thread == running_thread ? running_stack : thread->stack;
+        visit(&thread->root);
+        if (stack)
+            stack_visit_nodes(stack, visit);
+    }
+}
+
+void thread_record_all(void)
+{
+    for (const Thread *thread = threads; thread < threads + VG_N_THREADS; thread++)
+        if (thread->number)
+            read_name(identity_of(thread));
+    for (UInt i = 0; i < identities.count; i++) {
+        const Identity *const identity = VECTOR_AT(&identities, Identity, i);
+        const RecordThread record = {identity->kernel_id, i + 1};
+        recorder_begin_chunk(RECORD_THREAD, &record, sizeof record);
+        recorder_add_text(VG_STREQ(identity->name, unnamed.name) ? NULL : identity->name);
+    }
+}

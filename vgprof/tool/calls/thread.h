@@ -1,0 +1,33 @@
+/* The program's threads. They are numbered from 1, and unlike the core's ids never reused. */
+#ifndef VGPROF_TOOL_THREAD_H
+#define VGPROF_TOOL_THREAD_H
+
+#include "tool/calls/stack.h"
+
+typedef struct {
+    ThreadId id;
+    UInt number; /* 0 until it first runs */
+    NodeRef root;
+    Stack *stack; /* out of date while it runs; NULL if the kernel has moved it off its stack */
+    /* While it is off its stack on the way to a signal handler: the stack pointer it had. */
+    Addr interrupted_at;
+    ULong last_birth; /* of the last block that it allocated */
+} Thread;
+
+/* The last one that thread_run was called for; NULL if that has ended. */
+extern Thread *running_thread;
+
+void thread_init(void);
+
+/* Makes the thread and its stack the running ones. Tells whether it runs for the first time. */
+Bool thread_run(ThreadId id);
+
+void thread_end(ThreadId id);
+
+/* In a forked child, which has only that thread. */
+void thread_keep_only(ThreadId id);
+
+void thread_visit_nodes(NodeVisitor *visit);
+void thread_record_all(void);
+
+#endif

@@ -1,0 +1,229 @@
+#include "tool/code/code.h"
+
+#include <pub_tool_hashtable.h>
+#include <pub_tool_libcbase.h>
+#include <pub_tool_mallocfree.h>
+#include <pub_tool_xarray.h>
+
+#include "tool/arch/amd64.h"
+#include "tool/base/recorder.h"
+
+typedef struct {
+    RecordFunction record;
+    const HChar *symbol;
+    UInt host; /* of a region */
+} Function;
+
+/* A function that is known only from a call into a gap. */
+typedef struct {
+    VgHashNode link;
+    UInt function;
+} GapFunction;
+
+enum { PLACE_CACHE_SIZE = 1024, OBJECT_KEY_SHIFT = 40 };
+
+static XArray *functions; /* Function, by id - 1 */
+static VgHashTable *gap_functions;
+static UInt generated_function;
+static Addr lowest_generated = ~0UL;
+static Addr highest_generated;
+static Place place_cache[PLACE_CACHE_SIZE];
+
+static Function *function_numbered(UInt id)
+{
+    return VG_(indexXA)(functions, id - 1);
+}
+
+static UInt add_function(RecordFunction record, const HChar *symbol)
+{
+    if (!functions)
+        functions = VG_(newXA)(VG_(malloc), "vgprof.code", VG_(free), sizeof(Function));
+    const Function function = {record, symbol, 0};
+    return VG_(addToXA)(functions, &function) + 1;
+}
+
+UInt code_add_function(RecordFunctionKind kind, const HChar *name)
+{
+    return add_function((RecordFunction){.kind = kind}, name);
+}
+
+const HChar *code_symbol(UInt function)
+{
+    return function_numbered(function)->symbol;
+}
+
+UInt code_add_region(const HChar *name, UInt host)
+{
+    const UInt region = code_add_function(RECORD_REGION, name);
+    Function *const function = function_numbered(region);
+    function->host = host;
+    if (host)
+        function->record.object = function_numbered(host)->record.object;
+    return region;
+}
+
+Bool code_is_region(UInt function)
+{
+    return function_numbered(function)->record.kind == RECORD_REGION;
+}
+
+UInt code_host(UInt function)
+{
+    const UInt host = function_numbered(function)->host;
+    return host ? host : function;
+}
+
+static Place locate_in_object(Addr address, const Mapping *mapping)
+{
+    Place place = {address, mapping->start, mapping->end, mapping->bias, mapping->object, NULL};
+    const Layout *const layout = &mapping->object->layout;
+    const UInt rank = layout_rank(layout, address - place.bias);
+    if (rank < layout->count)
+        place.end = VG_MIN(place.end, layout->parts[rank].start + place.bias);
+    if (rank == 0)
+        return place;
+    Part *const part = &layout->parts[rank - 1];
+    const Addr part_end = part->start + part->size + place.bias;
+    if (address >= part_end) {
+        place.start = VG_MAX(place.start, part_end);
+        return place;
+    }
+    place.part = part;
+    place.start = part->start + place.bias;
+    place.end = part_end;
+    if (!part->function && amd64_is_retpoline(place.start))
+        part->kind = PART_STUB;
+    return place;
+}
+
+Place code_locate(Addr address)
+{
+    Place *const cached = &place_cache[(address ^ address >> 10) % PLACE_CACHE_SIZE];
+    if (cached->address == address && cached->object)
+        return *cached;
+    const Mapping *const mapping = object_mapping_at(address);
+    if (!mapping || !mapping->object) {
+        lowest_generated = VG_MIN(lowest_generated, address);
+        highest_generated = VG_MAX(highest_generated, address);
+        return (Place){.address = address};
+    }
+    *cached = locate_in_object(address, mapping);
+    return *cached;
+}
+
+Bool code_forget(Addr start, SizeT size)
+{
+    if (!object_forget_mappings(start, size))
+        return False;
+    VG_(memset)(place_cache, 0, sizeof place_cache);
+    return True;
+}
+
+Bool place_is_entry(const Place *place)
+{
+    const Part *const part = place->part;
+    if (!part || place->address != place->start || part->kind == PART_STUB)
+        return False;
+    if (!part->function)
+        return part->kind != PART_COLD;
+    const Function *const function = function_numbered(part->function);
+    return function->record.address == part->start;
+}
+
+UInt code_known_function(const Place *place)
+{
+    if (!place->object)
+        return code_function(place);
+    const Part *const part = place->part;
+    if (!part)
+        return 0;
+    return part->kind == PART_FUNCTION || part->kind == PART_LABEL ? code_function(place)
+                                                                   : part->function;
+}
+
+static UInt gap_function(const Place *place)
+{
+    const Addr address = place->address - place->bias;
+    const UWord key = (UWord)place->object->id << OBJECT_KEY_SHIFT ^ address;
+    if (!gap_functions)
+        gap_functions = VG_(HT_construct)("vgprof.code");
+    GapFunction *entry = VG_(HT_lookup)(gap_functions, key);
+    if (!entry) {
+        entry = VG_(perm_malloc)(sizeof *entry, _Alignof(GapFunction));
+        entry->link.key = key;
+        entry->function =
+            add_function((RecordFunction){address, place->object->id, RECORD_CODE}, NULL);
+        VG_(HT_add_node)(gap_functions, entry);
+    }
+    return entry->function;
+}
+
+UInt code_function(const Place *place)
+{
+    if (!place->object) {
+        if (!generated_function)
+            generated_function = code_add_function(RECORD_GENERATED, NULL);
+        return generated_function;
+    }
+    Part *const part = place->part;
+    if (!part || part->kind == PART_STUB)
+        return gap_function(place);
+    if (!part->function) {
+        const RecordFunction record = {part->start, place->object->id,
+                                       part->hook && !part->hook->is_ordinary ? RECORD_ALLOCATOR
+                                                                              : RECORD_CODE};
+        part->function = add_function(record, part->symbol);
+    }
+    return part->function;
+}
+
+/* gcc describes a cold part right after its function. So is the next function described, which a
+ * branch may also call. But GNU ld puts a cold part at a lower address. */
+static Bool is_laid_out_as_cold(const Part *owner, const Part *part, JumpForm form)
+{
+    return owner->unwind_order && part->unwind_order == owner->unwind_order + 1 &&
+           (form == JUMP_WITHIN_FRAME || (form == JUMP_BRANCH && part->start < owner->start));
+}
+
+Bool code_adopt_cold_part(const Place *source, const Place *target, JumpForm form)
+{
+    Part *const part = target->part;
+    if (!part || part->function || !source->part || !source->part->function ||
+        source->object != target->object)
+        return False;
+    if (part->kind == PART_COLD ||
+        (part->kind == PART_UNNAMED && is_laid_out_as_cold(source->part, part, form)))
+        part->function = source->part->function;
+    return part->function != 0;
+}
+
+Bool code_may_continue(const Place *place, UInt function)
+{
+    if (place_is_entry(place) || place_is_stub(place))
+        return False;
+    const UInt known = code_known_function(place);
+    if (known)
+        return known == function;
+    const Function *const candidate = function_numbered(function);
+    return candidate->record.object == place->object->id;
+}
+
+void code_continue(const Place *place, UInt function)
+{
+    if (place->part && !place->part->function)
+        place->part->function = function;
+}
+
+Bool code_may_have_been_generated(Addr start, SizeT size)
+{
+    return start <= highest_generated && lowest_generated < start + size;
+}
+
+void code_record_functions(void)
+{
+    for (Word i = 0; functions && i < VG_(sizeXA)(functions); i++) {
+        const Function *const function = VG_(indexXA)(functions, i);
+        recorder_begin_chunk(RECORD_FUNCTION, &function->record, sizeof function->record);
+        recorder_add_text(function->symbol);
+    }
+}

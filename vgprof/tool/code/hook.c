@@ -1,0 +1,47 @@
+#include "tool/code/hook.h"
+
+#include <pub_tool_libcassert.h>
+#include <pub_tool_libcbase.h>
+
+/* Every symbol of every object is looked up, so only the start of a name is hashed. */
+enum { SLOT_COUNT = 2048, HASHED_LENGTH = 8 };
+
+static const Hook *slots[SLOT_COUNT];
+static UInt hook_count;
+static UInt shown_flags;
+
+static const Hook **slot_for(const HChar *symbol, Bool is_local)
+{
+    UInt slot = 0;
+    for (UInt i = 0; i < HASHED_LENGTH && symbol[i]; i++)
+        slot = slot * 31 + (UChar)symbol[i];
+    for (const Hook *hook; (hook = slots[slot % SLOT_COUNT]); slot++)
+        if (hook->is_local == is_local && VG_STREQ(hook->symbol, symbol))
+            break;
+    return &slots[slot % SLOT_COUNT];
+}
+
+void hook_register(const Hook *hooks, UInt count)
+{
+    hook_count += count;
+    tl_assert(hook_count < SLOT_COUNT / 2);
+    for (UInt i = 0; i < count; i++)
+        *slot_for(hooks[i].symbol, hooks[i].is_local) = &hooks[i];
+}
+
+const Hook *hook_for_definition(const HChar *symbol, Bool is_local)
+{
+    const Hook *const general = *slot_for(symbol, False);
+    const Hook *const local = general && is_local ? *slot_for(symbol, True) : NULL;
+    return local ? local : general;
+}
+
+void hook_show(UInt flags)
+{
+    shown_flags |= flags;
+}
+
+UInt hook_shown_flags(void)
+{
+    return shown_flags;
+}

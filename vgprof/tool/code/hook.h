@@ -1,0 +1,42 @@
+/* The functions that the collector watches, found by their mangled names. */
+#ifndef VGPROF_TOOL_HOOK_H
+#define VGPROF_TOOL_HOOK_H
+
+#include <pub_tool_basics.h>
+
+#include "record/record.h"
+#include "tool/arch/amd64.h"
+
+/* From this bit up, `shows` and `needs` may hold flags that only the collector knows. */
+enum { HOOK_PRIVATE_FLAG = 1 << 16 };
+
+typedef struct Hook {
+    const HChar *symbol;
+    /* Runs before the function's first instruction. NULL if the name only shows something. */
+    void (*on_entry)(const struct Hook *hook, const Registers *registers);
+    /* What it shows of the process that some object defines this: RecordProcessFlag. */
+    UInt shows;
+    /* Which argument holds what, from 1; 0 if none does. */
+    UChar block;
+    UChar size;
+    UChar count; /* multiplies the size */
+    UChar pool;
+    /* It applies only in an object whose other definitions show this: RecordProcessFlag. */
+    UInt needs;
+    Bool is_ordinary; /* no allocator, so its instructions are not counted as one's */
+    Bool is_local;    /* it goes before a hook of the same name, but only for a local symbol */
+} Hook;
+
+/* Adds a table of hooks, which must outlive the run. Call it before any object is read. */
+void hook_register(const Hook *hooks, UInt count);
+
+/* The hook for a symbol that an object defines, or NULL. */
+const Hook *hook_for_definition(const HChar *symbol, Bool is_local);
+
+/* Notes something about the process. */
+void hook_show(UInt flags);
+
+/* All that has been shown so far. */
+UInt hook_shown_flags(void);
+
+#endif

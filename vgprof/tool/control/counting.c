@@ -1,0 +1,96 @@
+#include "tool/control/counting.h"
+
+#include <pub_tool_mallocfree.h>
+#include <pub_tool_threadstate.h>
+
+#include "tool/base/options.h"
+#include "tool/calls/thread.h"
+#include "tool/control/pattern.h"
+#include "tool/control/trace.h"
+#include "tool/core/core.h"
+#include "tool/instrument/fast_path.h"
+
+typedef struct {
+    Bool is_on;
+    Bool is_covered;
+} ThreadSwitch;
+
+static Bool is_enabled;
+static Bool threads_begin_on;
+/* By the core's id. That of VG_INVALID_THREADID stands for whatever started the process. */
+static ThreadSwitch *switches;
+
+static ThreadSwitch *running_switch(void)
+{
+    return &switches[running_thread ? running_thread->id : VG_INVALID_THREADID];
+}
+
+static Bool covers_children(const ThreadSwitch *thread)
+{
+    return thread->is_covered || (thread->is_on && !threads_begin_on);
+}
+
+void counting_follow_thread(void)
+{
+    const ThreadSwitch *const thread = running_switch();
+    const Bool is_on = is_enabled && (thread->is_on || thread->is_covered);
+    if (is_on != (cpu.mask != 0)) {
+        if (fast_path_use_scripted())
+            core_discard_translations(1, ~0UL - 1);
+        Node *const node = cpu.node;
+        tree_move_to(tree_nowhere());
+        cpu.mask = ~cpu.mask;
+        tree_move_to(node);
+    }
+    trace_catch_up();
+}
+
+void counting_init(CountingState state)
+{
+    is_enabled = state.is_enabled;
+    threads_begin_on = options.collects_at_start;
+    switches = VG_(calloc)("vgprof.counting", VG_N_THREADS, sizeof *switches);
+    switches[VG_INVALID_THREADID] = (ThreadSwitch){threads_begin_on, state.is_covered};
+    /* A toggle acts inside a translation, which would go on to count in the old way. */
+    if (pattern_exists(PATTERN_TOGGLE_COLLECT) || trace_follows_calls || !is_enabled ||
+        !threads_begin_on)
+        fast_path_use_scripted();
+}
+
+CountingState counting_hand_down(void)
+{
+    const Bool has_started_all = threads_begin_on && !options.collects_at_start;
+    return (CountingState){is_enabled, has_started_all || covers_children(running_switch())};
+}
+
+void counting_enable(Bool enables)
+{
+    is_enabled = enables;
+    counting_follow_thread();
+}
+
+void counting_start(void)
+{
+    if (!pattern_exists(PATTERN_TOGGLE_COLLECT)) {
+        threads_begin_on = True;
+        for (ThreadId id = 0; id < VG_N_THREADS; id++)
+            switches[id].is_on = True;
+    }
+    counting_enable(True);
+}
+
+void counting_toggle_thread(void)
+{
+    running_switch()->is_on = !running_switch()->is_on;
+    counting_follow_thread();
+}
+
+void counting_create_thread(ThreadId parent, ThreadId child)
+{
+    switches[child] = (ThreadSwitch){threads_begin_on, covers_children(&switches[parent])};
+}
+
+Bool counting_is_enabled(void)
+{
+    return is_enabled;
+}

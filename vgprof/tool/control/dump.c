@@ -1,0 +1,111 @@
+#include "tool/control/dump.h"
+
+#include <pub_tool_clientstate.h>
+#include <pub_tool_libcproc.h>
+#include <pub_tool_mallocfree.h>
+#include <pub_tool_options.h>
+#include <pub_tool_xarray.h>
+
+#include "tool/base/options.h"
+#include "tool/base/recorder.h"
+#include "tool/calls/share.h"
+#include "tool/calls/stretch.h"
+#include "tool/calls/thread.h"
+#include "tool/control/companion.h"
+#include "tool/control/segment.h"
+#include "tool/control/trace.h"
+#include "tool/heap/heap.h"
+#include "tool/heap/pools.h"
+#include "tool/heap/timeline.h"
+#include "tool/heap/type_name.h"
+
+static RecordProcess process;
+static HChar *path; /* of the last profile */
+
+void dump_init(void)
+{
+    struct vki_timeval now;
+    VG_(gettimeofday)(&now, NULL);
+    process = (RecordProcess){.pid = VG_(getpid)(),
+                              .parent_pid = VG_(getppid)(),
+                              .identity = (now.tv_sec * 1000000 + now.tv_usec) * 1000};
+}
+
+RecordProcess dump_describe(void)
+{
+    process.flags = hook_shown_flags();
+    process.flags |= access_is_counted ? RECORD_ACCESS : 0;
+    process.flags |= trace_is_on ? RECORD_TRACED : 0;
+    ledger_describe(&process);
+    return process;
+}
+
+static void record_process(DumpKind kind)
+{
+    process.part++;
+    dump_describe();
+    /* A dump before the loader has mapped malloc has an empty heap, not an unknown one. */
+    if (kind == DUMP_INTERIM && object_program_is_dynamic())
+        process.flags |= RECORD_SAW_MALLOC;
+    recorder_begin_chunk(RECORD_PROCESS, &process, sizeof process);
+
+    VG_(free)(path);
+    path = output_path(kind, process.part);
+    recorder_add_text_chunk(RECORD_OUTPUT, path);
+
+    recorder_add_text_chunk(RECORD_ARGUMENT, VG_(args_the_exename));
+    for (Word i = 0; i < VG_(sizeXA)(VG_(args_for_client)); i++)
+        recorder_add_text_chunk(RECORD_ARGUMENT,
+                                *(const HChar **)VG_(indexXA)(VG_(args_for_client), i));
+}
+
+const HChar *dump(DumpKind kind, const HChar *trigger, const HChar *note)
+{
+    heap_tally_live_blocks();
+    segment_record();
+    record_process(kind);
+    recorder_add_text_chunk(RECORD_TRIGGER, trigger);
+    if (note)
+        recorder_add_text_chunk(RECORD_NOTE, note);
+    for (UInt i = 0; i < options.alloc_fns.count; i++)
+        recorder_add_text_chunk(RECORD_ALLOC_FN, *VECTOR_AT(&options.alloc_fns, const HChar *, i));
+    pools_record();
+    object_record_all();
+    code_record_functions();
+    thread_record_all();
+    site_record_all();
+    type_name_record_all();
+    share_record_all();
+    stretch_record_all();
+    timeline_record();
+    HChar *const raw_path = recorder_finish();
+    /* Before the symbolizer runs, so that the two do not need their memory at once. */
+    dump_zero();
+    const Bool is_last = kind != DUMP_INTERIM;
+    const Bool is_written =
+        raw_path && companion_symbolize(raw_path, VG_(clo_verbosity) > (is_last ? 0 : 1), is_last);
+    VG_(free)(raw_path);
+    return is_written ? path : NULL;
+}
+
+void dump_zero(void)
+{
+    recorder_abandon(True);
+    segment_discard();
+    stretch_zero_all();
+    share_zero_all();
+    ledger_zero();
+    access_zero();
+    trace_restart();
+}
+
+void dump_start_child(ThreadId id)
+{
+    recorder_abandon(False);
+    companion_forget();
+    trace_restart();
+    thread_keep_only(id);
+    heap_forget_all();
+    dump_init();
+    dump_zero();
+}

@@ -1,0 +1,24 @@
+/* Turns what has been counted into a profile. */
+#ifndef VGPROF_TOOL_DUMP_H
+#define VGPROF_TOOL_DUMP_H
+
+#include "record/record.h"
+#include "tool/control/output.h"
+
+void dump_init(void);
+
+/* Writes a profile, and starts counting from zero. `trigger` says why, and `note`, if not NULL, is
+ * a sentence that the profile's reader must see. Returns the profile's path, which is valid until
+ * the next dump, or NULL if it could not be written. */
+const HChar *dump(DumpKind kind, const HChar *trigger, const HChar *note);
+
+/* The process as it is now. */
+RecordProcess dump_describe(void);
+
+/* Starts counting from zero. Stacks stay whole, and live blocks stay live. */
+void dump_zero(void);
+
+/* A forked child starts from nothing but the stack of the thread that forked. */
+void dump_start_child(ThreadId id);
+
+#endif

@@ -1,0 +1,181 @@
+#include "tool/control/script.h"
+
+#include <pub_tool_clientstate.h>
+#include <pub_tool_libcbase.h>
+#include <pub_tool_libcproc.h>
+#include <pub_tool_mallocfree.h>
+#include <pub_tool_xarray.h>
+
+#include <callgrind.h>
+#include <vgprof.h>
+
+#include "tool/base/options.h"
+#include "tool/base/text.h"
+#include "tool/calls/mark.h"
+#include "tool/calls/region.h"
+#include "tool/control/counting.h"
+#include "tool/control/dump.h"
+#include "tool/control/monitor.h"
+#include "tool/control/pattern.h"
+#include "tool/control/request.h"
+#include "tool/control/trace.h"
+#include "tool/control/trigger.h"
+#include "tool/core/core.h"
+
+/* ---- Requests ---- */
+
+static UWord say_yes(const UWord *words)
+{
+    (void)words;
+    return 1;
+}
+
+static UWord switch_counting(const UWord *words)
+{
+    if (words[0] == VGPROF_REQUEST_START)
+        counting_start();
+    else if (words[0] == VG_USERREQ__TOGGLE_COLLECT)
+        counting_toggle_thread();
+    else
+        counting_enable(words[0] == VG_USERREQ__START_INSTRUMENTATION);
+    return 0;
+}
+
+static UWord zero(const UWord *words)
+{
+    (void)words;
+    dump_zero();
+    return 0;
+}
+
+static UWord dump_with_label(const UWord *words)
+{
+    const HChar *const label = request_text(words[1], words[2]);
+    HChar *const trigger = text_format("Client Request%s%s", label ? ": " : "", label ? label : "");
+    dump(DUMP_INTERIM, trigger, NULL);
+    VG_(free)(trigger);
+    return 0;
+}
+
+/* One with no name is a region all the same, since an end will come for it. */
+static UWord begin_region(const UWord *words)
+{
+    const HChar *const name = request_text(words[1], words[2]);
+    region_begin(name ? name : "[unnamed region]");
+    return 0;
+}
+
+static UWord end_region(const UWord *words)
+{
+    (void)words;
+    region_end();
+    return 0;
+}
+
+/* The core makes this request, with a string of its own. */
+static UWord run_command(const UWord *words)
+{
+    return monitor_run((const HChar *)words[1]);
+}
+
+static const Request requests[] = {
+    {VGPROF_REQUEST_IS_RUNNING, say_yes},
+    {VGPROF_REQUEST_START, switch_counting},
+    {VGPROF_REQUEST_STOP, switch_counting},
+    {VGPROF_REQUEST_ZERO, zero},
+    {VGPROF_REQUEST_DUMP, dump_with_label},
+    {VGPROF_REQUEST_REGION_BEGIN, begin_region},
+    {VGPROF_REQUEST_REGION_END, end_region},
+    {VG_USERREQ__START_INSTRUMENTATION, switch_counting},
+    {VG_USERREQ__STOP_INSTRUMENTATION, switch_counting},
+    {VG_USERREQ__TOGGLE_COLLECT, switch_counting},
+    {VG_USERREQ__ZERO_STATS, zero},
+    {VG_USERREQ__DUMP_STATS, dump_with_label},
+    {VG_USERREQ__DUMP_STATS_AT, dump_with_label},
+    {VG_USERREQ__GDB_MONITOR_COMMAND, run_command},
+};
+
+/* ---- Threads and programs ----
+ * A program's inheritance is the two digits of a CountingState, and then `LENGTH:NAME` for each
+ * open region. */
+
+void script_create_thread(ThreadId parent, ThreadId child)
+{
+    counting_create_thread(parent, child);
+    region_create_thread(parent, child);
+}
+
+static HChar *inheritance;
+
+static void hand_down_region(const HChar *name)
+{
+    HChar *const before = inheritance;
+    inheritance = text_format("%s%lu:%s", before, VG_(strlen)(name), name);
+    VG_(free)(before);
+}
+
+void script_hand_down(void)
+{
+    const CountingState state = counting_hand_down();
+    inheritance = text_format(OPTIONS_INHERITANCE "=%d%d", state.is_enabled, state.is_covered);
+    region_visit_open(hand_down_region);
+    for (Word i = 0; i < VG_(sizeXA)(VG_(args_for_valgrind)); i++) {
+        HChar **const argument = VG_(indexXA)(VG_(args_for_valgrind), i);
+        if (VG_STREQN(sizeof OPTIONS_INHERITANCE - 1, *argument, OPTIONS_INHERITANCE)) {
+            *argument = inheritance;
+            return;
+        }
+    }
+    VG_(addToXA)(VG_(args_for_valgrind), &inheritance);
+}
+
+static CountingState take_over(const HChar *text)
+{
+    if (!text || VG_(strlen)(text) < 2)
+        return (CountingState){options.is_enabled_at_start, False};
+    for (HChar *rest = (HChar *)text + 2; *rest;) {
+        const ULong length = VG_(strtoull10)(rest, &rest);
+        if (*rest++ != ':' || length > VG_(strlen)(rest))
+            break;
+        HChar *const name = text_format("%s", rest);
+        name[length] = '\0';
+        region_inherit(name);
+        VG_(free)(name);
+        rest += length;
+    }
+    return (CountingState){text[0] == '1', text[1] == '1'};
+}
+
+static void end_stack(Stack *stack)
+{
+    mark_end_stack(stack);
+    trace_end_stack(stack);
+    trace_catch_up();
+}
+
+static Bool is_forked;
+
+static void start_child(ThreadId id)
+{
+    (void)id;
+    is_forked = True;
+    trigger_start_clock();
+}
+
+/* What one process of many does not run, another may. */
+void script_finish(void)
+{
+    if (!is_forked && !core_traces_children())
+        pattern_warn_of_unmatched();
+}
+
+void script_init(void)
+{
+    request_register(requests, sizeof requests / sizeof *requests);
+    stack_call_before_freeing(end_stack);
+    VG_(atfork)(NULL, NULL, start_child);
+    trace_init();
+    region_init();
+    counting_init(take_over(options.inheritance));
+    trigger_start_clock();
+}

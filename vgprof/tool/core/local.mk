@@ -1,0 +1,1 @@
+collector_sources += vgprof/tool/core/core.c vgprof/tool/core/core.h

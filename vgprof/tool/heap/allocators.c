@@ -1,0 +1,293 @@
+#include "tool/heap/allocators.h"
+
+#include <pub_tool_libcbase.h>
+
+#include "tool/base/vector.h"
+#include "tool/calls/stack.h"
+#include "tool/code/hook.h"
+#include "tool/core/core.h"
+#include "tool/heap/heap.h"
+#include "tool/heap/pools.h"
+
+/* What a watch notes at the entry of a call. */
+typedef struct {
+    SizeT size;
+    /* The old block; or where the new one is to be stored; or what malloc gave to operator new. */
+    Addr pointer;
+    UWord pool;
+    Block old;
+    Bool calls_malloc;
+} Call;
+
+_Static_assert(sizeof(Call) <= sizeof((Watch *)NULL)->notes, "a call fits its watch");
+
+typedef void OnExit(const Watch *watch, const Registers *registers);
+
+/* What an object's definitions show, beside RecordProcessFlag. */
+enum {
+    HAS_MALLOC = HOOK_PRIVATE_FLAG << 0,
+    HAS_LOCAL_MALLOC = HOOK_PRIVATE_FLAG << 1,
+    HAS_LOCAL_FREE = HOOK_PRIVATE_FLAG << 2,
+    IS_JEMALLOC = HOOK_PRIVATE_FLAG << 3,
+    IS_TCMALLOC = HOOK_PRIVATE_FLAG << 4,
+    IS_MIMALLOC = HOOK_PRIVATE_FLAG << 5,
+};
+
+/* Bool, by function: an allocator may call it, but what it allocates is not that allocator's. */
+static Vector is_outsider;
+
+/* The blocks that the program's own operator new has cut from a block of malloc's. */
+static NestGroup carved_by_new;
+
+/* By the address that malloc gave to an operator new which returned a later one; the size is the
+ * difference. It finds the block when operator delete is inlined, and only free is seen. */
+static BlockTable headers;
+
+/* What operator delete has just freed, and will most likely pass on to free. */
+static Addr just_deleted;
+
+static Call *call_of(const Watch *watch)
+{
+    return (Call *)watch->notes;
+}
+
+/* ---- When a call ends ---- */
+
+/* The new block may have the address of one that was deleted. */
+static OriginKey begin_block(const Watch *watch, Bool is_resize)
+{
+    just_deleted = 0;
+    return (OriginKey){.node = watch->node, .heap = RECORD_HEAP_C, .is_resize = is_resize};
+}
+
+static void add_block(const Watch *watch, Addr address, SizeT size, Bool is_resize)
+{
+    const UWord pool = call_of(watch)->pool;
+    if (address &&
+        !(pool && nest_open(begin_block(watch, is_resize), address, size, pool_blocks(pool))))
+        heap_allocate(begin_block(watch, is_resize), address, size);
+}
+
+static void leave_allocate(const Watch *watch, const Registers *registers)
+{
+    if (registers)
+        add_block(watch, amd64_result(registers), call_of(watch)->size, False);
+}
+
+static void leave_duplicate(const Watch *watch, const Registers *registers)
+{
+    const Addr address = registers ? amd64_result(registers) : 0;
+    if (address)
+        add_block(watch, address, VG_(strlen)((const HChar *)address) + 1, False);
+}
+
+static void leave_store(const Watch *watch, const Registers *registers)
+{
+    const Call *const call = call_of(watch);
+    if (registers && (Int)amd64_result(registers) == 0 &&
+        core_can_read(call->pointer, sizeof(Addr)))
+        add_block(watch, *(const Addr *)call->pointer, call->size, False);
+}
+
+static Bool carve(const Watch *watch, Addr address, SizeT size)
+{
+    return !(hook_shown_flags() & (IS_JEMALLOC | IS_TCMALLOC | IS_MIMALLOC)) &&
+           heap_prepare_carving(address, size, node_at(watch->node)) &&
+           nest_open(begin_block(watch, False), address, size, &carved_by_new);
+}
+
+static void leave_new(const Watch *watch, const Registers *registers)
+{
+    const Call *const call = call_of(watch);
+    const Addr address = registers ? amd64_result(registers) : 0;
+    if (!address || (UNLIKELY(!call->calls_malloc) && carve(watch, address, call->size)))
+        return;
+    heap_allocate(begin_block(watch, False), address, call->size);
+    if (UNLIKELY(call->pointer) && address > call->pointer)
+        block_table_put(&headers, call->pointer, block_new(address - call->pointer, 0, 1));
+}
+
+static void leave_malloc_in_new(const Watch *watch, const Registers *registers)
+{
+    (void)watch;
+    call_of(&running_stack->watches[WATCH_MALLOC])->pointer =
+        registers ? amd64_result(registers) : 0;
+}
+
+static void end_reallocation(const Watch *watch, Bool is_old_gone, Addr address)
+{
+    const Call *const call = call_of(watch);
+    const SizeT kept = address ? VG_MIN(call->size, (SizeT)call->old.size) : 0;
+    if (call->old.birth && is_old_gone)
+        heap_retire(call->old, node_at(watch->node), kept);
+    else if (call->old.birth)
+        heap_put_back(RECORD_HEAP_C, call->pointer, call->old);
+    add_block(watch, address, call->size, call->old.birth != 0);
+    access_write(address, kept);
+}
+
+/* For a size of 0, NULL says that the block was freed. */
+static void leave_reallocate(const Watch *watch, const Registers *registers)
+{
+    const Addr address = registers ? amd64_result(registers) : 0;
+    end_reallocation(watch, address || (registers && !call_of(watch)->size), address);
+}
+
+static void leave_reallocate_or_free(const Watch *watch, const Registers *registers)
+{
+    end_reallocation(watch, registers != NULL, registers ? amd64_result(registers) : 0);
+}
+
+static void leave_resize(const Watch *watch, const Registers *registers)
+{
+    const Call *const call = call_of(watch);
+    const Bool has_succeeded = registers && amd64_result(registers) >= call->size;
+    end_reallocation(watch, has_succeeded, has_succeeded ? call->pointer : 0);
+}
+
+/* ---- When a call begins ---- */
+
+static Bool is_under_outsider(const Watch *outer)
+{
+    for (const Node *node = node_at(cpu.node->parent); node && node_ref(node) != outer->node;
+         node = node_at(node->parent))
+        if (node->function < is_outsider.count && node->kind != RECORD_ROOT &&
+            *VECTOR_AT(&is_outsider, Bool, node->function))
+            return True;
+    return False;
+}
+
+/* A call inside another is the outer one's own business, unless an outsider has made it. */
+static Watch *watch_inner_call(const Registers *registers, SizeT size, OnExit *on_exit)
+{
+    const Watch *const outer = &running_stack->watches[WATCH_MALLOC];
+    if (UNLIKELY(is_under_outsider(outer)))
+        return stack_watch(WATCH_INNER_MALLOC, registers, on_exit);
+    call_of(outer)->calls_malloc |= on_exit != leave_new;
+    if (UNLIKELY(size != call_of(outer)->size) && outer->on_exit == leave_new &&
+        on_exit == leave_allocate)
+        stack_watch(WATCH_INNER_MALLOC, registers, leave_malloc_in_new);
+    return NULL;
+}
+
+static inline UWord argument_or_zero(const Registers *registers, UInt number)
+{
+    return number ? amd64_argument(registers, number) : 0;
+}
+
+/* NULL for a call that does not count. */
+static inline Call *begin_call(const Hook *hook, const Registers *registers, OnExit *on_exit)
+{
+    SizeT size = argument_or_zero(registers, hook->size);
+    if (hook->count && __builtin_mul_overflow(size, amd64_argument(registers, hook->count), &size))
+        size = ~0UL;
+    Watch *const watch = running_stack->watches[WATCH_MALLOC].node
+                             ? watch_inner_call(registers, size, on_exit)
+                             : stack_watch(WATCH_MALLOC, registers, on_exit);
+    if (!watch)
+        return NULL;
+    *call_of(watch) = (Call){.size = size,
+                             .pointer = argument_or_zero(registers, hook->block),
+                             .pool = argument_or_zero(registers, hook->pool)};
+    return call_of(watch);
+}
+
+static void take_old_block(Call *call)
+{
+    if (call)
+        call->old = heap_take(RECORD_HEAP_C, call->pointer);
+}
+
+#define ENTER(kind, then)                                                                          \
+    static void enter_##kind(const Hook *hook, const Registers *registers)                         \
+    {                                                                                              \
+        then(begin_call(hook, registers, leave_##kind));                                           \
+    }
+
+ENTER(allocate, (void))
+ENTER(duplicate, (void))
+ENTER(store, (void))
+ENTER(new, (void))
+ENTER(reallocate, take_old_block)
+ENTER(reallocate_or_free, take_old_block)
+ENTER(resize, take_old_block)
+
+/* ---- Freeing ---- */
+
+/* The outermost call takes the block, and any inside it find none. */
+static void enter_free(const Hook *hook, const Registers *registers)
+{
+    const Addr address = amd64_argument(registers, hook->block);
+    const Bool is_gone = address == just_deleted;
+    just_deleted = 0;
+    if (is_gone || heap_free(RECORD_HEAP_C, address, cpu.node) || LIKELY(!headers.spans))
+        return;
+    const Block header = block_table_take(&headers, address);
+    if (header.birth)
+        heap_free(RECORD_HEAP_C, address + header.size, cpu.node);
+}
+
+/* The first block that is cut from another has the same address. */
+static void enter_delete(const Hook *hook, const Registers *registers)
+{
+    const Addr address = amd64_argument(registers, hook->block);
+    Nest *const carved = carved_by_new.first ? nest_in_group(&carved_by_new, address) : NULL;
+    if (carved)
+        nest_close(carved, cpu.node);
+    else if (address != just_deleted && heap_free(RECORD_HEAP_C, address, cpu.node))
+        just_deleted = address;
+}
+
+static void enter_destroy_pool(const Hook *hook, const Registers *registers)
+{
+    pool_destroy(amd64_argument(registers, hook->pool), cpu.node);
+}
+
+/* The blocks go to a pool that no heap of the program can be taken for. */
+static void enter_abandon_pool(const Hook *hook, const Registers *registers)
+{
+    pool_merge(amd64_argument(registers, hook->pool), (UWord)&carved_by_new);
+}
+
+/* ---- Outsiders ---- */
+
+static void enter_outsider(const Hook *hook, const Registers *registers)
+{
+    (void)hook, (void)registers;
+    *VECTOR_REACH(&is_outsider, Bool, cpu.node->function) = True;
+}
+
+static void enter_set_handler(const Hook *hook, const Registers *registers)
+{
+    const Addr address = amd64_argument(registers, hook->block);
+    if (!core_can_read(address, 1))
+        return;
+    const Place handler = code_locate(address);
+    *VECTOR_REACH(&is_outsider, Bool, code_function(&handler)) = True;
+}
+
+/* ---- The table ---- */
+
+#define ALLOCATES(symbol, ...) {symbol, enter_allocate, __VA_ARGS__},
+#define NEWS(symbol, ...) {symbol, enter_new, __VA_ARGS__},
+#define DUPLICATES(symbol, ...) {symbol, enter_duplicate, __VA_ARGS__},
+#define STORES(symbol, ...) {symbol, enter_store, __VA_ARGS__},
+#define REALLOCATES(symbol, ...) {symbol, enter_reallocate, __VA_ARGS__},
+#define REALLOCATES_OR_FREES(symbol, ...) {symbol, enter_reallocate_or_free, __VA_ARGS__},
+#define RESIZES(symbol, ...) {symbol, enter_resize, __VA_ARGS__},
+#define FREES(symbol, ...) {symbol, enter_free, .block = 1, __VA_ARGS__},
+#define DELETES(symbol) {symbol, enter_delete, .block = 1},
+#define PROVES(symbol, flag) {symbol, NULL, .shows = (flag)},
+
+static const Hook hooks[] = {
+#include "tool/heap/allocators.def"
+    {"mi_heap_destroy", enter_destroy_pool, .pool = 1, .needs = IS_MIMALLOC},
+    {"mi_heap_delete", enter_abandon_pool, .pool = 1, .needs = IS_MIMALLOC},
+    {"_ZSt15set_new_handlerPFvvE", enter_set_handler, .block = 1, .is_ordinary = True},
+    {"__cxa_allocate_exception", enter_outsider, .is_ordinary = True},
+};
+
+void allocators_init(void)
+{
+    hook_register(hooks, sizeof hooks / sizeof *hooks);
+}

@@ -1,0 +1,248 @@
+/* A block enters the table when its call returns, which may be after another thread has collected.
+ * That is safe: the block is then in a register or on the stack, so the collection keeps it. */
+#include "tool/heap/d/d_gc.h"
+
+#include <pub_tool_libcbase.h>
+#include <pub_tool_vki.h>
+
+#include "tool/calls/stack.h"
+#include "tool/heap/d/d_clue.h"
+#include "tool/heap/d/d_pools.h"
+#include "tool/heap/heap.h"
+
+/* What a watch notes at the entry of a call. */
+typedef struct {
+    SizeT size;
+    Addr pointer; /* the old block, or where the new one is to be stored */
+    Block old;
+    UInt type_name;
+    UInt attributes;
+} Call;
+
+_Static_assert(sizeof(Call) <= sizeof((Watch *)NULL)->notes, "a call fits its watch");
+
+/* Blocks above this size begin at a multiple of 2048 bytes. */
+enum { LARGEST_UNALIGNED_SIZE = 1360, LARGE_ARRAY_PREFIX = 16 };
+
+/* Whether a collector that can be followed has made a pool. */
+static Bool has_pools;
+
+static void lose_track(void)
+{
+    hook_show(RECORD_GC_DEATHS_UNKNOWN);
+}
+
+/* Later runtimes hide the length that stands at the start of a large array's block. */
+static Addr start_of_array(Addr address)
+{
+    return address % VKI_PAGE_SIZE == LARGE_ARRAY_PREFIX ? address - LARGE_ARRAY_PREFIX : address;
+}
+
+/* ---- Allocating ---- */
+
+static const Call *call_of(const Watch *watch)
+{
+    return (const Call *)watch->notes;
+}
+
+/* The attributes and the TypeInfo follow the size. NULL for a call inside another. */
+static Call *begin_call(const Hook *hook, const Registers *registers,
+                        void (*on_exit)(const Watch *, const Registers *))
+{
+    Watch *const watch = stack_watch(WATCH_D_GC, registers, on_exit);
+    if (!watch)
+        return NULL;
+    Call *const call = (Call *)watch->notes;
+    call->size = amd64_argument(registers, hook->size);
+    call->pointer = amd64_argument(registers, 1);
+    call->attributes = amd64_argument(registers, hook->size + 1);
+    call->type_name =
+        d_clue_type_name(call->size, call->attributes, amd64_argument(registers, hook->size + 2));
+    return call;
+}
+
+static void add_block(OriginKey origin, Addr address, SizeT size)
+{
+    if (UNLIKELY(!has_pools)) {
+        if (heap_find(RECORD_HEAP_C, address).birth)
+            return; /* gc:manual has passed the call on to malloc */
+        lose_track();
+    }
+    if (UNLIKELY(!heap_allocate(origin, address, size)))
+        lose_track(); /* the block that was there has gone unseen */
+}
+
+static void add_new_block(const Watch *watch, Addr address)
+{
+    const Call *const call = call_of(watch);
+    if (call->attributes & D_APPENDABLE && call->size > LARGEST_UNALIGNED_SIZE && has_pools)
+        address = start_of_array(address);
+    if (address)
+        add_block((OriginKey){watch->node, call->type_name, RECORD_HEAP_GC, False}, address,
+                  call->size);
+}
+
+static void leave_allocate(const Watch *watch, const Registers *registers)
+{
+    if (registers)
+        add_new_block(watch, amd64_result(registers));
+}
+
+/* The runtime has just written its result there. */
+static void leave_store(const Watch *watch, const Registers *registers)
+{
+    if (registers)
+        add_new_block(watch, *(const Addr *)call_of(watch)->pointer);
+}
+
+static void enter_allocate(const Hook *hook, const Registers *registers)
+{
+    begin_call(hook, registers, leave_allocate);
+}
+
+static void enter_store(const Hook *hook, const Registers *registers)
+{
+    begin_call(hook, registers, leave_store);
+}
+
+/* ---- Resizing ---- */
+
+/* The new block has the old one's type, unless it is given one. */
+static void replace_block(const Watch *watch, Block old, Addr address, SizeT size)
+{
+    OriginKey origin = {watch->node, call_of(watch)->type_name, RECORD_HEAP_GC, True};
+    if (!origin.type_name)
+        origin.type_name = origin_key(block_origin(&old)).type_name;
+    const SizeT kept = VG_MIN(size, (SizeT)old.size);
+    heap_retire(old, node_at(watch->node), kept);
+    if (address)
+        add_block(origin, address, size);
+    access_write(address, kept);
+}
+
+/* For a size of 0, NULL says that the block was freed. */
+static void leave_reallocate(const Watch *watch, const Registers *registers)
+{
+    const Call *const call = call_of(watch);
+    const Addr address = registers ? amd64_result(registers) : 0;
+    if (!call->old.birth)
+        add_new_block(watch, address);
+    else if (address || (registers && !call->size))
+        replace_block(watch, call->old, address, call->size);
+    else
+        heap_put_back(RECORD_HEAP_GC, call->pointer, call->old);
+}
+
+static void enter_reallocate(const Hook *hook, const Registers *registers)
+{
+    Call *const call = begin_call(hook, registers, leave_reallocate);
+    if (call)
+        call->old = heap_take(RECORD_HEAP_GC, call->pointer);
+}
+
+/* The result is the block's new size, or 0. Any address in its first page names it. */
+static void leave_extend(const Watch *watch, const Registers *registers)
+{
+    const SizeT size = registers ? amd64_result(registers) : 0;
+    const Addr address = VG_PGROUNDDN(call_of(watch)->pointer);
+    const Block old = size ? heap_take(RECORD_HEAP_GC, address) : (Block){0};
+    if (old.birth)
+        replace_block(watch, old, address, size);
+}
+
+static void enter_extend(const Hook *hook, const Registers *registers)
+{
+    Watch *const watch = stack_watch(WATCH_D_GC, registers, leave_extend);
+    if (watch)
+        *(Call *)watch->notes = (Call){.pointer = amd64_argument(registers, hook->block)};
+}
+
+/* ---- Freeing ---- */
+
+/* Returns the outermost of the collector's calls, which may be the one being entered. */
+static const Node *enter_outermost(const Registers *registers)
+{
+    stack_watch(WATCH_D_GC, registers, stack_ignore_exit);
+    return node_at(running_stack->watches[WATCH_D_GC].node);
+}
+
+static void enter_collect(const Hook *hook, const Registers *registers)
+{
+    (void)hook;
+    enter_outermost(registers);
+}
+
+/* The runtime ignores this call from a finalizer. */
+static void enter_free(const Hook *hook, const Registers *registers)
+{
+    if (!running_stack->watches[WATCH_D_GC].node)
+        heap_free(RECORD_HEAP_GC, amd64_argument(registers, hook->block), cpu.node);
+}
+
+/* GC.runFinalizers frees each block that it finalizes. In a sweep the block has gone already. */
+static void enter_finalize(const Hook *hook, const Registers *registers)
+{
+    const Addr address = amd64_argument(registers, hook->block);
+    const Bool is_large = amd64_argument(registers, hook->size) > LARGEST_UNALIGNED_SIZE;
+    heap_free(RECORD_HEAP_GC, is_large ? start_of_array(address) : address,
+              enter_outermost(registers));
+}
+
+static void enter_sweep(const Hook *hook, const Registers *registers)
+{
+    (void)hook;
+    const Node *const node = enter_outermost(registers);
+    if (!(hook_shown_flags() & RECORD_GC_DEATHS_UNKNOWN) &&
+        !d_pools_sweep(amd64_argument(registers, 1), node))
+        lose_track();
+}
+
+static void leave_new_pool(const Watch *watch, const Registers *registers)
+{
+    const Addr pool = registers ? amd64_result(registers) : 0;
+    if (pool && d_pools_add(watch->notes[0], pool, node_at(watch->node)))
+        has_pools = True;
+    else if (pool)
+        lose_track();
+}
+
+static void enter_new_pool(const Hook *hook, const Registers *registers)
+{
+    (void)hook;
+    Watch *const watch = stack_watch(WATCH_D_POOL, registers, leave_new_pool);
+    if (watch)
+        watch->notes[0] = amd64_argument(registers, 1);
+}
+
+/* ---- The table ---- */
+
+#define CONSERVATIVE "_D4core8internal2gc4impl12conservativeQw"
+/* Other languages' runtimes have a gc_malloc or a gc_free too, but only D's has a gc_qalloc. */
+#define IN_D .needs = RECORD_SAW_GC
+
+static const Hook hooks[] = {
+    {"gc_qalloc", enter_store, .shows = RECORD_SAW_GC, .size = 2},
+    {"gc_malloc", enter_allocate, IN_D, .size = 1},
+    {"gc_calloc", enter_allocate, IN_D, .size = 1},
+    {"gc_realloc", enter_reallocate, IN_D, .size = 2},
+    {"gc_extend", enter_extend, IN_D, .block = 1},
+    {CONSERVATIVE "14ConservativeGC6extendMFNbPvmmxC8TypeInfoZm", enter_extend, IN_D, .block = 2},
+    {"gc_free", enter_free, IN_D, .block = 1},
+    {"rt_finalizeFromGC", enter_finalize, IN_D, .block = 1, .size = 2},
+    {CONSERVATIVE "3Gcx5sweepMFNbZm", enter_sweep, .shows = RECORD_SAW_GC_SWEEP},
+    {CONSERVATIVE "3Gcx7newPoolMFNbmbZPSQChQCfQBzQBzQBxQCi4Pool", enter_new_pool,
+     .needs = RECORD_SAW_GC_SWEEP},
+    /* These are watched so that their instructions count as the allocator's. */
+    {"gc_collect", enter_collect, IN_D},
+    {"gc_term", enter_collect, IN_D},
+    {"gc_runFinalizers", enter_collect, IN_D},
+    {CONSERVATIVE "3Gcx11fullcollectMFNbbbZm", enter_collect, IN_D},
+    {CONSERVATIVE "3Gcx11fullcollectMFNbbbbZm", enter_collect, IN_D},
+    {CONSERVATIVE "3Gcx14scanBackgroundMFNbZv", enter_collect, IN_D},
+};
+
+void d_gc_init(void)
+{
+    hook_register(hooks, sizeof hooks / sizeof *hooks);
+    d_clue_init();
+}

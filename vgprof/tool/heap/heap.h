@@ -1,0 +1,39 @@
+/* The program's live blocks, in each of its heaps. Most are in a block table, and the rest are
+ * nests. */
+#ifndef VGPROF_TOOL_HEAP_H
+#define VGPROF_TOOL_HEAP_H
+
+#include "tool/heap/nest.h"
+
+/* A block that was at the address already counts as freed by the same node; then it says False. */
+Bool heap_allocate(OriginKey origin, Addr address, SizeT size);
+
+/* The block that begins at the address; its birth is 0 if there is none. */
+Block heap_find(RecordHeap heap, Addr address);
+
+/* Whether any block of any heap overlaps the range. If so it is a nest from now on, which
+ * nest_open needs to see it. */
+Bool heap_prepare_carving(Addr address, SizeT size, const Node *node);
+
+/* Does nothing, and says False, if no block begins there. Of several, it frees the outermost. */
+Bool heap_free(RecordHeap heap, Addr address, const Node *node);
+
+/* Frees the blocks that begin in [start, end): those that `is_dead` says True for, if it is set. */
+void heap_free_where(RecordHeap heap, Addr start, Addr end, BlockVisitor *is_dead, void *context,
+                     const Node *node);
+
+/* Sets a block aside while its fate is open, as during realloc, when another thread may be given
+ * its address. Its birth is 0 if there was none. Otherwise it must be put back, or retired as freed
+ * by `node`. The bytes `kept` for its successor count as read, and are the caller's to count as
+ * written there. */
+Block heap_take(RecordHeap heap, Addr address);
+void heap_put_back(RecordHeap heap, Addr address, Block block);
+void heap_retire(Block block, const Node *node, SizeT kept);
+
+/* Adds the live blocks to the tallies, for a dump. */
+void heap_tally_live_blocks(void);
+
+/* Forgets every block, as a forked child does with its parent's. */
+void heap_forget_all(void);
+
+#endif

@@ -1,0 +1,17 @@
+collector_sources += vgprof/tool/heap/access.c vgprof/tool/heap/access.h
+collector_sources += vgprof/tool/heap/allocators.c vgprof/tool/heap/allocators.def vgprof/tool/heap/allocators.h
+collector_sources += vgprof/tool/heap/block_table.c vgprof/tool/heap/block_table.h
+collector_sources += vgprof/tool/heap/block_type.c vgprof/tool/heap/block_type.h
+collector_sources += vgprof/tool/heap/d/d_clue.c vgprof/tool/heap/d/d_clue.h
+collector_sources += vgprof/tool/heap/d/d_gc.c vgprof/tool/heap/d/d_gc.h
+collector_sources += vgprof/tool/heap/d/d_mapping.c vgprof/tool/heap/d/d_mapping.h
+collector_sources += vgprof/tool/heap/d/d_pools.c vgprof/tool/heap/d/d_pools.h
+collector_sources += vgprof/tool/heap/d/d_type.c vgprof/tool/heap/d/d_type.h
+collector_sources += vgprof/tool/heap/heap.c vgprof/tool/heap/heap.h
+collector_sources += vgprof/tool/heap/ledger.c vgprof/tool/heap/ledger.h
+collector_sources += vgprof/tool/heap/nest.c vgprof/tool/heap/nest.h
+collector_sources += vgprof/tool/heap/origin.c vgprof/tool/heap/origin.h
+collector_sources += vgprof/tool/heap/pools.c vgprof/tool/heap/pools.h
+collector_sources += vgprof/tool/heap/shadow.c vgprof/tool/heap/shadow.h
+collector_sources += vgprof/tool/heap/timeline.c vgprof/tool/heap/timeline.h
+collector_sources += vgprof/tool/heap/type_name.c vgprof/tool/heap/type_name.h

@@ -1,0 +1,25 @@
+/* Pools and arenas, whose blocks the program declares through include/vgprof.h or valgrind.h. A
+ * pool is known by any number that the program chooses, mostly its address. */
+#ifndef VGPROF_TOOL_POOLS_H
+#define VGPROF_TOOL_POOLS_H
+
+#include "tool/heap/nest.h"
+
+void pools_init(void);
+
+/* The blocks of a pool, which exists from now on. */
+NestGroup *pool_blocks(UWord pool);
+
+/* Ends a pool. Its blocks count as freed by `node`. */
+void pool_destroy(UWord pool, const Node *node);
+
+/* Ends a pool, and gives its blocks to another. */
+void pool_merge(UWord pool, UWord heir);
+
+/* The program has unmapped this range, and with it any declared blocks. */
+void pools_unmap(Addr start, SizeT size);
+
+/* Adds to a dump what the symbolizer and the reader must know. */
+void pools_record(void);
+
+#endif

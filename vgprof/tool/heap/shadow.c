@@ -1,0 +1,177 @@
+#include "tool/heap/shadow.h"
+
+#include "tool/base/vector.h"
+#include "tool/core/core.h"
+
+enum {
+    SPAN_SIZE = 1 << SHADOW_SPAN_BITS,
+    SPAN_COUNT = 1 << (SHADOW_ADDRESS_BITS - SHADOW_SPAN_BITS),
+    PAGE_SIZE = 1 << SHADOW_PAGE_BITS,
+    GRANULE_SIZE = 1 << SHADOW_GRANULE_BITS,
+    WORD_BITS = 64,
+};
+
+typedef struct {
+    UInt granules[SPAN_SIZE / GRANULE_SIZE];
+    ULong touched[SPAN_SIZE / WORD_BITS];
+    UInt pages[SPAN_SIZE / PAGE_SIZE];
+} Span;
+
+_Static_assert(offsetof(Span, granules) == SHADOW_GRANULES &&
+                   offsetof(Span, touched) == SHADOW_TOUCHED &&
+                   offsetof(Span, pages) == SHADOW_PAGES,
+               "see shadow.h");
+
+/* access_paths.S reads these two. */
+Span **shadow_spans;
+Vector shadow_byte_owners; /* UInt, a granule at a time */
+
+static UInt spare_granule; /* as its owner would read; its first byte's owner is the next */
+
+/* A change of owner. */
+typedef struct {
+    Bool is_forced;
+    UInt from; /* unless it is forced, only this owner is replaced */
+    UInt to;
+} Transfer;
+
+void shadow_init(void)
+{
+    shadow_spans = core_map_pages(SPAN_COUNT * sizeof(Span *));
+}
+
+static Span **span_slot(Addr address)
+{
+    return &shadow_spans[(address >> SHADOW_SPAN_BITS) % SPAN_COUNT];
+}
+
+static UInt *granule_at(Span *span, Addr address)
+{
+    return &span->granules[address % SPAN_SIZE / GRANULE_SIZE];
+}
+
+static UInt *page_at(Span *span, Addr address)
+{
+    return &span->pages[address % SPAN_SIZE / PAGE_SIZE];
+}
+
+static UInt *byte_owners(UInt granule)
+{
+    return VECTOR_AT(&shadow_byte_owners, UInt, granule & ~SHADOW_SHARED);
+}
+
+UInt shadow_owner(Addr address)
+{
+    Span *const span = *span_slot(address);
+    if (!span)
+        return 0;
+    UInt owner = *granule_at(span, address);
+    if (owner & SHADOW_SHARED)
+        owner = byte_owners(owner)[address % GRANULE_SIZE];
+    return owner ? owner : *page_at(span, address);
+}
+
+/* ---- Changing owners ---- */
+
+static void transfer_one(UInt *owner, Transfer transfer)
+{
+    if (transfer.is_forced || *owner == transfer.from)
+        *owner = transfer.to;
+}
+
+static void share(UInt *granule)
+{
+    UInt shared = spare_granule;
+    if (shared) {
+        spare_granule = *byte_owners(shared);
+    } else {
+        shared = shadow_byte_owners.count | SHADOW_SHARED;
+        VECTOR_REACH(&shadow_byte_owners, UInt, shadow_byte_owners.count + GRANULE_SIZE - 1);
+    }
+    for (UInt i = 0; i < GRANULE_SIZE; i++)
+        byte_owners(shared)[i] = *granule;
+    *granule = shared;
+}
+
+static void transfer_bytes(UInt *granule, UInt first, UInt end, Transfer transfer)
+{
+    if (!(*granule & SHADOW_SHARED))
+        share(granule);
+    UInt *const owners = byte_owners(*granule);
+    for (UInt i = first; i < end; i++)
+        transfer_one(&owners[i], transfer);
+    for (UInt i = 1; i < GRANULE_SIZE; i++)
+        if (owners[i] != owners[0])
+            return;
+    const UInt shared = *granule;
+    *granule = owners[0];
+    owners[0] = spare_granule;
+    spare_granule = shared;
+}
+
+/* A block may have the rest of its last granule if no other does, since an access is checked
+ * against the block's end. So that granule is always given back whole. */
+static void transfer_granules(Span *span, Addr start, Addr end, Transfer transfer)
+{
+    UInt *granule = granule_at(span, start);
+    for (Addr at = start - start % GRANULE_SIZE; at < end; at += GRANULE_SIZE, granule++) {
+        const Bool leaves_rest =
+            transfer.is_forced && at + GRANULE_SIZE > end && (*granule || *page_at(span, at));
+        if (LIKELY(at >= start && !leaves_rest && !(*granule & SHADOW_SHARED)))
+            transfer_one(granule, transfer);
+        else
+            transfer_bytes(granule, VG_MAX(at, start) - at,
+                           transfer.is_forced ? VG_MIN(end - at, GRANULE_SIZE) : GRANULE_SIZE,
+                           transfer);
+    }
+}
+
+static void transfer_range(Addr start, Addr end, Transfer transfer)
+{
+    while (start < end) {
+        Span **const span = span_slot(start);
+        if (UNLIKELY(!*span))
+            *span = core_map_pages(sizeof(Span));
+        UInt *const page = page_at(*span, start);
+        const Addr stop = VG_MIN(end, start - start % PAGE_SIZE + PAGE_SIZE);
+        if (stop - start == PAGE_SIZE)
+            transfer_one(page, transfer);
+        else
+            transfer_granules(*span, start, stop,
+                              (Transfer){transfer.is_forced, transfer.from,
+                                         transfer.to == *page ? 0 : transfer.to});
+        start = stop;
+    }
+}
+
+void shadow_claim(Addr start, Addr end, UInt owner)
+{
+    transfer_range(start, end, (Transfer){True, 0, owner});
+}
+
+void shadow_yield(Addr start, Addr end, UInt owner, UInt heir)
+{
+    transfer_range(start, end, (Transfer){False, owner, heir});
+}
+
+/* ---- Marks ---- */
+
+/* A word is written only if it changes, so that untouched memory has no shadow either. */
+SizeT shadow_touched(Addr start, Addr end, ShadowChange change)
+{
+    SizeT count = 0;
+    while (start < end) {
+        const UInt first = start % WORD_BITS;
+        const UInt length = VG_MIN(end - start, WORD_BITS - first);
+        const ULong mask = ~0ULL >> (WORD_BITS - length) << first;
+        ULong *const word = &(*span_slot(start))->touched[start % SPAN_SIZE / WORD_BITS];
+        const ULong set = *word & mask;
+        count += set == mask ? length : set ? (UInt)__builtin_popcountll(set) : 0;
+        if (change == SHADOW_SET && set != mask)
+            *word |= mask;
+        if (change == SHADOW_CLEAR && set)
+            *word &= ~mask;
+        start += length;
+    }
+    return count;
+}
