@@ -1,6 +1,6 @@
 """What is known by construction of the profiles in tests/export."""
 
-from .paths import PROGRAMS
+from .programs import source_path
 
 # Each means something to one of the formats. The last is not UTF-8.
 ODD_NAMES = [
@@ -18,6 +18,6 @@ ODD_NAMES = [
 
 def line_of(text):
     """The number of the line of exported.cpp that has `text`."""
-    lines = (PROGRAMS / "exported.cpp").read_text().split("\n")
+    lines = (source_path("exported.cpp")).read_text().split("\n")
     (number,) = [number for number, line in enumerate(lines, 1) if text in line]
     return number

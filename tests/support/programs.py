@@ -15,6 +15,13 @@ COMPILERS = {
 }
 
 
+def source_path(name):
+    """Finds a source in the programs/ of an area of the tests, or in the one that all share."""
+    folders = [PROGRAMS, *PROGRAMS.parent.glob("*/programs")]
+    (path,) = {f / name for f in folders if f.parent.name != "bench" and (f / name).exists()}
+    return path
+
+
 def write(name, text):
     """Writes `text`, dedented, to the file `name`, and returns its absolute path."""
     path = Path(name).absolute()
@@ -26,12 +33,12 @@ def write(name, text):
 def build(source, *flags, compiler=None, output=None):
     """Compiles `source` with `-g` and `flags`, and returns the absolute path of the result.
 
-    `source` is relative to tests/programs, or absolute, as from `write`. Its suffix chooses the
+    `source` is a name for `source_path`, or absolute, as from `write`. Its suffix chooses the
     default compiler; "gcc" and "clang" stand for their C++ drivers too. `flags` come after the
     source, so they may name more sources and libraries. tests/programs and include/ are searched
     for headers and modules.
     """
-    source = PROGRAMS / source
+    source = source_path(source)
     compiler = COMPILERS[source.suffix].get(compiler, compiler)
     output = Path(output or source.stem).absolute()
     headers = [PROGRAMS, SOURCE / "include", VALGRIND.parents[1] / "include"]
@@ -43,6 +50,6 @@ def build(source, *flags, compiler=None, output=None):
 
 def line_of(source, text):
     """The number of the one line of `source` that holds `text`."""
-    lines = (PROGRAMS / source).read_text().splitlines()
+    lines = (source_path(source)).read_text().splitlines()
     (number,) = (number for number, line in enumerate(lines, 1) if text in line)
     return number

@@ -4,7 +4,7 @@ import re
 
 import pytest
 
-from support import PROGRAMS, build, profile, write
+from support import build, profile, source_path, write
 from support.manual import check_page
 
 UNTYPED = "(untyped)"
@@ -13,7 +13,7 @@ BUILDS = [(compiler, level) for compiler in ("gcc", "clang") for level in ("-O0"
 
 def stated_types(source):
     """{line: (whether the types must be found, the types)}"""
-    lines = enumerate((PROGRAMS / source).read_text().splitlines(), 1)
+    lines = enumerate((source_path(source)).read_text().splitlines(), 1)
     matches = ((number, re.search(r"\S +// (is|may be):(.*)", line)) for number, line in lines)
     return {
         number: (match[1] == "is", {name.strip() for name in match[2].split(";")})
@@ -45,7 +45,7 @@ def check(source, *flags, compiler, must_find=True):
 
 
 def check_cxx(*flags, **options):
-    check("typed.cpp", PROGRAMS / "typed_elsewhere.cpp", "-std=c++17", *flags, **options)
+    check("typed.cpp", source_path("typed_elsewhere.cpp"), "-std=c++17", *flags, **options)
 
 
 @pytest.mark.parametrize("compiler, level", BUILDS)

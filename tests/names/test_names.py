@@ -7,7 +7,7 @@ from pathlib import Path
 
 import pytest
 
-from support import BUILD, PROGRAMS, build, profile, run, write
+from support import BUILD, build, profile, run, source_path, write
 
 OUTER = "shop::t_outer(int);int shop::t_inner<int>(int)"
 WITH_DWARF = {
@@ -18,7 +18,7 @@ WITH_SYMBOLS = {"main": 100, "main;t_other(int)": 100}
 
 
 def chain(*flags, compiler="gcc", output=None):
-    other = PROGRAMS / "inlined_chain_other.cpp"
+    other = source_path("inlined_chain_other.cpp")
     return build("inlined_chain.cpp", other, "-O2", *flags, compiler=compiler, output=output)
 
 
@@ -32,7 +32,7 @@ def marked_lines():
     """{(file, line)} of the calls on the way to the leaks."""
     return {
         (str(path), number)
-        for path in PROGRAMS.glob("inlined_chain*")
+        for path in source_path("inlined_chain.cpp").parent.glob("inlined_chain*")
         for number, line in enumerate(path.read_text().splitlines(), 1)
         if "// in t_" in line or "// in main" in line
     }
@@ -197,7 +197,7 @@ def test_any_bytes_in_symbols_and_paths():
 @pytest.mark.parametrize("compiler", ["gcc", "clang"])
 def test_every_address_agrees_with_llvm(compiler):
     program = build(
-        "typed.cpp", PROGRAMS / "typed_elsewhere.cpp", "-std=c++17", "-O1", compiler=compiler
+        "typed.cpp", source_path("typed_elsewhere.cpp"), "-std=c++17", "-O1", compiler=compiler
     )
     listing = run("objdump", "--disassemble", "--section=.text", program).stdout
     addresses = "".join(f"0x{a}\n" for a in re.findall(r"^ +(\w+):\t.*\t", listing, re.MULTILINE))

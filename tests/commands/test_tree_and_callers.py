@@ -7,7 +7,7 @@ from collections import Counter, defaultdict
 from pathlib import Path
 
 import pytest
-from support import PROGRAMS, build, line_of, profile, vgprof
+from support import build, line_of, profile, source_path, vgprof
 from support.samples import as_json, units
 
 OWN = ["--hide-system", "--focus=main", "--ignore=pthread_create*"]
@@ -129,7 +129,7 @@ def test_annotate(queries):
 
 def test_annotate_with_moved_changed_and_missing_sources():
     os.makedirs("old/src")
-    source = Path(shutil.copy(PROGRAMS / "context.c", "old/src")).absolute()
+    source = Path(shutil.copy(source_path("context.c"), "old/src")).absolute()
     result = profile(build(source, "-O2"))
     os.rename("old", "new")
     missing = vgprof("annotate", result.path).stdout

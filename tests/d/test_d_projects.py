@@ -4,7 +4,7 @@ import shutil
 from pathlib import Path
 
 import pytest
-from support import PROGRAMS, SOURCE, line_of, profile, run
+from support import SOURCE, line_of, profile, run, source_path
 from support.d import LDC, build_d
 from support.manual import check_page
 
@@ -14,7 +14,7 @@ LABELS = "d/library/app/labels/source/labels.d"
 
 @pytest.mark.parametrize("compiler", [LDC, "gdc"], ids=["ldc", "gdc"])
 def test_dub_project(compiler):
-    shutil.copytree(PROGRAMS / "d/library", "project")
+    shutil.copytree(source_path("d/library"), "project")
     command = ["dub", "build", "--skip-registry=all", f"--compiler={compiler}"]
     run(*command, cwd="project/app", env={"HOME": Path.cwd()})
     result = profile("project/app/library")

@@ -5,7 +5,7 @@ import io
 import re
 
 import pytest
-from support import PROGRAMS, build, line_of, profile, vgprof, write
+from support import build, line_of, profile, source_path, vgprof, write
 from support.samples import as_json, units, work_by_name
 
 SELF = dict(t_shared=9, t_parse=2, t_blend=4, t_render=5, t_leaf=11, t_sort=1, t_worker=7)
@@ -14,7 +14,7 @@ KEYS = ["function", "line", "file", "object", "site", "type", "heap", "thread", 
 
 
 def at(text):
-    return f"{PROGRAMS}/queries.c:{line_of('queries.c', text)}"
+    return f"{source_path('queries.c')}:{line_of('queries.c', text)}"
 
 
 def test_by_function(queries):
@@ -68,7 +68,7 @@ def test_by_line(queries):
 
 
 def test_by_file_object_and_thread(queries):
-    assert units(queries.rows("--by=file")[f"{PROGRAMS}/queries.c"]["self"]["Ir"]) == 39
+    assert units(queries.rows("--by=file")[f"{source_path('queries.c')}"]["self"]["Ir"]) == 39
     (own,) = (row for name, row in queries.rows("--by=object").items() if name.endswith("/queries"))
     assert (units(own["self"]["Ir"]), own["self"]["totB"]) == (39, 6340)
     worker = queries.rows("--by=thread")["thread 2 (helper)"]
