@@ -27,11 +27,11 @@
 #include "tool/control/segment.h"
 #include "tool/core/core.h"
 #include "tool/heap/allocators.h"
-#include "tool/heap/block_type.h"
 #include "tool/heap/d/d_gc.h"
 #include "tool/heap/d/d_mapping.h"
 #include "tool/heap/d/d_type.h"
 #include "tool/heap/pools.h"
+#include "tool/heap/vtable.h"
 #include "tool/instrument/fast_path.h"
 #include "tool/instrument/instrument.h"
 
@@ -54,13 +54,13 @@ static void unmap(Addr start, SizeT size)
     }
     parked_drop_range(start, size);
     pools_unmap(start, size);
-    block_type_forget_mappings();
+    vtable_forget_mappings();
 }
 
 static void protect(Addr start, SizeT size, Bool readable, Bool writable, Bool executable)
 {
     (void)start, (void)size, (void)readable, (void)writable, (void)executable;
-    block_type_forget_mappings();
+    vtable_forget_mappings();
 }
 
 /* An object is read at once, since its file may be gone by the time its code runs. */

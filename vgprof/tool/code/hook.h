@@ -17,7 +17,7 @@ typedef struct Hook {
     /* What it shows of the process that some object defines this: RecordProcessFlag. */
     UInt shows;
     /* Which argument holds what, from 1; 0 if none does. */
-    UChar block;
+    UChar pointer;
     UChar size;
     UChar count; /* multiplies the size */
     UChar pool;

@@ -36,7 +36,7 @@ RecordProcess dump_describe(void)
     process.flags = hook_shown_flags();
     process.flags |= access_is_counted ? RECORD_ACCESS : 0;
     process.flags |= trace_is_on ? RECORD_TRACED : 0;
-    ledger_describe(&process);
+    accounting_describe(&process);
     return process;
 }
 
@@ -94,7 +94,7 @@ void dump_zero(void)
     segment_discard();
     stretch_zero_all();
     share_zero_all();
-    ledger_zero();
+    accounting_zero();
     access_zero();
     trace_restart();
 }

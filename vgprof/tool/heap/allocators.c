@@ -15,7 +15,7 @@ typedef struct {
     /* The old block; or where the new one is to be stored; or what malloc gave to operator new. */
     Addr pointer;
     UWord pool;
-    Block old;
+    HeapBlock old;
     Bool calls_malloc;
 } Call;
 
@@ -34,10 +34,10 @@ enum {
 };
 
 /* Bool, by function: an allocator may call it, but what it allocates is not that allocator's. */
-static Vector is_outsider;
+static Vector is_callback;
 
 /* The blocks that the program's own operator new has cut from a block of malloc's. */
-static NestGroup carved_by_new;
+static BlockGroup carved_by_new;
 
 /* By the address that malloc gave to an operator new which returned a later one; the size is the
  * difference. It finds the block when operator delete is inlined, and only free is seen. */
@@ -64,7 +64,7 @@ static void add_block(const Watch *watch, Addr address, SizeT size, Bool is_resi
 {
     const UWord pool = call_of(watch)->pool;
     if (address &&
-        !(pool && nest_open(begin_block(watch, is_resize), address, size, pool_blocks(pool))))
+        !(pool && nested_open(begin_block(watch, is_resize), address, size, pool_blocks(pool))))
         heap_allocate(begin_block(watch, is_resize), address, size);
 }
 
@@ -93,7 +93,7 @@ static Bool carve(const Watch *watch, Addr address, SizeT size)
 {
     return !(hook_shown_flags() & (IS_JEMALLOC | IS_TCMALLOC | IS_MIMALLOC)) &&
            heap_prepare_carving(address, size, node_at(watch->node)) &&
-           nest_open(begin_block(watch, False), address, size, &carved_by_new);
+           nested_open(begin_block(watch, False), address, size, &carved_by_new);
 }
 
 static void leave_new(const Watch *watch, const Registers *registers)
@@ -119,9 +119,9 @@ static void end_reallocation(const Watch *watch, Bool is_old_gone, Addr address)
     const Call *const call = call_of(watch);
     const SizeT kept = address ? VG_MIN(call->size, (SizeT)call->old.size) : 0;
     if (call->old.birth && is_old_gone)
-        heap_retire(call->old, node_at(watch->node), kept);
+        heap_free_detached(call->old, node_at(watch->node), kept);
     else if (call->old.birth)
-        heap_put_back(RECORD_HEAP_C, call->pointer, call->old);
+        heap_reattach(RECORD_HEAP_C, call->pointer, call->old);
     add_block(watch, address, call->size, call->old.birth != 0);
     access_write(address, kept);
 }
@@ -147,21 +147,21 @@ static void leave_resize(const Watch *watch, const Registers *registers)
 
 /* ---- When a call begins ---- */
 
-static Bool is_under_outsider(const Watch *outer)
+static Bool is_under_callback(const Watch *outer)
 {
     for (const Node *node = node_at(cpu.node->parent); node && node_ref(node) != outer->node;
          node = node_at(node->parent))
-        if (node->function < is_outsider.count && node->kind != RECORD_ROOT &&
-            *VECTOR_AT(&is_outsider, Bool, node->function))
+        if (node->function < is_callback.count && node->kind != RECORD_ROOT &&
+            *VECTOR_AT(&is_callback, Bool, node->function))
             return True;
     return False;
 }
 
-/* A call inside another is the outer one's own business, unless an outsider has made it. */
+/* A call inside another is the outer one's own business, unless a callback has made it. */
 static Watch *watch_inner_call(const Registers *registers, SizeT size, OnExit *on_exit)
 {
     const Watch *const outer = &running_stack->watches[WATCH_MALLOC];
-    if (UNLIKELY(is_under_outsider(outer)))
+    if (UNLIKELY(is_under_callback(outer)))
         return stack_watch(WATCH_INNER_MALLOC, registers, on_exit);
     call_of(outer)->calls_malloc |= on_exit != leave_new;
     if (UNLIKELY(size != call_of(outer)->size) && outer->on_exit == leave_new &&
@@ -187,7 +187,7 @@ static inline Call *begin_call(const Hook *hook, const Registers *registers, OnE
     if (!watch)
         return NULL;
     *call_of(watch) = (Call){.size = size,
-                             .pointer = argument_or_zero(registers, hook->block),
+                             .pointer = argument_or_zero(registers, hook->pointer),
                              .pool = argument_or_zero(registers, hook->pool)};
     return call_of(watch);
 }
@@ -195,7 +195,7 @@ static inline Call *begin_call(const Hook *hook, const Registers *registers, OnE
 static void take_old_block(Call *call)
 {
     if (call)
-        call->old = heap_take(RECORD_HEAP_C, call->pointer);
+        call->old = heap_detach(RECORD_HEAP_C, call->pointer);
 }
 
 #define ENTER(kind, then)                                                                          \
@@ -217,12 +217,12 @@ ENTER(resize, take_old_block)
 /* The outermost call takes the block, and any inside it find none. */
 static void enter_free(const Hook *hook, const Registers *registers)
 {
-    const Addr address = amd64_argument(registers, hook->block);
+    const Addr address = amd64_argument(registers, hook->pointer);
     const Bool is_gone = address == just_deleted;
     just_deleted = 0;
     if (is_gone || heap_free(RECORD_HEAP_C, address, cpu.node) || LIKELY(!headers.spans))
         return;
-    const Block header = block_table_take(&headers, address);
+    const HeapBlock header = block_table_take(&headers, address);
     if (header.birth)
         heap_free(RECORD_HEAP_C, address + header.size, cpu.node);
 }
@@ -230,10 +230,11 @@ static void enter_free(const Hook *hook, const Registers *registers)
 /* The first block that is cut from another has the same address. */
 static void enter_delete(const Hook *hook, const Registers *registers)
 {
-    const Addr address = amd64_argument(registers, hook->block);
-    Nest *const carved = carved_by_new.first ? nest_in_group(&carved_by_new, address) : NULL;
+    const Addr address = amd64_argument(registers, hook->pointer);
+    NestedBlock *const carved =
+        carved_by_new.first ? nested_in_group(&carved_by_new, address) : NULL;
     if (carved)
-        nest_close(carved, cpu.node);
+        nested_close(carved, cpu.node);
     else if (address != just_deleted && heap_free(RECORD_HEAP_C, address, cpu.node))
         just_deleted = address;
 }
@@ -249,21 +250,21 @@ static void enter_abandon_pool(const Hook *hook, const Registers *registers)
     pool_merge(amd64_argument(registers, hook->pool), (UWord)&carved_by_new);
 }
 
-/* ---- Outsiders ---- */
+/* ---- Callbacks ---- */
 
-static void enter_outsider(const Hook *hook, const Registers *registers)
+static void enter_callback(const Hook *hook, const Registers *registers)
 {
     (void)hook, (void)registers;
-    *VECTOR_REACH(&is_outsider, Bool, cpu.node->function) = True;
+    *VECTOR_REACH(&is_callback, Bool, cpu.node->function) = True;
 }
 
 static void enter_set_handler(const Hook *hook, const Registers *registers)
 {
-    const Addr address = amd64_argument(registers, hook->block);
+    const Addr address = amd64_argument(registers, hook->pointer);
     if (!core_can_read(address, 1))
         return;
     const Place handler = code_locate(address);
-    *VECTOR_REACH(&is_outsider, Bool, code_function(&handler)) = True;
+    *VECTOR_REACH(&is_callback, Bool, code_function(&handler)) = True;
 }
 
 /* ---- The table ---- */
@@ -275,16 +276,16 @@ static void enter_set_handler(const Hook *hook, const Registers *registers)
 #define REALLOCATES(symbol, ...) {symbol, enter_reallocate, __VA_ARGS__},
 #define REALLOCATES_OR_FREES(symbol, ...) {symbol, enter_reallocate_or_free, __VA_ARGS__},
 #define RESIZES(symbol, ...) {symbol, enter_resize, __VA_ARGS__},
-#define FREES(symbol, ...) {symbol, enter_free, .block = 1, __VA_ARGS__},
-#define DELETES(symbol) {symbol, enter_delete, .block = 1},
+#define FREES(symbol, ...) {symbol, enter_free, .pointer = 1, __VA_ARGS__},
+#define DELETES(symbol) {symbol, enter_delete, .pointer = 1},
 #define PROVES(symbol, flag) {symbol, NULL, .shows = (flag)},
 
 static const Hook hooks[] = {
 #include "tool/heap/allocators.def"
     {"mi_heap_destroy", enter_destroy_pool, .pool = 1, .needs = IS_MIMALLOC},
     {"mi_heap_delete", enter_abandon_pool, .pool = 1, .needs = IS_MIMALLOC},
-    {"_ZSt15set_new_handlerPFvvE", enter_set_handler, .block = 1, .is_ordinary = True},
-    {"__cxa_allocate_exception", enter_outsider, .is_ordinary = True},
+    {"_ZSt15set_new_handlerPFvvE", enter_set_handler, .pointer = 1, .is_ordinary = True},
+    {"__cxa_allocate_exception", enter_callback, .is_ordinary = True},
 };
 
 void allocators_init(void)

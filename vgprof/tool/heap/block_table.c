@@ -11,7 +11,7 @@ enum {
     PAGES_PER_SPAN = 1 << (SPAN_BITS - PAGE_BITS),
     LEAST_ORDER = 1,
     GREATEST_ORDER = PAGE_BITS + 1,
-    TABLE_ALIGNMENT = sizeof(Block) << LEAST_ORDER,
+    TABLE_ALIGNMENT = sizeof(HeapBlock) << LEAST_ORDER,
     CHUNK_SIZE = 1 << 21,
 };
 
@@ -36,9 +36,9 @@ static void *spare_tables[GREATEST_ORDER + 1]; /* each holds the address of the 
 static UChar *chunk;
 static SizeT chunk_left;
 
-static Block *new_table(UInt order)
+static HeapBlock *new_table(UInt order)
 {
-    const SizeT size = sizeof(Block) << order;
+    const SizeT size = sizeof(HeapBlock) << order;
     void *const spare = spare_tables[order];
     if (spare) {
         spare_tables[order] = *(void **)spare;
@@ -50,10 +50,10 @@ static Block *new_table(UInt order)
     }
     chunk += size;
     chunk_left -= size;
-    return (Block *)(chunk - size);
+    return (HeapBlock *)(chunk - size);
 }
 
-static void free_table(Block *blocks, UInt order)
+static void free_table(HeapBlock *blocks, UInt order)
 {
     *(void **)blocks = spare_tables[order];
     spare_tables[order] = blocks;
@@ -61,9 +61,9 @@ static void free_table(Block *blocks, UInt order)
 
 /* ---- One page ---- */
 
-static Block *blocks_of(const Page *page)
+static HeapBlock *blocks_of(const Page *page)
 {
-    return (Block *)((UWord)page->table * TABLE_ALIGNMENT);
+    return (HeapBlock *)((UWord)page->table * TABLE_ALIGNMENT);
 }
 
 static UInt mask_of(const Page *page)
@@ -79,7 +79,7 @@ static UInt home_of(const Page *page, UInt offset)
 }
 
 /* The slot that holds the block at that offset, or else the empty one where it belongs. */
-static inline Block *probe(const Page *page, UInt offset)
+static inline HeapBlock *probe(const Page *page, UInt offset)
 {
     UInt index = home_of(page, offset);
     while (blocks_of(page)[index].birth && blocks_of(page)[index].offset != offset)
@@ -128,7 +128,7 @@ static void remove_at(Page *page, UInt gap)
             gap = next;
         }
     }
-    blocks_of(page)[gap] = (Block){0};
+    blocks_of(page)[gap] = (HeapBlock){0};
     page->count--;
 }
 
@@ -187,7 +187,7 @@ static UInt expected_others(const Span *span, const Page *page)
     return VG_MAX((UInt)page[-1].count, 2) - 2;
 }
 
-Block block_table_put(BlockTable *table, Addr address, Block block)
+HeapBlock block_table_put(BlockTable *table, Addr address, HeapBlock block)
 {
     Span *const span = span_at(table, address, True);
     Page *const page = page_in(span, address);
@@ -195,8 +195,8 @@ Block block_table_put(BlockTable *table, Addr address, Block block)
         grow(page, expected_others(span, page), block.size);
     table->largest = VG_MAX(table->largest, (SizeT)block.size);
     block.offset = offset_of(address);
-    Block *const slot = probe(page, block.offset);
-    const Block displaced = *slot;
+    HeapBlock *const slot = probe(page, block.offset);
+    const HeapBlock displaced = *slot;
     page->count += !displaced.birth;
     *slot = block;
     /* The next block of this size is likely to lie right behind it. */
@@ -212,28 +212,29 @@ static inline Page *page_at(BlockTable *table, Addr address)
     return span && page_in(span, address)->count ? page_in(span, address) : NULL;
 }
 
-Block block_table_get(BlockTable *table, Addr address)
+HeapBlock block_table_get(BlockTable *table, Addr address)
 {
     const Page *const page = page_at(table, address);
-    return page ? *probe(page, offset_of(address)) : (Block){0};
+    return page ? *probe(page, offset_of(address)) : (HeapBlock){0};
 }
 
-Block block_table_take(BlockTable *table, Addr address)
+HeapBlock block_table_take(BlockTable *table, Addr address)
 {
     Page *const page = page_at(table, address);
     if (!page)
-        return (Block){0};
-    Block *const slot = probe(page, offset_of(address));
-    const Block block = *slot;
+        return (HeapBlock){0};
+    HeapBlock *const slot = probe(page, offset_of(address));
+    const HeapBlock block = *slot;
     if (block.birth)
         remove_at(page, slot - blocks_of(page));
     return block;
 }
 
-static const Block *last_before(const Page *page, Addr base, Addr end)
+static const HeapBlock *last_before(const Page *page, Addr base, Addr end)
 {
-    const Block *last = NULL;
-    for (const Block *block = blocks_of(page); block <= blocks_of(page) + mask_of(page); block++)
+    const HeapBlock *last = NULL;
+    for (const HeapBlock *block = blocks_of(page); block <= blocks_of(page) + mask_of(page);
+         block++)
         if (block->birth && base + block->offset < end && (!last || block->offset > last->offset))
             last = block;
     return last;
@@ -249,7 +250,7 @@ Addr block_table_find(BlockTable *table, Addr start, Addr end)
         for (UWord number = (last >> PAGE_BITS) + 1; number-- > first >> PAGE_BITS;) {
             const Addr base = number << PAGE_BITS;
             const Page *const page = page_in(span, base);
-            const Block *const block = page->count ? last_before(page, base, end) : NULL;
+            const HeapBlock *const block = page->count ? last_before(page, base, end) : NULL;
             if (block)
                 return base + block->offset + block->size > start ? base + block->offset : 0;
         }
@@ -272,7 +273,7 @@ static void visit_page(Page *page, Addr base, const Walk *walk)
         empty++;
     const UInt mask = mask_of(page);
     for (UInt i = (empty - 1) & mask; i != empty; i = (i - 1) & mask) {
-        const Block block = blocks_of(page)[i];
+        const HeapBlock block = blocks_of(page)[i];
         const Addr address = base + block.offset;
         if (block.birth && address >= walk->start && address < walk->end &&
             walk->visit(address, block, walk->context))

@@ -16,16 +16,16 @@ typedef struct {
     ULong origin_high : 12;
     ULong origin_low : 14;
     ULong birth : 50; /* on the instruction clock; never 0 */
-} Block;
+} HeapBlock;
 
-static inline UInt block_origin(const Block *block)
+static inline UInt block_origin(const HeapBlock *block)
 {
     return (UInt)block->origin_high << 14 | block->origin_low;
 }
 
-static inline Block block_new(SizeT size, UInt origin, ULong birth)
+static inline HeapBlock block_new(SizeT size, UInt origin, ULong birth)
 {
-    return (Block){0, size, origin >> 14, origin, birth};
+    return (HeapBlock){0, size, origin >> 14, origin, birth};
 }
 
 enum { BLOCK_TABLE_CACHE_SIZE = 256 };
@@ -39,19 +39,19 @@ typedef struct {
 } BlockTable;
 
 /* Returns the block that was at that address already, or one whose birth is 0. */
-Block block_table_put(BlockTable *table, Addr address, Block block);
+HeapBlock block_table_put(BlockTable *table, Addr address, HeapBlock block);
 
 /* Removes and returns the block at the address, or returns one whose birth is 0. */
-Block block_table_take(BlockTable *table, Addr address);
+HeapBlock block_table_take(BlockTable *table, Addr address);
 
 /* The same, but leaves it there. */
-Block block_table_get(BlockTable *table, Addr address);
+HeapBlock block_table_get(BlockTable *table, Addr address);
 
 /* The address of the last block that begins before `end`, if it reaches past `start`; else 0. */
 Addr block_table_find(BlockTable *table, Addr start, Addr end);
 
 /* Visits the blocks that begin in [start, end), and removes those for which `visit` says True. */
-typedef Bool BlockVisitor(Addr address, Block block, void *context);
+typedef Bool BlockVisitor(Addr address, HeapBlock block, void *context);
 void block_table_visit(BlockTable *table, Addr start, Addr end, BlockVisitor *visit, void *context);
 
 #endif

@@ -1,18 +1,18 @@
 /* The program's live blocks, in each of its heaps. Most are in a block table, and the rest are
- * nests. */
+ * nested blocks. */
 #ifndef VGPROF_TOOL_HEAP_H
 #define VGPROF_TOOL_HEAP_H
 
-#include "tool/heap/nest.h"
+#include "tool/heap/nested_block.h"
 
 /* A block that was at the address already counts as freed by the same node; then it says False. */
 Bool heap_allocate(OriginKey origin, Addr address, SizeT size);
 
 /* The block that begins at the address; its birth is 0 if there is none. */
-Block heap_find(RecordHeap heap, Addr address);
+HeapBlock heap_find(RecordHeap heap, Addr address);
 
-/* Whether any block of any heap overlaps the range. If so it is a nest from now on, which
- * nest_open needs to see it. */
+/* Whether any block of any heap overlaps the range. If so it is a nested block from now on, which
+ * nested_open needs to see it. */
 Bool heap_prepare_carving(Addr address, SizeT size, const Node *node);
 
 /* Does nothing, and says False, if no block begins there. Of several, it frees the outermost. */
@@ -26,9 +26,9 @@ void heap_free_where(RecordHeap heap, Addr start, Addr end, BlockVisitor *is_dea
  * its address. Its birth is 0 if there was none. Otherwise it must be put back, or retired as freed
  * by `node`. The bytes `kept` for its successor count as read, and are the caller's to count as
  * written there. */
-Block heap_take(RecordHeap heap, Addr address);
-void heap_put_back(RecordHeap heap, Addr address, Block block);
-void heap_retire(Block block, const Node *node, SizeT kept);
+HeapBlock heap_detach(RecordHeap heap, Addr address);
+void heap_reattach(RecordHeap heap, Addr address, HeapBlock block);
+void heap_free_detached(HeapBlock block, const Node *node, SizeT kept);
 
 /* Adds the live blocks to the tallies, for a dump. */
 void heap_tally_live_blocks(void);

@@ -135,7 +135,7 @@ static UInt *tally_bucket(UInt origin, NodeRef freeing_node, UInt type_name, UIn
                                          (type_name << 6 | size_class));
 }
 
-static void hang_tally(UInt id)
+static void link_tally(UInt id)
 {
     Tally *const tally = tally_numbered(id);
     UInt *const bucket = tally_bucket(tally->record.origin, tally->record.freeing_node,
@@ -157,7 +157,7 @@ __attribute__((noinline)) static UInt find_tally(UInt origin, NodeRef freeing_no
         VECTOR_REACH(&tallies, Tally, 0);
         reset_buckets(&tally_buckets, tallies.count);
         for (UInt id = 1; id < tallies.count; id++)
-            hang_tally(id);
+            link_tally(id);
     }
     for (UInt id = *tally_bucket(origin, freeing_node, type_name, size_class); id;
          id = tally_numbered(id)->next)
@@ -168,7 +168,7 @@ __attribute__((noinline)) static UInt find_tally(UInt origin, NodeRef freeing_no
     *VECTOR_REACH(&tallies, Tally, id) =
         (Tally){.record = {.origin = origin, .freeing_node = freeing_node, .type_name = type_name},
                 .size_class = size_class};
-    hang_tally(id);
+    link_tally(id);
     return id;
 }
 

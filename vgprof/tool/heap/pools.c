@@ -17,7 +17,7 @@
 
 typedef struct {
     VgHashNode link;
-    NestGroup blocks;
+    BlockGroup blocks;
 } Pool;
 
 /* That of VALGRIND_MALLOCLIKE_BLOCK, which several allocators may share. */
@@ -32,7 +32,7 @@ static Bool has_wild_requests;
 
 /* ---- Pools ---- */
 
-NestGroup *pool_blocks(UWord pool)
+BlockGroup *pool_blocks(UWord pool)
 {
     Pool *found = VG_(HT_lookup)(pools, pool);
     if (!found) {
@@ -47,7 +47,7 @@ void pool_destroy(UWord pool, const Node *node)
 {
     Pool *const found = VG_(HT_remove)(pools, pool);
     while (found && found->blocks.first)
-        nest_close(found->blocks.first, node);
+        nested_close(found->blocks.first, node);
     VG_(free)(found);
 }
 
@@ -56,25 +56,25 @@ void pool_merge(UWord pool, UWord heir)
     Pool *const found = VG_(HT_remove)(pools, pool);
     if (!found)
         return;
-    NestGroup *const blocks = pool_blocks(heir);
+    BlockGroup *const blocks = pool_blocks(heir);
     while (found->blocks.first)
-        nest_move_to_group(found->blocks.first, blocks);
+        nested_move_to_group(found->blocks.first, blocks);
     VG_(free)(found);
 }
 
-static Nest *find_block(UWord pool, Addr address)
+static NestedBlock *find_block(UWord pool, Addr address)
 {
     const Pool *const found = VG_(HT_lookup)(pools, pool);
-    return found ? nest_in_group(&found->blocks, address) : NULL;
+    return found ? nested_in_group(&found->blocks, address) : NULL;
 }
 
 void pools_unmap(Addr start, SizeT size)
 {
     Addr next = start;
-    for (Nest *nest; (nest = nest_after(next)) && nest->start < start + size;) {
-        next = nest_end(nest);
-        if (nest->heap == RECORD_HEAP_POOL && nest->start >= start && running_stack)
-            nest_close(nest, cpu.node);
+    for (NestedBlock *nested; (nested = nested_after(next)) && nested->start < start + size;) {
+        next = nested_end(nested);
+        if (nested->heap == RECORD_HEAP_POOL && nested->start >= start && running_stack)
+            nested_close(nested, cpu.node);
     }
 }
 
@@ -113,7 +113,7 @@ static void add_block(UWord pool, OriginKey origin, Addr address, SizeT size)
     const Bool is_sound = is_mapped(address, size);
     if (is_sound)
         heap_prepare_carving(address, size, node_at(origin.node));
-    has_wild_requests |= !is_sound || !nest_open(origin, address, size, pool_blocks(pool));
+    has_wild_requests |= !is_sound || !nested_open(origin, address, size, pool_blocks(pool));
 }
 
 /* What an allocator that is being watched declares is its own block over again. */
@@ -133,19 +133,19 @@ static UWord allocate(UWord pool, Addr address, SizeT size, UInt type_name)
 
 static UWord release(UWord pool, Addr address)
 {
-    Nest *const block = find_block(pool, address);
+    NestedBlock *const block = find_block(pool, address);
     if (block)
-        nest_close(block, enter_request(False));
+        nested_close(block, enter_request(False));
     return 0;
 }
 
-static void replace(UWord pool, Nest *old, Addr address, SizeT size, const Node *node)
+static void replace(UWord pool, NestedBlock *old, Addr address, SizeT size, const Node *node)
 {
     const OriginKey origin = {node_ref(node), origin_key(block_origin(&old->block)).type_name,
                               RECORD_HEAP_POOL, True};
     const SizeT kept = VG_MIN(size, (SizeT)old->block.size);
     access_read(old->start, kept);
-    nest_close(old, node);
+    nested_close(old, node);
     add_block(pool, origin, address, size);
     access_write(address, kept);
 }
@@ -153,7 +153,7 @@ static void replace(UWord pool, Nest *old, Addr address, SizeT size, const Node 
 /* The old block is gone already if the memory around it has been through realloc. */
 static UWord resize(UWord pool, Addr old_address, Addr address, SizeT size)
 {
-    Nest *const old = find_block(pool, old_address);
+    NestedBlock *const old = find_block(pool, old_address);
     if (old && is_mapped(address, size))
         replace(pool, old, address, size, enter_request(True));
     else if (old)
@@ -220,18 +220,18 @@ static UWord serve_trim(const UWord *words)
     const Addr start = words[2];
     const Addr end = start + VG_MIN(words[3], ~start);
     const Node *const node = enter_request(False);
-    NestGroup waiting = {0};
+    BlockGroup waiting = {0};
     while (pool->blocks.first)
-        nest_move_to_group(pool->blocks.first, &waiting);
-    for (Nest *block; (block = waiting.first);) {
+        nested_move_to_group(pool->blocks.first, &waiting);
+    for (NestedBlock *block; (block = waiting.first);) {
         const Addr first = VG_MAX(block->start, start);
         const Addr last = VG_MIN(block->start + block->block.size, end);
         if (block->start >= start && block->start + block->block.size <= end)
-            nest_move_to_group(block, &pool->blocks);
+            nested_move_to_group(block, &pool->blocks);
         else if (first < last)
             replace(words[1], block, first, last - first, node);
         else
-            nest_close(block, node);
+            nested_close(block, node);
     }
     return 0;
 }

@@ -3,12 +3,12 @@
 #ifndef VGPROF_TOOL_POOLS_H
 #define VGPROF_TOOL_POOLS_H
 
-#include "tool/heap/nest.h"
+#include "tool/heap/nested_block.h"
 
 void pools_init(void);
 
 /* The blocks of a pool, which exists from now on. */
-NestGroup *pool_blocks(UWord pool);
+BlockGroup *pool_blocks(UWord pool);
 
 /* Ends a pool. Its blocks count as freed by `node`. */
 void pool_destroy(UWord pool, const Node *node);

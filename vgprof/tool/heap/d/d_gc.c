@@ -6,15 +6,15 @@
 #include <pub_tool_vki.h>
 
 #include "tool/calls/stack.h"
-#include "tool/heap/d/d_clue.h"
 #include "tool/heap/d/d_pools.h"
+#include "tool/heap/d/d_type_hint.h"
 #include "tool/heap/heap.h"
 
 /* What a watch notes at the entry of a call. */
 typedef struct {
     SizeT size;
     Addr pointer; /* the old block, or where the new one is to be stored */
-    Block old;
+    HeapBlock old;
     UInt type_name;
     UInt attributes;
 } Call;
@@ -57,7 +57,7 @@ static Call *begin_call(const Hook *hook, const Registers *registers,
     call->pointer = amd64_argument(registers, 1);
     call->attributes = amd64_argument(registers, hook->size + 1);
     call->type_name =
-        d_clue_type_name(call->size, call->attributes, amd64_argument(registers, hook->size + 2));
+        d_type_hint_name(call->size, call->attributes, amd64_argument(registers, hook->size + 2));
     return call;
 }
 
@@ -108,13 +108,13 @@ static void enter_store(const Hook *hook, const Registers *registers)
 /* ---- Resizing ---- */
 
 /* The new block has the old one's type, unless it is given one. */
-static void replace_block(const Watch *watch, Block old, Addr address, SizeT size)
+static void replace_block(const Watch *watch, HeapBlock old, Addr address, SizeT size)
 {
     OriginKey origin = {watch->node, call_of(watch)->type_name, RECORD_HEAP_GC, True};
     if (!origin.type_name)
         origin.type_name = origin_key(block_origin(&old)).type_name;
     const SizeT kept = VG_MIN(size, (SizeT)old.size);
-    heap_retire(old, node_at(watch->node), kept);
+    heap_free_detached(old, node_at(watch->node), kept);
     if (address)
         add_block(origin, address, size);
     access_write(address, kept);
@@ -130,14 +130,14 @@ static void leave_reallocate(const Watch *watch, const Registers *registers)
     else if (address || (registers && !call->size))
         replace_block(watch, call->old, address, call->size);
     else
-        heap_put_back(RECORD_HEAP_GC, call->pointer, call->old);
+        heap_reattach(RECORD_HEAP_GC, call->pointer, call->old);
 }
 
 static void enter_reallocate(const Hook *hook, const Registers *registers)
 {
     Call *const call = begin_call(hook, registers, leave_reallocate);
     if (call)
-        call->old = heap_take(RECORD_HEAP_GC, call->pointer);
+        call->old = heap_detach(RECORD_HEAP_GC, call->pointer);
 }
 
 /* The result is the block's new size, or 0. Any address in its first page names it. */
@@ -145,7 +145,7 @@ static void leave_extend(const Watch *watch, const Registers *registers)
 {
     const SizeT size = registers ? amd64_result(registers) : 0;
     const Addr address = VG_PGROUNDDN(call_of(watch)->pointer);
-    const Block old = size ? heap_take(RECORD_HEAP_GC, address) : (Block){0};
+    const HeapBlock old = size ? heap_detach(RECORD_HEAP_GC, address) : (HeapBlock){0};
     if (old.birth)
         replace_block(watch, old, address, size);
 }
@@ -154,7 +154,7 @@ static void enter_extend(const Hook *hook, const Registers *registers)
 {
     Watch *const watch = stack_watch(WATCH_D_GC, registers, leave_extend);
     if (watch)
-        *(Call *)watch->notes = (Call){.pointer = amd64_argument(registers, hook->block)};
+        *(Call *)watch->notes = (Call){.pointer = amd64_argument(registers, hook->pointer)};
 }
 
 /* ---- Freeing ---- */
@@ -176,13 +176,13 @@ static void enter_collect(const Hook *hook, const Registers *registers)
 static void enter_free(const Hook *hook, const Registers *registers)
 {
     if (!running_stack->watches[WATCH_D_GC].node)
-        heap_free(RECORD_HEAP_GC, amd64_argument(registers, hook->block), cpu.node);
+        heap_free(RECORD_HEAP_GC, amd64_argument(registers, hook->pointer), cpu.node);
 }
 
 /* GC.runFinalizers frees each block that it finalizes. In a sweep the block has gone already. */
 static void enter_finalize(const Hook *hook, const Registers *registers)
 {
-    const Addr address = amd64_argument(registers, hook->block);
+    const Addr address = amd64_argument(registers, hook->pointer);
     const Bool is_large = amd64_argument(registers, hook->size) > LARGEST_UNALIGNED_SIZE;
     heap_free(RECORD_HEAP_GC, is_large ? start_of_array(address) : address,
               enter_outermost(registers));
@@ -225,10 +225,10 @@ static const Hook hooks[] = {
     {"gc_malloc", enter_allocate, IN_D, .size = 1},
     {"gc_calloc", enter_allocate, IN_D, .size = 1},
     {"gc_realloc", enter_reallocate, IN_D, .size = 2},
-    {"gc_extend", enter_extend, IN_D, .block = 1},
-    {CONSERVATIVE "14ConservativeGC6extendMFNbPvmmxC8TypeInfoZm", enter_extend, IN_D, .block = 2},
-    {"gc_free", enter_free, IN_D, .block = 1},
-    {"rt_finalizeFromGC", enter_finalize, IN_D, .block = 1, .size = 2},
+    {"gc_extend", enter_extend, IN_D, .pointer = 1},
+    {CONSERVATIVE "14ConservativeGC6extendMFNbPvmmxC8TypeInfoZm", enter_extend, IN_D, .pointer = 2},
+    {"gc_free", enter_free, IN_D, .pointer = 1},
+    {"rt_finalizeFromGC", enter_finalize, IN_D, .pointer = 1, .size = 2},
     {CONSERVATIVE "3Gcx5sweepMFNbZm", enter_sweep, .shows = RECORD_SAW_GC_SWEEP},
     {CONSERVATIVE "3Gcx7newPoolMFNbmbZPSQChQCfQBzQBzQBxQCi4Pool", enter_new_pool,
      .needs = RECORD_SAW_GC_SWEEP},
@@ -244,5 +244,5 @@ static const Hook hooks[] = {
 void d_gc_init(void)
 {
     hook_register(hooks, sizeof hooks / sizeof *hooks);
-    d_clue_init();
+    d_type_hint_init();
 }

@@ -56,7 +56,7 @@ static Bool is_collector(const Gcx *gcx)
            (gcx->lowest == gcx->pools[0]->base && gcx->highest == gcx->pools[gcx->count - 1]->top);
 }
 
-static Bool is_any_block(Addr address, Block block, void *context)
+static Bool is_any_block(Addr address, HeapBlock block, void *context)
 {
     (void)address, (void)block, (void)context;
     return True;
@@ -83,7 +83,7 @@ static Bool is_unmarked(const Pool *pool, Addr address)
     return !(pool->marks[index / WORD_BITS] >> index % WORD_BITS & 1);
 }
 
-static Bool is_garbage(Addr address, Block block, void *pool)
+static Bool is_garbage(Addr address, HeapBlock block, void *pool)
 {
     (void)block;
     return is_unmarked(pool, address);

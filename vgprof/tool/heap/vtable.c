@@ -1,6 +1,6 @@
 /* This runs at every free, so most blocks must be turned down with a few comparisons. Their first
  * word is a small number, text, or a pointer into the same segment as the last block's was. */
-#include "tool/heap/block_type.h"
+#include "tool/heap/vtable.h"
 
 #include <pub_tool_aspacemgr.h>
 #include <pub_tool_libcbase.h>
@@ -26,7 +26,7 @@ static struct {
 } known;
 static Bool knows_anything;
 
-void block_type_forget_mappings(void)
+void vtable_forget_mappings(void)
 {
     if (knows_anything)
         VG_(memset)(&known, 0, sizeof known);
@@ -84,7 +84,7 @@ static UInt identify(const NSegment *segment, Addr word)
     return is_vtable ? type_name_intern(name, "") : 0;
 }
 
-UInt block_type_observe(Addr block, SizeT size)
+UInt vtable_type_of(Addr block, SizeT size)
 {
     if (size < sizeof(Addr) || block % sizeof(Addr) ||
         (!span_has(known.readable, block) && !learn_readable(block)))

@@ -1,4 +1,4 @@
-#include "tool/heap/d/d_clue.h"
+#include "tool/heap/d/d_type_hint.h"
 
 #include <pub_tool_libcbase.h>
 
@@ -10,19 +10,19 @@
 #include "tool/heap/type_name.h"
 
 typedef enum {
-    CLUE_ITEM,           /* the argument is the block's TypeInfo */
-    CLUE_MAP,            /* the argument is an associative array's TypeInfo */
-    CLUE_HEADER,         /* the argument is an associative array */
-    CLUE_HEADER_POINTER, /* the argument points to one */
-} ClueKind;
+    HINT_ITEM,           /* the argument is the block's TypeInfo */
+    HINT_MAP,            /* the argument is an associative array's TypeInfo */
+    HINT_HEADER,         /* the argument is an associative array */
+    HINT_HEADER_POINTER, /* the argument points to one */
+} HintKind;
 
 typedef struct {
     Addr argument;
-    ClueKind kind;
+    HintKind kind;
     UInt blocks; /* allocated in this call so far */
-} Clue;
+} Hint;
 
-_Static_assert(sizeof(Clue) <= sizeof((Watch *)NULL)->notes, "a clue fits its watch");
+_Static_assert(sizeof(Hint) <= sizeof((Watch *)NULL)->notes, "a hint fits its watch");
 
 /* A new associative array gets its header, its buckets, perhaps a TypeInfo for its entries, and
  * then those. An entry that large has pointers in some words only, and so comes with a TypeInfo. */
@@ -34,7 +34,7 @@ typedef enum { ROLE_UNKNOWN, ROLE_PASSES_ON, ROLE_OTHER } Role;
 
 static Vector roles; /* UChar, by function */
 
-/* What may stand between a clue and its allocation. A stripped runtime has unnamed pieces. */
+/* What may stand between a hint and its allocation. A stripped runtime has unnamed pieces. */
 static Bool passes_on(const HChar *symbol)
 {
     static const HChar *const prefixes[] = {"_aa", "_d_newitem", "_D2rt3aaA", "_D4core6memory2GC"};
@@ -62,48 +62,48 @@ static Bool is_asked_by(NodeRef watched)
 
 /* ---- Types ---- */
 
-static RecordTypeSource part_of_map(const Clue *clue, SizeT size, UInt attributes, Addr info)
+static RecordTypeSource part_of_map(const Hint *hint, SizeT size, UInt attributes, Addr info)
 {
     if (attributes & D_NO_INTERIOR)
         return RECORD_TYPE_D_BUCKETS;
-    const Bool is_header = info ? clue->blocks == 0 && d_type_is_compiled(info)
-                                : clue->blocks == BLOCKS_BEFORE_ENTRY_TYPE && !attributes &&
+    const Bool is_header = info ? hint->blocks == 0 && d_type_is_compiled(info)
+                                : hint->blocks == BLOCKS_BEFORE_ENTRY_TYPE && !attributes &&
                                       size >= LEAST_ENTRY_TYPE_SIZE;
     return is_header ? RECORD_TYPE_D_HEADER : RECORD_TYPE_D_ENTRY;
 }
 
 static UInt name_buckets_after(Addr header)
 {
-    const Block block = heap_find(RECORD_HEAP_GC, header);
+    const HeapBlock block = heap_find(RECORD_HEAP_GC, header);
     const UInt name = block.birth ? origin_key(block_origin(&block)).type_name : 0;
     return type_name_intern((RecordTypeName){.source = RECORD_TYPE_D_BUCKETS},
                             name ? type_name_text(name) : "");
 }
 
-static UInt follow_clue(Clue *clue, SizeT size, UInt attributes, Addr info)
+static UInt follow_hint(Hint *hint, SizeT size, UInt attributes, Addr info)
 {
-    switch (clue->kind) {
-    case CLUE_ITEM:
-        return d_type_name(clue->argument, RECORD_TYPE_D);
-    case CLUE_MAP: {
-        const RecordTypeSource part = part_of_map(clue, size, attributes, info);
-        clue->blocks++;
-        return d_type_name(clue->argument, part);
+    switch (hint->kind) {
+    case HINT_ITEM:
+        return d_type_name(hint->argument, RECORD_TYPE_D);
+    case HINT_MAP: {
+        const RecordTypeSource part = part_of_map(hint, size, attributes, info);
+        hint->blocks++;
+        return d_type_name(hint->argument, part);
     }
-    case CLUE_HEADER:
-        return name_buckets_after(clue->argument);
-    case CLUE_HEADER_POINTER:
+    case HINT_HEADER:
+        return name_buckets_after(hint->argument);
+    case HINT_HEADER_POINTER:
         return name_buckets_after(
-            core_can_read(clue->argument, sizeof(Addr)) ? *(const Addr *)clue->argument : 0);
+            core_can_read(hint->argument, sizeof(Addr)) ? *(const Addr *)hint->argument : 0);
     }
     return 0;
 }
 
-UInt d_clue_type_name(SizeT size, UInt attributes, Addr info)
+UInt d_type_hint_name(SizeT size, UInt attributes, Addr info)
 {
     Watch *const watch = &running_stack->watches[WATCH_D_CLUE];
     if (watch->node && is_asked_by(watch->node))
-        return follow_clue((Clue *)watch->notes, size, attributes, info);
+        return follow_hint((Hint *)watch->notes, size, attributes, info);
     if (!info)
         return 0;
     return d_type_name(info, attributes & D_APPENDABLE ? RECORD_TYPE_D_ARRAY : RECORD_TYPE_D);
@@ -115,23 +115,23 @@ static void enter(const Hook *hook, const Registers *registers)
 {
     Watch *const watch = stack_watch(WATCH_D_CLUE, registers, stack_ignore_exit);
     if (watch)
-        *(Clue *)watch->notes = (Clue){amd64_argument(registers, hook->block), hook->count, 0};
+        *(Hint *)watch->notes = (Hint){amd64_argument(registers, hook->pointer), hook->count, 0};
 }
 
-#define CLUE(name, kind, argument)                                                                 \
+#define HINT(name, kind, argument)                                                                 \
     {                                                                                              \
-        name, enter, .block = (argument), .count = (kind), .needs = RECORD_SAW_GC,                 \
+        name, enter, .pointer = (argument), .count = (kind), .needs = RECORD_SAW_GC,               \
                      .is_ordinary = True                                                           \
     }
 
 /* Later runtimes have templates in place of the last five, whose names say it all. */
 static const Hook hooks[] = {
-    CLUE("_d_allocmemoryT", CLUE_ITEM, 1), CLUE("_aaGetX", CLUE_MAP, 2),
-    CLUE("_aaGetY", CLUE_MAP, 2),          CLUE("_d_assocarrayliteralTX", CLUE_MAP, 1),
-    CLUE("_aaDelX", CLUE_HEADER, 1),       CLUE("_aaRehash", CLUE_HEADER_POINTER, 1),
+    HINT("_d_allocmemoryT", HINT_ITEM, 1), HINT("_aaGetX", HINT_MAP, 2),
+    HINT("_aaGetY", HINT_MAP, 2),          HINT("_d_assocarrayliteralTX", HINT_MAP, 1),
+    HINT("_aaDelX", HINT_HEADER, 1),       HINT("_aaRehash", HINT_HEADER_POINTER, 1),
 };
 
-void d_clue_init(void)
+void d_type_hint_init(void)
 {
     hook_register(hooks, sizeof hooks / sizeof *hooks);
 }

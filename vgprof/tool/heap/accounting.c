@@ -1,13 +1,13 @@
-#include "tool/heap/ledger.h"
+#include "tool/heap/accounting.h"
 
 #include "tool/calls/thread.h"
 #include "tool/control/trace.h"
 #include "tool/heap/timeline.h"
 
 static ULong live_bytes;
-static ULong lent_bytes;
+static ULong all_carved_bytes;
 static ULong peak_bytes;
-static ULong lent_at_peak;
+static ULong all_carved_at_peak;
 static ULong peak_time;
 static ULong period_start;
 static ULong last_birth;
@@ -19,20 +19,20 @@ static ULong now(void)
     return VG_MAX(cpu.clock, last_birth);
 }
 
-/* ---- Loans ---- */
+/* ---- Carved bytes ---- */
 
-static SizeT loans_at_peak(const Loans *loans)
+static SizeT carved_at_peak(const CarvedBytes *carved)
 {
-    return loans->peak_time == peak_time ? loans->at_peak : loans->now;
+    return carved->peak_time == peak_time ? carved->at_peak : carved->now;
 }
 
-static void change_loans(Loans *loans, Long change)
+static void change_carved_bytes(CarvedBytes *carved, Long change)
 {
-    loans->at_peak = loans_at_peak(loans);
-    loans->peak_time = peak_time;
-    loans->now += change;
-    loans->most = VG_MAX(loans->most, loans->now);
-    lent_bytes += change;
+    carved->at_peak = carved_at_peak(carved);
+    carved->peak_time = peak_time;
+    carved->now += change;
+    carved->most = VG_MAX(carved->most, carved->now);
+    all_carved_bytes += change;
 }
 
 /* ---- Tallies ---- */
@@ -73,23 +73,23 @@ static void note_usage(RecordTally *tally, const Usage *usage, Bool is_new)
     }
 }
 
-static inline void tally_entry(const LedgerEntry *entry, const Node *freeing_node)
+static inline void tally_block(const BlockState *state, const Node *freeing_node)
 {
-    const Block block = entry->block;
-    const Loans *const loans = entry->loans;
-    const SizeT never_lent = block.size - (loans ? loans->most : 0);
+    const HeapBlock block = state->block;
+    const CarvedBytes *const carved = state->carved;
+    const SizeT never_carved = block.size - (carved ? carved->most : 0);
     const Bool is_new = block.birth > period_start &&
                         (LIKELY(!has_uncounted_blocks) || origin_is_counted(block_origin(&block)));
     const Bool counts_end = cpu.mask || !freeing_node;
-    if (UNLIKELY(!counts_end) && !is_new && block.birth > peak_time && !entry->usage)
+    if (UNLIKELY(!counts_end) && !is_new && block.birth > peak_time && !state->usage)
         return;
     RecordTally *const tally =
-        origin_tally(block_origin(&block), freeing_node, entry->type_name, block.size);
+        origin_tally(block_origin(&block), freeing_node, state->type_name, block.size);
     note_size(tally, block.size);
     if (counts_end)
-        add_to(&tally->ended, loans && !freeing_node ? block.size - loans->now : never_lent);
+        add_to(&tally->ended, carved && !freeing_node ? block.size - carved->now : never_carved);
     if (is_new) {
-        add_to(&tally->allocated, never_lent);
+        add_to(&tally->allocated, never_carved);
         tally->lifetimes += now() - block.birth;
         tally->temporary_blocks += freeing_node && block.birth == running_thread->last_birth;
     }
@@ -97,10 +97,10 @@ static inline void tally_entry(const LedgerEntry *entry, const Node *freeing_nod
         if (tally->peak_time != peak_time)
             tally->at_peak = (RecordAmount){0};
         tally->peak_time = peak_time;
-        add_to(&tally->at_peak, block.size - (loans ? loans_at_peak(loans) : 0));
+        add_to(&tally->at_peak, block.size - (carved ? carved_at_peak(carved) : 0));
     }
-    if (entry->usage)
-        note_usage(tally, entry->usage, is_new);
+    if (state->usage)
+        note_usage(tally, state->usage, is_new);
 }
 
 /* ---- Blocks ---- */
@@ -111,7 +111,7 @@ static void change_live_bytes(ULong time, Long change)
     live_bytes += change;
 }
 
-Block ledger_open(OriginKey origin, Addr address, SizeT size, Loans *lender)
+HeapBlock accounting_allocate(OriginKey origin, Addr address, SizeT size, CarvedBytes *outer)
 {
     if (UNLIKELY(!cpu.mask))
         has_uncounted_blocks = True;
@@ -119,39 +119,40 @@ Block ledger_open(OriginKey origin, Addr address, SizeT size, Loans *lender)
         trace_allocate(node_at(origin.node), origin.type_name, address, size);
     const ULong birth = VG_MAX(cpu.clock, last_birth + 1);
     last_birth = running_thread->last_birth = birth;
-    if (UNLIKELY(lender))
-        change_loans(lender, (Long)size);
+    if (UNLIKELY(outer))
+        change_carved_bytes(outer, (Long)size);
     else
         change_live_bytes(birth, (Long)size);
     /* Of the instants at one height, that with the fullest pools tells the most. */
-    if (live_bytes > peak_bytes || (live_bytes == peak_bytes && lent_bytes > lent_at_peak)) {
+    if (live_bytes > peak_bytes ||
+        (live_bytes == peak_bytes && all_carved_bytes > all_carved_at_peak)) {
         peak_bytes = live_bytes;
-        lent_at_peak = lent_bytes;
+        all_carved_at_peak = all_carved_bytes;
         peak_time = birth;
     }
     return block_new(size, origin_hold(origin, cpu.mask != 0), birth);
 }
 
-void ledger_close(const LedgerEntry *entry, const Node *node, Loans *lender)
+void accounting_free(const BlockState *state, const Node *node, CarvedBytes *outer)
 {
     if (node)
-        tally_entry(entry, node);
+        tally_block(state, node);
     if (UNLIKELY(trace_is_on) && node)
-        trace_free(node, origin_last_tally(block_origin(&entry->block)), entry->address,
-                   entry->block.size);
-    origin_release(block_origin(&entry->block));
-    if (UNLIKELY(lender))
-        change_loans(lender, -(Long)entry->block.size);
+        trace_free(node, origin_last_tally(block_origin(&state->block)), state->address,
+                   state->block.size);
+    origin_release(block_origin(&state->block));
+    if (UNLIKELY(outer))
+        change_carved_bytes(outer, -(Long)state->block.size);
     else
-        change_live_bytes(now(), -(Long)entry->block.size);
+        change_live_bytes(now(), -(Long)state->block.size);
 }
 
-void ledger_tally_live(const LedgerEntry *entry)
+void accounting_tally_live(const BlockState *state)
 {
-    tally_entry(entry, NULL);
+    tally_block(state, NULL);
 }
 
-void ledger_describe(RecordProcess *process)
+void accounting_describe(RecordProcess *process)
 {
     change_live_bytes(now(), 0);
     process->start_time = period_start;
@@ -160,10 +161,10 @@ void ledger_describe(RecordProcess *process)
     process->peak_bytes = peak_bytes;
 }
 
-void ledger_zero(void)
+void accounting_zero(void)
 {
     last_birth = period_start = peak_time = now();
     peak_bytes = live_bytes;
-    lent_at_peak = lent_bytes;
+    all_carved_at_peak = all_carved_bytes;
     timeline_restart(period_start, live_bytes);
 }

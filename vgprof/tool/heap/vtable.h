@@ -1,13 +1,13 @@
 /* Sees whether a block starts with a pointer to a C++ vtable. The symbolizer finds the class. */
-#ifndef VGPROF_TOOL_BLOCK_TYPE_H
-#define VGPROF_TOOL_BLOCK_TYPE_H
+#ifndef VGPROF_TOOL_VTABLE_H
+#define VGPROF_TOOL_VTABLE_H
 
 #include <pub_tool_basics.h>
 
 /* The type name for what the block starts with now, or 0. The block may be unreadable. */
-UInt block_type_observe(Addr block, SizeT size);
+UInt vtable_type_of(Addr block, SizeT size);
 
 /* To be called whenever memory is mapped, unmapped or protected. */
-void block_type_forget_mappings(void);
+void vtable_forget_mappings(void);
 
 #endif

@@ -1,0 +1,44 @@
+/* The accounts of all heaps together: the bytes that are live, their exact peak, and the tallies.
+ *
+ * A block that is carved out of another takes its bytes from it. So the live bytes and the peak
+ * are the same whether or not a program declares its pools; only their owners differ. */
+#ifndef VGPROF_TOOL_ACCOUNTING_H
+#define VGPROF_TOOL_ACCOUNTING_H
+
+#include "tool/heap/access.h"
+#include "tool/heap/block_table.h"
+#include "tool/heap/origin.h"
+
+/* The bytes that a block has given up to those inside it. All zeros is none. */
+typedef struct {
+    SizeT now;
+    SizeT most;
+    SizeT at_peak; /* if that is still the one at `peak_time`; otherwise it is `now` */
+    ULong peak_time;
+} CarvedBytes;
+
+/* All that is known of a block as it is tallied. */
+typedef struct {
+    Addr address;
+    HeapBlock block;
+    UInt type_name;            /* what its contents show */
+    const CarvedBytes *carved; /* NULL if it never held another block */
+    const Usage *usage;        /* NULL if accesses are not counted */
+} BlockState;
+
+/* `outer` is NULL, or the carved bytes of the block that this one is inside. */
+HeapBlock accounting_allocate(OriginKey origin, Addr address, SizeT size, CarvedBytes *outer);
+
+/* Tallies a block as freed by `node`. With no node, it goes without a trace. */
+void accounting_free(const BlockState *state, const Node *node, CarvedBytes *outer);
+
+/* Tallies a block that a dump finds live. */
+void accounting_tally_live(const BlockState *state);
+
+/* Sets the times and the peak, and brings the timeline up to them. */
+void accounting_describe(RecordProcess *process);
+
+/* Starts a new period: blocks that are live stay so, but no longer count as allocated. */
+void accounting_zero(void);
+
+#endif
