@@ -3,7 +3,6 @@
 #include "cli/serve.h"
 
 #include <glib.h>
-#include <libiberty/demangle.h>
 #include <stdio.h>
 #include <stdlib.h>
 
@@ -15,7 +14,7 @@
 static void spell(const char *symbol)
 {
     g_autofree char *name = symbols_demangle(symbol);
-    g_autofree char *callgrind_name = cplus_demangle(symbol, DMGL_ANSI | DMGL_PARAMS | DMGL_AUTO);
+    g_autofree char *callgrind_name = symbols_demangle_whole(symbol);
     g_autofree char *without_parameters = short_name_drop_parameters(name);
     g_autofree char *bare = short_name_strip(name);
     printf("%s\n%s\n%s\n%s", name, without_parameters, bare, callgrind_name ? callgrind_name : "");

@@ -3,9 +3,10 @@
 #include "symbols/demangle.h"
 
 #include <glib.h>
-#include <libiberty/demangle.h>
 
 #include "symbols/demangle_d.h"
+#include "symbols/demangle_iberty.h"
+#include "symbols/long_name.h"
 
 /* The words with which gcc and LLVM begin the suffix of a copy or a piece of a function. */
 static const char *const CLONE_WORDS[] = {
@@ -41,25 +42,26 @@ static size_t stem_length(const char *symbol)
     return length;
 }
 
-/* libiberty allocates with malloc, which is what g_free frees. */
-static char *demangle_stem(const char *stem)
-{
-    if (g_str_has_prefix(stem, "_D"))
-        return demangle_d_symbol(stem);
-    /* Rust's older symbols are valid C++ as well, so Rust comes first. */
-    char *const rust = rust_demangle(stem, DMGL_NO_OPTS);
-    return rust ? rust : cplus_demangle_v3(stem, DMGL_PARAMS | DMGL_ANSI | DMGL_NO_RECURSE_LIMIT);
-}
-
 /* The C++ demangler takes about 100 bytes of stack for each byte of a symbol. Its own limit, of
  * about a thousand bytes, is one that real templates pass. */
 enum { SYMBOL_LENGTH_LIMIT = 16384 };
 
+char *symbols_demangle_whole(const char *symbol)
+{
+    if (strlen(symbol) > SYMBOL_LENGTH_LIMIT)
+        return NULL;
+    if (g_str_has_prefix(symbol, "_D"))
+        return long_name_shorten(demangle_d_symbol(symbol));
+    /* Rust's older symbols are valid C++ as well, so Rust comes first. */
+    char *const rust = long_name_shorten(demangle_rust_symbol(symbol));
+    return rust ? rust : demangle_cxx_symbol(symbol);
+}
+
 char *symbols_demangle(const char *symbol)
 {
     g_autofree char *stem = g_strndup(symbol, stem_length(symbol));
-    char *const name = strlen(stem) <= SYMBOL_LENGTH_LIMIT ? demangle_stem(stem) : NULL;
-    return name ? name : g_steal_pointer(&stem);
+    char *const name = symbols_demangle_whole(stem);
+    return name ? name : long_name_shorten(g_steal_pointer(&stem));
 }
 
 /* It ends at a space that is outside all brackets and before the parameters. */

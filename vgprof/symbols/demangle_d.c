@@ -9,6 +9,8 @@
 #include <stdbool.h>
 #include <stdint.h>
 
+#include "symbols/long_name.h"
+
 /* Back references let a short symbol stand for an endless or enormous name. */
 enum { DEPTH_LIMIT = 500, WORK_LIMIT = 1 << 20 };
 
@@ -516,5 +518,6 @@ char *demangle_d_use_aliases(const char *type)
 char *demangle_d_type(const char *mangled)
 {
     g_autofree char *plain = parse_whole(mangled, parse_type);
+    plain = long_name_shorten(plain);
     return plain ? demangle_d_use_aliases(plain) : NULL;
 }

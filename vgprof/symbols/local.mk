@@ -7,6 +7,8 @@ bin_vgprof_SOURCES += \
 	vgprof/symbols/demangle.h \
 	vgprof/symbols/demangle_d.c \
 	vgprof/symbols/demangle_d.h \
+	vgprof/symbols/demangle_iberty.c \
+	vgprof/symbols/demangle_iberty.h \
 	vgprof/symbols/die.c \
 	vgprof/symbols/die.h \
 	vgprof/symbols/image.c \
@@ -17,6 +19,8 @@ bin_vgprof_SOURCES += \
 	vgprof/symbols/lines.h \
 	vgprof/symbols/lists.c \
 	vgprof/symbols/lists.h \
+	vgprof/symbols/long_name.c \
+	vgprof/symbols/long_name.h \
 	vgprof/symbols/object.c \
 	vgprof/symbols/object.h \
 	vgprof/symbols/ownership.c \

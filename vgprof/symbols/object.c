@@ -5,6 +5,7 @@
 #include "symbols/code.h"
 #include "symbols/demangle.h"
 #include "symbols/lines.h"
+#include "symbols/long_name.h"
 #include "symbols/spelling.h"
 
 struct SymbolsObject {
@@ -73,7 +74,7 @@ static char *qualify_in_d(Die *die)
         return g_strdup(name);
     g_autofree char *prefix =
         die_symbol(outer) ? symbols_demangle(die_symbol(outer)) : qualify_in_d(outer);
-    return g_strjoin(".", prefix, name, NULL);
+    return long_name_shorten(g_strjoin(".", prefix, name, NULL));
 }
 
 /* gcc records no symbol for a C++ or D function that is local to its unit. */
@@ -131,7 +132,7 @@ static SymbolsFunction describe_function(SymbolsObject *object, Die *instance)
     Die *const key = origin ? origin : instance;
     SymbolsFunction *function = g_hash_table_lookup(object->functions, key);
     if (!function) {
-        g_autofree char *name = name_function(object, instance);
+        g_autofree char *name = long_name_shorten(name_function(object, instance));
         function = g_new(SymbolsFunction, 1);
         function->name = debug_info_intern(object->info, name);
         function->declared = place_function(object, instance);

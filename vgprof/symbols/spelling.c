@@ -2,8 +2,11 @@
 
 #include "symbols/spelling.h"
 
-/* Bounds the work and the recursion, should damaged types refer to themselves. */
-enum { STEP_LIMIT = 2000 };
+#include "symbols/long_name.h"
+
+/* Bounds the work and the recursion, since types can double at each level and damaged ones can
+ * refer to themselves. A step is an entry, or so many bytes of a name. */
+enum { STEP_LIMIT = 2000, BYTES_PER_STEP = 1 << 15 };
 
 typedef struct {
     GString *text;
@@ -24,11 +27,19 @@ static const struct {
     {"__int128 unsigned", "unsigned __int128"},       {"{anonymous}", "(anonymous namespace)"},
 };
 
-static char *finish(Speller *speller)
+/* An unfinished name gets a mark of its entry, since others may begin with the same text. */
+static char *finish(Speller *speller, Die *die)
 {
+    if (speller->steps > STEP_LIMIT) {
+        const Die *const declaration = die_declaration(die);
+        long_name_append_mark(speller->text, declaration->unit->offset + declaration->offset);
+    }
+    g_autofree char *whole = g_string_free(speller->text, false);
+    GString *const text = g_string_new(NULL);
+    long_name_append(text, whole);
     for (size_t i = 0; i < G_N_ELEMENTS(WORDS); i++)
-        g_string_replace(speller->text, WORDS[i].recorded, WORDS[i].demangled, 0);
-    return g_string_free(speller->text, false);
+        g_string_replace(text, WORDS[i].recorded, WORDS[i].demangled, 0);
+    return long_name_shorten(g_string_free(text, false));
 }
 
 static bool is_class(const Die *die)
@@ -142,14 +153,16 @@ static void spell_qualified(Speller *speller, Die *die)
         return;
     }
     spell_scope_of(speller, die);
-    if (name)
-        g_string_append(speller->text, name);
-    else if (die->tag == DW_TAG_namespace)
+    if (name) {
+        long_name_append(speller->text, name);
+        speller->steps += (int)MIN(strlen(name) / BYTES_PER_STEP, STEP_LIMIT);
+    } else if (die->tag == DW_TAG_namespace) {
         g_string_append(speller->text, "(anonymous namespace)");
-    else if (is_class(die))
+    } else if (is_class(die)) {
         spell_unnamed_class(speller, die);
-    else
+    } else {
         g_string_append_c(speller->text, '?');
+    }
 }
 
 static void spell_function(Speller *speller, Die *function)
@@ -231,12 +244,12 @@ char *spelling_of_type(Die *type)
 {
     Speller speller = {g_string_new(NULL), 0};
     spell_type(&speller, type, "");
-    return finish(&speller);
+    return finish(&speller, type);
 }
 
 char *spelling_of_function(Die *function)
 {
     Speller speller = {g_string_new(NULL), 0};
     spell_function(&speller, function);
-    return finish(&speller);
+    return finish(&speller, function);
 }
