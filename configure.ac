@@ -111,7 +111,7 @@ On Debian: apt-get install valgrind])])
 # unnoticed until the collector misbehaved.
 AC_CHECK_TOOL([NM], [nm], [nm])
 $NM --defined-only --extern-only "$valgrind_core" >conftest.symbols 2>&AS_MESSAGE_LOG_FD
-for symbol in $(grep -Eow 'vg(Plain|ModuleLocal)_@<:@A-Za-z0-9_@:>@+' "$srcdir/vgprof/tool/local.mk" | sort -u); do
+for symbol in $(grep -Eow 'vg(Plain|ModuleLocal)_@<:@A-Za-z0-9_@:>@+' "$srcdir/vgprof/tool/core/local.mk" | sort -u); do
     AC_MSG_CHECKING([for $symbol in Valgrind's core])
     AS_IF([grep -q " $symbol\$" conftest.symbols], [AC_MSG_RESULT([yes])],
           [AC_MSG_RESULT([no])

@@ -11,27 +11,6 @@ include vgprof/tool/control/local.mk
 include vgprof/tool/instrument/local.mk
 libexec_vgprof_vgprof_amd64_linux_SOURCES = $(collector_sources)
 
-# Private functions of Valgrind's core, which core.c stands in front of or calls. configure checks
-# that each one named in this file exists.
-COLLECTOR_WRAPS = \
-	LibVEX_Chain \
-	LibVEX_Translate \
-	LibVEX_UnChain \
-	cprop_BB \
-	do_iropt_BB \
-	emit_AMD64Instr \
-	isFlatIRSB \
-	sanityCheckIRSB \
-	vgModuleLocal_read_debuginfo_dwarf3 \
-	vgPlain_am_find_nsegment \
-	vgPlain_am_get_advisory \
-	vgPlain_di_notify_mmap \
-	vgPlain_gdbserver_report_signal \
-	vgPlain_nuke_all_threads_except \
-	vgPlain_record_ExeContext \
-	vgPlain_record_depth_1_ExeContext \
-	vgPlain_synth_fault
-
 libexec_vgprof_vgprof_amd64_linux_CPPFLAGS = $(AM_CPPFLAGS) $(VALGRIND_CFLAGS:-I%=-isystem %) \
 	-U_FORTIFY_SOURCE -DVGA_amd64=1 -DVGO_linux=1 -DVGP_amd64_linux=1 -DVGPV_amd64_linux_vanilla=1
 # Without stddef.h, Valgrind defines an offsetof that clang does not take for a constant.

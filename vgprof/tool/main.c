@@ -26,6 +26,9 @@
 #include "tool/control/script.h"
 #include "tool/control/segment.h"
 #include "tool/core/core.h"
+#include "tool/core/debug_info.h"
+#include "tool/core/exec.h"
+#include "tool/core/memory.h"
 #include "tool/heap/allocators.h"
 #include "tool/heap/d/d_gc.h"
 #include "tool/heap/d/d_mapping.h"
@@ -180,7 +183,8 @@ static void describe(void)
     VG_(track_pre_deliver_signal)(flow_deliver_signal);
     VG_(track_post_deliver_signal)(flow_return_from_signal);
     VG_(atfork)(NULL, NULL, dump_start_child);
-    core_install(&(CoreHooks){fast_path_expand, instruction_faulted, ending_other_threads});
+    core_install(&(CoreHooks){fast_path_expand, instruction_faulted});
+    core_call_before_ending_threads(ending_other_threads);
 }
 
 VG_DETERMINE_INTERFACE_VERSION(describe)

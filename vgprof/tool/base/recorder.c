@@ -9,7 +9,7 @@
 
 #include "tool/base/text.h"
 #include "tool/base/vector.h"
-#include "tool/core/core.h"
+#include "tool/core/system.h"
 
 enum { FLUSH_SIZE = 1 << 17, FOLDER_COUNT = 2, LINUX_RLIMIT_FSIZE = 1 };
 

@@ -5,7 +5,7 @@
 #include "tool/base/limit.h"
 #include "tool/base/recorder.h"
 #include "tool/base/vector.h"
-#include "tool/core/core.h"
+#include "tool/core/memory.h"
 
 _Static_assert(sizeof(Node) == 64 && offsetof(Node, parent) == NODE_KEY &&
                    offsetof(Node, target) == NODE_TARGET &&

@@ -5,7 +5,7 @@
 #include <pub_tool_mallocfree.h>
 #include <pub_tool_vkiscnums.h>
 
-#include "tool/core/core.h"
+#include "tool/core/system.h"
 
 void *elf_read(const ElfFile *file, ULong offset, ULong size)
 {

@@ -11,7 +11,7 @@
 #include "record/serve.h"
 #include "tool/base/text.h"
 #include "tool/base/vector.h"
-#include "tool/core/core.h"
+#include "tool/core/system.h"
 
 enum {
     LINUX_X_OK = 1,

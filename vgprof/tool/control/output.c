@@ -12,7 +12,8 @@
 #include <pub_tool_xarray.h>
 
 #include "tool/base/text.h"
-#include "tool/core/core.h"
+#include "tool/core/exec.h"
+#include "tool/core/system.h"
 
 #define OPTION "--vgprof-out-file"
 

@@ -4,7 +4,7 @@
 
 #include "tool/base/vector.h"
 #include "tool/control/segment.h"
-#include "tool/core/core.h"
+#include "tool/core/memory.h"
 
 static Vector known; /* Request */
 

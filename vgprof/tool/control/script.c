@@ -20,7 +20,7 @@
 #include "tool/control/request.h"
 #include "tool/control/trace.h"
 #include "tool/control/trigger.h"
-#include "tool/core/core.h"
+#include "tool/core/exec.h"
 
 /* ---- Requests ---- */
 

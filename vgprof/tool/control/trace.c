@@ -7,7 +7,7 @@
 #include "tool/base/recorder.h"
 #include "tool/calls/thread.h"
 #include "tool/control/pattern.h"
-#include "tool/core/core.h"
+#include "tool/core/memory.h"
 
 typedef struct {
     UInt function;

@@ -15,13 +15,9 @@
 #include <pub_tool_vkiscnums.h>
 
 #include "tool/arch/amd64.h"
+#include "tool/core/wrap.h"
 #include "tool/instrument/host_code.h"
 #include "tool/instrument/simplify.h"
-
-/* Declares the core's function as real_NAME, and wrapped_NAME as what the core calls instead. */
-#define WRAP(prefix, result, name, parameters)                                                     \
-    result real_##name parameters __asm__("__real_" prefix #name);                                 \
-    result wrapped_##name parameters __asm__("__wrap_" prefix #name)
 
 WRAP("", Int, emit_AMD64Instr,
      (Bool *, UChar *, Int, const void *, UWord, UWord, UWord, UWord, UWord, UWord));
@@ -32,15 +28,8 @@ WRAP("", IRSB *, do_iropt_BB, (IRSB *, Specializer *, void *, VexRegisterUpdates
 WRAP("", IRSB *, cprop_BB, (IRSB *));
 WRAP("", Bool, isFlatIRSB, (const IRSB *));
 WRAP("", void, sanityCheckIRSB, (const IRSB *, const HChar *, Bool, IRType));
-WRAP("vgPlain_", Addr, am_get_advisory, (const void *, Bool, Bool *));
-WRAP("vgPlain_", ULong, di_notify_mmap, (Addr, Bool, Int));
-WRAP("vgPlain_", const NSegment *, am_find_nsegment, (Addr));
-WRAP("vgModuleLocal_", void, read_debuginfo_dwarf3, (void));
-WRAP("vgPlain_", ExeContext *, record_ExeContext, (ThreadId, Word));
-WRAP("vgPlain_", ExeContext *, record_depth_1_ExeContext, (ThreadId, Word));
 WRAP("vgPlain_", Bool, gdbserver_report_signal, (vki_siginfo_t *, ThreadId));
 WRAP("vgPlain_", void, synth_fault, (ThreadId));
-WRAP("vgPlain_", void, nuke_all_threads_except, (ThreadId, Int));
 
 extern const UChar collector_start[] __asm__("__executable_start");
 extern const UChar collector_end[] __asm__("_etext");
@@ -48,26 +37,14 @@ extern void do_deadcode_BB(IRSB *);
 extern void VG_(disp_cp_chain_me_to_fastEP)(void);
 extern Bool VG_(in_generated_code);
 extern Bool VG_(gdbserver_init_done)(void);
-extern Bool VG_(clo_trace_children);
 extern Int VG_(clo_sanity_level);
-extern SysRes VG_(do_syscall)(UWord, UWord, UWord, UWord, UWord, UWord, UWord, UWord, UWord);
-extern SysRes VG_(am_mmap_anon_float_valgrind)(SizeT);
-extern const HChar *VG_(strerror)(UWord);
-extern Int VG_(safe_fd)(Int);
 extern void VG_(discard_translations)(Addr, ULong, const HChar *);
-extern Word do_syscall_clone_amd64_linux(Word (*)(void *), void *, Word, void *, Word *, Word *,
-                                         void *);
-
-enum { LINUX_MADV_DONTNEED = 4 };
 
 static CoreHooks hooks;
-static Bool reads_symbols;
-static VgHashTable *writable_mappings;
 
 void core_install(const CoreHooks *new_hooks)
 {
     hooks = *new_hooks;
-    writable_mappings = VG_(HT_construct)("vgprof.core");
 }
 
 /* ---- Translation ---- */
@@ -158,79 +135,6 @@ void core_discard_translations(Addr start, SizeT size)
     VG_(discard_translations)(start, size, "vgprof");
 }
 
-/* ---- Debug information ---- */
-
-/* The core can read an object only if it sees its data as first mapped, before the loader made part
- * of that read-only. So the writable mappings are kept, and shown to it when it needs them. */
-typedef struct {
-    VgHashNode link; /* keyed by the start */
-    NSegment segment;
-} WritableMapping;
-
-static const NSegment *shown_again;
-
-const NSegment *wrapped_am_find_nsegment(Addr address)
-{
-    return shown_again && address == shown_again->start ? shown_again
-                                                        : real_am_find_nsegment(address);
-}
-
-static void keep_writable_mapping(NSegment segment)
-{
-    WritableMapping *mapping = VG_(HT_lookup)(writable_mappings, segment.start);
-    if (!mapping) {
-        mapping = VG_(malloc)("vgprof.core", sizeof *mapping);
-        mapping->link.key = segment.start;
-        VG_(HT_add_node)(writable_mappings, mapping);
-    }
-    mapping->segment = segment;
-}
-
-ULong wrapped_di_notify_mmap(Addr start, Bool allow_tool, Int fd)
-{
-    if (reads_symbols || VG_(clo_verbosity) > 1)
-        return real_di_notify_mmap(start, allow_tool, fd);
-    const NSegment *const found = real_am_find_nsegment(start);
-    if (found && found->kind == SkFileC && found->hasW)
-        keep_writable_mapping(*found);
-    return 0;
-}
-
-/* Valgrind 3.19 gives up on the line tables of clang's DWARF 5. */
-void wrapped_read_debuginfo_dwarf3(void)
-{
-}
-
-void core_read_symbols(void)
-{
-    if (reads_symbols || VG_(clo_verbosity) > 1)
-        return;
-    reads_symbols = True;
-    Int count = 0;
-    Addr *const starts = VG_(get_segment_starts)(SkFileC, &count);
-    for (Int i = 0; i < count; i++) {
-        const WritableMapping *const kept = VG_(HT_lookup)(writable_mappings, starts[i]);
-        const Bool is_same = kept && kept->segment.fnIdx == real_am_find_nsegment(starts[i])->fnIdx;
-        shown_again = is_same ? &kept->segment : NULL;
-        real_di_notify_mmap(starts[i], False, -1);
-    }
-    shown_again = NULL;
-    VG_(free)(starts);
-}
-
-ExeContext *wrapped_record_ExeContext(ThreadId tid, Word first_ip_delta)
-{
-    core_read_symbols();
-    return real_record_ExeContext(tid, first_ip_delta);
-}
-
-/* The core's choice when the stack has overflowed. */
-ExeContext *wrapped_record_depth_1_ExeContext(ThreadId tid, Word first_ip_delta)
-{
-    core_read_symbols();
-    return real_record_depth_1_ExeContext(tid, first_ip_delta);
-}
-
 /* ---- Faults and exec ---- */
 
 /* The kernel puts a signal's context right below its description. */
@@ -262,128 +166,7 @@ void wrapped_synth_fault(ThreadId tid)
     real_synth_fault(tid);
 }
 
-void wrapped_nuke_all_threads_except(ThreadId survivor, Int reason)
-{
-    hooks.ending_other_threads();
-    real_nuke_all_threads_except(survivor, reason);
-}
-
 Bool core_has_debugger(void)
 {
     return VG_(gdbserver_init_done)();
-}
-
-Bool core_traces_children(void)
-{
-    return VG_(clo_trace_children);
-}
-
-/* ---- The system ---- */
-
-Word core_syscall(UWord number, UWord a1, UWord a2, UWord a3, UWord a4)
-{
-    const SysRes result = VG_(do_syscall)(number, a1, a2, a3, a4, 0, 0, 0, 0);
-    return sr_isError(result) ? -(Word)sr_Err(result) : (Word)sr_Res(result);
-}
-
-/* Errors of files that the core has no words for. */
-enum { LINUX_ENAMETOOLONG = 36, LINUX_ELOOP = 40, LINUX_EDQUOT = 122 };
-
-const HChar *core_error_text(Word negative_error)
-{
-    switch (-negative_error) {
-    case LINUX_ENAMETOOLONG:
-        return "File name too long";
-    case LINUX_ELOOP:
-        return "Too many levels of symbolic links";
-    case LINUX_EDQUOT:
-        return "Disk quota exceeded";
-    default:
-        return VG_(strerror)(-negative_error);
-    }
-}
-
-/* A page of a file faults if it is past the file's end. The kernel can find that out without harm:
- * given no valid action, sigprocmask only reads its argument. */
-static Bool is_readable(Addr address)
-{
-    return VG_(am_is_valid_for_client)(address, 1, VKI_PROT_READ) &&
-           (VG_(am_find_nsegment)(address)->kind != SkFileC ||
-            core_syscall(__NR_rt_sigprocmask, -1, address & ~7UL, 0, 8) != -VKI_EFAULT);
-}
-
-Bool core_can_read(Addr start, SizeT size)
-{
-    return !size ||
-           (start + size > start && VG_(am_is_valid_for_client)(start, size, VKI_PROT_READ) &&
-            is_readable(start + size - 1));
-}
-
-SizeT core_copy_text(HChar *copy, Addr address, SizeT limit)
-{
-    SizeT size = 0;
-    for (; size < limit && (size == 0 || copy[size - 1]); size++) {
-        const Addr next = address + size;
-        if ((size == 0 || VG_IS_PAGE_ALIGNED(next)) && !is_readable(next))
-            break;
-        copy[size] = *(const HChar *)next;
-    }
-    return size;
-}
-
-Int core_hide_descriptor(Int fd)
-{
-    return VG_(safe_fd)(fd);
-}
-
-Word core_vfork(Word (*body)(void *), void *argument, void *stack_top, Int signal)
-{
-    return do_syscall_clone_amd64_linux(body, stack_top, VKI_CLONE_VM | VKI_CLONE_VFORK | signal,
-                                        argument, NULL, NULL, NULL);
-}
-
-Word core_clone(Word (*body)(void *), void *argument, void *stack_top)
-{
-    return do_syscall_clone_amd64_linux(body, stack_top, VKI_CLONE_VM, argument, NULL, NULL, NULL);
-}
-
-static Addr next_mapping;
-
-void core_place_next_mapping(Addr start)
-{
-    next_mapping = start;
-}
-
-Addr wrapped_am_get_advisory(const void *request, Bool is_for_program, Bool *is_granted)
-{
-    const Addr start = next_mapping;
-    if (!start || !is_for_program)
-        return real_am_get_advisory(request, is_for_program, is_granted);
-    next_mapping = 0;
-    *is_granted = True;
-    return start;
-}
-
-void *core_map_pages(SizeT size)
-{
-    const SysRes pages = VG_(am_mmap_anon_float_valgrind)(VG_PGROUNDUP(size));
-    if (sr_isError(pages)) {
-        VG_(fmsg)("vgprof: out of memory: cannot map %lu more bytes\n", size);
-        VG_(exit)(1);
-    }
-    return (void *)sr_Res(pages);
-}
-
-void core_zero_memory(void *start, SizeT size)
-{
-    const Addr end = (Addr)start + size;
-    const Addr first_page = VG_PGROUNDUP(start);
-    const Addr last_page = VG_PGROUNDDN(end);
-    if (first_page >= last_page ||
-        core_syscall(__NR_madvise, first_page, last_page - first_page, LINUX_MADV_DONTNEED, 0)) {
-        VG_(memset)(start, 0, size);
-        return;
-    }
-    VG_(memset)(start, 0, first_page - (Addr)start);
-    VG_(memset)((void *)last_page, 0, end - last_page);
 }

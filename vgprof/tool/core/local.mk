@@ -1,1 +1,27 @@
 collector_sources += vgprof/tool/core/core.c vgprof/tool/core/core.h
+collector_sources += vgprof/tool/core/debug_info.c vgprof/tool/core/debug_info.h
+collector_sources += vgprof/tool/core/exec.c vgprof/tool/core/exec.h
+collector_sources += vgprof/tool/core/memory.c vgprof/tool/core/memory.h
+collector_sources += vgprof/tool/core/system.c vgprof/tool/core/system.h
+collector_sources += vgprof/tool/core/wrap.h
+
+# Private functions of Valgrind's core, which core.c stands in front of or calls. configure checks
+# that each one named in this file exists.
+COLLECTOR_WRAPS = \
+	LibVEX_Chain \
+	LibVEX_Translate \
+	LibVEX_UnChain \
+	cprop_BB \
+	do_iropt_BB \
+	emit_AMD64Instr \
+	isFlatIRSB \
+	sanityCheckIRSB \
+	vgModuleLocal_read_debuginfo_dwarf3 \
+	vgPlain_am_find_nsegment \
+	vgPlain_am_get_advisory \
+	vgPlain_di_notify_mmap \
+	vgPlain_gdbserver_report_signal \
+	vgPlain_nuke_all_threads_except \
+	vgPlain_record_ExeContext \
+	vgPlain_record_depth_1_ExeContext \
+	vgPlain_synth_fault

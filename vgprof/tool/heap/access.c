@@ -7,7 +7,7 @@
 #include "tool/base/limit.h"
 #include "tool/base/vector.h"
 #include "tool/calls/cpu.h"
-#include "tool/core/core.h"
+#include "tool/core/memory.h"
 #include "tool/heap/shadow.h"
 
 typedef struct {

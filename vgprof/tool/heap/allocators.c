@@ -5,7 +5,7 @@
 #include "tool/base/vector.h"
 #include "tool/calls/stack.h"
 #include "tool/code/hook.h"
-#include "tool/core/core.h"
+#include "tool/core/memory.h"
 #include "tool/heap/heap.h"
 #include "tool/heap/pools.h"
 

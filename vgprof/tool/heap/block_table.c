@@ -3,7 +3,7 @@
 #include <pub_tool_libcbase.h>
 #include <pub_tool_mallocfree.h>
 
-#include "tool/core/core.h"
+#include "tool/core/memory.h"
 
 enum {
     PAGE_BITS = 12,

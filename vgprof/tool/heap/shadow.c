@@ -1,7 +1,7 @@
 #include "tool/heap/shadow.h"
 
 #include "tool/base/vector.h"
-#include "tool/core/core.h"
+#include "tool/core/memory.h"
 
 enum {
     SPAN_SIZE = 1 << SHADOW_SPAN_BITS,

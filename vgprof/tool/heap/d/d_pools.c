@@ -2,7 +2,7 @@
 
 #include <pub_tool_libcbase.h>
 
-#include "tool/core/core.h"
+#include "tool/core/memory.h"
 #include "tool/heap/heap.h"
 
 /* The fields of core.internal.gc.impl.conservative.gc that are read here. */

@@ -7,7 +7,7 @@
 #include <pub_tool_libcprint.h>
 #include <pub_tool_vki.h>
 
-#include "tool/core/core.h"
+#include "tool/core/memory.h"
 #include "tool/heap/type_name.h"
 
 /* A D string. */

@@ -1,0 +1,86 @@
+#include "tool/core/memory.h"
+
+#include <pub_tool_aspacemgr.h>
+#include <pub_tool_libcassert.h>
+#include <pub_tool_libcbase.h>
+#include <pub_tool_libcprint.h>
+#include <pub_tool_vki.h>
+#include <pub_tool_vkiscnums.h>
+
+#include "tool/core/system.h"
+#include "tool/core/wrap.h"
+
+WRAP("vgPlain_", Addr, am_get_advisory, (const void *, Bool, Bool *));
+
+extern SysRes VG_(am_mmap_anon_float_valgrind)(SizeT);
+
+enum { LINUX_MADV_DONTNEED = 4 };
+
+/* A page of a file faults if it is past the file's end. The kernel can find that out without harm:
+ * given no valid action, sigprocmask only reads its argument. */
+static Bool is_readable(Addr address)
+{
+    return VG_(am_is_valid_for_client)(address, 1, VKI_PROT_READ) &&
+           (VG_(am_find_nsegment)(address)->kind != SkFileC ||
+            core_syscall(__NR_rt_sigprocmask, -1, address & ~7UL, 0, 8) != -VKI_EFAULT);
+}
+
+Bool core_can_read(Addr start, SizeT size)
+{
+    return !size ||
+           (start + size > start && VG_(am_is_valid_for_client)(start, size, VKI_PROT_READ) &&
+            is_readable(start + size - 1));
+}
+
+SizeT core_copy_text(HChar *copy, Addr address, SizeT limit)
+{
+    SizeT size = 0;
+    for (; size < limit && (size == 0 || copy[size - 1]); size++) {
+        const Addr next = address + size;
+        if ((size == 0 || VG_IS_PAGE_ALIGNED(next)) && !is_readable(next))
+            break;
+        copy[size] = *(const HChar *)next;
+    }
+    return size;
+}
+
+static Addr next_mapping;
+
+void core_place_next_mapping(Addr start)
+{
+    next_mapping = start;
+}
+
+Addr wrapped_am_get_advisory(const void *request, Bool is_for_program, Bool *is_granted)
+{
+    const Addr start = next_mapping;
+    if (!start || !is_for_program)
+        return real_am_get_advisory(request, is_for_program, is_granted);
+    next_mapping = 0;
+    *is_granted = True;
+    return start;
+}
+
+void *core_map_pages(SizeT size)
+{
+    const SysRes pages = VG_(am_mmap_anon_float_valgrind)(VG_PGROUNDUP(size));
+    if (sr_isError(pages)) {
+        VG_(fmsg)("vgprof: out of memory: cannot map %lu more bytes\n", size);
+        VG_(exit)(1);
+    }
+    return (void *)sr_Res(pages);
+}
+
+void core_zero_memory(void *start, SizeT size)
+{
+    const Addr end = (Addr)start + size;
+    const Addr first_page = VG_PGROUNDUP(start);
+    const Addr last_page = VG_PGROUNDDN(end);
+    if (first_page >= last_page ||
+        core_syscall(__NR_madvise, first_page, last_page - first_page, LINUX_MADV_DONTNEED, 0)) {
+        VG_(memset)(start, 0, size);
+        return;
+    }
+    VG_(memset)(start, 0, first_page - (Addr)start);
+    VG_(memset)((void *)last_page, 0, end - last_page);
+}

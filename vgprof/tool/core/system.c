@@ -1,0 +1,48 @@
+#include "tool/core/system.h"
+
+#include <pub_tool_vki.h>
+
+extern SysRes VG_(do_syscall)(UWord, UWord, UWord, UWord, UWord, UWord, UWord, UWord, UWord);
+extern const HChar *VG_(strerror)(UWord);
+extern Int VG_(safe_fd)(Int);
+extern Word do_syscall_clone_amd64_linux(Word (*)(void *), void *, Word, void *, Word *, Word *,
+                                         void *);
+
+Word core_syscall(UWord number, UWord a1, UWord a2, UWord a3, UWord a4)
+{
+    const SysRes result = VG_(do_syscall)(number, a1, a2, a3, a4, 0, 0, 0, 0);
+    return sr_isError(result) ? -(Word)sr_Err(result) : (Word)sr_Res(result);
+}
+
+/* Errors of files that the core has no words for. */
+enum { LINUX_ENAMETOOLONG = 36, LINUX_ELOOP = 40, LINUX_EDQUOT = 122 };
+
+const HChar *core_error_text(Word negative_error)
+{
+    switch (-negative_error) {
+    case LINUX_ENAMETOOLONG:
+        return "File name too long";
+    case LINUX_ELOOP:
+        return "Too many levels of symbolic links";
+    case LINUX_EDQUOT:
+        return "Disk quota exceeded";
+    default:
+        return VG_(strerror)(-negative_error);
+    }
+}
+
+Int core_hide_descriptor(Int fd)
+{
+    return VG_(safe_fd)(fd);
+}
+
+Word core_vfork(Word (*body)(void *), void *argument, void *stack_top, Int signal)
+{
+    return do_syscall_clone_amd64_linux(body, stack_top, VKI_CLONE_VM | VKI_CLONE_VFORK | signal,
+                                        argument, NULL, NULL, NULL);
+}
+
+Word core_clone(Word (*body)(void *), void *argument, void *stack_top)
+{
+    return do_syscall_clone_amd64_linux(body, stack_top, VKI_CLONE_VM, argument, NULL, NULL, NULL);
+}
