@@ -22,6 +22,7 @@ struct Walk {
     bool is_on_path;
     bool has_tested_block; /* the flags say that the block's address is not null */
     Held stored;
+    Effect effect;
     GQueue waiting;     /* of Machine */
     GHashTable *visits; /* address -> the last fingerprint there, shifted left, and the count */
 };
@@ -31,6 +32,12 @@ struct Walk {
 /* rdi, rsi, rdx, rcx, r8, r9; and rbx, rbp, rsp, r12 to r15. */
 static const uint64_t ARGUMENT_REGISTERS = 0x0336;
 static const uint64_t PRESERVED_REGISTERS = 0xF0C8;
+
+unsigned machine_argument_register(unsigned index)
+{
+    static const unsigned NUMBERS[ARGUMENT_LIMIT] = {5, 4, 1, 2, 8, 9};
+    return NUMBERS[index];
+}
 
 bool machine_holds_block(const Machine *machine)
 {
@@ -281,6 +288,46 @@ static bool tests_block(const Machine *machine, const Instruction *instruction)
                                            : other.kind == HELD_NUMBER && other.offset == 0;
 }
 
+/* ---- Effects ---- */
+
+static uint64_t mask_of(ZydisRegister name)
+{
+    return number_of(name) == NO_REGISTER ? 0 : UINT64_C(1) << number_of(name);
+}
+
+static Effect find_effect(const Machine *machine, const Instruction *instruction)
+{
+    const ZydisDecodedOperand *const operands = instruction->operands;
+    const ZydisMnemonic mnemonic = instruction->head.mnemonic;
+    Effect effect = {0};
+    for (int i = 0; mnemonic != ZYDIS_MNEMONIC_NOP && i < instruction->head.operand_count; i++) {
+        const ZydisDecodedOperand *const operand = &operands[i];
+        const bool is_read =
+            operand->actions & (ZYDIS_OPERAND_ACTION_MASK_READ | ZYDIS_OPERAND_ACTION_CONDWRITE);
+        const bool is_written = operand->actions & ZYDIS_OPERAND_ACTION_MASK_WRITE;
+        if (operand->type == ZYDIS_OPERAND_TYPE_REGISTER) {
+            effect.reads |= is_read ? mask_of(operand->reg.value) : 0;
+            effect.writes |= is_written ? mask_of(operand->reg.value) : 0;
+        } else if (operand->type == ZYDIS_OPERAND_TYPE_MEMORY &&
+                   i < instruction->head.operand_count_visible) {
+            *(mnemonic == ZYDIS_MNEMONIC_LEA ? &effect.reads : &effect.addresses) |=
+                mask_of(operand->mem.base) | mask_of(operand->mem.index);
+            effect.reads_memory = is_read;
+            effect.writes_memory = is_written;
+            effect.memory = address_of(machine, instruction, operand);
+        }
+    }
+    const bool clears = (mnemonic == ZYDIS_MNEMONIC_XOR || mnemonic == ZYDIS_MNEMONIC_PXOR) &&
+                        operands[0].type == ZYDIS_OPERAND_TYPE_REGISTER &&
+                        operands[1].type == ZYDIS_OPERAND_TYPE_REGISTER &&
+                        operands[0].reg.value == operands[1].reg.value;
+    if (instruction->head.meta.category == ZYDIS_CATEGORY_CALL)
+        return (Effect){.writes = ~PRESERVED_REGISTERS};
+    if (clears)
+        effect.reads = 0;
+    return effect;
+}
+
 /* ---- Instructions that lead elsewhere ---- */
 
 static bool decode(Code *code, uint64_t address, Instruction *instruction)
@@ -340,6 +387,7 @@ static void go_later(Walk *walk, uint64_t address)
 {
     Machine *const copy = g_memdup2(&walk->machine, sizeof(Machine));
     copy->address = address;
+    walk->effect.next[walk->effect.next[0] != 0] = address;
     g_queue_push_tail(&walk->waiting, copy);
 }
 
@@ -407,6 +455,11 @@ void walk_free(Walk *walk)
     g_free(walk);
 }
 
+const Effect *walk_effect(const Walk *walk)
+{
+    return &walk->effect;
+}
+
 void walk_abandon(Walk *walk)
 {
     walk->is_on_path = false;
@@ -456,12 +509,14 @@ Step walk_execute(Walk *walk)
     Machine *const machine = &walk->machine;
     Step step = {.address = machine->address};
     Instruction instruction;
+    walk->effect = (Effect){0};
     if (!decode(walk->code, machine->address, &instruction) ||
         instruction.head.mnemonic == ZYDIS_MNEMONIC_UD2 ||
         instruction.head.mnemonic == ZYDIS_MNEMONIC_INT3) {
         walk_abandon(walk);
         return step;
     }
+    walk->effect = find_effect(machine, &instruction);
     machine->address = instruction.end;
     if (instruction.head.cpu_flags->modified)
         walk->has_tested_block = tests_block(machine, &instruction);
@@ -490,5 +545,7 @@ Step walk_execute(Walk *walk)
         else
             write_operands(walk, &instruction, &step);
     }
+    if (walk->is_on_path)
+        walk->effect.next[0] = machine->address;
     return step;
 }

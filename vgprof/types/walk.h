@@ -33,6 +33,7 @@ enum {
     REGISTER_STACK = 7,
     REGISTER_FIRST_VECTOR = 17,
     REGISTER_COUNT = 33,
+    ARGUMENT_LIMIT = 6,
     MACHINE_SLOT_LIMIT = 24,
 };
 
@@ -51,6 +52,9 @@ typedef struct {
 /* At a function's first instruction, with those arguments of `caller`, if given, that point into
  * the block or to a slot that does. */
 Machine machine_at_entry(uint64_t address, const Machine *caller);
+
+/* The register of each integer or pointer argument, up to ARGUMENT_LIMIT. */
+unsigned machine_argument_register(unsigned index);
 
 /* Whether a register or slot points into the block. */
 bool machine_holds_block(const Machine *machine);
@@ -71,6 +75,18 @@ typedef enum {
     STEP_RETURN,
 } StepKind;
 
+/* What an instruction computes from what, whatever the values are. Masks have a bit for each
+ * register. A call reads nothing, and writes all that the callee may change. */
+typedef struct {
+    uint64_t reads;
+    uint64_t addresses; /* the registers that say where in memory it reads or writes */
+    uint64_t writes;
+    bool reads_memory;
+    bool writes_memory;
+    Held memory;      /* the address of either */
+    uint64_t next[2]; /* the instructions of this function that may follow it, or 0 */
+} Effect;
+
 typedef struct {
     StepKind kind;
     uint64_t address;
@@ -90,6 +106,9 @@ G_DEFINE_AUTOPTR_CLEANUP_FUNC(Walk, walk_free)
  * walk_execute then changes; NULL at the end. */
 Machine *walk_advance(Walk *walk);
 Step walk_execute(Walk *walk);
+
+/* Of the instruction that walk_execute has just executed. */
+const Effect *walk_effect(const Walk *walk);
 
 /* Goes no further along the current path. */
 void walk_abandon(Walk *walk);
