@@ -38,6 +38,8 @@ def filtered(source, *filters):
         (["--thread=help*"], WORKER),
         (["--ignore-thread=helper"], PARSE | RENDER | EVAL),
         (["--focus-object=queries", "--focus=t_parse"], PARSE),
+        (["--focus-file=programs/queries.c", "--focus=t_parse"], PARSE),
+        (["--ignore-file=programs/*"], {}),
         (["--ignore-object=queries"], {}),
         (["--ignore-object=*.so*"], PARSE | RENDER | EVAL | WORKER),
     ],

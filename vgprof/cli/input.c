@@ -28,6 +28,9 @@ static const PatternOption pattern_options[] = {
     {"ignore-object", PATTERN_OBJECT, FILTER_IGNORE, "OBJECT",
      "Drop the own costs of its functions"},
     {"hide-object", PATTERN_OBJECT, FILTER_HIDE, "OBJECT", "--hide, for all of its functions"},
+    {"focus-file", PATTERN_FILE, FILTER_FOCUS, "PATH", "--focus, for the functions in this source"},
+    {"ignore-file", PATTERN_FILE, FILTER_IGNORE, "PATH", "--ignore, for the functions in it"},
+    {"hide-file", PATTERN_FILE, FILTER_HIDE, "PATH", "--hide, for the functions in it"},
     {"thread", PATTERN_THREAD, FILTER_FOCUS, "THREAD", "Keep only this one, by number or name"},
     {"ignore-thread", PATTERN_THREAD, FILTER_IGNORE, "THREAD", "Drop this one"},
     {"process", PATTERN_PROCESS, FILTER_FOCUS, "PROCESS", "Keep only this one, by pid or command"},
@@ -186,9 +189,9 @@ char *input_explain_mismatch(const Profile *profile, PatternSubject subject, con
 static void mark_pattern(const Input *input, const PatternOption *option, const char *pattern,
                          Profile *const *profiles, Filter *filters, size_t count)
 {
-    const bool needs_last =
-        input->is_gated && option->action == FILTER_FOCUS &&
-        (option->subject == PATTERN_FUNCTION || option->subject == PATTERN_OBJECT);
+    const bool needs_last = input->is_gated && option->action == FILTER_FOCUS &&
+                            (option->subject == PATTERN_FUNCTION ||
+                             option->subject == PATTERN_OBJECT || option->subject == PATTERN_FILE);
     bool has_matched = false;
     for (size_t index = 0; index < count; index++) {
         const Profile *profile = profiles[index];

@@ -19,7 +19,7 @@ typedef struct {
     char *heap;
     char *least_size;
     char *greatest_size;
-    bool is_gated; /* the functions and objects in focus must be in the last profile */
+    bool is_gated; /* the functions, files and objects in focus must be in the last profile */
 } Input;
 
 void input_clear(Input *input);

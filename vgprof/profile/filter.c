@@ -12,11 +12,13 @@
 typedef enum {
     HAS_FOCUS_FUNCTION = 1 << 0,
     HAS_FOCUS_OBJECT = 1 << 1,
-    IS_IGNORED = 1 << 2,
-    STACK_BITS = HAS_FOCUS_FUNCTION | HAS_FOCUS_OBJECT | IS_IGNORED,
-    IS_KEPT = 1 << 3,   /* its own costs are */
-    IS_NEEDED = 1 << 4, /* it is kept, or leads to one that is */
-    IS_HIDDEN = 1 << 5,
+    HAS_FOCUS_FILE = 1 << 2,
+    HAS_FOCUS = HAS_FOCUS_FUNCTION | HAS_FOCUS_OBJECT | HAS_FOCUS_FILE,
+    IS_IGNORED = 1 << 3,
+    STACK_BITS = HAS_FOCUS | IS_IGNORED,
+    IS_KEPT = 1 << 4,   /* its own costs are */
+    IS_NEEDED = 1 << 5, /* it is kept, or leads to one that is */
+    IS_HIDDEN = 1 << 6,
 } Fate;
 
 /* Where the costs of a context or scope go. If it is hidden, that is a line of a caller. */
@@ -76,11 +78,24 @@ static bool admits(const Filter *filter, PatternSubject subject, uint32_t id)
     return is_in_focus(filter, subject, id) && !is_marked(filter, subject, FILTER_IGNORE, id);
 }
 
+/* Whether a function is named by itself or by its file. */
+static bool names_function(const Profile *profile, const Filter *filter, FilterAction action,
+                           uint32_t function)
+{
+    return is_marked(filter, PATTERN_FUNCTION, action, function) ||
+           is_marked(filter, PATTERN_FILE, action, profile->functions.at[function].file);
+}
+
+static bool names_any_function(const Filter *filter, FilterAction action)
+{
+    return filter->marks[PATTERN_FUNCTION][action] || filter->marks[PATTERN_FILE][action];
+}
+
 static bool hides_frame(const Rewrite *rewrite, uint32_t function, bool is_inlined)
 {
     const Filter *filter = rewrite->filter;
     return (is_inlined && filter->hides_inlined) ||
-           is_marked(filter, PATTERN_FUNCTION, FILTER_HIDE, function) ||
+           names_function(rewrite->old, filter, FILTER_HIDE, function) ||
            is_marked(filter, PATTERN_OBJECT, FILTER_HIDE,
                      rewrite->old->functions.at[function].object);
 }
@@ -95,15 +110,17 @@ static uint8_t judge_context(const Rewrite *rewrite, const ProfileContext *conte
         return is_admitted ? 0 : IS_IGNORED;
     }
     const uint32_t object = rewrite->old->functions.at[context->function].object;
+    const uint32_t file = rewrite->old->functions.at[context->function].file;
     uint8_t fate = rewrite->fates[context->parent] & STACK_BITS;
     if (is_in_focus(filter, PATTERN_FUNCTION, context->function))
         fate |= HAS_FOCUS_FUNCTION;
     if (is_in_focus(filter, PATTERN_OBJECT, object))
         fate |= HAS_FOCUS_OBJECT;
-    if (is_marked(filter, PATTERN_FUNCTION, FILTER_IGNORE, context->function))
+    if (is_in_focus(filter, PATTERN_FILE, file))
+        fate |= HAS_FOCUS_FILE;
+    if (names_function(rewrite->old, filter, FILTER_IGNORE, context->function))
         fate |= IS_IGNORED;
-    if (fate == (HAS_FOCUS_FUNCTION | HAS_FOCUS_OBJECT) &&
-        !is_marked(filter, PATTERN_OBJECT, FILTER_IGNORE, object))
+    if (fate == HAS_FOCUS && !is_marked(filter, PATTERN_OBJECT, FILTER_IGNORE, object))
         fate |= IS_KEPT | IS_NEEDED;
     if (hides_frame(rewrite, context->function, context->kind == PROFILE_INLINED))
         fate |= IS_HIDDEN;
@@ -122,14 +139,14 @@ static void judge_contexts(Rewrite *rewrite)
 /* For each function, whether it keeps instructions of an inlined body in focus; or NULL. */
 static bool *find_hosts_of_focus(const Profile *profile, const Filter *filter)
 {
-    if (!filter->marks[PATTERN_FUNCTION][FILTER_FOCUS])
+    if (!names_any_function(filter, FILTER_FOCUS))
         return NULL;
     g_autofree uint32_t *hosts = profile_scope_hosts(profile);
     g_autofree uint64_t *unsplit = NULL;
     bool *found = NULL;
     for (uint32_t id = 1; id < profile->scopes.count; id++) {
         const ProfileScope *scope = &profile->scopes.at[id];
-        if (!scope->parent || !is_marked(filter, PATTERN_FUNCTION, FILTER_FOCUS, scope->function))
+        if (!scope->parent || !names_function(profile, filter, FILTER_FOCUS, scope->function))
             continue;
         if (!found) {
             found = g_new0(bool, profile->functions.count);
@@ -149,6 +166,10 @@ bool filter_expose_inlined(Profile *profile, const Filter *filter)
     judge_contexts(&(Rewrite){.old = profile, .filter = filter, .fates = fates});
 
     /* A host's stacks must be of one thread, and lack nothing but the function in focus. */
+    const uint8_t eligible_fate =
+        HAS_FOCUS_OBJECT |
+        (filter->marks[PATTERN_FUNCTION][FILTER_FOCUS] ? 0 : HAS_FOCUS_FUNCTION) |
+        (filter->marks[PATTERN_FILE][FILTER_FOCUS] ? 0 : HAS_FOCUS_FILE);
     g_autofree uint32_t *root_of = g_new0(uint32_t, profile->contexts.count);
     g_autofree uint32_t *roots = g_new0(uint32_t, profile->functions.count);
     for (uint32_t id = 1; id < profile->contexts.count; id++) {
@@ -158,7 +179,7 @@ bool filter_expose_inlined(Profile *profile, const Filter *filter)
             continue;
         uint32_t *root = &roots[context->function];
         is_eligible[context->function] &=
-            (fates[id] & STACK_BITS) == HAS_FOCUS_OBJECT && (!*root || *root == root_of[id]);
+            (fates[id] & STACK_BITS) == eligible_fate && (!*root || *root == root_of[id]);
         *root = is_eligible[context->function] ? root_of[id] : 0;
     }
     hoist_hosts(profile, roots);
@@ -201,7 +222,7 @@ static void copy_contexts(Rewrite *rewrite)
 {
     const Filter *filter = rewrite->filter;
     Profile *new = rewrite->new;
-    const bool can_join = filter->hides_inlined || filter->marks[PATTERN_FUNCTION][FILTER_HIDE] ||
+    const bool can_join = filter->hides_inlined || names_any_function(filter, FILTER_HIDE) ||
                           filter->marks[PATTERN_OBJECT][FILTER_HIDE];
     for (uint32_t id = 1; id < rewrite->old->contexts.count; id++) {
         const ProfileContext *context = &rewrite->old->contexts.at[id];
@@ -322,8 +343,7 @@ static void note_unsplit(Rewrite *rewrite)
 {
     const Profile *old = rewrite->old;
     const Filter *filter = rewrite->filter;
-    if (!filter->marks[PATTERN_FUNCTION][FILTER_FOCUS] &&
-        !filter->marks[PATTERN_FUNCTION][FILTER_IGNORE])
+    if (!names_any_function(filter, FILTER_FOCUS) && !names_any_function(filter, FILTER_IGNORE))
         return;
     g_autofree uint64_t *unsplit = stacks_count_unsplit(old);
     g_autofree bool *is_named = g_new0(bool, old->scopes.count);
@@ -331,8 +351,8 @@ static void note_unsplit(Rewrite *rewrite)
     for (uint32_t id = 1; id < old->scopes.count; id++) {
         const ProfileScope *scope = &old->scopes.at[id];
         is_named[id] = is_named[scope->parent] ||
-                       is_marked(filter, PATTERN_FUNCTION, FILTER_FOCUS, scope->function) ||
-                       is_marked(filter, PATTERN_FUNCTION, FILTER_IGNORE, scope->function);
+                       names_function(old, filter, FILTER_FOCUS, scope->function) ||
+                       names_function(old, filter, FILTER_IGNORE, scope->function);
         if (is_named[id] && scope->parent && !is_named[scope->parent])
             instructions += unsplit[id];
     }

@@ -14,7 +14,7 @@ typedef enum {
     /* Drop the costs that involve one of these. An object loses only its own, since the loader and
      * libc are at the root of every stack. */
     FILTER_IGNORE,
-    FILTER_HIDE, /* of functions and objects: their frames go, and callers get their costs */
+    FILTER_HIDE, /* of functions, files and objects: their frames go, and callers get their costs */
     FILTER_ACTIONS,
 } FilterAction;
 

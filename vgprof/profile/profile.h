@@ -84,6 +84,8 @@ typedef enum {
     /* One call of it is one garbage collection. Its outermost contexts give the number of
      * collections (calls), their instructions (the subtree) and their sites (the stack). */
     PROFILE_FUNCTION_COLLECTS = 1 << 5,
+    /* It allocates or frees for its caller, so it is no site although it is the user's. */
+    PROFILE_FUNCTION_WRAPPER = 1 << 6,
     /* Only in a digest (see digest.h): what the contexts said of the function. */
     PROFILE_FUNCTION_NEVER_CALLED = 1 << 16,
     PROFILE_FUNCTION_INLINED = 1 << 17,

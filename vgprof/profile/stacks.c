@@ -38,7 +38,8 @@ void stacks_walk(const Profile *profile, StackVisit *enter, StackVisit *leave, v
 static bool is_user_frame(const Profile *profile, uint32_t context)
 {
     const uint32_t function = profile->contexts.at[context].function;
-    return profile->functions.at[function].flags & PROFILE_FUNCTION_USER;
+    const uint32_t flags = profile->functions.at[function].flags;
+    return flags & PROFILE_FUNCTION_USER && !(flags & PROFILE_FUNCTION_WRAPPER);
 }
 
 uint32_t *stacks_find_user_calls(const Profile *profile)
