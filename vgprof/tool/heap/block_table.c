@@ -1,26 +1,37 @@
+/* This runs at every allocation and every free, and what it costs is mispredicted branches and
+ * cache misses. So it does not hash and probe. A page that matters is *direct*: it is cut into
+ * equal parts, so small that no two blocks begin in one, and each part has a slot. An operation
+ * then looks at one slot, whose address follows from the block's.
+ *
+ * Two small neighbours would give a page of otherwise large blocks a slot for every 32 bytes. So a
+ * page begins as a short unordered *list*, and becomes direct once it is crowded or busy. */
 #include "tool/heap/block_table.h"
 
 #include <pub_tool_libcbase.h>
 #include <pub_tool_mallocfree.h>
 
-#include "tool/core/memory.h"
+#include "tool/heap/slab.h"
 
 enum {
     PAGE_BITS = 12,
     SPAN_BITS = 22,
     PAGES_PER_SPAN = 1 << (SPAN_BITS - PAGE_BITS),
-    LEAST_ORDER = 1,
-    GREATEST_ORDER = PAGE_BITS + 1,
-    TABLE_ALIGNMENT = sizeof(HeapBlock) << LEAST_ORDER,
-    CHUNK_SIZE = 1 << 21,
+    SLOT_BITS = 4,
+    LEAST_ORDER = SLAB_LEAST_ORDER - SLOT_BITS,
+    CROWDED_COUNT = 16,
+    BUSY_PUTS = 255,
 };
 
-/* An open-addressed table of 2^order blocks, at most 7/8 full. */
+_Static_assert(sizeof(HeapBlock) == 1 << SLOT_BITS && PAGE_BITS + SLOT_BITS <= SLAB_GREATEST_ORDER,
+               "a page's slots fit a piece of a slab");
+
+/* All zeros is a list with no slots. */
 typedef struct {
-    UWord count : 14;
-    UWord order : 4;
-    UWord shift : 4;  /* see home_of */
-    UWord table : 42; /* its address over TABLE_ALIGNMENT */
+    HeapBlock *slots; /* 2^order of them */
+    UShort count;
+    UChar order;
+    UChar puts; /* into the list, up to BUSY_PUTS */
+    Bool is_direct;
 } Page;
 
 typedef struct Span {
@@ -29,107 +40,98 @@ typedef struct Span {
     Page pages[PAGES_PER_SPAN];
 } Span;
 
-/* ---- Memory for the pages' tables ---- */
-
-/* The core's allocator would add half again to the many smallest tables. */
-static void *spare_tables[GREATEST_ORDER + 1]; /* each holds the address of the next */
-static UChar *chunk;
-static SizeT chunk_left;
-
-static HeapBlock *new_table(UInt order)
-{
-    const SizeT size = sizeof(HeapBlock) << order;
-    void *const spare = spare_tables[order];
-    if (spare) {
-        spare_tables[order] = *(void **)spare;
-        return VG_(memset)(spare, 0, size);
-    }
-    if (chunk_left < size) {
-        chunk = core_map_pages(CHUNK_SIZE);
-        chunk_left = CHUNK_SIZE;
-    }
-    chunk += size;
-    chunk_left -= size;
-    return (HeapBlock *)(chunk - size);
-}
-
-static void free_table(HeapBlock *blocks, UInt order)
-{
-    *(void **)blocks = spare_tables[order];
-    spare_tables[order] = blocks;
-}
-
 /* ---- One page ---- */
 
-static HeapBlock *blocks_of(const Page *page)
+static HeapBlock *end_of(const Page *page)
 {
-    return (HeapBlock *)((UWord)page->table * TABLE_ALIGNMENT);
+    return page->slots ? page->slots + (1U << page->order) : NULL;
 }
 
-static UInt mask_of(const Page *page)
+static HeapBlock *direct_slot(const Page *page, UInt offset)
 {
-    return (1U << page->order) - 1;
+    return &page->slots[offset << page->order >> PAGE_BITS];
 }
 
-/* A slot stands for 2^shift bytes, which is no more than a block takes. So neighbours seldom
- * collide, and blocks that are used in order are found in order. */
-static UInt home_of(const Page *page, UInt offset)
+/* The slot that holds the block at that offset, or else an empty one, or else NULL. */
+__attribute__((noinline)) static HeapBlock *list_slot(const Page *page, UInt offset)
 {
-    return offset >> page->shift & mask_of(page);
+    HeapBlock *empty = NULL;
+    for (HeapBlock *slot = page->slots; slot != end_of(page); slot++) {
+        if (slot->offset == offset && slot->birth)
+            return slot;
+        empty = slot->birth ? empty : slot;
+    }
+    return empty;
 }
 
-/* The slot that holds the block at that offset, or else the empty one where it belongs. */
-static inline HeapBlock *probe(const Page *page, UInt offset)
+/* NULL if no block begins at that offset. */
+static inline HeapBlock *find_slot(const Page *page, UInt offset)
 {
-    UInt index = home_of(page, offset);
-    while (blocks_of(page)[index].birth && blocks_of(page)[index].offset != offset)
-        index = (index + 1) & mask_of(page);
-    return &blocks_of(page)[index];
+    HeapBlock *const slot =
+        LIKELY(page->is_direct) ? direct_slot(page, offset) : list_slot(page, offset);
+    return slot && slot->offset == offset && slot->birth ? slot : NULL;
 }
 
-static Bool has_room(UInt order, UInt count)
+static UInt floor_log2(UWord number)
 {
-    return 8 * (count + 1) <= 7U << order;
+    return 8 * sizeof number - 1 - __builtin_clzl(number);
 }
 
-/* Allocators round sizes up to eight bytes at least. */
-static UInt shift_for(SizeT size)
+/* The least order of a direct page that gives two offsets different slots. */
+static UInt order_to_separate(UInt offset, UInt other)
 {
-    return 63 - __builtin_clzl(size | 8);
+    return offset == other ? 0 : PAGE_BITS - floor_log2(offset ^ other);
 }
 
-static void grow(Page *page, UInt expected_count, SizeT new_size)
+/* The least order of a direct page for these blocks and one more. */
+static UInt direct_order_for(const Page *page, UInt offset)
+{
+    if (page->is_direct)
+        return order_to_separate(offset, direct_slot(page, offset)->offset);
+    UInt order = 0;
+    for (const HeapBlock *slot = page->slots; slot != end_of(page); slot++) {
+        if (!slot->birth)
+            continue;
+        order = VG_MAX(order, order_to_separate(slot->offset, offset));
+        for (const HeapBlock *other = page->slots; other != slot; other++)
+            if (other->birth)
+                order = VG_MAX(order, order_to_separate(slot->offset, other->offset));
+    }
+    return order;
+}
+
+static void rebuild(Page *page, UInt order, Bool is_direct)
 {
     const Page old = *page;
-    page->order = LEAST_ORDER;
-    while (!has_room(page->order, expected_count))
-        page->order++;
-    page->table = (UWord)new_table(page->order) / TABLE_ALIGNMENT;
-    page->shift = VG_MIN(shift_for(new_size), (UInt)VG_MAX(PAGE_BITS - (Int)page->order, 0));
-    if (!old.table)
-        return;
-    for (UInt i = 0; i <= mask_of(&old); i++)
-        if (blocks_of(&old)[i].birth)
-            page->shift = VG_MIN((UInt)page->shift, shift_for(blocks_of(&old)[i].size));
-    for (UInt i = 0; i <= mask_of(&old); i++)
-        if (blocks_of(&old)[i].birth)
-            *probe(page, blocks_of(&old)[i].offset) = blocks_of(&old)[i];
-    free_table(blocks_of(&old), old.order);
+    page->order = VG_MAX(order, LEAST_ORDER);
+    page->slots = slab_allocate(page->order + SLOT_BITS);
+    page->is_direct = is_direct;
+    HeapBlock *next = page->slots;
+    for (const HeapBlock *slot = old.slots; slot != end_of(&old); slot++)
+        if (slot->birth)
+            *(is_direct ? direct_slot(page, slot->offset) : next++) = *slot;
+    if (old.slots)
+        slab_free(old.slots, old.order + SLOT_BITS);
 }
 
-/* Closes the gap with blocks that had to pass it, so that no search ends early. */
-static void remove_at(Page *page, UInt gap)
+/* A slot for a block that found no direct one. It is empty, or has the block at that offset. */
+__attribute__((noinline)) static HeapBlock *make_room(Page *page, const Page *before, UInt offset,
+                                                      SizeT size)
 {
-    const UInt mask = mask_of(page);
-    for (UInt next = (gap + 1) & mask; blocks_of(page)[next].birth; next = (next + 1) & mask) {
-        if (((next - home_of(page, blocks_of(page)[next].offset)) & mask) >=
-            ((next - gap) & mask)) {
-            blocks_of(page)[gap] = blocks_of(page)[next];
-            gap = next;
-        }
+    /* A new page tends to fill as the one before it did, if its blocks are as small. */
+    if (!page->slots && before && before->is_direct && before->count >= CROWDED_COUNT) {
+        const UInt order = PAGE_BITS - VG_MIN(floor_log2(size | 1), PAGE_BITS);
+        rebuild(page, VG_MIN(order, before->order), True);
+    } else if (page->is_direct || page->count >= CROWDED_COUNT || ++page->puts == BUSY_PUTS) {
+        rebuild(page, direct_order_for(page, offset), True);
+    } else {
+        HeapBlock *const slot = list_slot(page, offset);
+        if (slot)
+            return slot;
+        rebuild(page, page->order + 1, False);
+        return page->slots + page->count;
     }
-    blocks_of(page)[gap] = (HeapBlock){0};
-    page->count--;
+    return direct_slot(page, offset);
 }
 
 /* ---- The table ---- */
@@ -143,7 +145,7 @@ static Span **link_to(BlockTable *table, UWord number)
     return higher ? &higher->lower : &table->highest;
 }
 
-static Span *find_span(BlockTable *table, UWord number, Bool may_create)
+__attribute__((noinline)) static Span *find_span(BlockTable *table, UWord number, Bool may_create)
 {
     if (!table->spans)
         table->spans = VG_(OSetGen_Create)(offsetof(Span, number), NULL, VG_(malloc),
@@ -179,64 +181,54 @@ static UInt offset_of(Addr address)
     return address % (1U << PAGE_BITS);
 }
 
-/* A new page tends to fill as the one before it did, give or take the block across their edge. */
-static UInt expected_others(const Span *span, const Page *page)
-{
-    if (page->table || page == span->pages)
-        return page->count;
-    return VG_MAX((UInt)page[-1].count, 2) - 2;
-}
-
 HeapBlock block_table_put(BlockTable *table, Addr address, HeapBlock block)
 {
     Span *const span = span_at(table, address, True);
     Page *const page = page_in(span, address);
-    if (UNLIKELY(!has_room(page->order, page->count)))
-        grow(page, expected_others(span, page), block.size);
-    table->largest = VG_MAX(table->largest, (SizeT)block.size);
     block.offset = offset_of(address);
-    HeapBlock *const slot = probe(page, block.offset);
-    const HeapBlock displaced = *slot;
-    page->count += !displaced.birth;
+    HeapBlock *slot = LIKELY(page->is_direct) ? direct_slot(page, block.offset) : NULL;
+    if (UNLIKELY(!slot || (slot->birth && slot->offset != block.offset)))
+        slot = make_room(page, page == span->pages ? NULL : page - 1, block.offset, block.size);
+    if (UNLIKELY(block.size > table->largest))
+        table->largest = block.size;
+    HeapBlock displaced = {0};
+    if (UNLIKELY(slot->birth))
+        displaced = *slot;
+    else
+        page->count++;
     *slot = block;
-    /* The next block of this size is likely to lie right behind it. */
-    __builtin_prefetch(
-        &blocks_of(page)[home_of(page, offset_of(address + VG_ROUNDUP(block.size, 16)))], 1);
     return displaced;
-}
-
-/* NULL if it has no blocks. */
-static inline Page *page_at(BlockTable *table, Addr address)
-{
-    Span *const span = span_at(table, address, False);
-    return span && page_in(span, address)->count ? page_in(span, address) : NULL;
 }
 
 HeapBlock block_table_get(BlockTable *table, Addr address)
 {
-    const Page *const page = page_at(table, address);
-    return page ? *probe(page, offset_of(address)) : (HeapBlock){0};
+    Span *const span = span_at(table, address, False);
+    const HeapBlock *const slot =
+        span ? find_slot(page_in(span, address), offset_of(address)) : NULL;
+    return slot ? *slot : (HeapBlock){0};
+}
+
+static HeapBlock empty_slot(Page *page, HeapBlock *slot)
+{
+    const HeapBlock block = *slot;
+    *slot = (HeapBlock){0};
+    page->count--;
+    return block;
 }
 
 HeapBlock block_table_take(BlockTable *table, Addr address)
 {
-    Page *const page = page_at(table, address);
-    if (!page)
-        return (HeapBlock){0};
-    HeapBlock *const slot = probe(page, offset_of(address));
-    const HeapBlock block = *slot;
-    if (block.birth)
-        remove_at(page, slot - blocks_of(page));
-    return block;
+    Span *const span = span_at(table, address, False);
+    HeapBlock *const slot = span ? find_slot(page_in(span, address), offset_of(address)) : NULL;
+    return LIKELY(slot) ? empty_slot(page_in(span, address), slot) : (HeapBlock){0};
 }
 
 static const HeapBlock *last_before(const Page *page, Addr base, Addr end)
 {
     const HeapBlock *last = NULL;
-    for (const HeapBlock *block = blocks_of(page); block <= blocks_of(page) + mask_of(page);
-         block++)
-        if (block->birth && base + block->offset < end && (!last || block->offset > last->offset))
-            last = block;
+    for (const HeapBlock *slot = page->slots; slot != end_of(page); slot++)
+        if (slot->birth && base + slot->offset < end && (!last || slot->offset > last->offset))
+            last = slot;
     return last;
 }
 
@@ -265,19 +257,14 @@ typedef struct {
     void *context;
 } Walk;
 
-/* Goes backwards from an empty slot, since a removal moves only blocks that come after it. */
 static void visit_page(Page *page, Addr base, const Walk *walk)
 {
-    UInt empty = 0;
-    while (blocks_of(page)[empty].birth)
-        empty++;
-    const UInt mask = mask_of(page);
-    for (UInt i = (empty - 1) & mask; i != empty; i = (i - 1) & mask) {
-        const HeapBlock block = blocks_of(page)[i];
-        const Addr address = base + block.offset;
-        if (block.birth && address >= walk->start && address < walk->end &&
-            walk->visit(address, block, walk->context))
-            remove_at(page, i);
+    HeapBlock *const end = end_of(page);
+    for (HeapBlock *slot = page->slots; slot != end; slot++) {
+        const Addr address = base + slot->offset;
+        if (slot->birth && address >= walk->start && address < walk->end &&
+            walk->visit(address, *slot, walk->context))
+            empty_slot(page, slot);
     }
 }
 

@@ -1,21 +1,22 @@
 /* The live blocks of one heap, by address.
  *
- * Each page of the program has a small hash table of its own, so blocks that are neighbours there
- * are neighbours here, and the table misses the cache no more often than the program does. */
+ * Each page of the program has a small table of its own, so blocks that are neighbours there are
+ * neighbours here, and the table misses the cache no more often than the program does. */
 #ifndef VGPROF_TOOL_BLOCK_TABLE_H
 #define VGPROF_TOOL_BLOCK_TABLE_H
 
 #include <pub_tool_basics.h>
 #include <pub_tool_oset.h>
 
-enum { BLOCK_SIZE_BITS = 40, BLOCK_ORIGIN_BITS = 26 };
+enum { BLOCK_SIZE_BITS = 40, BLOCK_ORIGIN_BITS = 26, BLOCK_BIRTH_BITS = 50 };
 
+/* A heap block in 16 bytes. All zeros is no block. */
 typedef struct {
     ULong offset : 12; /* in its page; the table's own */
-    ULong size : BLOCK_SIZE_BITS;
     ULong origin_high : 12;
+    ULong size : BLOCK_SIZE_BITS;
     ULong origin_low : 14;
-    ULong birth : 50; /* on the instruction clock; never 0 */
+    ULong birth : BLOCK_BIRTH_BITS; /* on the instruction clock; never 0 */
 } HeapBlock;
 
 static inline UInt block_origin(const HeapBlock *block)
@@ -25,7 +26,7 @@ static inline UInt block_origin(const HeapBlock *block)
 
 static inline HeapBlock block_new(SizeT size, UInt origin, ULong birth)
 {
-    return (HeapBlock){0, size, origin >> 14, origin, birth};
+    return (HeapBlock){0, origin >> 14, size, origin, birth};
 }
 
 enum { BLOCK_TABLE_CACHE_SIZE = 256 };
@@ -38,14 +39,14 @@ typedef struct {
     struct Span *cache[BLOCK_TABLE_CACHE_SIZE];
 } BlockTable;
 
-/* Returns the block that was at that address already, or one whose birth is 0. */
+/* Adds a block. Returns the one that it displaces from that address, or one whose birth is 0. */
 HeapBlock block_table_put(BlockTable *table, Addr address, HeapBlock block);
 
-/* Removes and returns the block at the address, or returns one whose birth is 0. */
-HeapBlock block_table_take(BlockTable *table, Addr address);
-
-/* The same, but leaves it there. */
+/* Returns the block that begins at the address, or one whose birth is 0. */
 HeapBlock block_table_get(BlockTable *table, Addr address);
+
+/* Removes and returns the block that begins at the address, or returns one whose birth is 0. */
+HeapBlock block_table_take(BlockTable *table, Addr address);
 
 /* The address of the last block that begins before `end`, if it reaches past `start`; else 0. */
 Addr block_table_find(BlockTable *table, Addr start, Addr end);

@@ -12,6 +12,7 @@ collector_sources += vgprof/tool/heap/nested_block.c vgprof/tool/heap/nested_blo
 collector_sources += vgprof/tool/heap/origin.c vgprof/tool/heap/origin.h
 collector_sources += vgprof/tool/heap/pools.c vgprof/tool/heap/pools.h
 collector_sources += vgprof/tool/heap/shadow.c vgprof/tool/heap/shadow.h
+collector_sources += vgprof/tool/heap/slab.c vgprof/tool/heap/slab.h
 collector_sources += vgprof/tool/heap/timeline.c vgprof/tool/heap/timeline.h
 collector_sources += vgprof/tool/heap/type_name.c vgprof/tool/heap/type_name.h
 collector_sources += vgprof/tool/heap/vtable.c vgprof/tool/heap/vtable.h
