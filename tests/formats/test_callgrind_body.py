@@ -88,6 +88,7 @@ def test_the_header_is_in_the_order_that_every_reader_takes():
         ["3"],
         [
             "Trigger: Client Request: warm",
+            "Rep cost: iteration",
             "Note: This is a part of a run. It ends with dump 3: Client Request: warm.",
         ],
     ]

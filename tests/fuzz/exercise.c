@@ -19,7 +19,7 @@ static void check_totals(const Profile *profile, const Profile *copy)
     g_assert_cmpmem(&found, sizeof found, &expected, sizeof expected);
 }
 
-static void write_and_read_back(const Profile *profile)
+static Profile *write_and_read_back(const Profile *profile)
 {
     char *text = NULL;
     size_t size = 0;
@@ -27,25 +27,26 @@ static void write_and_read_back(const Profile *profile)
     callgrind_write(profile, &(CallgrindOptions){0}, stream);
     fclose(stream);
     g_autoptr(GError) error = NULL;
-    g_autoptr(Profile) copy = formats_parse_profile(text, size, &error);
+    Profile *copy = formats_parse_profile(text, size, &error);
     g_assert_no_error(error);
     check_totals(profile, copy);
     free(text);
+    return copy;
 }
 
 void exercise_profile(const Profile *profile)
 {
-    write_and_read_back(profile);
     g_strfreev(short_name_list(profile));
     for (GroupBy by = 0; group_by_names[by]; by++) {
         g_autoptr(Grouping) grouping = group_profile(profile, by, NULL);
         if (grouping)
             group_sort(grouping, PROFILE_IR, false);
     }
-    g_autoptr(Profile) sum = profile_new();
-    g_assert_true(profile_merge(sum, profile, NULL));
-    g_assert_true(profile_merge(sum, profile, NULL));
-    g_assert_true(profile_merge_combining(sum, profile, NULL));
+    g_autoptr(Merge) apart = merge_new(false);
+    g_autoptr(Merge) combined = merge_new(true);
+    g_assert_true(merge_add(apart, write_and_read_back(profile), NULL));
+    g_assert_true(merge_add(apart, write_and_read_back(profile), NULL));
+    g_assert_true(merge_add(combined, merge_finish(apart), NULL));
 }
 
 void exercise_text(const char *text, size_t size)

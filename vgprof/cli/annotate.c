@@ -31,7 +31,7 @@ static bool is_notable(const Annotation *annotation, const GroupRow *row)
             return true;
     }
     /* The line of a recursive call may be the costliest of all. */
-    return row->inclusive.is_inexact;
+    return row->inclusive.doubts;
 }
 
 /* ---- Sources ---- */
@@ -119,11 +119,11 @@ static void print_file(const Annotation *annotation, const char *path, const GPt
     g_autoptr(Grid) grid = grid_new();
     uint64_t next_line = 1;
     guint next_row = 0;
-    bool has_inexact = false;
+    uint8_t doubts = 0;
     for (guint index = 0; index < rows->len; index++) {
         if (!is_notable(annotation, rows->pdata[index]))
             continue;
-        has_inexact |= ((const GroupRow *)rows->pdata[index])->inclusive.is_inexact;
+        doubts |= ((const GroupRow *)rows->pdata[index])->inclusive.doubts;
         const uint64_t middle = get_line(annotation, rows->pdata[index]);
         const uint64_t first = middle > length ? middle : middle - MIN(middle, context);
         if (first > next_line && next_line > 1)
@@ -140,8 +140,7 @@ static void print_file(const Annotation *annotation, const char *path, const GPt
         }
     }
     grid_print(grid, stdout);
-    if (has_inexact)
-        view_explain_inexact();
+    view_explain_inexact(doubts);
 }
 
 /* ---- Choosing files ---- */

@@ -80,7 +80,7 @@ static void print_function(const Callers *callers, const GroupRow *row)
     g_autoptr(Grid) grid = grid_new();
     put_side(grid, callers, row->function, NEIGHBOUR_CALLER);
     grid_style_row(grid, TERMINAL_BOLD);
-    put_row(grid, callers, row->inclusive.is_inexact ? "inclusive ?" : "inclusive",
+    put_row(grid, callers, row->inclusive.doubts ? "inclusive ?" : "inclusive",
             &row->inclusive.of[callers->event],
             view_format_calls(row->calls, row->is_called, row->is_inlined),
             g_strdup(callers->view->names[row->function]));
@@ -89,14 +89,14 @@ static void print_function(const Callers *callers, const GroupRow *row)
     putchar('\n');
     grid_print(grid, stdout);
 
-    if (row->inclusive.is_inexact)
-        view_explain_inexact();
+    view_explain_inexact(row->inclusive.doubts);
     if (callers->knows_costs && exceeds_inclusive(callers, row))
         terminal_wrap(stdout, TERMINAL_PLAIN,
                       "It is recursive and the file has no stacks, so its own cost and its "
                       "callees' overlap.");
     const uint32_t flags = callers->view->profile->functions.at[row->function].flags;
-    if (flags & PROFILE_FUNCTION_ALLOCATOR && callers->event != PROFILE_IR)
+    if (flags & PROFILE_FUNCTION_ALLOCATOR &&
+        !profile_is_code_event(callers->view->profile, callers->event))
         terminal_wrap(
             stdout, TERMINAL_PLAIN,
             "Heap events belong to an allocator's callers: see 'vgprof report --by=site'.");
@@ -127,7 +127,7 @@ static void add_side(Records *records, const Callers *callers, const GroupRow *o
                      (StackPlace){row->function, row->location});
         members_put_if_known(record, "cost", row->cost, callers->knows_costs);
         members_put_if_known(record, "calls", row->calls, row->is_called);
-        members_put_flag(record, "inexact", of->inclusive.is_inexact);
+        members_put_flag(record, "inexact", of->inclusive.doubts);
         records_add(records, record);
     }
 }
@@ -141,7 +141,7 @@ static void add_function(Records *records, const Callers *callers, const GroupRo
                                        (StackPlace){row->function, 0});
         members_put_number(record, "cost", costs[index]->of[callers->event]);
         members_put_if_known(record, "calls", row->calls, row->is_called);
-        members_put_flag(record, "inexact", costs[index]->is_inexact);
+        members_put_flag(record, "inexact", costs[index]->doubts);
         records_add(records, record);
     }
     add_side(records, callers, row, NEIGHBOUR_CALLEE);

@@ -59,25 +59,24 @@ static void compare_rows(Changes *changes, const uint32_t *events)
                 changes->query.is_inclusive ? &rows[side]->inclusive : &rows[side]->self;
             change.costs[side] = costs->of[events[side]];
             change.is_known &= group_is_known(costs, events[side]);
-            change.is_inexact |= costs->is_inexact;
+            change.doubts |= costs->doubts;
         }
         add_change(changes, &change);
     }
 }
 
-static void compare_stacks(Changes *changes, ProfileEventId event)
+static void compare_stacks(Changes *changes, const uint32_t *events)
 {
     for (int side = 0; side < DIFF_SIDES; side++) {
         view_require_stacks(&changes->views[side], "a comparison by stack");
-        view_require_known(&changes->views[side], event);
+        view_require_known(&changes->views[side], events[side]);
     }
     DiffStacks *stacks = &changes->stacks;
     *stacks = diff_match_stacks(changes->views[DIFF_OLD].profile, changes->views[DIFF_NEW].profile,
-                                event);
+                                changes->query.event);
     for (uint32_t id = stacks->count - 1; id > 0; id--) {
         const DiffStack *stack = &stacks->at[id];
-        add_change(changes,
-                   &(Change){{stack->self[DIFF_OLD], stack->self[DIFF_NEW]}, true, id, false});
+        add_change(changes, &(Change){{stack->self[DIFF_OLD], stack->self[DIFF_NEW]}, true, id, 0});
         for (int side = 0; changes->query.is_inclusive && side < DIFF_SIDES; side++)
             stacks->at[stack->parent].self[side] += stack->self[side];
     }
@@ -105,7 +104,7 @@ Changes changes_find(const View *views, ChangeQuery query)
     }
     Changes changes = {views, query, .list = g_array_new(FALSE, FALSE, sizeof(Change))};
     if (query.by == CHANGES_BY_STACK)
-        compare_stacks(&changes, events[DIFF_NEW]);
+        compare_stacks(&changes, events);
     else
         compare_rows(&changes, events);
     g_array_sort(changes.list, compare_changes);
@@ -206,7 +205,7 @@ void changes_put_figures(Grid *grid, const Change *change)
     grid_put(grid, "new", GRID_FIGURE,
              is_known ? terminal_format_count(change->costs[DIFF_NEW]) : NULL);
     grid_put(grid, "change", GRID_FIGURE,
-             is_known ? view_mark_inexact(changes_format_amount(change), change->is_inexact)
+             is_known ? view_mark_inexact(changes_format_amount(change), change->doubts)
                       : g_strdup("unknown"));
     grid_put(grid, "%", GRID_FIGURE, is_known ? changes_format_share(change) : NULL);
     if (is_known && measure(change))
@@ -246,6 +245,6 @@ json_object *changes_describe(const Changes *changes, const Change *change)
     members_put_text(record, "name", name);
     changes_describe_figures(record, change);
     if (changes->query.is_inclusive)
-        members_put_flag(record, "inexact", change->is_inexact);
+        members_put_flag(record, "inexact", change->doubts);
     return record;
 }

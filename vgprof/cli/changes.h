@@ -18,7 +18,7 @@ typedef struct {
     uint64_t costs[DIFF_SIDES];
     bool is_known;
     uint32_t index; /* of its pair of rows, or its stack */
-    bool is_inexact;
+    uint8_t doubts; /* InclusiveDoubt */
 } Change;
 
 typedef struct {

@@ -111,14 +111,16 @@ uint32_t cli_choose_event(const Profile *profile, const char *name)
     if (found >= 0)
         return found;
     const char *names[PROFILE_EVENT_LIMIT + 1] = {NULL};
-    for (uint32_t id = 0, count = 0; id < profile->event_count; id++) {
-        const ProfileEvent *event = &profile->events[id];
-        const bool needs_option = id == PROFILE_RD_B || id == PROFILE_WR_B;
-        if (event->is_present)
-            names[count++] = event->name;
-        else if (g_ascii_strcasecmp(event->name, name) == 0)
-            cli_fail("the profile has no %s%s", event->name,
-                     needs_option ? ": that needs 'vgprof run --access=yes'" : "");
+    for (uint32_t id = 0, count = 0; id < profile->event_count; id++)
+        if (profile->events[id].is_present)
+            names[count++] = profile->events[id].name;
+    for (const ProfileEvent *event = event_table; event->name; event++) {
+        if (g_ascii_strcasecmp(event->name, name) != 0)
+            continue;
+        if (event->option)
+            cli_fail("the profile has no %s: that needs 'vgprof run %s'", event->name,
+                     event->option);
+        cli_fail("the profile has no %s", event->name);
     }
     cli_fail_unknown("event", name, names);
 }

@@ -83,7 +83,7 @@ json_object *describe_row(const View *view, const Grouping *grouping, const Grou
     records_put_costs(record, "self", profile, &row->self, grouping->events);
     if (grouping->has_inclusive) {
         records_put_costs(record, "inclusive", profile, &row->inclusive, grouping->events);
-        members_put_flag(record, "inexact", row->inclusive.is_inexact);
+        members_put_flag(record, "inexact", row->inclusive.doubts);
     }
     if (row->blocks) {
         describe_shares(record, view, grouping, row->blocks->shares);

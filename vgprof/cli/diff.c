@@ -24,7 +24,9 @@ static bool has_sites(const Diff *diff)
 /* Where one looks for the cause: allocations by site, the rest by function. */
 static ChangeQuery choose_key(const Diff *diff, const char *event)
 {
-    const bool is_of_heap = has_sites(diff) && strcmp(event, "Ir") != 0;
+    const Profile *new = diff->views[DIFF_NEW].profile;
+    const bool is_of_heap =
+        has_sites(diff) && !profile_is_code_event(new, MAX(profile_find_event(new, event), 0));
     return (ChangeQuery){is_of_heap ? GROUP_SITE : GROUP_FUNCTION, event, false};
 }
 
@@ -144,13 +146,12 @@ static void print_changes(const Diff *diff, const Changes *changes)
     if (is_markdown && count > diff->top)
         putchar('\n');
     view_print_omitted(count - MIN(count, diff->top), stdout);
-    bool has_inexact = false;
+    uint8_t doubts = 0;
     for (guint index = 0; index < MIN(count, diff->top); index++)
-        has_inexact |= g_array_index(changes->list, Change, index).is_inexact;
-    if (has_inexact) {
+        doubts |= g_array_index(changes->list, Change, index).doubts;
+    if (doubts)
         putchar('\n');
-        view_explain_inexact();
-    }
+    view_explain_inexact(doubts);
 }
 
 static void print_verdicts(const Diff *diff)
@@ -237,6 +238,9 @@ static void load(Diff *diff, ViewOptions *options, char *const *files, int by)
     Profile *profiles[DIFF_SIDES];
     for (int side = 0; side < DIFF_SIDES; side++)
         profiles[side] = input_read((char *[]){files[side], NULL});
+    for (int side = 0; side < DIFF_SIDES; side++)
+        if (!profile_counts_alike(profiles[DIFF_OLD], profiles[DIFF_NEW]))
+            profile_add_note(profiles[side], "%s", profile_unlike_counts_note);
     /* Callgrind knows no inlined functions, so they would all seem new. */
     if (!profiles[DIFF_OLD]->flat != !profiles[DIFF_NEW]->flat && by <= GROUP_FUNCTION)
         options->input.hides_inlined = TRUE;

@@ -120,16 +120,21 @@ static void load_profiles(Profile *profiles[STACK_SIDES], const Input *input, ch
             !stacks_require(profiles[side], "every format but callgrind", &error))
             cli_fail("%s: %s", names[side], error->message);
     }
+    if (baseline && !profile_counts_alike(profiles[STACK_AFTER], profiles[STACK_BEFORE]))
+        profile_add_note(profiles[STACK_AFTER], "%s", profile_unlike_counts_note);
     input_filter(input, profiles, names, count, NULL);
 }
 
-static void check_event(const Profile *profile, ProfileEventId event, const char *role)
+static void check_event(const Profile *profile, const char *name, const char *role)
 {
-    if (!profile || profile->flat || export_knows_event(profile, event))
+    if (!profile || profile->flat || export_knows_name(profile, name))
         return;
-    const char *name = profile->events[event].name;
-    if (!profile->events[event].is_present)
+    const int event = profile_find_event(profile, name);
+    if (event < 0)
         cli_fail("the %s has no %s", role, name);
+    if (profile_is_code_event(profile, event))
+        cli_fail("%s is unknown in the %s, which is a sum of profiles of which some lack it", name,
+                 role);
     const bool knows_c_heap = !(profile->events[event].unknown_heaps >> PROFILE_HEAP_C & 1);
     cli_fail("%s is unknown in the %s; %s", name, role,
              knows_c_heap ? "--heap=C exports what is known" : "'vgprof heap' says why");
@@ -202,8 +207,8 @@ static int run_export(char **arguments)
         .threshold = percent / 100,
         .type_frames = options.types,
     };
-    check_event(profile, export.event, "profile");
-    check_event(baseline, export.event, "baseline");
+    check_event(profile, profile->events[export.event].name, "profile");
+    check_event(baseline, profile->events[export.event].name, "baseline");
     write_export(&export, format, options.output);
     return 0;
 }

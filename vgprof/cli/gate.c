@@ -47,7 +47,11 @@ static bool counted_nothing(const View *view)
 bool gate_judge(Gate *gate, const View *views, const ProfileCosts *doubts)
 {
     const Profile *new = views[DIFF_NEW].profile;
-    const char *event = new->events[cli_choose_event(new, gate->event)].name;
+    const ProfileEvent *facts = &new->events[cli_choose_event(new, gate->event)];
+    const char *event = facts->name;
+    if ((facts->unit == PROFILE_INSTRUCTIONS || facts->formula) &&
+        !profile_counts_alike(views[DIFF_OLD].profile, new))
+        cli_fail("--fail-above=%s cannot be judged. %s", gate->text, profile_unlike_counts_note);
     g_free(gate->event);
     gate->event = g_strdup(event);
     long double slack[DIFF_SIDES];
@@ -70,7 +74,7 @@ bool gate_judge(Gate *gate, const View *views, const ProfileCosts *doubts)
         cli_fail(
             "--fail-above=%s cannot be judged, since the filters cannot tell %s apart exactly: %s",
             gate->text, event,
-            strcmp(event, "Ir") == 0
+            facts->charge == PROFILE_TO_CODE
                 ? "name functions that are not inlined"
                 : "cut sizes at a power of two, as in --min-size=1025 or --max-size=1024");
     return gate->has_failed;

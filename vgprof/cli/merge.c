@@ -12,9 +12,9 @@ static Profile *load_combined(const Input *input, char *const *files)
     g_autoptr(GError) error = NULL;
     Profile *sum;
     if (input_has_filters(input)) {
-        g_autoptr(Profile) filtered = input_load(input, files);
-        sum = profile_new();
-        profile_merge_combining(sum, filtered, &error);
+        g_autoptr(Merge) merge = merge_new(true);
+        merge_add(merge, input_load(input, files), &error);
+        sum = merge_finish(merge);
     } else {
         sum = formats_open_combined((const char *const *)files, &error);
     }
@@ -41,6 +41,8 @@ static int run_merge(char **arguments)
         cli_fail("name the profiles to merge");
 
     g_autoptr(Profile) sum = combines ? load_combined(&input, files) : input_load(&input, files);
+    if (sum->rep_cost == PROFILE_REP_MIXED)
+        cli_warn("%s", profile_unlike_counts_note);
     g_autoptr(GError) error = NULL;
     callgrind_write_file(sum, &(CallgrindOptions){0}, output, &error);
     cli_check(error);

@@ -60,12 +60,12 @@ static void print_text(const Report *report)
 {
     g_autoptr(Grid) grid = grid_new();
     uint32_t count = 0;
-    bool has_inexact = false;
+    uint8_t doubts = 0;
     for (uint32_t index = 0; index < report->grouping->count; index++) {
         const GroupRow *row = &report->grouping->rows[index];
         if (has_cost(report, row) && count++ < report->top) {
             put_row(grid, report, row);
-            has_inexact |= row->inclusive.is_inexact;
+            doubts |= row->inclusive.doubts;
         }
     }
     view_print_head(report->view, &report->events);
@@ -73,8 +73,8 @@ static void print_text(const Report *report)
         putchar('\n');
     grid_print(grid, stdout);
     view_print_omitted(count - MIN(count, report->top), stdout);
-    if (has_inexact && (report->is_inclusive || report->events.count == 1))
-        view_explain_inexact();
+    if (report->is_inclusive || report->events.count == 1)
+        view_explain_inexact(doubts);
 }
 
 /* A large profile has its plain table by function ready made. */

@@ -73,7 +73,7 @@ bool run_files_is_stream(const char *pattern)
 /* The sum of the files. Appends the pid of each to `pids`. */
 static Profile *read_all(const GPtrArray *files, GArray *pids, GError **error)
 {
-    g_autoptr(Profile) sum = NULL;
+    g_autoptr(Merge) sum = merge_new(false);
     for (guint index = 0; index < files->len; index++) {
         g_autoptr(Profile) profile = formats_open_profile(files->pdata[index], error);
         if (!profile)
@@ -81,12 +81,10 @@ static Profile *read_all(const GPtrArray *files, GArray *pids, GError **error)
         const uint32_t pid = profile->processes.at[profile->processes.count - 1].pid;
         const bool is_ours = !profile->flat;
         g_array_append_vals(pids, &(uint32_t){is_ours ? pid : 0}, 1);
-        if (is_ours && !sum)
-            sum = g_steal_pointer(&profile);
-        else if (is_ours && !profile_merge(sum, profile, error))
+        if (is_ours && !merge_add(sum, g_steal_pointer(&profile), error))
             return NULL;
     }
-    return g_steal_pointer(&sum);
+    return merge_finish(sum);
 }
 
 /* The set of `pid` and its descendants. */

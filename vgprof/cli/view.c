@@ -95,26 +95,28 @@ void view_require_inclusive(const View *view, const Grouping *grouping)
              group_by_names[grouping->by]);
 }
 
-static uint32_t find_first_event(const View *view, uint32_t from)
+static uint32_t find_first_event(const View *view, bool is_of_heap)
 {
-    for (uint32_t event = from; event < view->profile->event_count; event++)
-        if (view->profile->events[event].is_present)
-            return event;
-    cli_fail("%s: it has no %s", view->name, from ? "heap events" : "events");
+    const EventSet events =
+        profile_heap_events(view->profile) | (is_of_heap ? 0 : profile_code_events(view->profile));
+    if (!events)
+        cli_fail("%s: it has no %s", view->name, is_of_heap ? "heap events" : "events");
+    return __builtin_ctzll(events);
 }
 
 ViewEvents view_choose_events(const View *view, const ViewOptions *options, bool is_of_heap)
 {
     if (!options->event) {
         const bool wants_bytes = is_of_heap || input_selects_blocks(&options->input);
-        return (ViewEvents){{find_first_event(view, wants_bytes ? PROFILE_TOT_B : PROFILE_IR)}, 1};
+        return (ViewEvents){{find_first_event(view, wants_bytes)}, 1};
     }
     g_auto(GStrv) names = g_strsplit(options->event, ",", PROFILE_EVENT_LIMIT);
     ViewEvents events = {0};
     for (; names[events.count]; events.count++) {
         events.of[events.count] = cli_choose_event(view->profile, g_strstrip(names[events.count]));
-        if (is_of_heap && events.of[events.count] == PROFILE_IR)
-            cli_fail("sites, types and heaps have no Ir; allocIr is what their blocks cost");
+        if (is_of_heap && profile_is_code_event(view->profile, events.of[events.count]))
+            cli_fail("sites, types and heaps have no %s; allocIr is what their blocks cost",
+                     view->profile->events[events.of[events.count]].name);
     }
     if (!events.count)
         cli_choose_event(view->profile, "");
@@ -132,6 +134,9 @@ uint32_t view_choose_event(const View *view, const ViewOptions *options, bool is
 void view_require_known(const View *view, uint32_t event)
 {
     const ProfileEvent *facts = &view->profile->events[event];
+    if (!group_is_known(&view->totals, event) && facts->charge == PROFILE_TO_CODE)
+        cli_fail("%s: %s is unknown, since it is a sum of profiles of which some lack that event",
+                 view->name, facts->name);
     if (!group_is_known(&view->totals, event))
         cli_fail("%s: %s is unknown for some of the heap%s", view->name, facts->name,
                  facts->unknown_heaps >> PROFILE_HEAP_C & 1 ? "" : "; --heap=C shows the rest");
@@ -214,8 +219,7 @@ char *view_format_cost(const View *view, const GroupCosts *costs, uint32_t event
         return g_strdup("unknown");
     const bool is_size = in_units && view->profile->events[event].unit == PROFILE_BYTES;
     return view_mark_inexact(
-        (is_size ? terminal_format_bytes : terminal_format_count)(costs->of[event]),
-        costs->is_inexact);
+        (is_size ? terminal_format_bytes : terminal_format_count)(costs->of[event]), costs->doubts);
 }
 
 char *view_format_share(const View *view, const GroupCosts *costs, uint32_t event)
@@ -269,11 +273,11 @@ void view_print_head(const View *view, const ViewEvents *events)
     view_print_notes(view, stdout);
 }
 
-void view_explain_inexact(void)
+void view_explain_inexact(uint8_t doubts)
 {
-    terminal_wrap(stdout, TERMINAL_FAINT,
-                  "A cost with ? may be far off: in a recursion, only real functions have exact "
-                  "inclusive costs.");
+    if (doubts)
+        terminal_wrap(stdout, TERMINAL_FAINT, "A cost with ? may be far off: %s.",
+                      inclusive_explain(doubts));
 }
 
 void view_print_omitted(uint32_t count, FILE *stream)

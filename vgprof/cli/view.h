@@ -114,8 +114,9 @@ void view_print_title(const View *view, FILE *stream);
 /* The title, the total of each of the events, and the notes. */
 void view_print_head(const View *view, const ViewEvents *events);
 void view_print_notes(const View *view, FILE *stream);
-/* Says on stdout what the mark of view_mark_inexact means. */
-void view_explain_inexact(void);
+/* Says on stdout what the mark of view_mark_inexact means, if there are any `doubts`, which are
+ * the InclusiveDoubt of the costs that were shown. */
+void view_explain_inexact(uint8_t doubts);
 /* If `count` is not 0, says that so many rows were left out. */
 void view_print_omitted(uint32_t count, FILE *stream);
 

@@ -19,7 +19,11 @@
     }
 #define COSTS(Row)                                                                                 \
     {                                                                                              \
-        .offset = offsetof(Row, costs), .size = sizeof(uint64_t), .encoding = BLOCK_COSTS          \
+        .offset = offsetof(Row, costs), .size = sizeof(uint64_t), .encoding = BLOCK_FLAT_COSTS     \
+    }
+#define COLUMNS(columns, how)                                                                      \
+    {                                                                                              \
+        .size = sizeof(uint64_t), .encoding = (how), .costs = &profile->columns                    \
     }
 #define ID(Row, field, how, table, required)                                                       \
     {                                                                                              \
@@ -83,7 +87,7 @@ BlockLayout block_lay_out(const Profile *profile)
              NUMBER(ProfileContext, location), /* or a root's thread */
              NUMBER(ProfileContext, kind),
              NUMBER(ProfileContext, calls),
-             NUMBER(ProfileContext, instructions)),
+             COLUMNS(context_costs, BLOCK_CODE_COSTS)),
         ROWS(&profile->recursions.any,
              NEARBY(ProfileRecursion, caller, contexts, true),
              NEARBY(ProfileRecursion, callee, contexts, true),
@@ -97,7 +101,7 @@ BlockLayout block_lay_out(const Profile *profile)
              NEARBY(ProfileLine, scope, scopes, true),
              NEARBY(ProfileLine, location, locations, false),
              REQUIRED(ProfileLine, process, processes),
-             NUMBER(ProfileLine, instructions)),
+             COLUMNS(line_costs, BLOCK_CODE_COSTS)),
         ROWS(&profile->heap.any,
              NEARBY(ProfileHeapRow, context, contexts, true),
              OPTIONAL(ProfileHeapRow, location, locations),
@@ -106,7 +110,7 @@ BlockLayout block_lay_out(const Profile *profile)
              NUMBER(ProfileHeapRow, heap),
              NUMBER(ProfileHeapRow, size_class),
              NUMBER(ProfileHeapRow, is_resize),
-             COSTS(ProfileHeapRow),
+             COLUMNS(heap_costs, BLOCK_HEAP_COSTS),
              NUMBER(ProfileHeapRow, lifetimes),
              NUMBER(ProfileHeapRow, untouched_blocks),
              NUMBER(ProfileHeapRow, untouched_bytes),
@@ -128,4 +132,14 @@ BlockLayout block_lay_out(const Profile *profile)
              COSTS(ProfileFlatTotal)),
     }};
     /* clang-format on */
+}
+
+EventSet block_list_events(const Profile *profile, const BlockColumn *column, uint64_t version)
+{
+    if (column->encoding < BLOCK_CODE_COSTS)
+        return 0;
+    if (version == 1)
+        return column->encoding == BLOCK_CODE_COSTS ? EVENT_BIT(PROFILE_IR) : ~(EventSet)0;
+    return (column->encoding == BLOCK_HEAP_COSTS ? 0 : profile_code_events(profile)) |
+           (column->encoding == BLOCK_CODE_COSTS ? 0 : profile_heap_events(profile));
 }

@@ -15,6 +15,9 @@ typedef struct {
     const char *fault;
     uint64_t memory_left;
     GString *text;
+    uint32_t
+        events[PROFILE_EVENT_LIMIT]; /* the profile's number for each one in the block's list */
+    uint32_t event_count;
 
     Text encoded;
     int base64_state;
@@ -146,39 +149,103 @@ static void take_column(Reader *reader, const BlockColumn *column, char *field, 
     }
 }
 
+static void take_costs(Reader *reader, Columns *columns, uint32_t event, uint32_t first,
+                       uint32_t rows)
+{
+    for (uint32_t row = first; row < first + rows; row++)
+        columns_add(columns, event, row, take_number(reader));
+}
+
+static void take_group(Reader *reader, const BlockTable *layout, uint32_t first, uint32_t rows)
+{
+    const Table *table = layout->table;
+    for (const BlockColumn *column = layout->columns; column->size; column++) {
+        if (column->since > reader->version)
+            continue;
+        char *field = (char *)table_row(table, first) + column->offset;
+        if (column->encoding < BLOCK_CODE_COSTS)
+            take_column(reader, column, field, table->row_size, rows);
+        const EventSet events = block_list_events(reader->profile, column, reader->version);
+        for (uint32_t index = 0; index < reader->event_count; index++) {
+            const size_t event = reader->events[index];
+            if (!(events & EVENT_BIT(event)))
+                continue;
+            if (column->costs)
+                take_costs(reader, (Columns *)column->costs, event, first, rows);
+            else
+                take_column(reader, column, field + event * column->size, table->row_size, rows);
+        }
+    }
+}
+
+/* The most memory that a row will take, with its costs. */
+static size_t measure_row(const Reader *reader, const BlockTable *layout)
+{
+    size_t size = layout->table->row_size;
+    for (const BlockColumn *column = layout->columns; column->size; column++)
+        if (column->costs)
+            size += column->size *
+                    __builtin_popcountll(block_list_events(reader->profile, column, BLOCK_VERSION));
+    return size;
+}
+
 static void take_table(Reader *reader, const BlockTable *layout)
 {
     Table *table = (Table *)layout->table;
-    const uint32_t count = take_count(reader, table->row_size) + 1;
+    const uint32_t count = take_count(reader, measure_row(reader, layout)) + 1;
     while (table->count < count && !reader->fault) {
         const uint32_t first = table->count;
         const uint32_t rows = MIN(BLOCK_GROUP_ROWS, count - first);
         table_extend(table, rows);
-        for (const BlockColumn *column = layout->columns; column->size; column++) {
-            char *field = (char *)table_row(table, first) + column->offset;
-            uint32_t left = column->encoding == BLOCK_COSTS ? reader->profile->event_count : 1;
-            for (; left && column->since <= reader->version; left--, field += column->size)
-                take_column(reader, column, field, table->row_size, rows);
-        }
+        take_group(reader, layout, first, rows);
     }
+}
+
+/* Takes one of `count` choices. */
+static uint32_t take_choice(Reader *reader, uint32_t count)
+{
+    const uint64_t choice = take_number(reader);
+    if (choice >= count)
+        fail(reader, "its stack block has a bad list of events");
+    return choice % count;
+}
+
+/* Version 1 lists the absent events too, and has no others than the table's in a tree. */
+static ProfileEvent take_event(Reader *reader)
+{
+    ProfileEvent event = {.is_present = true};
+    event.name = take_text(reader);
+    event.description = take_text(reader);
+    const uint64_t unit = take_number(reader);
+    event.unit = unit < PROFILE_UNITS ? unit : PROFILE_COUNT; /* a later release may have more */
+    if (reader->version == 1) {
+        event.is_present = take_number(reader);
+    } else {
+        event.label = take_text(reader);
+        event.charge = take_choice(reader, PROFILE_CHARGES);
+        event.merge = take_choice(reader, PROFILE_MERGE_RULES);
+    }
+    event.unknown_heaps = take_number(reader) & PROFILE_ALL_HEAPS;
+    return event;
 }
 
 static void take_events(Reader *reader)
 {
     Profile *profile = reader->profile;
-    const uint64_t count = take_number(reader);
-    for (uint64_t id = 0; id < count && !reader->fault; id++) {
-        const char *name = take_text(reader);
-        const char *description = take_text(reader);
-        const uint64_t unit = take_number(reader);
-        if (!profile_is_event_name(name) || unit > PROFILE_INSTRUCTIONS ||
-            profile_add_event(profile, name, description) != (int)id) {
+    EventSet listed = 0;
+    for (uint64_t left = take_number(reader); left && !reader->fault; left--) {
+        const ProfileEvent event = take_event(reader);
+        const int id = event_is_name(event.name) ? profile_add_event(profile, &event) : -1;
+        if (id < 0 || listed & EVENT_BIT(id) ||
+            (id >= PROFILE_STANDARD_EVENTS && !event.is_present) ||
+            (reader->version > 1 && event.charge != profile->events[id].charge)) {
             fail(reader, "its stack block has a bad list of events");
             return;
         }
-        profile->events[id].unit = unit;
-        profile->events[id].is_present = take_number(reader);
-        profile->events[id].unknown_heaps = take_number(reader) & PROFILE_ALL_HEAPS;
+        listed |= EVENT_BIT(id);
+        reader->events[reader->event_count++] = id;
+        profile->events[id].is_present = event.is_present;
+        profile->events[id].unknown_heaps = event.unknown_heaps;
     }
 }
 
@@ -186,13 +253,13 @@ static void take_profile(Reader *reader)
 {
     Profile *profile = reader->profile;
     const uint64_t flags = take_number(reader);
+    if (reader->version > 1)
+        profile->rep_cost = take_choice(reader, PROFILE_REP_COSTS);
     take_events(reader);
     if (flags & BLOCK_FLAT) {
         profile_make_flat(profile);
         profile->flat->arc_costs_unknown = flags & BLOCK_ARC_COSTS_UNKNOWN;
         profile->flat->calls_unknown = flags & BLOCK_CALLS_UNKNOWN;
-    } else if (profile->event_count != PROFILE_STANDARD_EVENTS) {
-        fail(reader, "its stack block has a bad list of events");
     }
 
     const BlockLayout layout = block_lay_out(profile);

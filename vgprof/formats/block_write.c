@@ -102,7 +102,15 @@ static void put_column(Writer *writer, const BlockColumn *column, const char *fi
     }
 }
 
-static void put_table(Writer *writer, const BlockTable *layout, uint32_t event_count)
+static void put_costs(Writer *writer, const Columns *costs, uint32_t event, uint32_t first,
+                      uint32_t rows)
+{
+    writer->memory += rows * sizeof(uint64_t);
+    for (uint32_t row = first; row < first + rows; row++)
+        put_number(writer, columns_get(costs, event, row));
+}
+
+static void put_table(Writer *writer, const BlockTable *layout, const Profile *profile)
 {
     const Table *table = layout->table;
     put_number(writer, table->count - 1);
@@ -111,11 +119,31 @@ static void put_table(Writer *writer, const BlockTable *layout, uint32_t event_c
         const uint32_t rows = MIN(BLOCK_GROUP_ROWS, table->count - first);
         for (const BlockColumn *column = layout->columns; column->size; column++) {
             const char *field = (const char *)table_row(table, first) + column->offset;
-            for (uint32_t left = column->encoding == BLOCK_COSTS ? event_count : 1; left; left--) {
+            if (column->encoding < BLOCK_CODE_COSTS)
                 put_column(writer, column, field, table->row_size, rows);
-                field += column->size;
+            EVENT_FOR_EACH (event, block_list_events(profile, column, BLOCK_VERSION)) {
+                if (column->costs)
+                    put_costs(writer, column->costs, event, first, rows);
+                else
+                    put_column(writer, column, field + event * column->size, table->row_size, rows);
             }
         }
+    }
+}
+
+static void put_events(Writer *writer, const Profile *profile)
+{
+    const EventSet events = profile_code_events(profile) | profile_heap_events(profile);
+    put_number(writer, __builtin_popcountll(events));
+    EVENT_FOR_EACH (id, events) {
+        const ProfileEvent *event = &profile->events[id];
+        put_text(writer, event->name);
+        put_text(writer, event->description);
+        put_number(writer, event->unit);
+        put_text(writer, event->label);
+        put_number(writer, event->charge);
+        put_number(writer, event->merge);
+        put_number(writer, event->unknown_heaps);
     }
 }
 
@@ -126,18 +154,11 @@ static void put_profile(Writer *writer, const Profile *profile)
                            ? 0
                            : BLOCK_FLAT | (flat->arc_costs_unknown ? BLOCK_ARC_COSTS_UNKNOWN : 0) |
                                  (flat->calls_unknown ? BLOCK_CALLS_UNKNOWN : 0));
-    put_number(writer, profile->event_count);
-    for (uint32_t id = 0; id < profile->event_count; id++) {
-        const ProfileEvent *event = &profile->events[id];
-        put_text(writer, event->name);
-        put_text(writer, event->description);
-        put_number(writer, event->unit);
-        put_number(writer, event->is_present);
-        put_number(writer, event->unknown_heaps);
-    }
+    put_number(writer, profile->rep_cost);
+    put_events(writer, profile);
     const BlockLayout layout = block_lay_out(profile);
     for (const BlockTable *table = layout.tables; table->table; table++)
-        put_table(writer, table, profile->event_count);
+        put_table(writer, table, profile);
 }
 
 static void pad(Writer *writer)

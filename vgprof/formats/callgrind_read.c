@@ -246,11 +246,11 @@ static bool read_events(Reader *reader, Text text)
     while (!text_is_empty(text)) {
         g_autofree char *name = text_copy(text_take_word(&text));
         const int known = profile_find_event(profile, name);
-        if (!profile_is_event_name(name) ||
-            (known >= 0 && strcmp(profile->events[known].name, name) == 0))
+        if (!event_is_name(name) || (known >= 0 && strcmp(profile->events[known].name, name) == 0))
             return fail(reader, "an event has a bad name, or is named twice");
+        const char *description = g_hash_table_lookup(reader->descriptions, name);
         const int event =
-            profile_add_event(profile, name, g_hash_table_lookup(reader->descriptions, name));
+            profile_add_event(profile, &(ProfileEvent){.name = name, .description = description});
         if (event < 0)
             return fail(reader, "it has more events than the 51 that vgprof can add to its own");
         reader->columns[reader->column_count++] = event;
@@ -309,6 +309,16 @@ static const char *intern_text(const Reader *reader, Text text)
     return profile_intern_text(reader->profile, copy);
 }
 
+static void read_remark(Reader *reader, Text text)
+{
+    if (text_take_prefix(&text, "Trigger:"))
+        reader->process.trigger = intern_text(reader, text);
+    else if (text_take_prefix(&text, "Rep cost:"))
+        for (ProfileRepCost cost = 0; cost < PROFILE_REP_COSTS; cost++)
+            if (text_take_prefix(&text, profile_rep_cost_names[cost]))
+                reader->profile->rep_cost = cost;
+}
+
 static bool is_header_line(Text text)
 {
     const char *at = text.at;
@@ -336,8 +346,8 @@ static bool read_header_line(Reader *reader, Text text)
         reader->creator = read_creator(text);
     else if (text_take_prefix(&text, "cmd:"))
         reader->process.command = intern_text(reader, text);
-    else if (text_take_prefix(&text, "desc:") && text_take_prefix(&text, "Trigger:"))
-        reader->process.trigger = intern_text(reader, text);
+    else if (text_take_prefix(&text, "desc:"))
+        read_remark(reader, text);
     else if (text_take_prefix(&text, "pid:") && text_take_number(&text, &number))
         reader->process.pid = number;
     else if (text_take_prefix(&text, "part:") && text_take_number(&text, &number))

@@ -219,6 +219,8 @@ static void put_process(const Writer *writer)
         fprintf(writer->stream, "desc: Processes: %u\n", count);
     else if (count && *process->trigger)
         put_field(writer, "desc: Trigger: ", process->trigger);
+    if (profile->events[PROFILE_IR].is_present)
+        put_field(writer, "desc: Rep cost: ", profile_rep_cost_names[profile->rep_cost]);
 }
 
 static void put_notes(const Writer *writer)

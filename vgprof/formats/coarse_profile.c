@@ -8,7 +8,7 @@ static bool *find_large_contexts(const Profile *profile, double share)
 {
     const ProfileCosts totals = profile_sum_costs(profile);
     bool *is_large = g_new0(bool, profile->contexts.count);
-    for (ProfileEventId event = 0; event < PROFILE_STANDARD_EVENTS; event++) {
+    for (uint32_t event = 0; event < profile->event_count; event++) {
         if (!totals.of[event])
             continue;
         const uint64_t threshold = profile_find_share(totals.of[event], share);
@@ -34,18 +34,21 @@ Profile *coarse_profile_new(const Profile *profile, double share)
         if (is_kept[id]) {
             context.parent = parent;
             became[id] = table_append(&coarse->contexts.any, &context);
-            continue;
+        } else if (is_kept[context.parent]) {
+            const ProfileContext sum = {.parent = parent, .function = rest, .kind = PROFILE_CALL};
+            became[id] = table_intern(&coarse->contexts.any, &sum);
+        } else {
+            became[id] = parent;
         }
-        const ProfileContext sum = {.parent = parent, .function = rest, .kind = PROFILE_CALL};
-        became[id] = is_kept[context.parent] ? table_intern(&coarse->contexts.any, &sum) : parent;
-        coarse->contexts.at[became[id]].instructions += context.instructions;
+        columns_add_row(&coarse->context_costs, became[id], &profile->context_costs, id);
     }
 
     for (uint32_t id = 1; id < profile->heap.count; id++) {
         ProfileHeapRow row = profile->heap.at[id];
         row.location = is_kept[row.context] ? row.location : 0;
         row.context = became[row.context];
-        profile_add_heap_row(coarse, &row);
+        columns_add_row(&coarse->heap_costs, profile_add_heap_row(coarse, &row),
+                        &profile->heap_costs, id);
     }
     return coarse;
 }

@@ -2,9 +2,15 @@
 
 #include "formats/export.h"
 
-bool export_knows_event(const Profile *profile, ProfileEventId event)
+bool export_knows_event(const Profile *profile, uint32_t event)
 {
     return profile->events[event].is_present && profile->events[event].unknown_heaps == 0;
+}
+
+bool export_knows_name(const Profile *profile, const char *name)
+{
+    const int event = profile_find_event(profile, name);
+    return event >= 0 && export_knows_event(profile, event);
 }
 
 char **export_list_notes(const Profile *profile)
@@ -14,12 +20,12 @@ char **export_list_notes(const Profile *profile)
     g_strv_builder_addv(notes, (const char **)stored);
 
     g_autoptr(GString) unknown = g_string_new(NULL);
-    for (ProfileEventId id = 0; id < PROFILE_STANDARD_EVENTS; id++)
+    for (uint32_t id = 0; id < profile->event_count; id++)
         if (profile->events[id].is_present && !export_knows_event(profile, id))
             g_string_append_printf(unknown, "%s%s", unknown->len ? ", " : "",
                                    profile->events[id].name);
     if (unknown->len) {
-        g_string_prepend(unknown, "Unknown for some of the heap, and so left out: ");
+        g_string_prepend(unknown, "Unknown for some of the run, and so left out: ");
         g_strv_builder_add(notes, g_string_append_c(unknown, '.')->str);
     }
     return g_strv_builder_end(notes);

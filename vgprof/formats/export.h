@@ -12,9 +12,9 @@
 typedef struct {
     const Profile *profile;
     const Profile *baseline; /* to compare it with, or NULL */
-    ProfileEventId event;    /* to write, or to show first; both profiles know it */
-    double threshold;        /* stacks below this share of the total, from 0 to 1, are summed up */
-    bool type_frames;        /* heap stacks end in the type of their blocks */
+    uint32_t event;   /* of `profile`, to write or to show first; the baseline knows it too */
+    double threshold; /* stacks below this share of the total, from 0 to 1, are summed up */
+    bool type_frames; /* heap stacks end in the type of their blocks */
 } Export;
 
 typedef bool ExportWriter(const Export *export, FILE *stream, GError **error);
@@ -32,7 +32,10 @@ ExportWriter html_write;
 /* ---- What the writers share ---- */
 
 /* Whether the profile has all of the event. Other formats have no way to say "unknown". */
-bool export_knows_event(const Profile *profile, ProfileEventId event);
+bool export_knows_event(const Profile *profile, uint32_t event);
+
+/* The same for the event of that name. */
+bool export_knows_name(const Profile *profile, const char *name);
 
 /* profile_list_notes, and which events are left out as unknown. Free with g_strfreev. */
 char **export_list_notes(const Profile *profile);

@@ -26,25 +26,6 @@ static const char PROFILE_MARK[] = "{{profile}}";
 /* For each event. It keeps the page to a few megabytes, which a browser opens at once. */
 enum { STACK_LIMIT = 20000 };
 
-static const struct {
-    const char *label;
-    const char *unit;
-} EVENTS[PROFILE_STANDARD_EVENTS] = {
-    [PROFILE_IR] = {"Instructions", "instructions"},
-    [PROFILE_ALLOC_IR] = {"In allocators", "instructions"},
-    [PROFILE_TOT_B] = {"Allocated", "bytes"},
-    [PROFILE_TOT_BK] = {"Allocations", "blocks"},
-    [PROFILE_CUR_B] = {"Live at end", "bytes"},
-    [PROFILE_CUR_BK] = {"Blocks at end", "blocks"},
-    [PROFILE_TOT_FD_B] = {"Freed", "bytes"},
-    [PROFILE_TOT_FD_BK] = {"Frees", "blocks"},
-    [PROFILE_PEAK_B] = {"Peak", "bytes"},
-    [PROFILE_PEAK_BK] = {"Peak blocks", "blocks"},
-    [PROFILE_TMP_BK] = {"Temporaries", "blocks"},
-    [PROFILE_RD_B] = {"Read", "bytes"},
-    [PROFILE_WR_B] = {"Written", "bytes"},
-};
-
 typedef struct {
     const Export *export;
     StackTree *tree;
@@ -93,7 +74,7 @@ static int64_t number_frame(Page *page, const StackRow *row)
     return page->frame_numbers[row->frame] - 1;
 }
 
-static json_object *describe_event(Page *page, ProfileEventId id)
+static json_object *describe_event(Page *page, uint32_t id)
 {
     uint64_t threshold = 0;
     const StackPruning pruning = {page->export->threshold, STACK_LIMIT};
@@ -114,8 +95,9 @@ static json_object *describe_event(Page *page, ProfileEventId id)
     json_object *entry = json_object_new_object();
     members_put_text(entry, "name", event->name);
     members_put_text(entry, "description", event->description);
-    members_put_text(entry, "label", EVENTS[id].label);
-    members_put_text(entry, "unit", EVENTS[id].unit);
+    members_put_text(entry, "label", event->label);
+    members_put_text(entry, "unit", event_unit_names[event->unit]);
+    members_put_flag(entry, "ofCode", event->charge == PROFILE_TO_CODE);
     members_put_number(entry, "total", whole->inclusive[STACK_AFTER]);
     members_put_number(entry, "before", whole->inclusive[STACK_BEFORE]);
     members_put_number(entry, "threshold", threshold);
@@ -195,12 +177,13 @@ static json_object *describe_profile(Page *page)
     add_heading(root, export);
 
     json_object *events = json_object_new_array();
-    uint64_t shown = 0;
-    for (ProfileEventId id = 0; id < PROFILE_STANDARD_EVENTS; id++) {
+    EventSet shown = 0;
+    for (uint32_t id = 0; id < export->profile->event_count; id++) {
         if (export_knows_event(export->profile, id) &&
-            (!export->baseline || export_knows_event(export->baseline, id))) {
+            (!export->baseline ||
+             export_knows_name(export->baseline, export->profile->events[id].name))) {
             json_object_array_add(events, describe_event(page, id));
-            shown |= (uint64_t)1 << id;
+            shown |= EVENT_BIT(id);
         }
     }
     json_object_object_add(root, "events", events);

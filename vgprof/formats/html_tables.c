@@ -12,8 +12,13 @@
 
 enum { ROWS_KEPT_WHOLE = 2000, ROWS_PER_COLUMN = 500 };
 
-/* Each event's own cost, then each one's inclusive cost, then the calls. */
-enum { CALLS_COLUMN = 2 * PROFILE_STANDARD_EVENTS };
+typedef enum { FIGURE_SELF, FIGURE_INCLUSIVE, FIGURE_CALLS } Figure;
+
+/* The events that are shown, and the number of each in both profiles. */
+typedef struct {
+    uint32_t ids[STACK_SIDES][PROFILE_EVENT_LIMIT];
+    uint32_t count;
+} Shown;
 
 void html_side_init(HtmlSide *side, const Profile *profile)
 {
@@ -47,14 +52,13 @@ void html_add_place(json_object *entry, const Profile *profile, ProfileLocation 
 
 /* ---- Choosing rows ---- */
 
-static uint64_t read_column(const GroupRow *row, int column)
+static uint64_t read_figure(const GroupRow *row, Figure figure, uint32_t event)
 {
     if (!row)
         return 0;
-    if (column == CALLS_COLUMN)
+    if (figure == FIGURE_CALLS)
         return row->calls;
-    const GroupCosts *costs = column < PROFILE_STANDARD_EVENTS ? &row->self : &row->inclusive;
-    return costs->of[column % PROFILE_STANDARD_EVENTS];
+    return (figure == FIGURE_SELF ? &row->self : &row->inclusive)->of[event];
 }
 
 typedef struct {
@@ -71,8 +75,26 @@ static int compare_largest_first(const void *left, const void *right)
     return a->pair < b->pair ? -1 : 1;
 }
 
+/* Marks the pairs that are largest in one column, or changed most in it. */
+static void choose_largest(const GArray *pairs, Figure figure, uint32_t old_event,
+                           uint32_t new_event, bool *is_chosen)
+{
+    g_autofree Ranked *ranked = g_new(Ranked, pairs->len);
+    uint32_t count = 0;
+    for (uint32_t i = 0; i < pairs->len; i++) {
+        const DiffPair *pair = &g_array_index(pairs, DiffPair, i);
+        const uint64_t old = read_figure(pair->old, figure, old_event);
+        const uint64_t new = read_figure(pair->new, figure, new_event);
+        if (old != new)
+            ranked[count++] = (Ranked){MAX(old, new) - MIN(old, new), i};
+    }
+    qsort(ranked, count, sizeof *ranked, compare_largest_first);
+    for (uint32_t i = 0; i < MIN(count, ROWS_PER_COLUMN); i++)
+        is_chosen[ranked[i].pair] = true;
+}
+
 /* For each pair, whether the page has it. */
-static bool *choose_rows(const GArray *pairs, bool has_inclusive)
+static bool *choose_rows(const GArray *pairs, const Shown *shown, bool has_inclusive)
 {
     bool *is_chosen = g_new(bool, pairs->len);
     for (uint32_t i = 0; i < pairs->len; i++)
@@ -80,33 +102,25 @@ static bool *choose_rows(const GArray *pairs, bool has_inclusive)
     if (pairs->len <= ROWS_KEPT_WHOLE)
         return is_chosen;
 
-    g_autofree Ranked *ranked = g_new(Ranked, pairs->len);
-    const int columns = has_inclusive ? CALLS_COLUMN + 1 : PROFILE_STANDARD_EVENTS;
-    for (int column = 0; column < columns; column++) {
-        uint32_t count = 0;
-        for (uint32_t i = 0; i < pairs->len; i++) {
-            const DiffPair *pair = &g_array_index(pairs, DiffPair, i);
-            const uint64_t old = read_column(pair->old, column);
-            const uint64_t new = read_column(pair->new, column);
-            if (old != new)
-                ranked[count++] = (Ranked){MAX(old, new) - MIN(old, new), i};
-        }
-        qsort(ranked, count, sizeof *ranked, compare_largest_first);
-        for (uint32_t i = 0; i < MIN(count, ROWS_PER_COLUMN); i++)
-            is_chosen[ranked[i].pair] = true;
-    }
+    for (Figure figure = 0; figure <= (has_inclusive ? FIGURE_INCLUSIVE : FIGURE_SELF); figure++)
+        for (uint32_t i = 0; i < shown->count; i++)
+            choose_largest(pairs, figure, shown->ids[STACK_BEFORE][i], shown->ids[STACK_AFTER][i],
+                           is_chosen);
+    if (has_inclusive)
+        choose_largest(pairs, FIGURE_CALLS, 0, 0, is_chosen);
     return is_chosen;
 }
 
 /* ---- Describing them ---- */
 
 static json_object *describe_costs(const Grouping *grouping, const GroupCosts *costs,
-                                   uint64_t events)
+                                   const Shown *shown, StackSide side)
 {
     json_object *figures = json_object_new_object();
-    for (uint32_t id = 0; id < PROFILE_STANDARD_EVENTS; id++) {
+    for (uint32_t i = 0; i < shown->count; i++) {
+        const uint32_t id = shown->ids[side][i];
         const char *name = grouping->profile->events[id].name;
-        if (!((events & grouping->events) >> id & 1))
+        if (!(grouping->events & EVENT_BIT(id)))
             continue;
         if (!group_is_known(costs, id))
             json_object_object_add(figures, name, NULL);
@@ -116,19 +130,20 @@ static json_object *describe_costs(const Grouping *grouping, const GroupCosts *c
     return figures;
 }
 
-static json_object *describe_figures(const Grouping *grouping, const GroupRow *row, uint64_t events)
+static json_object *describe_figures(const Grouping *grouping, const GroupRow *row,
+                                     const Shown *shown, StackSide side)
 {
     json_object *entry = json_object_new_object();
     if (!row)
         return entry;
-    json_object_object_add(entry, "self", describe_costs(grouping, &row->self, events));
+    json_object_object_add(entry, "self", describe_costs(grouping, &row->self, shown, side));
     if (grouping->by == GROUP_FUNCTION) {
         json_object_object_add(entry, "inclusive",
-                               describe_costs(grouping, &row->inclusive, events));
+                               describe_costs(grouping, &row->inclusive, shown, side));
         json_object_object_add(entry, "calls",
                                row->is_called ? json_object_new_uint64(row->calls) : NULL);
-        if (row->inclusive.is_inexact)
-            members_put_flag(entry, "inexact", true);
+        if (row->inclusive.doubts)
+            members_put_text(entry, "inexact", inclusive_explain(row->inclusive.doubts));
         if (row->is_inlined)
             members_put_flag(entry, "inlined", true);
     }
@@ -175,23 +190,24 @@ static GArray *pair_rows(const Grouping *before, const Grouping *after)
     return pairs;
 }
 
-static json_object *describe_table(const HtmlSide sides[STACK_SIDES], uint64_t events,
+static json_object *describe_table(const HtmlSide sides[STACK_SIDES], const Shown *shown,
                                    const char *title, GroupBy by)
 {
     const Profile *baseline = sides[STACK_BEFORE].profile;
     g_autoptr(Grouping) after = group_profile(sides[STACK_AFTER].profile, by, NULL);
     g_autoptr(Grouping) before = baseline ? group_profile(baseline, by, NULL) : NULL;
     g_autoptr(GArray) pairs = pair_rows(before, after);
-    g_autofree bool *is_chosen = choose_rows(pairs, by == GROUP_FUNCTION);
+    g_autofree bool *is_chosen = choose_rows(pairs, shown, by == GROUP_FUNCTION);
 
     json_object *rows = json_object_new_array();
     for (uint32_t i = 0; i < pairs->len; i++) {
         if (!is_chosen[i])
             continue;
         const DiffPair *pair = &g_array_index(pairs, DiffPair, i);
-        json_object *entry = describe_figures(after, pair->new, events);
+        json_object *entry = describe_figures(after, pair->new, shown, STACK_AFTER);
         if (before)
-            json_object_object_add(entry, "before", describe_figures(before, pair->old, events));
+            json_object_object_add(entry, "before",
+                                   describe_figures(before, pair->old, shown, STACK_BEFORE));
         if (pair->new)
             add_identity(entry, &sides[STACK_AFTER], after, pair->new);
         else if (before)
@@ -207,13 +223,20 @@ static json_object *describe_table(const HtmlSide sides[STACK_SIDES], uint64_t e
     return table;
 }
 
-json_object *html_describe_tables(const HtmlSide sides[STACK_SIDES], uint64_t events)
+json_object *html_describe_tables(const HtmlSide sides[STACK_SIDES], EventSet events)
 {
+    const Profile *baseline = sides[STACK_BEFORE].profile;
+    Shown shown = {0};
+    EVENT_FOR_EACH (id, events) {
+        const char *name = sides[STACK_AFTER].profile->events[id].name;
+        shown.ids[STACK_BEFORE][shown.count] = baseline ? profile_find_event(baseline, name) : 0;
+        shown.ids[STACK_AFTER][shown.count++] = id;
+    }
     json_object *tables = json_object_new_array();
-    json_object_array_add(tables, describe_table(sides, events, "Functions", GROUP_FUNCTION));
+    json_object_array_add(tables, describe_table(sides, &shown, "Functions", GROUP_FUNCTION));
     if (events >> PROFILE_TOT_B & 1) {
-        json_object_array_add(tables, describe_table(sides, events, "Sites", GROUP_SITE));
-        json_object_array_add(tables, describe_table(sides, events, "Types", GROUP_TYPE));
+        json_object_array_add(tables, describe_table(sides, &shown, "Sites", GROUP_SITE));
+        json_object_array_add(tables, describe_table(sides, &shown, "Types", GROUP_TYPE));
     }
     return tables;
 }

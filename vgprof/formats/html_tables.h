@@ -23,8 +23,8 @@ typedef struct {
 void html_side_init(HtmlSide *side, const Profile *profile);
 void html_side_clear(HtmlSide *side);
 
-/* `events` has a bit for each event to show. */
-json_object *html_describe_tables(const HtmlSide sides[STACK_SIDES], uint64_t events);
+/* `events` are those of STACK_AFTER that are shown. The baseline has them too. */
+json_object *html_describe_tables(const HtmlSide sides[STACK_SIDES], EventSet events);
 
 /* Adds `name`, and `full` if that differs. */
 void html_add_names(json_object *entry, const char *name, const char *full);

@@ -49,9 +49,10 @@ static uint64_t grow_tree(Tree *tree, const Export *export, ProfileEventId event
     uint32_t count = 0;
     for (uint32_t id = 1; id < profile->heap.count; id++) {
         const ProfileHeapRow *row = &profile->heap.at[id];
-        if (row->costs[event])
-            climbers[count++] = (Climber){0, row->context, row->location, row->costs[event]};
-        tree->at[0].bytes += row->costs[event];
+        const uint64_t bytes = columns_get(&profile->heap_costs, event, id);
+        if (bytes)
+            climbers[count++] = (Climber){0, row->context, row->location, bytes};
+        tree->at[0].bytes += bytes;
     }
 
     const uint64_t threshold = profile_find_share(tree->at[0].bytes, export->threshold);

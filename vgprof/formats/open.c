@@ -114,8 +114,8 @@ Profile *formats_open_digest(const char *path)
 }
 
 typedef struct {
-    Profile *apart;
-    Profile *combined;   /* NULL unless processes are to be combined */
+    Merge *apart;
+    Merge *combined;     /* NULL unless processes are to be combined */
     ProfileCosts totals; /* of both */
 } Sum;
 
@@ -129,9 +129,9 @@ static bool add_file(Sum *sum, const char *path, GError **error)
     if (!profile_add_costs(profile, sum->totals.of, costs.of))
         is_added = profile_refuse(error, "the costs would add up to more than 64 bits hold");
     else if (sum->combined && profile_has_whole_runs(profile))
-        is_added = profile_merge_combining(sum->combined, profile, error);
+        is_added = merge_add(sum->combined, g_steal_pointer(&profile), error);
     else
-        is_added = profile_merge(sum->apart, profile, error);
+        is_added = merge_add(sum->apart, g_steal_pointer(&profile), error);
     if (!is_added)
         g_prefix_error(error, "cannot add %s: ", path);
     return is_added;
@@ -139,27 +139,21 @@ static bool add_file(Sum *sum, const char *path, GError **error)
 
 Profile *formats_open_profiles(const char *const *paths, GError **error)
 {
-    g_autoptr(Profile) first = formats_open_profile(*paths++, error);
-    if (!first || !*paths)
-        return g_steal_pointer(&first);
-    Sum sum = {.apart = first, .totals = profile_sum_costs(first)};
+    g_autoptr(Merge) apart = merge_new(false);
+    Sum sum = {.apart = apart};
     for (; *paths; paths++)
         if (!add_file(&sum, *paths, error))
             return NULL;
-    profile_drop_indexes(first);
-    return g_steal_pointer(&first);
+    return merge_finish(apart);
 }
 
 Profile *formats_open_combined(const char *const *paths, GError **error)
 {
-    g_autoptr(Profile) apart = profile_new();
-    g_autoptr(Profile) combined = profile_new();
+    g_autoptr(Merge) apart = merge_new(false);
+    g_autoptr(Merge) combined = merge_new(true);
     Sum sum = {.apart = apart, .combined = combined};
     for (; *paths; paths++)
         if (!add_file(&sum, *paths, error))
             return NULL;
-    if (!profile_merge_combining(combined, apart, error))
-        return NULL;
-    profile_drop_indexes(combined);
-    return g_steal_pointer(&combined);
+    return merge_add(combined, merge_finish(apart), error) ? merge_finish(combined) : NULL;
 }

@@ -18,7 +18,7 @@ Profile *formats_open_digest(const char *path);
  * They are read one at a time. */
 Profile *formats_open_profiles(const char *const *paths, GError **error);
 
-/* The same with all processes made one, as by profile_merge_combining. */
+/* The same with all processes made one, as merge_new can. */
 Profile *formats_open_combined(const char *const *paths, GError **error);
 
 #endif

@@ -43,7 +43,7 @@ typedef struct {
     TABLE(FunctionInFile) functions;
     Link *links;
     uint32_t *stack; /* room for the deepest */
-    ProfileEventId events[PROFILE_STANDARD_EVENTS];
+    uint32_t events[PROFILE_EVENT_LIMIT];
     size_t event_count;
 } Writer;
 
@@ -157,20 +157,17 @@ static ThreadLabels *label_threads(Writer *writer)
     return labels;
 }
 
-/* Writes the instructions of a context, or else a heap row, unless there is nothing in it. */
-static void write_sample(Writer *writer, ThreadLabels *threads, uint32_t context,
-                         const ProfileHeapRow *row)
+/* Writes the costs of a heap row, or with `heap_row` 0 those of the context, unless there are none.
+ */
+static void write_sample(Writer *writer, ThreadLabels *threads, uint32_t context, uint32_t heap_row)
 {
     const Profile *profile = writer->profile;
-    uint64_t values[PROFILE_STANDARD_EVENTS] = {0};
+    const ProfileHeapRow *row = heap_row ? &profile->heap.at[heap_row] : NULL;
+    uint64_t values[PROFILE_EVENT_LIMIT];
     uint64_t any = 0;
-    for (size_t i = 0; i < writer->event_count; i++) {
-        if (row)
-            values[i] = row->costs[writer->events[i]];
-        else if (writer->events[i] == PROFILE_IR)
-            values[i] = profile->contexts.at[context].instructions;
-        any |= values[i];
-    }
+    for (size_t i = 0; i < writer->event_count; i++)
+        any |= values[i] = row ? columns_get(&profile->heap_costs, writer->events[i], heap_row)
+                               : columns_get(&profile->context_costs, writer->events[i], context);
     if (!any)
         return;
 
@@ -197,11 +194,11 @@ static void write_sample(Writer *writer, ThreadLabels *threads, uint32_t context
 
 /* ---- What the samples refer to ---- */
 
-static void write_header(Writer *writer, ProfileEventId first_event)
+static void write_header(Writer *writer, uint32_t first_event)
 {
     const Profile *profile = writer->profile;
     intern_string(writer, "");
-    for (ProfileEventId id = 0; id < PROFILE_STANDARD_EVENTS; id++) {
+    for (uint32_t id = 0; id < profile->event_count; id++) {
         if (!export_knows_event(profile, id))
             continue;
         writer->events[writer->event_count++] = id;
@@ -277,7 +274,7 @@ static void write_functions(Writer *writer)
     }
 }
 
-static void write_profile(Writer *writer, ProfileEventId first_event)
+static void write_profile(Writer *writer, uint32_t first_event)
 {
     const Profile *profile = writer->profile;
     write_header(writer, first_event);
@@ -287,9 +284,9 @@ static void write_profile(Writer *writer, ProfileEventId first_event)
     link_contexts(writer);
     g_autofree ThreadLabels *threads = label_threads(writer);
     for (uint32_t id = 1; id < profile->contexts.count && !ferror(writer->stream); id++)
-        write_sample(writer, threads, id, NULL);
+        write_sample(writer, threads, id, 0);
     for (uint32_t id = 1; id < profile->heap.count && !ferror(writer->stream); id++)
-        write_sample(writer, threads, profile->heap.at[id].context, &profile->heap.at[id]);
+        write_sample(writer, threads, profile->heap.at[id].context, id);
 
     for (uint32_t id = 1; id < writer->places.count; id++)
         write_place(writer, id);

@@ -145,14 +145,12 @@ const StackFrame *stack_tree_frame(const StackTree *tree, uint32_t frame)
 static void add_own_costs(const Placement *side, ProfileEventId event, uint64_t *costs)
 {
     const Profile *profile = side->profile;
-    if (event == PROFILE_IR) {
-        for (uint32_t id = 1; id < profile->contexts.count; id++)
-            costs[side->of_context[id]] += profile->contexts.at[id].instructions;
-    } else {
-        for (uint32_t id = 1; id < profile->heap.count; id++)
-            if (profile->heap.at[id].costs[event])
-                costs[side->of_heap_row[id]] += profile->heap.at[id].costs[event];
-    }
+    EVENT_FOR_EACH (id, profile->context_costs.events & EVENT_BIT(event))
+        for (uint32_t row = 1; row < profile->contexts.count; row++)
+            costs[side->of_context[row]] += columns_get(&profile->context_costs, id, row);
+    EVENT_FOR_EACH (id, profile->heap_costs.events & EVENT_BIT(event))
+        for (uint32_t row = 1; row < profile->heap.count; row++)
+            costs[side->of_heap_row[row]] += columns_get(&profile->heap_costs, id, row);
 }
 
 static uint64_t *sum_subtrees(const StackTree *tree, StackSide side, ProfileEventId event)
@@ -160,7 +158,8 @@ static uint64_t *sum_subtrees(const StackTree *tree, StackSide side, ProfileEven
     uint64_t *costs = g_new0(uint64_t, tree->nodes.count);
     if (!tree->sides[side].profile)
         return costs;
-    add_own_costs(&tree->sides[side], event, costs);
+    const char *name = tree->sides[STACK_AFTER].profile->events[event].name;
+    add_own_costs(&tree->sides[side], profile_find_event(tree->sides[side].profile, name), costs);
     for (uint32_t id = tree->nodes.count - 1; id > 0; id--)
         if (costs[id])
             costs[tree->nodes.at[id].parent] += costs[id];

@@ -119,7 +119,8 @@ Profile *trace_log_read(Text text, GError **error)
     g_autoptr(GHashTable) functions = g_hash_table_new_full(g_str_hash, g_str_equal, g_free, NULL);
     Reader reader = {
         .profile = profile,
-        .event = profile_add_event(profile, "Ticks", "Timer ticks"),
+        .event = profile_add_event(profile,
+                                   &(ProfileEvent){.name = "Ticks", .description = "Timer ticks"}),
         .functions = functions,
     };
     profile_make_flat(profile);

@@ -9,8 +9,9 @@ static bool is_sound_context(const Profile *profile, uint32_t id)
 {
     const ProfileContext *context = &profile->contexts.at[id];
     if (context->kind == PROFILE_ROOT)
-        return !context->parent && !context->function && !context->instructions &&
-               context->thread && context->thread < profile->threads.count;
+        return !context->parent && !context->function &&
+               !columns_has_costs(&profile->context_costs, id) && context->thread &&
+               context->thread < profile->threads.count;
     return context->parent && context->parent < id && context->function &&
            context->location < profile->locations.count &&
            (context->kind == PROFILE_CALL ||
@@ -36,15 +37,18 @@ static bool has_sound_lines(const Profile *profile)
         if (profile->scopes.at[id].parent >= id)
             return false;
     g_autofree uint32_t *hosts = profile_scope_hosts(profile);
-    g_autofree uint64_t *unplaced = profile_host_instructions(profile);
-    for (uint32_t id = 1; id < profile->lines.count; id++) {
-        const ProfileLine *line = &profile->lines.at[id];
-        if (line->instructions > unplaced[hosts[line->scope]])
-            return false;
-        unplaced[hosts[line->scope]] -= line->instructions;
+    g_auto(Columns) unplaced = profile_host_costs(profile);
+    EVENT_FOR_EACH (event, profile->line_costs.events) {
+        for (uint32_t id = 1; id < profile->lines.count; id++) {
+            const uint32_t host = hosts[profile->lines.at[id].scope];
+            const uint64_t cost = columns_get(&profile->line_costs, event, id);
+            if (cost > columns_get(&unplaced, event, host))
+                return false;
+            columns_add(&unplaced, event, host, -cost);
+        }
     }
     for (uint32_t id = 1; id < profile->functions.count; id++)
-        if (unplaced[id])
+        if (columns_has_costs(&unplaced, id))
             return false;
     return true;
 }
@@ -54,7 +58,6 @@ static bool has_sound_heap(const Profile *profile)
     for (uint32_t id = 1; id < profile->heap.count; id++) {
         const ProfileHeapRow *row = &profile->heap.at[id];
         if (!is_frame(profile, row->context) || row->heap >= PROFILE_HEAP_COUNT ||
-            row->costs[PROFILE_IR] ||
             (row->size_class >= PROFILE_SIZE_CLASSES && row->size_class != PROFILE_NO_SIZE))
             return false;
     }
@@ -64,12 +67,8 @@ static bool has_sound_heap(const Profile *profile)
 static bool sums_fit(const Profile *profile)
 {
     ProfileCosts sums = {0};
-    bool fits = true;
-    for (uint32_t id = 1; id < profile->contexts.count; id++)
-        fits &= g_uint64_checked_add(&sums.of[PROFILE_IR], sums.of[PROFILE_IR],
-                                     profile->contexts.at[id].instructions);
-    for (uint32_t id = 1; id < profile->heap.count; id++)
-        fits &= profile_add_costs(profile, sums.of, profile->heap.at[id].costs);
+    bool fits = columns_sum_all(&profile->context_costs, sums.of) &&
+                columns_sum_all(&profile->heap_costs, sums.of);
     for (uint32_t id = 1; profile->flat && id < profile->flat->lines.count; id++)
         fits &= profile_add_costs(profile, sums.of, profile_flat_line(profile->flat, id)->costs);
     return fits;
@@ -77,13 +76,14 @@ static bool sums_fit(const Profile *profile)
 
 static bool has_sound_events(const Profile *profile)
 {
-    bool has_any = false;
-    for (uint32_t id = 0; id < profile->event_count; id++) {
-        has_any |= profile->events[id].is_present;
-        if (id >= PROFILE_STANDARD_EVENTS && !(profile->flat && profile->events[id].is_present))
+    const EventSet of_code = profile_code_events(profile);
+    const EventSet of_heap = profile_heap_events(profile);
+    EVENT_FOR_EACH (event, of_code)
+        if (profile->events[event].merge != PROFILE_ADD)
             return false;
-    }
-    return has_any;
+    return (of_code || of_heap) &&
+           !((profile->context_costs.events | profile->line_costs.events) & ~of_code) &&
+           !(profile->heap_costs.events & ~of_heap);
 }
 
 const char *profile_find_fault(const Profile *profile)

@@ -12,10 +12,8 @@ bool profile_add_costs(const Profile *profile, uint64_t *sum, const uint64_t *co
 ProfileCosts profile_sum_costs(const Profile *profile)
 {
     ProfileCosts sum = {0};
-    for (uint32_t id = 1; id < profile->contexts.count; id++)
-        sum.of[PROFILE_IR] += profile->contexts.at[id].instructions;
-    for (uint32_t id = 1; id < profile->heap.count; id++)
-        profile_add_costs(profile, sum.of, profile->heap.at[id].costs);
+    columns_sum_all(&profile->context_costs, sum.of);
+    columns_sum_all(&profile->heap_costs, sum.of);
     for (uint32_t id = 1; profile->flat && id < profile->flat->lines.count; id++)
         profile_add_costs(profile, sum.of, profile_flat_line(profile->flat, id)->costs);
     return sum;
@@ -29,16 +27,16 @@ uint64_t profile_find_share(uint64_t total, double share)
     return exact - whole > exact * 1e-12 ? whole + 1 : whole;
 }
 
-uint64_t *profile_context_costs(const Profile *profile, ProfileEventId event, bool inclusive)
+uint64_t *profile_context_costs(const Profile *profile, uint32_t event, bool inclusive)
 {
     const ProfileContext *contexts = profile->contexts.at;
     uint64_t *costs = g_new0(uint64_t, profile->contexts.count);
-    if (event == PROFILE_IR)
+    if (profile_is_code_event(profile, event))
         for (uint32_t id = 1; id < profile->contexts.count; id++)
-            costs[id] = contexts[id].instructions;
+            costs[id] = columns_get(&profile->context_costs, event, id);
     else
         for (uint32_t id = 1; id < profile->heap.count; id++)
-            costs[profile->heap.at[id].context] += profile->heap.at[id].costs[event];
+            costs[profile->heap.at[id].context] += columns_get(&profile->heap_costs, event, id);
 
     if (inclusive)
         for (uint32_t id = profile->contexts.count - 1; id > 0; id--)
@@ -84,12 +82,13 @@ uint32_t *profile_scope_hosts(const Profile *profile)
     return hosts;
 }
 
-uint64_t *profile_host_instructions(const Profile *profile)
+Columns profile_host_costs(const Profile *profile)
 {
-    const ProfileContext *contexts = profile->contexts.at;
     g_autofree uint32_t *hosts = profile_context_hosts(profile);
-    uint64_t *sums = g_new0(uint64_t, profile->functions.count);
-    for (uint32_t id = 1; id < profile->contexts.count; id++)
-        sums[contexts[hosts[id]].function] += contexts[id].instructions;
+    Columns sums = {0};
+    EVENT_FOR_EACH (event, profile->context_costs.events)
+        for (uint32_t id = 1; id < profile->contexts.count; id++)
+            columns_add(&sums, event, profile->contexts.at[hosts[id]].function,
+                        columns_get(&profile->context_costs, event, id));
     return sums;
 }

@@ -348,8 +348,9 @@ GArray *diff_match_rows(const Grouping *old, const Grouping *new)
 
 /* `partners` gives each function of this side the one on the other. */
 static void add_stacks(DiffStacks *stacks, const Profile *profile, int side,
-                       const uint32_t *partners, ProfileEventId event)
+                       const uint32_t *partners, const char *name)
 {
+    const uint32_t event = profile_find_event(profile, name);
     g_autofree uint64_t *own = profile_context_costs(profile, event, false);
     g_autofree uint64_t *inclusive = profile_context_costs(profile, event, true);
     g_autofree uint32_t *stack_of = g_new0(uint32_t, profile->contexts.count);
@@ -365,7 +366,7 @@ static void add_stacks(DiffStacks *stacks, const Profile *profile, int side,
     }
 }
 
-DiffStacks diff_match_stacks(const Profile *old, const Profile *new, ProfileEventId event)
+DiffStacks diff_match_stacks(const Profile *old, const Profile *new, const char *event)
 {
     g_autofree uint32_t *new_function = diff_match_functions(old, new);
     g_autofree uint32_t *old_function = g_new0(uint32_t, new->functions.count);

@@ -35,8 +35,8 @@ typedef struct {
 
 typedef TABLE(DiffStack) DiffStacks;
 
-/* The stacks that have a cost in a standard event, in either of two profiles that have stacks. Free
- * with table_clear. */
-DiffStacks diff_match_stacks(const Profile *old, const Profile *new, ProfileEventId event);
+/* The stacks that have a cost in an event of that name, in either of two profiles that have stacks.
+ * Free with table_clear. */
+DiffStacks diff_match_stacks(const Profile *old, const Profile *new, const char *event);
 
 #endif

@@ -43,7 +43,8 @@ Profile *digest_new(const Profile *profile)
         digest->functions.at[row->function].flags |=
             (row->is_called ? 0 : PROFILE_FUNCTION_NEVER_CALLED) |
             (row->is_inlined ? PROFILE_FUNCTION_INLINED : 0) |
-            (row->inclusive.is_inexact ? PROFILE_FUNCTION_INEXACT : 0);
+            (row->inclusive.doubts & INCLUSIVE_FOLDED ? PROFILE_FUNCTION_FOLDED : 0) |
+            (row->inclusive.doubts & INCLUSIVE_UNSPLIT ? PROFILE_FUNCTION_UNSPLIT : 0);
     }
     return digest;
 }

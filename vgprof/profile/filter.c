@@ -41,6 +41,7 @@ typedef struct {
     Target *targets; /* by old context */
     uint32_t *threads;
     TABLE(Host) hosts; /* those that lose their lines */
+    uint32_t stand_in; /* the function of find_bearer, once it is needed */
     ProfileCosts doubts;
 } Rewrite;
 
@@ -142,7 +143,7 @@ static bool *find_hosts_of_focus(const Profile *profile, const Filter *filter)
     if (!names_any_function(filter, FILTER_FOCUS))
         return NULL;
     g_autofree uint32_t *hosts = profile_scope_hosts(profile);
-    g_autofree uint64_t *unsplit = NULL;
+    g_auto(Columns) unsplit = {0};
     bool *found = NULL;
     for (uint32_t id = 1; id < profile->scopes.count; id++) {
         const ProfileScope *scope = &profile->scopes.at[id];
@@ -152,7 +153,7 @@ static bool *find_hosts_of_focus(const Profile *profile, const Filter *filter)
             found = g_new0(bool, profile->functions.count);
             unsplit = stacks_count_unsplit(profile);
         }
-        found[hosts[id]] |= unsplit[id] > 0;
+        found[hosts[id]] |= columns_has_costs(&unsplit, id);
     }
     return found;
 }
@@ -175,7 +176,7 @@ bool filter_expose_inlined(Profile *profile, const Filter *filter)
     for (uint32_t id = 1; id < profile->contexts.count; id++) {
         const ProfileContext *context = &profile->contexts.at[id];
         root_of[id] = context->parent ? root_of[context->parent] : id;
-        if (context->kind != PROFILE_CALL || !context->instructions)
+        if (context->kind != PROFILE_CALL || !columns_has_costs(&profile->context_costs, id))
             continue;
         uint32_t *root = &roots[context->function];
         is_eligible[context->function] &=
@@ -203,9 +204,14 @@ static Target find_bearer(Rewrite *rewrite, uint32_t old_context)
     const Target target = rewrite->targets[old_context];
     if (!is_root(new, target.id))
         return target;
+    if (!rewrite->stand_in) {
+        rewrite->stand_in = profile_intern_function(new, &(ProfileFunction){.name = "[hidden]"});
+        profile_add_note(new, "[hidden] has the costs of hidden functions that have no caller "
+                              "left to take them, such as the program's start-up.");
+    }
     const ProfileContext stand_in = {
         .parent = target.id,
-        .function = profile_intern_function(new, &(ProfileFunction){.name = "[hidden]"}),
+        .function = rewrite->stand_in,
         .kind = PROFILE_CALL,
     };
     return (Target){table_intern(&new->contexts.any, &stand_in), 0};
@@ -222,6 +228,7 @@ static void copy_contexts(Rewrite *rewrite)
 {
     const Filter *filter = rewrite->filter;
     Profile *new = rewrite->new;
+    const Columns *costs = &rewrite->old->context_costs;
     const bool can_join = filter->hides_inlined || names_any_function(filter, FILTER_HIDE) ||
                           filter->marks[PATTERN_OBJECT][FILTER_HIDE];
     for (uint32_t id = 1; id < rewrite->old->contexts.count; id++) {
@@ -245,10 +252,8 @@ static void copy_contexts(Rewrite *rewrite)
             rewrite->targets[id].id = made;
             new->contexts.at[made].calls += context->calls;
         }
-        if (fate & IS_KEPT && context->instructions) {
-            const uint32_t bearer = find_bearer(rewrite, id).id;
-            new->contexts.at[bearer].instructions += context->instructions;
-        }
+        if (fate & IS_KEPT && columns_has_costs(costs, id))
+            columns_add_row(&new->context_costs, find_bearer(rewrite, id).id, costs, id);
     }
 }
 
@@ -307,12 +312,12 @@ static void copy_lines(Rewrite *rewrite)
         if (is_hidden[line.scope])
             line.location = targets[line.scope].location;
         line.scope = targets[line.scope].id;
-        const uint32_t made = table_intern(&new->lines.any, &line);
-        new->lines.at[made].instructions += line.instructions;
+        columns_add_row(&new->line_costs, table_intern(&new->lines.any, &line), &old->line_costs,
+                        id);
     }
 }
 
-/* Gives lines to the kept instructions that copy_lines left out. */
+/* Gives lines to the kept costs that copy_lines left out. */
 static void make_lines(Rewrite *rewrite)
 {
     Profile *new = rewrite->new;
@@ -325,17 +330,16 @@ static void make_lines(Rewrite *rewrite)
         if (context->kind != PROFILE_ROOT)
             scopes[id] = table_intern(&new->scopes.any, &scope);
     }
+    const Columns *costs = &rewrite->old->context_costs;
     for (uint32_t id = 1; id < rewrite->old->contexts.count; id++) {
-        const uint64_t instructions = rewrite->old->contexts.at[id].instructions;
-        if (!instructions || !(rewrite->fates[id] & IS_KEPT))
+        if (!(rewrite->fates[id] & IS_KEPT) || !columns_has_costs(costs, id))
             continue;
         const Host host = find_host(rewrite, id);
         if (keeps_lines(rewrite, host))
             continue;
         const Target bearer = find_bearer(rewrite, id);
-        const ProfileLine line = {scopes[bearer.id], bearer.location, host.process, 0};
-        const uint32_t made = table_intern(&new->lines.any, &line);
-        new->lines.at[made].instructions += instructions;
+        const ProfileLine line = {scopes[bearer.id], bearer.location, host.process};
+        columns_add_row(&new->line_costs, table_intern(&new->lines.any, &line), costs, id);
     }
 }
 
@@ -345,18 +349,17 @@ static void note_unsplit(Rewrite *rewrite)
     const Filter *filter = rewrite->filter;
     if (!names_any_function(filter, FILTER_FOCUS) && !names_any_function(filter, FILTER_IGNORE))
         return;
-    g_autofree uint64_t *unsplit = stacks_count_unsplit(old);
+    g_auto(Columns) unsplit = stacks_count_unsplit(old);
     g_autofree bool *is_named = g_new0(bool, old->scopes.count);
-    uint64_t instructions = 0;
     for (uint32_t id = 1; id < old->scopes.count; id++) {
         const ProfileScope *scope = &old->scopes.at[id];
         is_named[id] = is_named[scope->parent] ||
                        names_function(old, filter, FILTER_FOCUS, scope->function) ||
                        names_function(old, filter, FILTER_IGNORE, scope->function);
         if (is_named[id] && scope->parent && !is_named[scope->parent])
-            instructions += unsplit[id];
+            columns_sum_row(&unsplit, id, rewrite->doubts.of);
     }
-    rewrite->doubts.of[PROFILE_IR] = instructions;
+    const uint64_t instructions = rewrite->doubts.of[PROFILE_IR];
     if (instructions)
         profile_add_note(rewrite->new,
                          "%" PRIu64
@@ -368,7 +371,8 @@ static void note_unsplit(Rewrite *rewrite)
 static void rewrite_lines(Rewrite *rewrite)
 {
     for (uint32_t id = 1; id < rewrite->old->contexts.count; id++) {
-        if (rewrite->old->contexts.at[id].instructions && !(rewrite->fates[id] & IS_KEPT)) {
+        if (!(rewrite->fates[id] & IS_KEPT) &&
+            columns_has_costs(&rewrite->old->context_costs, id)) {
             const Host host = find_host(rewrite, id);
             table_intern(&rewrite->hosts.any, &host);
         }
@@ -384,6 +388,7 @@ static void copy_heap(Rewrite *rewrite)
 {
     const Filter *filter = rewrite->filter;
     Profile *new = rewrite->new;
+    const Columns *costs = &rewrite->old->heap_costs;
     for (uint32_t id = 1; id < rewrite->old->heap.count; id++) {
         ProfileHeapRow row = rewrite->old->heap.at[id];
         if (!(rewrite->fates[row.context] & IS_KEPT) || filter->dropped_heaps >> row.heap & 1 ||
@@ -402,11 +407,11 @@ static void copy_heap(Rewrite *rewrite)
             if (largest < filter->least_size || smallest > filter->greatest_size)
                 continue;
             if (smallest < filter->least_size || largest > filter->greatest_size)
-                profile_add_costs(new, rewrite->doubts.of, row.costs);
+                columns_sum_row(costs, id, rewrite->doubts.of);
         }
         row.location = move_location(rewrite, row.context, row.location);
         row.context = find_bearer(rewrite, row.context).id;
-        profile_add_heap_row(new, &row);
+        columns_add_row(&new->heap_costs, profile_add_heap_row(new, &row), costs, id);
     }
     const uint64_t doubtful_blocks = rewrite->doubts.of[PROFILE_TOT_BK];
     if (doubtful_blocks)
@@ -414,7 +419,7 @@ static void copy_heap(Rewrite *rewrite)
                          "Sizes between two powers of two are counted together, so some of %" PRIu64
                          " blocks are outside the sizes asked for.",
                          doubtful_blocks);
-    for (int event = PROFILE_TOT_B; event < PROFILE_STANDARD_EVENTS; event++)
+    EVENT_FOR_EACH (event, profile_heap_events(new))
         new->events[event].unknown_heaps &= ~filter->dropped_heaps;
 }
 

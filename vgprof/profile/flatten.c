@@ -7,24 +7,26 @@ static void add_lines(const Profile *profile, ProfileFlat *flat)
     g_autofree uint32_t *hosts = profile_scope_hosts(profile);
     for (uint32_t id = 1; id < profile->lines.count; id++) {
         const ProfileLine *line = &profile->lines.at[id];
-        profile_flat_intern_line(flat, hosts[line->scope], line->location)->costs[PROFILE_IR] +=
-            line->instructions;
+        columns_sum_row(&profile->line_costs, id,
+                        profile_flat_intern_line(flat, hosts[line->scope], line->location)->costs);
     }
 }
 
 static void add_heap_row(const Profile *profile, ProfileFlat *flat, uint32_t function,
-                         uint32_t location, const ProfileHeapRow *row)
+                         uint32_t location, uint32_t id)
 {
-    if (!row->type) {
-        profile_add_costs(profile, profile_flat_intern_line(flat, function, location)->costs,
-                          row->costs);
+    const Columns *costs = &profile->heap_costs;
+    const uint32_t type = profile->heap.at[id].type;
+    if (!type) {
+        columns_sum_row(costs, id, profile_flat_intern_line(flat, function, location)->costs);
         return;
     }
-    const uint32_t leaf = profile->functions.count + row->type;
-    profile_add_costs(profile, profile_flat_intern_line(flat, leaf, 0)->costs, row->costs);
+    const uint32_t leaf = profile->functions.count + type;
+    columns_sum_row(costs, id, profile_flat_intern_line(flat, leaf, 0)->costs);
     ProfileFlatArc *arc = profile_flat_intern_arc(flat, function, leaf, location);
-    profile_add_costs(profile, arc->costs, row->costs);
-    arc->calls += row->costs[PROFILE_TOT_BK] + row->costs[PROFILE_TOT_FD_BK];
+    columns_sum_row(costs, id, arc->costs);
+    arc->calls +=
+        columns_get(costs, PROFILE_TOT_BK, id) + columns_get(costs, PROFILE_TOT_FD_BK, id);
 }
 
 /* A line inside an inlined allocator would tell the user nothing, so a row goes to the line of its
@@ -39,7 +41,7 @@ static void add_heap(const Profile *profile, ProfileFlat *flat, const uint32_t *
         uint32_t location = row->location;
         if (call != host && hosts[call] == host)
             location = stacks_find_site(profile, user_calls, row->context, location).location;
-        add_heap_row(profile, flat, profile->contexts.at[host].function, location, row);
+        add_heap_row(profile, flat, profile->contexts.at[host].function, location, id);
     }
 }
 
@@ -118,7 +120,7 @@ static GArray *list_allocating_contexts(const Profile *profile)
     return list;
 }
 
-static void add_to_arc(ProfileFlat *flat, uint32_t arc, ProfileEventId event, uint64_t cost)
+static void add_to_arc(ProfileFlat *flat, uint32_t arc, uint32_t event, uint64_t cost)
 {
     if (arc && cost)
         ((ProfileFlatArc *)table_row(&flat->arcs, arc))->costs[event] += cost;
@@ -126,16 +128,17 @@ static void add_to_arc(ProfileFlat *flat, uint32_t arc, ProfileEventId event, ui
 
 static void add_arc_costs(const Profile *profile, ProfileFlat *flat, const uint32_t *arcs)
 {
-    g_autofree uint64_t *costs = profile_context_costs(profile, PROFILE_IR, true);
-    for (uint32_t id = 1; id < profile->contexts.count; id++) {
-        add_to_arc(flat, arcs[id], PROFILE_IR, costs[id]);
-        costs[id] = 0;
+    EVENT_FOR_EACH (event, profile->context_costs.events) {
+        g_autofree uint64_t *costs = profile_context_costs(profile, event, true);
+        for (uint32_t id = 1; id < profile->contexts.count; id++)
+            add_to_arc(flat, arcs[id], event, costs[id]);
     }
 
+    g_autofree uint64_t *costs = g_new0(uint64_t, profile->contexts.count);
     g_autoptr(GArray) allocating = list_allocating_contexts(profile);
-    for (ProfileEventId event = PROFILE_IR + 1; event < PROFILE_STANDARD_EVENTS; event++) {
+    EVENT_FOR_EACH (event, profile->heap_costs.events) {
         for (uint32_t id = 1; id < profile->heap.count; id++)
-            costs[profile->heap.at[id].context] += profile->heap.at[id].costs[event];
+            costs[profile->heap.at[id].context] += columns_get(&profile->heap_costs, event, id);
         for (guint index = 0; index < allocating->len; index++) {
             const uint32_t id = g_array_index(allocating, uint32_t, index);
             if (costs[id]) {

@@ -4,7 +4,6 @@
 
 #include <string.h>
 
-#include "profile/inclusive.h"
 #include "profile/stacks.h"
 
 const char *const group_by_names[] = {
@@ -112,10 +111,11 @@ static void add_costs(uint64_t *sums, const uint64_t *costs, uint32_t count)
         sums[event] += costs[event];
 }
 
-static void add_heap_costs(Builder *builder, uint32_t row, const ProfileHeapRow *heap_row)
+static void add_heap_costs(Builder *builder, uint32_t row, uint32_t heap_row)
 {
-    add_costs(get_figures(builder, row)->self.of, heap_row->costs, PROFILE_STANDARD_EVENTS);
-    builder->drafts.at[row].heaps |= 1 << heap_row->heap;
+    const Profile *profile = builder->profile;
+    columns_sum_row(&profile->heap_costs, heap_row, get_figures(builder, row)->self.of);
+    builder->drafts.at[row].heaps |= 1 << profile->heap.at[heap_row].heap;
 }
 
 static void count_calls(Builder *builder)
@@ -166,17 +166,15 @@ static void sum_inclusive(Builder *builder, const uint32_t *of_line, const uint3
 
     const InclusiveRows rows = {builder->drafts.count, of_context, of_scope,
                                 of_recursion,          of_line,    of_heap_row};
-    g_autofree InclusiveCost *costs = inclusive_sum(profile, &rows);
+    g_auto(InclusiveCosts) inclusive = inclusive_sum(profile, &rows);
     for (uint32_t id = 1; id < builder->drafts.count; id++) {
         GroupRow *row = get_figures(builder, id);
         /* Even under recursion, where a row's remainder stays with its host, it has its own. */
-        for (int event = 0; event < PROFILE_STANDARD_EVENTS; event++)
-            row->inclusive.of[event] = MAX(costs[id].of[event], row->self.of[event]);
-        uint8_t heaps = 0;
-        for (int heap = 0; heap < PROFILE_HEAP_COUNT; heap++)
-            heaps |= (costs[id].of_heap[heap] > 0) << heap;
-        row->inclusive.unknown = stacks_find_unknown_events(profile, heaps);
-        row->inclusive.is_inexact = costs[id].is_inexact;
+        const uint64_t *costs = inclusive.costs + (size_t)id * profile->event_count;
+        for (uint32_t event = 0; event < profile->event_count; event++)
+            row->inclusive.of[event] = MAX(costs[event], row->self.of[event]);
+        row->inclusive.unknown = stacks_find_unknown_events(profile, inclusive.heaps[id]);
+        row->inclusive.doubts = inclusive.doubts[id];
     }
 }
 
@@ -188,14 +186,14 @@ static void sum_code(Builder *builder)
         const ProfileLine *line = &profile->lines.at[id];
         of_line[id] =
             find_line_row(builder, profile->scopes.at[line->scope].function, line->location);
-        get_figures(builder, of_line[id])->self.of[PROFILE_IR] += line->instructions;
+        columns_sum_row(&profile->line_costs, id, get_figures(builder, of_line[id])->self.of);
     }
     g_autofree uint32_t *of_heap_row = g_new0(uint32_t, profile->heap.count);
     for (uint32_t id = 1; id < profile->heap.count; id++) {
         const ProfileHeapRow *heap_row = &profile->heap.at[id];
         const uint32_t function = profile->contexts.at[heap_row->context].function;
         of_heap_row[id] = find_line_row(builder, function, heap_row->location);
-        add_heap_costs(builder, of_heap_row[id], heap_row);
+        add_heap_costs(builder, of_heap_row[id], id);
     }
     if (builder->by == GROUP_FUNCTION)
         count_calls(builder);
@@ -206,19 +204,18 @@ static void sum_threads(Builder *builder)
 {
     const Profile *profile = builder->profile;
     g_autofree uint32_t *threads = profile_context_threads(profile);
-    g_autofree uint64_t *instructions = g_new0(uint64_t, profile->threads.count);
+    g_auto(Columns) costs = {0};
     for (uint32_t id = 1; id < profile->contexts.count; id++)
-        instructions[threads[id]] += profile->contexts.at[id].instructions;
+        columns_add_row(&costs, threads[id], &profile->context_costs, id);
     for (uint32_t thread = 0; thread < profile->threads.count; thread++)
-        get_figures(builder, find_thread_row(builder, thread))->self.of[PROFILE_IR] +=
-            instructions[thread];
-    for (uint32_t id = 1; id < profile->heap.count; id++) {
-        const ProfileHeapRow *heap_row = &profile->heap.at[id];
-        add_heap_costs(builder, find_thread_row(builder, threads[heap_row->context]), heap_row);
-    }
+        columns_sum_row(&costs, thread,
+                        get_figures(builder, find_thread_row(builder, thread))->self.of);
+    for (uint32_t id = 1; id < profile->heap.count; id++)
+        add_heap_costs(builder, find_thread_row(builder, threads[profile->heap.at[id].context]),
+                       id);
 }
 
-static void add_share(GArray *shares, uint32_t id, const ProfileHeapRow *heap_row)
+static void add_share(GArray *shares, uint32_t id, const Columns *costs, uint32_t heap_row)
 {
     guint index = 0;
     while (index < shares->len && g_array_index(shares, GroupShare, index).id != id)
@@ -227,20 +224,24 @@ static void add_share(GArray *shares, uint32_t id, const ProfileHeapRow *heap_ro
         g_array_append_vals(shares, &(GroupShare){.id = id}, 1);
     GroupShare *share = &g_array_index(shares, GroupShare, index);
     /* Blocks from before the counting began are live, though not allocated. */
-    share->blocks += MAX(heap_row->costs[PROFILE_TOT_BK], heap_row->costs[PROFILE_CUR_BK]);
-    share->bytes += MAX(heap_row->costs[PROFILE_TOT_B], heap_row->costs[PROFILE_CUR_B]);
+    share->blocks += MAX(columns_get(costs, PROFILE_TOT_BK, heap_row),
+                         columns_get(costs, PROFILE_CUR_BK, heap_row));
+    share->bytes += MAX(columns_get(costs, PROFILE_TOT_B, heap_row),
+                        columns_get(costs, PROFILE_CUR_B, heap_row));
 }
 
-static void describe_blocks(GroupRow *row, const ProfileHeapRow *heap_row, uint32_t share)
+static void describe_blocks(GroupRow *row, const Profile *profile, uint32_t id, uint32_t share)
 {
+    const ProfileHeapRow *heap_row = &profile->heap.at[id];
+    const Columns *costs = &profile->heap_costs;
     if (!row->blocks) {
         row->blocks = g_new0(GroupBlocks, 1);
         row->blocks->shares = g_array_new(FALSE, FALSE, sizeof(GroupShare));
     }
     GroupBlocks *blocks = row->blocks;
-    const uint64_t allocated = heap_row->costs[PROFILE_TOT_BK];
-    if (allocated || heap_row->costs[PROFILE_CUR_BK])
-        add_share(blocks->shares, share, heap_row);
+    const uint64_t allocated = columns_get(costs, PROFILE_TOT_BK, id);
+    if (allocated || columns_get(costs, PROFILE_CUR_BK, id))
+        add_share(blocks->shares, share, costs, id);
     blocks->lifetimes += heap_row->lifetimes;
     blocks->untouched_blocks += heap_row->untouched_blocks;
     blocks->untouched_bytes += heap_row->untouched_bytes;
@@ -254,7 +255,7 @@ static void describe_blocks(GroupRow *row, const ProfileHeapRow *heap_row, uint3
     if (heap_row->is_resize) {
         blocks->largest_resized = MAX(blocks->largest_resized, heap_row->largest);
         blocks->resized_blocks += allocated;
-        blocks->resized_bytes += heap_row->costs[PROFILE_TOT_B];
+        blocks->resized_bytes += columns_get(costs, PROFILE_TOT_B, id);
     }
 }
 
@@ -273,9 +274,9 @@ static void sum_blocks(Builder *builder)
         } else {
             row = find_row(builder, by == GROUP_TYPE ? heap_row->type : heap_row->heap, 0, 0);
         }
-        add_heap_costs(builder, row, heap_row);
+        add_heap_costs(builder, row, id);
         if (by != GROUP_HEAP)
-            describe_blocks(get_figures(builder, row), heap_row,
+            describe_blocks(get_figures(builder, row), profile, id,
                             by == GROUP_SITE ? heap_row->type : heap_row->evidence);
     }
 }
@@ -298,7 +299,8 @@ static void sum_flat(Builder *builder)
         const uint32_t flags = builder->profile->functions.at[total->function].flags;
         row->is_called = !flat->calls_unknown && !(flags & PROFILE_FUNCTION_NEVER_CALLED);
         row->is_inlined = flags & PROFILE_FUNCTION_INLINED;
-        row->inclusive.is_inexact = flags & PROFILE_FUNCTION_INEXACT;
+        row->inclusive.doubts = (flags & PROFILE_FUNCTION_FOLDED ? INCLUSIVE_FOLDED : 0) |
+                                (flags & PROFILE_FUNCTION_UNSPLIT ? INCLUSIVE_UNSPLIT : 0);
     }
 }
 
@@ -336,13 +338,10 @@ static Grouping *finish(Builder *builder)
         .by = builder->by,
         .rows = g_new(GroupRow, builder->drafts.count),
         .totals = group_sum_totals(profile),
+        .events = profile_heap_events(profile) |
+                  (group_is_of_blocks(builder->by) ? 0 : profile_code_events(profile)),
         .has_inclusive = profile->flat ? builder->by == GROUP_FUNCTION : is_of_code(builder->by),
     };
-    for (uint32_t event = 0; event < profile->event_count; event++)
-        if (profile->events[event].is_present &&
-            !(event == PROFILE_IR && group_is_of_blocks(builder->by)))
-            grouping->events |= UINT64_C(1) << event;
-
     for (uint32_t id = 1; id < builder->drafts.count; id++) {
         Draft *draft = &builder->drafts.at[id];
         draft->figures.self.unknown = stacks_find_unknown_events(profile, draft->heaps);

@@ -1,12 +1,12 @@
 /* A profile's costs as a table: one row for each function, line, site, type and so on.
  *
- * The rows' own costs add up to the totals. Own instructions by function, line and file come from
+ * The rows' own costs add up to the totals. Own costs of code by function, line and file come from
  * the profile's lines, so inlined functions have theirs. An inclusive cost counts each stack once,
  * however often the row is on it. */
 #ifndef VGPROF_PROFILE_GROUP_H
 #define VGPROF_PROFILE_GROUP_H
 
-#include "profile/profile.h"
+#include "profile/inclusive.h"
 
 typedef enum {
     GROUP_FUNCTION,
@@ -35,8 +35,8 @@ extern const char *const group_heap_names[];
 
 typedef struct {
     uint64_t *of;     /* by event */
-    uint64_t unknown; /* a bit for each event whose figure is not known */
-    bool is_inexact;  /* of an inclusive cost; see inclusive.h */
+    EventSet unknown; /* the events whose figure is not known */
+    uint8_t doubts;   /* of an inclusive cost: InclusiveDoubt, or 0 if it is exact */
 } GroupCosts;
 
 static inline bool group_is_known(const GroupCosts *costs, uint32_t event)
@@ -106,7 +106,7 @@ typedef struct {
     GroupRow *rows;
     uint32_t count;
     GroupCosts totals;
-    uint64_t events; /* a bit for each event that the rows have: sites and types have no Ir */
+    EventSet events; /* those that the rows have: sites and types have no events of code */
     bool has_inclusive;
 } Grouping;
 

@@ -4,16 +4,24 @@
 
 #include "profile/stacks.h"
 
+static void move_cost(Columns *from, uint32_t from_row, Columns *to, uint32_t to_row,
+                      uint32_t event, uint64_t limit)
+{
+    const uint64_t moved = MIN(columns_get(from, event, from_row), limit);
+    columns_add(from, event, from_row, -moved);
+    columns_add(to, event, to_row, moved);
+}
+
 void hoist_hosts(Profile *profile, const uint32_t *roots)
 {
-    g_autofree uint64_t *unsplit = stacks_count_unsplit(profile);
-    g_autofree uint64_t *taken = g_new0(uint64_t, profile->functions.count);
+    Columns *costs = &profile->context_costs;
+    g_auto(Columns) unsplit = stacks_count_unsplit(profile);
+    g_auto(Columns) taken = {0}; /* by function */
     for (uint32_t id = 1; id < profile->contexts.count; id++) {
-        ProfileContext *context = &profile->contexts.at[id];
-        if (context->kind == PROFILE_CALL && roots[context->function]) {
-            taken[context->function] += context->instructions;
-            context->instructions = 0;
-        }
+        const ProfileContext *context = &profile->contexts.at[id];
+        if (context->kind == PROFILE_CALL && roots[context->function])
+            EVENT_FOR_EACH (event, costs->events)
+                move_cost(costs, id, &taken, context->function, event, UINT64_MAX);
     }
 
     g_autofree uint32_t *frames = g_new0(uint32_t, profile->scopes.count);
@@ -28,10 +36,12 @@ void hoist_hosts(Profile *profile, const uint32_t *roots)
         if (!frame.parent)
             continue;
         frames[id] = table_append(&profile->contexts.any, &frame);
-        uint64_t *source = scope->parent ? &profile->contexts.at[frame.parent].instructions
-                                         : &taken[scope->function];
-        const uint64_t moved = scope->parent ? MIN(unsplit[id], *source) : *source;
-        *source -= moved;
-        profile->contexts.at[frames[id]].instructions = moved;
+        EVENT_FOR_EACH (event, costs->events) {
+            if (scope->parent)
+                move_cost(costs, frame.parent, costs, frames[id], event,
+                          columns_get(&unsplit, event, id));
+            else
+                move_cost(&taken, scope->function, costs, frames[id], event, UINT64_MAX);
+        }
     }
 }

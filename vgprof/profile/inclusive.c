@@ -4,35 +4,50 @@
 
 #include "profile/inclusive.h"
 
+#include <string.h>
+
 #include "profile/stacks.h"
 
-/* Instructions of a host that are a row's, though no context shows it. */
+/* Costs of a host that are a row's, though no context shows it. */
 typedef struct {
     uint32_t host;
     uint32_t row;
-    uint32_t next; /* of the same host */
-    uint64_t instructions;
+    uint32_t next;   /* of the same host */
+    bool is_covered; /* the row is above the host on some stack, where it has these costs already */
+    bool is_uncovered; /* on some stack it is not */
 } Remainder;
 
 typedef struct {
     const Profile *profile;
     const InclusiveRows *rows;
-    InclusiveCost *costs;
-    InclusiveCost passed;
+    /* A sum has a figure for each event, and then the number of heap rows of each kind. */
+    uint32_t width;
+    uint64_t *sums; /* by row */
+    uint64_t passed[PROFILE_EVENT_LIMIT + PROFILE_HEAP_COUNT];
+    uint8_t *doubts;          /* by row */
     uint32_t *depths;         /* by row: how often it is on the stack */
     uint32_t *first_heap_row; /* by context */
     uint32_t *next_heap_row;
     uint32_t *first_recursion; /* by context: those whose caller and callee part there */
     uint32_t *next_recursion;
     TABLE(Remainder) remainders;
-    uint32_t *first_remainder; /* by host; those that may be counted twice are unlinked */
+    Columns remainder_costs;
+    uint32_t *first_remainder; /* by host; those that are both covered and not are unlinked */
 } Walk;
 
-static void add_remainder(Walk *walk, uint32_t host, uint32_t row, uint64_t instructions)
+static uint64_t *get_sum(const Walk *walk, uint32_t row)
 {
+    return walk->sums + (size_t)row * walk->width;
+}
+
+static void add_remainder(Walk *walk, uint32_t host, uint32_t row, const Columns *costs,
+                          uint32_t costs_row)
+{
+    if (!columns_has_costs(costs, costs_row))
+        return;
     const uint32_t known = walk->remainders.count;
     const uint32_t id = table_intern(&walk->remainders.any, &(Remainder){.host = host, .row = row});
-    walk->remainders.at[id].instructions += instructions;
+    columns_add_row(&walk->remainder_costs, id, costs, costs_row);
     if (id == known) {
         walk->remainders.at[id].next = walk->first_remainder[host];
         walk->first_remainder[host] = id;
@@ -51,46 +66,43 @@ static void find_remainders(Walk *walk)
 {
     const Profile *profile = walk->profile;
     g_autofree uint32_t *hosts = profile_scope_hosts(profile);
-    g_autofree uint64_t *unsplit = stacks_count_unsplit(profile);
+    g_auto(Columns) unsplit = stacks_count_unsplit(profile);
     for (uint32_t id = profile->scopes.count - 1; id > 0; id--) {
         const uint32_t parent = profile->scopes.at[id].parent;
-        if (parent && unsplit[id] && !is_within(walk, parent, walk->rows->of_scope[id]))
-            add_remainder(walk, hosts[id], walk->rows->of_scope[id], unsplit[id]);
+        if (parent && !is_within(walk, parent, walk->rows->of_scope[id]))
+            add_remainder(walk, hosts[id], walk->rows->of_scope[id], &unsplit, id);
     }
     for (uint32_t id = 1; walk->rows->of_line && id < profile->lines.count; id++) {
         const ProfileLine *line = &profile->lines.at[id];
         if (!is_within(walk, line->scope, walk->rows->of_line[id]))
-            add_remainder(walk, hosts[line->scope], walk->rows->of_line[id], line->instructions);
+            add_remainder(walk, hosts[line->scope], walk->rows->of_line[id], &profile->line_costs,
+                          id);
     }
-}
-
-static void add_costs(InclusiveCost *sum, const InclusiveCost *costs, uint64_t factor)
-{
-    for (int event = 0; event < PROFILE_STANDARD_EVENTS; event++)
-        sum->of[event] += factor * costs->of[event];
-    for (int heap = 0; heap < PROFILE_HEAP_COUNT; heap++)
-        sum->of_heap[heap] += factor * costs->of_heap[heap];
 }
 
 static void enter_row(Walk *walk, uint32_t row)
 {
+    uint64_t *sum = get_sum(walk, row);
     if (walk->depths[row]++ == 0)
-        add_costs(&walk->costs[row], &walk->passed, -1);
+        for (uint32_t index = 0; index < walk->width; index++)
+            sum[index] -= walk->passed[index];
 }
 
 static void leave_row(Walk *walk, uint32_t row)
 {
+    uint64_t *sum = get_sum(walk, row);
     if (--walk->depths[row] == 0)
-        add_costs(&walk->costs[row], &walk->passed, 1);
+        for (uint32_t index = 0; index < walk->width; index++)
+            sum[index] += walk->passed[index];
 }
 
-static void drop_covered_remainders(Walk *walk, uint32_t host)
+static void mark_remainders(Walk *walk, uint32_t host)
 {
     for (uint32_t *link = &walk->first_remainder[host]; *link;) {
         Remainder *remainder = &walk->remainders.at[*link];
-        if (walk->depths[remainder->row]) {
-            walk->costs[remainder->row].is_inexact |= remainder->instructions > 0;
-            remainder->instructions = 0;
+        *(walk->depths[remainder->row] ? &remainder->is_covered : &remainder->is_uncovered) = true;
+        if (remainder->is_covered && remainder->is_uncovered) {
+            walk->doubts[remainder->row] |= INCLUSIVE_UNSPLIT;
             *link = remainder->next;
         } else {
             link = &remainder->next;
@@ -111,7 +123,8 @@ static uint32_t find_fork(const Profile *profile, const ProfileRecursion *recurs
 
 static void doubt_row(const Walk *walk, uint32_t row)
 {
-    walk->costs[row].is_inexact |= walk->depths[row] == 0;
+    if (walk->depths[row] == 0)
+        walk->doubts[row] |= INCLUSIVE_FOLDED;
 }
 
 /* The call's costs went down one side of `fork`, and were spent on the other. */
@@ -136,17 +149,16 @@ static void enter_context(void *data, uint32_t id)
     const ProfileContext *context = &walk->profile->contexts.at[id];
     enter_row(walk, walk->rows->of_context[id]);
     if (context->kind == PROFILE_CALL)
-        drop_covered_remainders(walk, context->function);
+        mark_remainders(walk, context->function);
     for (uint32_t next = walk->first_recursion[id]; next; next = walk->next_recursion[next])
         doubt_recursion(walk, next, id);
-    walk->passed.of[PROFILE_IR] += context->instructions;
+    columns_sum_row(&walk->profile->context_costs, id, walk->passed);
     for (uint32_t next = walk->first_heap_row[id]; next; next = walk->next_heap_row[next]) {
         const ProfileHeapRow *heap_row = &walk->profile->heap.at[next];
         const uint32_t row = walk->rows->of_heap_row ? walk->rows->of_heap_row[next] : 0;
         enter_row(walk, row);
-        for (int event = 0; event < PROFILE_STANDARD_EVENTS; event++)
-            walk->passed.of[event] += heap_row->costs[event];
-        walk->passed.of_heap[heap_row->heap]++;
+        columns_sum_row(&walk->profile->heap_costs, next, walk->passed);
+        walk->passed[walk->profile->event_count + heap_row->heap]++;
         leave_row(walk, row);
     }
 }
@@ -157,7 +169,26 @@ static void leave_context(void *data, uint32_t id)
     leave_row(walk, walk->rows->of_context[id]);
 }
 
-InclusiveCost *inclusive_sum(const Profile *profile, const InclusiveRows *rows)
+/* Takes over the sums and the doubts. */
+static InclusiveCosts finish(const Walk *walk)
+{
+    for (uint32_t id = 1; id < walk->remainders.count; id++) {
+        const Remainder *remainder = &walk->remainders.at[id];
+        if (!remainder->is_covered)
+            columns_sum_row(&walk->remainder_costs, id, get_sum(walk, remainder->row));
+    }
+    const size_t events = walk->profile->event_count;
+    const InclusiveCosts costs = {walk->sums, g_new0(uint8_t, walk->rows->row_count), walk->doubts};
+    for (uint32_t row = 0; row < walk->rows->row_count; row++) {
+        const uint64_t *sum = get_sum(walk, row);
+        for (int heap = 0; heap < PROFILE_HEAP_COUNT; heap++)
+            costs.heaps[row] |= (sum[events + heap] > 0) << heap;
+        memmove(costs.costs + row * events, sum, events * sizeof *sum);
+    }
+    return costs;
+}
+
+InclusiveCosts inclusive_sum(const Profile *profile, const InclusiveRows *rows)
 {
     g_autofree uint32_t *depths = g_new0(uint32_t, rows->row_count);
     g_autofree uint32_t *first_heap_row = g_new0(uint32_t, profile->contexts.count);
@@ -175,10 +206,13 @@ InclusiveCost *inclusive_sum(const Profile *profile, const InclusiveRows *rows)
         first_recursion[fork] = id;
     }
 
+    const uint32_t width = profile->event_count + PROFILE_HEAP_COUNT;
     Walk walk = {
         .profile = profile,
         .rows = rows,
-        .costs = g_new0(InclusiveCost, rows->row_count),
+        .width = width,
+        .sums = g_new0(uint64_t, (size_t)rows->row_count * width),
+        .doubts = g_new0(uint8_t, rows->row_count),
         .depths = depths,
         .first_heap_row = first_heap_row,
         .next_heap_row = next_heap_row,
@@ -189,10 +223,28 @@ InclusiveCost *inclusive_sum(const Profile *profile, const InclusiveRows *rows)
     TABLE_INIT(walk.remainders, offsetof(Remainder, next));
     find_remainders(&walk);
     stacks_walk(profile, enter_context, leave_context, &walk);
-    for (uint32_t id = 1; id < walk.remainders.count; id++) {
-        const Remainder *remainder = &walk.remainders.at[id];
-        walk.costs[remainder->row].of[PROFILE_IR] += remainder->instructions;
-    }
+    const InclusiveCosts costs = finish(&walk);
     table_clear(&walk.remainders.any);
-    return walk.costs;
+    columns_clear(&walk.remainder_costs);
+    return costs;
+}
+
+void inclusive_clear(InclusiveCosts *costs)
+{
+    g_free(costs->costs);
+    g_free(costs->heaps);
+    g_free(costs->doubts);
+}
+
+const char *inclusive_explain(uint8_t doubts)
+{
+#define FOLDED "in a recursion, only real functions have exact inclusive costs"
+#define UNSPLIT                                                                                    \
+    "some of its code also runs in a function that it calls, and that function's lines are not "   \
+    "counted for each caller"
+    if (doubts == INCLUSIVE_FOLDED)
+        return FOLDED;
+    return doubts == INCLUSIVE_UNSPLIT ? UNSPLIT : FOLDED "; or " UNSPLIT;
+#undef UNSPLIT
+#undef FOLDED
 }

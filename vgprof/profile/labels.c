@@ -86,13 +86,14 @@ static const double least_hidden_share = 0.001;
 
 static void note_missing_symbols(const Profile *profile, GStrvBuilder *notes)
 {
-    g_autofree uint64_t *instructions = profile_host_instructions(profile);
+    g_auto(Columns) costs = profile_host_costs(profile);
     g_autofree uint64_t *hidden = g_new0(uint64_t, profile->objects.count);
     uint64_t total = 0;
     for (uint32_t id = 1; id < profile->functions.count; id++) {
-        total += instructions[id];
+        const uint64_t instructions = columns_get(&costs, PROFILE_IR, id);
+        total += instructions;
         if (profile->functions.at[id].flags & PROFILE_FUNCTION_UNNAMED)
-            hidden[profile->functions.at[id].object] += instructions[id];
+            hidden[profile->functions.at[id].object] += instructions;
     }
     for (uint32_t id = 1; id < profile->objects.count; id++) {
         const double share = total ? (double)hidden[id] / (double)total : 0;

@@ -17,3 +17,6 @@ bin_vgprof_SOURCES += vgprof/profile/table.c vgprof/profile/table.h
 bin_vgprof_SOURCES += vgprof/profile/check.c vgprof/profile/check.h
 bin_vgprof_SOURCES += vgprof/profile/flatten.c vgprof/profile/flatten.h
 bin_vgprof_SOURCES += vgprof/profile/hoist.c vgprof/profile/hoist.h
+bin_vgprof_SOURCES += vgprof/profile/event.c vgprof/profile/event.h
+bin_vgprof_SOURCES += vgprof/profile/columns.c vgprof/profile/columns.h
+bin_vgprof_SOURCES += vgprof/profile/derive.c vgprof/profile/derive.h

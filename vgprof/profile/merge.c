@@ -6,6 +6,22 @@
 /* Which of two figures that do not add up, such as the live bytes of two dumps, the sum keeps. */
 typedef enum { KEEP_BOTH, KEEP_OURS, KEEP_THEIRS } Keep;
 
+/* The heap rows of one process that have costs in an event that does not add up. They are listed
+ * so that a later dump can take their place without a search of the whole sum. */
+typedef struct {
+    uint32_t process;
+    uint32_t event;
+    uint64_t total;
+    GArray *rows; /* uint32_t */
+} Holding;
+
+struct Merge {
+    Profile *sum;
+    bool combines;
+    bool is_first_whole; /* the sum is the first profile as it came, and `holdings` is not made */
+    TABLE(Holding) holdings;
+};
+
 typedef struct {
     uint32_t id; /* in the sum */
     Keep live;
@@ -13,11 +29,12 @@ typedef struct {
     bool is_same_dump; /* as one that the sum has, though perhaps with other threads */
 } ProcessMatch;
 
-/* Each array gives the sum's id for an id of `other`. */
+/* The addition of one profile. Each array gives the sum's id for an id of `other`. */
 typedef struct {
+    Merge *merge;
     Profile *sum;
     const Profile *other;
-    bool combines; /* all processes are one */
+    uint32_t events[PROFILE_EVENT_LIMIT];
     uint32_t *files;
     uint32_t *locations;
     uint32_t *functions;
@@ -27,10 +44,7 @@ typedef struct {
 
 static bool is_empty(const Profile *profile)
 {
-    for (uint32_t event = 0; event < profile->event_count; event++)
-        if (profile->events[event].is_present)
-            return false;
-    return !profile->flat;
+    return !profile_code_events(profile) && !profile_heap_events(profile);
 }
 
 static bool have_same_events(const Profile *one, const Profile *other)
@@ -44,30 +58,40 @@ static bool have_same_events(const Profile *one, const Profile *other)
     return true;
 }
 
-static void adopt_events(Profile *sum, const Profile *other)
+static void merge_rep_costs(Profile *sum, const Profile *other)
 {
-    for (uint32_t id = 0; id < other->event_count; id++) {
-        const ProfileEvent *event = &other->events[id];
-        if (event->is_present)
-            profile_add_event(sum, event->name, event->description);
-        sum->events[id].unit = event->unit;
+    if (!profile_counts_alike(sum, other)) {
+        sum->rep_cost = PROFILE_REP_MIXED;
+        profile_add_note(sum, "%s", profile_unlike_counts_note);
+    } else if (other->events[PROFILE_IR].is_present) {
+        sum->rep_cost = other->rep_cost;
     }
-    if (other->flat)
+}
+
+static void merge_events(Merger *merger)
+{
+    Profile *sum = merger->sum;
+    const Profile *other = merger->other;
+    const bool is_first = is_empty(sum);
+    const EventSet ours = profile_code_events(sum) | profile_heap_events(sum);
+    EventSet theirs = 0;
+    merge_rep_costs(sum, other);
+    EVENT_FOR_EACH (event, profile_code_events(other) | profile_heap_events(other)) {
+        const uint32_t id = merger->events[event] = profile_add_event(sum, &other->events[event]);
+        sum->events[id].unknown_heaps |= other->events[event].unknown_heaps;
+        theirs |= EVENT_BIT(id);
+    }
+    EVENT_FOR_EACH (event, is_first ? 0 : ours ^ theirs)
+        sum->events[event].unknown_heaps = PROFILE_ALL_HEAPS;
+    if (is_first && other->flat)
         profile_make_flat(sum);
 }
 
-static void merge_events(Profile *sum, const Profile *other)
+static void merge_costs(const Merger *merger, Columns *sum, uint32_t row, const Columns *other,
+                        uint32_t other_row)
 {
-    if (is_empty(sum))
-        adopt_events(sum, other);
-    for (uint32_t id = 0; id < sum->event_count; id++) {
-        ProfileEvent *event = &sum->events[id];
-        event->unknown_heaps |= other->events[id].unknown_heaps;
-        if (event->is_present != other->events[id].is_present) {
-            event->is_present = true;
-            event->unknown_heaps = PROFILE_ALL_HEAPS;
-        }
-    }
+    EVENT_FOR_EACH (event, other->events)
+        columns_add(sum, merger->events[event], row, columns_get(other, event, other_row));
 }
 
 static uint32_t *merge_names(Profile *sum, Table *names, const Table *other_names)
@@ -146,8 +170,8 @@ static void merge_processes(Merger *merger)
     const ProfileProcess combined = {.command = "(combined processes)", .trigger = ""};
     merger->processes = g_new0(ProcessMatch, other->processes.count);
     for (uint32_t id = 1; id < other->processes.count; id++)
-        merger->processes[id] =
-            merge_process(merger->sum, merger->combines ? combined : other->processes.at[id]);
+        merger->processes[id] = merge_process(
+            merger->sum, merger->merge->combines ? combined : other->processes.at[id]);
 }
 
 static int compare_samples(const void *left, const void *right)
@@ -161,21 +185,26 @@ static int compare_samples(const void *left, const void *right)
     return (one->bytes > other->bytes) - (one->bytes < other->bytes);
 }
 
+/* Leaves the samples out of order, since sorting after each profile would take quadratic time. */
 static void merge_timelines(const Merger *merger)
 {
-    Profile *sum = merger->sum;
-    bool is_ordered = true;
     for (uint32_t id = 1; id < merger->other->timeline.count; id++) {
         ProfileSample sample = merger->other->timeline.at[id];
         sample.process = merger->processes[sample.process].id;
-        const uint32_t added = table_intern(&sum->timeline.any, &sample);
-        is_ordered &= compare_samples(&sum->timeline.at[added - 1], &sample) <= 0;
+        table_append(&merger->sum->timeline.any, &sample);
     }
-    if (!is_ordered) {
-        table_drop_index(&sum->timeline.any);
-        qsort(sum->timeline.at + 1, sum->timeline.count - 1, sizeof(ProfileSample),
-              compare_samples);
-    }
+}
+
+/* A sample that was in several profiles stays once. */
+static void order_timeline(Profile *sum)
+{
+    ProfileSample *samples = sum->timeline.at;
+    qsort(samples + 1, sum->timeline.count - 1, sizeof *samples, compare_samples);
+    uint32_t count = 1;
+    for (uint32_t id = 1; id < sum->timeline.count; id++)
+        if (compare_samples(&samples[count - 1], &samples[id]) != 0)
+            samples[count++] = samples[id];
+    sum->timeline.count = count;
 }
 
 static uint32_t merge_thread(const Merger *merger, uint32_t other_id)
@@ -184,7 +213,7 @@ static uint32_t merge_thread(const Merger *merger, uint32_t other_id)
     ProfileThread thread = merger->other->threads.at[other_id];
     thread.process = merger->processes[thread.process].id;
     thread.name = profile_intern_text(sum, thread.name);
-    if (merger->combines)
+    if (merger->merge->combines)
         thread.number = thread.kernel_id = 0;
     const uint32_t id = table_intern(&sum->threads.any, &thread);
     sum->threads.at[id].kernel_id = MAX(sum->threads.at[id].kernel_id, thread.kernel_id);
@@ -218,7 +247,7 @@ static void merge_contexts(Merger *merger)
         if (context.kind == PROFILE_ROOT && merged < known)
             note_repeated_root(merger, other->contexts.at[id].thread);
         sum->contexts.at[merged].calls += context.calls;
-        sum->contexts.at[merged].instructions += context.instructions;
+        merge_costs(merger, &sum->context_costs, merged, &other->context_costs, id);
     }
 
     for (uint32_t id = 1; id < other->recursions.count; id++) {
@@ -248,55 +277,111 @@ static void merge_lines(const Merger *merger)
         line.location = merger->locations[line.location];
         line.process = merger->processes[line.process].id;
         const uint32_t merged = table_intern(&sum->lines.any, &line);
-        sum->lines.at[merged].instructions += line.instructions;
+        merge_costs(merger, &sum->line_costs, merged, &other->line_costs, id);
     }
 }
 
-static void drop_superseded(ProfileHeapRow *row, const ProcessMatch *match, Keep winner)
+/* For each heap row, its process. Free with g_free. */
+static uint32_t *find_heap_processes(const Profile *profile)
 {
-    if (match->live == winner)
-        row->costs[PROFILE_CUR_B] = row->costs[PROFILE_CUR_BK] = 0;
-    if (match->peak == winner)
-        row->costs[PROFILE_PEAK_B] = row->costs[PROFILE_PEAK_BK] = 0;
+    g_autofree uint32_t *threads = profile_context_threads(profile);
+    uint32_t *processes = g_new0(uint32_t, profile->heap.count);
+    for (uint32_t id = 1; id < profile->heap.count; id++)
+        processes[id] = profile->threads.at[threads[profile->heap.at[id].context]].process;
+    return processes;
 }
 
-static void drop_our_superseded(const Merger *merger)
+/* The pointer lasts until the next call. */
+static Holding *find_holding(Merge *merge, uint32_t process, uint32_t event)
 {
-    Profile *sum = merger->sum;
-    g_autofree ProcessMatch *matches = g_new0(ProcessMatch, sum->processes.count);
-    bool any = false;
-    for (uint32_t id = 1; id < merger->other->processes.count; id++) {
-        const ProcessMatch *match = &merger->processes[id];
-        matches[match->id] = *match;
-        any |= match->live == KEEP_THEIRS || match->peak == KEEP_THEIRS;
-    }
-    if (!any)
+    const Holding key = {.process = process, .event = event};
+    Holding *holding = table_row(&merge->holdings.any, table_intern(&merge->holdings.any, &key));
+    if (!holding->rows)
+        holding->rows = g_array_new(FALSE, FALSE, sizeof(uint32_t));
+    return holding;
+}
+
+static void hold(Merge *merge, uint32_t process, uint32_t event, uint32_t row, uint64_t cost)
+{
+    if (!cost || merge->combines || merge->sum->events[event].merge == PROFILE_ADD)
         return;
-    g_autofree uint32_t *threads = profile_context_threads(sum);
-    for (uint32_t id = 1; id < sum->heap.count; id++) {
-        ProfileHeapRow *row = &sum->heap.at[id];
-        drop_superseded(row, &matches[sum->threads.at[threads[row->context]].process], KEEP_THEIRS);
-    }
+    Holding *holding = find_holding(merge, process, event);
+    holding->total += cost;
+    g_array_append_val(holding->rows, row);
+}
+
+static void hold_first_profile(Merge *merge)
+{
+    const Profile *sum = merge->sum;
+    g_autofree uint32_t *processes = find_heap_processes(sum);
+    EVENT_FOR_EACH (event, sum->heap_costs.events)
+        for (uint32_t id = 1; id < sum->heap.count; id++)
+            hold(merge, processes[id], event, id, columns_get(&sum->heap_costs, event, id));
+}
+
+static void drop_holding(Profile *sum, Holding *holding)
+{
+    for (guint index = 0; index < holding->rows->len; index++)
+        sum->heap_costs.of[holding->event].costs[g_array_index(holding->rows, uint32_t, index)] = 0;
+    g_array_set_size(holding->rows, 0);
+    holding->total = 0;
+}
+
+/* Decides between the sum's costs of a process and the other profile's, which add up to `total`.
+ * Drops the sum's if they lose, and returns whether the other's are to be added. */
+static bool supersede(const Merger *merger, const ProcessMatch *match, uint32_t event,
+                      uint64_t total)
+{
+    const ProfileMergeRule rule = merger->sum->events[event].merge;
+    if (rule == PROFILE_ADD || merger->merge->combines)
+        return true;
+    Holding *holding = find_holding(merger->merge, match->id, event);
+    Keep keep = rule == PROFILE_KEEP_HEAP_PEAK ? match->peak : match->live;
+    if (rule == PROFILE_KEEP_HIGHEST && keep != KEEP_BOTH && holding->total != total)
+        keep = keep_greater(holding->total, total);
+    if (keep == KEEP_THEIRS)
+        drop_holding(merger->sum, holding);
+    return keep != KEEP_OURS;
+}
+
+/* For each process of the other profile, the events whose costs are to be added. Free with g_free.
+ */
+static EventSet *choose_heap_costs(const Merger *merger, const uint32_t *processes)
+{
+    const Profile *other = merger->other;
+    g_auto(Columns) totals = {0};
+    for (uint32_t id = 1; id < other->heap.count; id++)
+        columns_add_row(&totals, processes[id], &other->heap_costs, id);
+    EventSet *chosen = g_new0(EventSet, other->processes.count);
+    EVENT_FOR_EACH (event, profile_heap_events(other))
+        for (uint32_t id = 1; id < other->processes.count; id++)
+            if (supersede(merger, &merger->processes[id], merger->events[event],
+                          columns_get(&totals, event, id)))
+                chosen[id] |= EVENT_BIT(event);
+    return chosen;
 }
 
 static void merge_heap(const Merger *merger)
 {
     Profile *sum = merger->sum;
     const Profile *other = merger->other;
-    drop_our_superseded(merger);
-
     g_autofree uint32_t *types = merge_names(sum, &sum->types.any, &other->types.any);
     g_autofree uint32_t *evidences = merge_names(sum, &sum->evidences.any, &other->evidences.any);
-    g_autofree uint32_t *threads = profile_context_threads(other);
+    g_autofree uint32_t *processes = find_heap_processes(other);
+    g_autofree EventSet *chosen = choose_heap_costs(merger, processes);
     for (uint32_t id = 1; id < other->heap.count; id++) {
         ProfileHeapRow row = other->heap.at[id];
-        const uint32_t process = other->threads.at[threads[row.context]].process;
-        drop_superseded(&row, &merger->processes[process], KEEP_OURS);
         row.context = merger->contexts[row.context];
         row.location = merger->locations[row.location];
         row.type = types[row.type];
         row.evidence = evidences[row.evidence];
-        profile_add_heap_row(sum, &row);
+        const uint32_t merged = profile_add_heap_row(sum, &row);
+        EVENT_FOR_EACH (event, chosen[processes[id]]) {
+            const uint64_t cost = columns_get(&other->heap_costs, event, id);
+            columns_add(&sum->heap_costs, merger->events[event], merged, cost);
+            hold(merger->merge, merger->processes[processes[id]].id, merger->events[event], merged,
+                 cost);
+        }
     }
 }
 
@@ -329,10 +414,14 @@ static void merge_flat(const Merger *merger)
     }
 }
 
-static void merge_all(Profile *sum, const Profile *other, bool combines)
+static void merge_all(Merge *merge, const Profile *other)
 {
-    Merger merger = {.sum = sum, .other = other, .combines = combines};
-    merge_events(sum, other);
+    Profile *sum = merge->sum;
+    if (merge->is_first_whole)
+        hold_first_profile(merge);
+    merge->is_first_whole = false;
+    Merger merger = {.merge = merge, .sum = sum, .other = other};
+    merge_events(&merger);
     g_free(merge_names(sum, &sum->notes.any, &other->notes.any));
     merge_code(&merger);
     merge_processes(&merger);
@@ -342,7 +431,7 @@ static void merge_all(Profile *sum, const Profile *other, bool combines)
         merge_contexts(&merger);
         merge_lines(&merger);
         merge_heap(&merger);
-        if (!combines)
+        if (!merge->combines)
             merge_timelines(&merger);
     }
     g_free(merger.files);
@@ -350,6 +439,21 @@ static void merge_all(Profile *sum, const Profile *other, bool combines)
     g_free(merger.functions);
     g_free(merger.contexts);
     g_free(merger.processes);
+}
+
+static const char *find_event_mismatch(const Profile *sum, const Profile *other)
+{
+    uint32_t count = sum->event_count;
+    for (uint32_t id = PROFILE_STANDARD_EVENTS; id < other->event_count; id++) {
+        const ProfileEvent *theirs = &other->events[id];
+        const int event = profile_find_event(sum, theirs->name);
+        if (event < 0 || strcmp(sum->events[event].name, theirs->name) != 0)
+            count++;
+        else if (sum->events[event].charge != theirs->charge ||
+                 sum->events[event].merge != theirs->merge)
+            return "one of its events has another meaning in the other profiles";
+    }
+    return count > PROFILE_EVENT_LIMIT ? "the sum would have too many events" : NULL;
 }
 
 static const char *find_mismatch(const Profile *sum, const Profile *other)
@@ -360,27 +464,49 @@ static const char *find_mismatch(const Profile *sum, const Profile *other)
         return "a profile with stacks cannot be added to one without";
     if (sum->flat && !have_same_events(sum, other))
         return "its events differ from those of the other profiles";
-    return NULL;
+    return find_event_mismatch(sum, other);
 }
 
-static bool merge(Profile *sum, const Profile *other, bool combines, GError **error)
+Merge *merge_new(bool combines)
 {
-    const char *mismatch = find_mismatch(sum, other);
+    Merge *merge = g_new(Merge, 1);
+    *merge = (Merge){.sum = profile_new(), .combines = combines};
+    TABLE_INIT(merge->holdings, offsetof(Holding, total));
+    return merge;
+}
+
+void merge_free(Merge *merge)
+{
+    for (uint32_t id = 1; id < merge->holdings.count; id++)
+        g_array_unref(merge->holdings.at[id].rows);
+    table_clear(&merge->holdings.any);
+    profile_free(merge->sum);
+    g_free(merge);
+}
+
+bool merge_add(Merge *merge, Profile *profile, GError **error)
+{
+    if (is_empty(merge->sum) && !merge->combines) {
+        profile_free(merge->sum);
+        merge->sum = profile;
+        merge->is_first_whole = true;
+        return true;
+    }
+    const char *mismatch = find_mismatch(merge->sum, profile);
     if (mismatch)
         g_set_error_literal(error, PROFILE_ERROR, PROFILE_ERROR_MISMATCH, mismatch);
-    else if (!is_empty(other))
-        merge_all(sum, other, combines);
+    else if (!is_empty(profile))
+        merge_all(merge, profile);
+    profile_free(profile);
     return !mismatch;
 }
 
-bool profile_merge(Profile *sum, const Profile *other, GError **error)
+Profile *merge_finish(Merge *merge)
 {
-    return merge(sum, other, false, error);
-}
-
-bool profile_merge_combining(Profile *sum, const Profile *other, GError **error)
-{
-    return merge(sum, other, true, error);
+    profile_drop_indexes(merge->sum);
+    if (!merge->is_first_whole)
+        order_timeline(merge->sum);
+    return g_steal_pointer(&merge->sum);
 }
 
 bool profile_has_whole_runs(const Profile *profile)

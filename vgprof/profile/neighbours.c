@@ -82,21 +82,22 @@ static void leave_context(void *data, uint32_t id)
     search->open_callee[contexts[contexts[id].parent].function] = search->outer_callee[id];
 }
 
-/* Instructions that the contexts left with a host, and that its lines show to be an inlined body's.
+/* Costs that the contexts left with a host, and that its lines show to be an inlined body's.
  */
-static void add_unsplit(Search *search)
+static void add_unsplit(Search *search, uint32_t event)
 {
     const ProfileScope *scopes = search->profile->scopes.at;
-    g_autofree uint64_t *unsplit = stacks_count_unsplit(search->profile);
+    g_auto(Columns) unsplit = stacks_count_unsplit(search->profile);
     for (uint32_t id = 1; id < search->profile->scopes.count; id++) {
         const Edge edge = {scopes[scopes[id].parent].function, scopes[id].function,
                            scopes[id].location, .is_inlined = true};
-        if (scopes[id].parent && unsplit[id])
-            add_edge(search, &edge, edge.caller == edge.callee ? 0 : unsplit[id]);
+        const uint64_t cost = columns_get(&unsplit, event, id);
+        if (scopes[id].parent && cost)
+            add_edge(search, &edge, edge.caller == edge.callee ? 0 : cost);
     }
 }
 
-static void search_stacks(Search *search, ProfileEventId event)
+static void search_stacks(Search *search, uint32_t event)
 {
     const Profile *profile = search->profile;
     g_autofree uint64_t *inclusive = profile_context_costs(profile, event, true);
@@ -114,8 +115,8 @@ static void search_stacks(Search *search, ProfileEventId event)
                            recursion->calls, .is_called = true};
         add_edge(search, &edge, 0);
     }
-    if (event == PROFILE_IR)
-        add_unsplit(search);
+    if (profile_is_code_event(profile, event))
+        add_unsplit(search, event);
 }
 
 static void search_arcs(Search *search, uint32_t event)

@@ -5,23 +5,10 @@
 
 G_DEFINE_QUARK(vgprof_profile_error, profile_error)
 
-static const ProfileEvent standard_events[PROFILE_STANDARD_EVENTS] = {
-#define EVENT(id, event_name, event_unit, text)                                                    \
-    [id] = {.name = (event_name), .description = (text), .unit = (event_unit)}
-    EVENT(PROFILE_IR, "Ir", PROFILE_INSTRUCTIONS, "Instructions executed"),
-    EVENT(PROFILE_TOT_B, "totB", PROFILE_BYTES, "Bytes allocated"),
-    EVENT(PROFILE_TOT_BK, "totBk", PROFILE_COUNT, "Blocks allocated"),
-    EVENT(PROFILE_CUR_B, "curB", PROFILE_BYTES, "Bytes still live"),
-    EVENT(PROFILE_CUR_BK, "curBk", PROFILE_COUNT, "Blocks still live"),
-    EVENT(PROFILE_TOT_FD_B, "totFdB", PROFILE_BYTES, "Bytes freed"),
-    EVENT(PROFILE_TOT_FD_BK, "totFdBk", PROFILE_COUNT, "Blocks freed"),
-    EVENT(PROFILE_PEAK_B, "peakB", PROFILE_BYTES, "Bytes live at the peak"),
-    EVENT(PROFILE_PEAK_BK, "peakBk", PROFILE_COUNT, "Blocks live at the peak"),
-    EVENT(PROFILE_TMP_BK, "tmpBk", PROFILE_COUNT, "Temporary blocks"),
-    EVENT(PROFILE_ALLOC_IR, "allocIr", PROFILE_INSTRUCTIONS, "Instructions in allocators"),
-    EVENT(PROFILE_RD_B, "rdB", PROFILE_BYTES, "Bytes read in blocks"),
-    EVENT(PROFILE_WR_B, "wrB", PROFILE_BYTES, "Bytes written in blocks"),
-#undef EVENT
+const char *const profile_rep_cost_names[PROFILE_REP_COSTS] = {
+    [PROFILE_REP_BY_ITERATION] = "iteration",
+    [PROFILE_REP_BY_VECTOR] = "vector",
+    [PROFILE_REP_MIXED] = "mixed",
 };
 
 #define KEY_THROUGH(Row, last) (offsetof(Row, last) + sizeof(((Row *)NULL)->last))
@@ -48,7 +35,7 @@ bool profile_refuse(GError **error, const char *format, ...)
 Profile *profile_new(void)
 {
     Profile *profile = g_new0(Profile, 1);
-    memcpy(profile->events, standard_events, sizeof standard_events);
+    memcpy(profile->events, event_table, PROFILE_STANDARD_EVENTS * sizeof *event_table);
     profile->event_count = PROFILE_STANDARD_EVENTS;
     profile->text = g_string_chunk_new(1 << 16);
 
@@ -77,6 +64,9 @@ void profile_free(Profile *profile)
     Table *tables[] = ALL_TABLES(profile);
     for (size_t index = 0; index < G_N_ELEMENTS(tables); index++)
         table_clear(tables[index]);
+    columns_clear(&profile->context_costs);
+    columns_clear(&profile->line_costs);
+    columns_clear(&profile->heap_costs);
     profile_flat_free(profile->flat);
     g_string_chunk_free(profile->text);
     g_free(profile);
@@ -101,11 +91,13 @@ static void adopt_texts(Profile *profile, Table *table, size_t offset)
 Profile *profile_new_like(const Profile *source)
 {
     Profile *profile = profile_new();
+    profile->rep_cost = source->rep_cost;
     profile->event_count = source->event_count;
     for (uint32_t event = 0; event < source->event_count; event++) {
         ProfileEvent *copy = &profile->events[event];
         *copy = source->events[event];
         copy->name = profile_intern_text(profile, copy->name);
+        copy->label = profile_intern_text(profile, copy->label);
         copy->description = profile_intern_text(profile, copy->description);
     }
 
@@ -183,12 +175,10 @@ void profile_add_note(Profile *profile, const char *format, ...)
     profile_intern_name(profile, &profile->notes.any, note);
 }
 
-void profile_add_heap_row(Profile *profile, const ProfileHeapRow *row)
+uint32_t profile_add_heap_row(Profile *profile, const ProfileHeapRow *row)
 {
     const uint32_t id = table_intern(&profile->heap.any, row);
     ProfileHeapRow *sum = &profile->heap.at[id];
-    for (int event = 0; event < PROFILE_STANDARD_EVENTS; event++)
-        sum->costs[event] += row->costs[event];
     sum->lifetimes += row->lifetimes;
     sum->untouched_blocks += row->untouched_blocks;
     sum->untouched_bytes += row->untouched_bytes;
@@ -198,29 +188,34 @@ void profile_add_heap_row(Profile *profile, const ProfileHeapRow *row)
         sum->smallest = sum->largest ? MIN(sum->smallest, row->smallest) : row->smallest;
         sum->largest = MAX(sum->largest, row->largest);
     }
+    return id;
 }
 
-bool profile_is_event_name(const char *name)
+static ProfileEvent describe_event(Profile *profile, const ProfileEvent *event)
 {
-    for (const char *at = name; *at; at++)
-        if (!g_ascii_isgraph(*at))
-            return false;
-    return *name;
+    const ProfileEvent *known = event_find(event->name);
+    if (known)
+        return *known;
+    return (ProfileEvent){
+        .name = profile_intern_text(profile, event->name),
+        .label = profile_intern_text(profile, event->label ? event->label : event->name),
+        .description =
+            profile_intern_text(profile, event->description ? event->description : event->name),
+        .unit = event->unit,
+        .charge = event->charge,
+        .merge = event->merge,
+    };
 }
 
-int profile_add_event(Profile *profile, const char *name, const char *description)
+int profile_add_event(Profile *profile, const ProfileEvent *event)
 {
     uint32_t id = 0;
-    while (id < profile->event_count && strcmp(profile->events[id].name, name) != 0)
+    while (id < profile->event_count && strcmp(profile->events[id].name, event->name) != 0)
         id++;
     if (id == PROFILE_EVENT_LIMIT)
         return -1;
-    if (id == profile->event_count) {
-        profile->events[profile->event_count++] = (ProfileEvent){
-            .name = profile_intern_text(profile, name),
-            .description = profile_intern_text(profile, description ? description : name),
-        };
-    }
+    if (id == profile->event_count)
+        profile->events[profile->event_count++] = describe_event(profile, event);
     profile->events[id].is_present = true;
     return (int)id;
 }
@@ -236,6 +231,36 @@ int profile_find_event(const Profile *profile, const char *name)
     }
     return found;
 }
+
+static EventSet list_events(const Profile *profile, bool of_code)
+{
+    EventSet events = 0;
+    for (uint32_t id = 0; id < profile->event_count; id++)
+        if (profile->events[id].is_present && profile_is_code_event(profile, id) == of_code)
+            events |= EVENT_BIT(id);
+    return events;
+}
+
+EventSet profile_code_events(const Profile *profile)
+{
+    return list_events(profile, true);
+}
+
+EventSet profile_heap_events(const Profile *profile)
+{
+    return list_events(profile, false);
+}
+
+bool profile_counts_alike(const Profile *one, const Profile *other)
+{
+    return !one->events[PROFILE_IR].is_present || !other->events[PROFILE_IR].is_present ||
+           (one->rep_cost == other->rep_cost && one->rep_cost != PROFILE_REP_MIXED);
+}
+
+const char profile_unlike_counts_note[] =
+    "The profiles count rep instructions, as in memset and memcpy, in different ways, so their "
+    "instructions do not go together. --rep-cost=iteration counts as callgrind and vgprof 0.1.0 "
+    "do.";
 
 void profile_make_flat(Profile *profile)
 {

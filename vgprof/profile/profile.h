@@ -5,7 +5,8 @@
  * stored once, so equal texts of one profile are equal pointers.
  *
  * A profile has one of two shapes. One with stacks has `contexts`, `recursions`, `heap` and
- * `lines`. A flat one, read from a plain callgrind file or a trace.log, has `flat` instead. */
+ * `lines`, whose costs are in columns beside them (see columns.h). A flat one, read from a plain
+ * callgrind file or a trace.log, has `flat` instead. */
 #ifndef VGPROF_PROFILE_PROFILE_H
 #define VGPROF_PROFILE_PROFILE_H
 
@@ -13,30 +14,8 @@
 #include <stdbool.h>
 #include <stdint.h>
 
+#include "profile/columns.h"
 #include "profile/table.h"
-
-/* ---- Events ---- */
-
-/* These have the same index in every profile. A flat profile's other events follow them. */
-typedef enum {
-    PROFILE_IR,
-    PROFILE_TOT_B,
-    PROFILE_TOT_BK,
-    PROFILE_CUR_B,
-    PROFILE_CUR_BK,
-    PROFILE_TOT_FD_B,
-    PROFILE_TOT_FD_BK,
-    PROFILE_PEAK_B,
-    PROFILE_PEAK_BK,
-    PROFILE_TMP_BK,
-    PROFILE_ALLOC_IR,
-    PROFILE_RD_B,
-    PROFILE_WR_B,
-    PROFILE_STANDARD_EVENTS,
-    PROFILE_EVENT_LIMIT = 64,
-} ProfileEventId;
-
-typedef enum { PROFILE_COUNT, PROFILE_BYTES, PROFILE_INSTRUCTIONS } ProfileUnit;
 
 typedef enum {
     PROFILE_HEAP_C,
@@ -46,15 +25,16 @@ typedef enum {
 } ProfileHeapKind;
 enum { PROFILE_ALL_HEAPS = (1 << PROFILE_HEAP_COUNT) - 1 };
 
-typedef struct {
-    const char *name; /* "totB" */
-    const char *description;
-    ProfileUnit unit;
-    bool is_present; /* if not, as for rdB without --access=yes, it is not shown at all */
-    /* A bit (1 << ProfileHeapKind) for each heap whose share of this event could not be measured.
-     * Rows of such a heap hold 0, and a figure that would cover them is shown as unknown. */
-    uint8_t unknown_heaps;
-} ProfileEvent;
+/* How an instruction with a `rep` prefix was counted. */
+typedef enum {
+    PROFILE_REP_BY_ITERATION, /* as callgrind and cachegrind do, and vgprof 0.1.0 */
+    PROFILE_REP_BY_VECTOR,    /* 1, plus 1 for each 32 bytes */
+    PROFILE_REP_MIXED,        /* in a sum of profiles of both kinds */
+    PROFILE_REP_COSTS,
+} ProfileRepCost;
+
+/* "iteration", "vector" and "mixed". */
+extern const char *const profile_rep_cost_names[PROFILE_REP_COSTS];
 
 /* ---- Code ---- */
 
@@ -89,7 +69,8 @@ typedef enum {
     /* Only in a digest (see digest.h): what the contexts said of the function. */
     PROFILE_FUNCTION_NEVER_CALLED = 1 << 16,
     PROFILE_FUNCTION_INLINED = 1 << 17,
-    PROFILE_FUNCTION_INEXACT = 1 << 18,
+    PROFILE_FUNCTION_FOLDED = 1 << 18,
+    PROFILE_FUNCTION_UNSPLIT = 1 << 19,
 } ProfileFunctionFlag;
 
 /* A function of the source: its inlined and out-of-line copies in one object are one. */
@@ -140,7 +121,10 @@ typedef enum {
 
 /* A frame on a stack. A parent comes before its children. Siblings may have the same function,
  * called from different lines. A function may be on a stack more than once: its inclusive cost is
- * that of the subtrees of its outermost contexts. */
+ * that of the subtrees of its outermost contexts.
+ *
+ * Its costs are its own. A real frame also holds those of its inlined bodies, unless they could be
+ * split exactly; `lines` has them in any case. */
 typedef struct {
     uint32_t parent;
     uint32_t function;
@@ -150,9 +134,6 @@ typedef struct {
     };
     uint32_t kind; /* ProfileContextKind */
     uint64_t calls;
-    /* Its own. A real frame also holds those of its inlined bodies, unless they could be split
-     * exactly; `lines` has them in any case. */
-    uint64_t instructions;
 } ProfileContext;
 
 /* Calls to a function that was on the stack already. They have no cost of their own, and are not
@@ -164,7 +145,7 @@ typedef struct {
     uint64_t calls;
 } ProfileRecursion;
 
-/* ---- Instructions by line ---- */
+/* ---- Costs by line ---- */
 
 /* A function's own body, or a body inlined into another scope, which comes before it. */
 typedef struct {
@@ -173,13 +154,12 @@ typedef struct {
     uint32_t location; /* of the inlined call */
 } ProfileScope;
 
-/* Over all contexts and threads of a process. The lines of a host add up to the instructions of its
+/* Over all contexts and threads of a process. The lines of a host add up to the costs of its
  * contexts and their inlined ones; those with no known line are at line 0. */
 typedef struct {
     uint32_t scope;
     uint32_t location;
     uint32_t process;
-    uint64_t instructions;
 } ProfileLine;
 
 /* ---- The heap ---- */
@@ -196,7 +176,6 @@ typedef struct {
     uint8_t heap;       /* ProfileHeapKind */
     uint8_t size_class; /* PROFILE_NO_SIZE in a row that has only allocIr for several classes */
     uint16_t is_resize; /* the blocks took the place of others, as by realloc */
-    uint64_t costs[PROFILE_STANDARD_EVENTS]; /* by ProfileEventId; Ir is 0 */
     uint64_t lifetimes; /* of the totBk blocks, in instructions, summed; unknown where curB is */
     uint64_t untouched_blocks; /* never read or written; known where rdB is */
     uint64_t untouched_bytes;  /* of any block */
@@ -253,6 +232,7 @@ typedef struct {
 typedef struct Profile {
     ProfileEvent events[PROFILE_EVENT_LIMIT];
     uint32_t event_count; /* at least PROFILE_STANDARD_EVENTS */
+    ProfileRepCost rep_cost;
 
     TABLE(const char *) files;
     TABLE(const char *) types;
@@ -270,6 +250,10 @@ typedef struct Profile {
     TABLE(ProfileScope) scopes;
     TABLE(ProfileLine) lines;
     TABLE(ProfileHeapRow) heap;
+    /* By the ids of those tables. The first two have the events of code, and the last the rest. */
+    Columns context_costs;
+    Columns line_costs;
+    Columns heap_costs;
 
     ProfileFlat *flat; /* NULL if it has stacks */
     GStringChunk *text;
@@ -310,14 +294,13 @@ uint32_t profile_intern_location(Profile *profile, uint32_t file, uint32_t line)
 /* Copies the name, and adds the flags to those that the function has. */
 uint32_t profile_intern_function(Profile *profile, const ProfileFunction *function);
 void profile_add_note(Profile *profile, const char *format, ...) G_GNUC_PRINTF(2, 3);
-/* Adds the figures of `row` to the row with its key. */
-void profile_add_heap_row(Profile *profile, const ProfileHeapRow *row);
+/* Adds the figures of `row` to the row with its key, and returns that row's id, for its costs. */
+uint32_t profile_add_heap_row(Profile *profile, const ProfileHeapRow *row);
 
-/* Whether `name` is one word of printable ASCII. */
-bool profile_is_event_name(const char *name);
-/* Makes the event of that name present and returns its index, or -1 if there are too many. A flat
- * profile gets all its events before profile_make_flat. */
-int profile_add_event(Profile *profile, const char *name, const char *description);
+/* Makes the event with the name of `event` present and returns its index, or -1 if there are too
+ * many. The rest of `event` counts only if the table of events lacks that name; its label and
+ * description may be NULL. A flat profile gets all its events before profile_make_flat. */
+int profile_add_event(Profile *profile, const ProfileEvent *event);
 void profile_make_flat(Profile *profile);
 
 /* An empty graph whose rows have `event_count` costs. */
@@ -339,6 +322,20 @@ const ProfileFlatTotal *profile_flat_total(const ProfileFlat *flat, uint32_t id)
 /* The index of the present event with that name in any letter case, or -1. */
 int profile_find_event(const Profile *profile, const char *name);
 
+/* The present events that are charged to code; those that are charged to blocks. */
+EventSet profile_code_events(const Profile *profile);
+EventSet profile_heap_events(const Profile *profile);
+
+static inline bool profile_is_code_event(const Profile *profile, uint32_t event)
+{
+    return profile->events[event].charge == PROFILE_TO_CODE;
+}
+
+/* Whether the instructions of the two can be added or compared: they counted `rep` in one way. */
+bool profile_counts_alike(const Profile *one, const Profile *other);
+/* The sentences that say that they cannot. */
+extern const char profile_unlike_counts_note[];
+
 /* Adds the profile's `event_count` costs to `sum`. Returns false if one overflows. */
 bool profile_add_costs(const Profile *profile, uint64_t *sum, const uint64_t *costs);
 
@@ -348,9 +345,9 @@ ProfileCosts profile_sum_costs(const Profile *profile);
 /* The least whole number that is at least `share`, from 0 to 1, of `total`. */
 uint64_t profile_find_share(uint64_t total, double share);
 
-/* For each context, its own cost in a standard event, or with `inclusive` that of its subtree.
+/* For each context, its own cost in an event, or with `inclusive` that of its subtree.
  * Free with g_free. */
-uint64_t *profile_context_costs(const Profile *profile, ProfileEventId event, bool inclusive);
+uint64_t *profile_context_costs(const Profile *profile, uint32_t event, bool inclusive);
 
 /* For each context, its thread. Free with g_free. */
 uint32_t *profile_context_threads(const Profile *profile);
@@ -363,9 +360,9 @@ uint32_t *profile_context_hosts(const Profile *profile);
 /* For each scope, the function that it is, or is inlined into. Free with g_free. */
 uint32_t *profile_scope_hosts(const Profile *profile);
 
-/* For each function, the instructions of its real frames and of the frames inlined into them, which
- * is what its lines add up to. Free with g_free. */
-uint64_t *profile_host_instructions(const Profile *profile);
+/* For each function, the costs of its real frames and of the frames inlined into them, which is
+ * what its lines add up to. */
+Columns profile_host_costs(const Profile *profile);
 
 /* For each function, its claim to a name that others have too. The one with the highest is the one
  * that people mean by it, such as libc's malloc and not the loader's. Free with g_free. */

@@ -61,18 +61,15 @@ StackPlace stacks_find_site(const Profile *profile, const uint32_t *user_calls, 
     return (StackPlace){profile->contexts.at[callee->parent].function, callee->location};
 }
 
-uint64_t *stacks_count_unsplit(const Profile *profile)
+Columns stacks_count_unsplit(const Profile *profile)
 {
-    uint64_t *unsplit = g_new0(uint64_t, profile->scopes.count);
-    bool has_inlining = false;
+    Columns unsplit = {0};
     for (uint32_t id = 1; id < profile->lines.count; id++) {
-        const ProfileLine *line = &profile->lines.at[id];
-        if (profile->scopes.at[line->scope].parent) {
-            unsplit[line->scope] += line->instructions;
-            has_inlining = true;
-        }
+        const uint32_t scope = profile->lines.at[id].scope;
+        if (profile->scopes.at[scope].parent)
+            columns_add_row(&unsplit, scope, &profile->line_costs, id);
     }
-    if (!has_inlining)
+    if (!unsplit.events)
         return unsplit;
 
     Table scopes;
@@ -90,25 +87,28 @@ uint64_t *stacks_count_unsplit(const Profile *profile)
         if (outer)
             scope_of[id] =
                 table_find(&scopes, &(ProfileScope){outer, context->function, context->location});
-        unsplit[scope_of[id]] -= MIN(unsplit[scope_of[id]], context->instructions);
+        EVENT_FOR_EACH (event, unsplit.events)
+            columns_add(&unsplit, event, scope_of[id],
+                        -MIN(columns_get(&unsplit, event, scope_of[id]),
+                             columns_get(&profile->context_costs, event, id)));
     }
     table_clear(&scopes);
     for (uint32_t id = profile->scopes.count - 1; id > 0; id--)
-        unsplit[profile->scopes.at[id].parent] += unsplit[id];
+        columns_add_row(&unsplit, profile->scopes.at[id].parent, &unsplit, id);
     return unsplit;
 }
 
-uint64_t stacks_find_unknown_events(const Profile *profile, uint8_t heaps)
+EventSet stacks_find_unknown_events(const Profile *profile, uint8_t heaps)
 {
     /* A heap whose allocations were not seen could have had rows on any stack, and so could the
      * frees that were not seen. */
     heaps |= profile->events[PROFILE_TOT_B].unknown_heaps;
-    uint64_t unknown = 0;
+    EventSet unknown = 0;
     for (uint32_t event = 0; event < profile->event_count; event++) {
-        const bool is_anywhere = event == PROFILE_IR || event == PROFILE_TOT_FD_B ||
-                                 event == PROFILE_TOT_FD_BK || profile->flat;
+        const bool is_anywhere =
+            profile->events[event].charge != PROFILE_TO_ALLOCATION || profile->flat;
         if (profile->events[event].unknown_heaps & (is_anywhere ? PROFILE_ALL_HEAPS : heaps))
-            unknown |= UINT64_C(1) << event;
+            unknown |= EVENT_BIT(event);
     }
     return unknown;
 }

@@ -35,12 +35,12 @@ uint32_t *stacks_find_user_calls(const Profile *profile);
 StackPlace stacks_find_site(const Profile *profile, const uint32_t *user_calls, uint32_t context,
                             uint32_t location);
 
-/* For each inlined scope, the instructions in it and in the scopes within it that the contexts left
+/* For each inlined scope, the costs in it and in the scopes within it that the contexts left
  * with the host. */
-uint64_t *stacks_count_unsplit(const Profile *profile);
+Columns stacks_count_unsplit(const Profile *profile);
 
-/* A bit for each event whose figure is unknown in a cost that covers heap rows of `heaps`, which
- * has a bit for each ProfileHeapKind. */
-uint64_t stacks_find_unknown_events(const Profile *profile, uint8_t heaps);
+/* The events whose figure is unknown in a cost that covers heap rows of `heaps`, which has a bit
+ * for each ProfileHeapKind. */
+EventSet stacks_find_unknown_events(const Profile *profile, uint8_t heaps);
 
 #endif

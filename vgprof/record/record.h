@@ -11,14 +11,17 @@
  *
  * The tree comes in one or more *segments*, since the collector empties its memory whenever it
  * reaches its budget. RECORD_SEGMENT starts one; nodes and origins are numbered within it. The
- * same context may be in many segments, and its figures add up. */
+ * same context may be in many segments, and its figures add up.
+ *
+ * Nodes, stretches and tallies hold the costs that every run has. Any other event is a *column*,
+ * which the record names, and whose costs come in chunks of their own: see RecordCost. */
 #ifndef VGPROF_RECORD_RECORD_H
 #define VGPROF_RECORD_RECORD_H
 
 #include <stdint.h>
 
 #define RECORD_MAGIC "vgprofRW"
-enum { RECORD_VERSION = 1, RECORD_ALIGNMENT = 8 };
+enum { RECORD_VERSION = 2, RECORD_ALIGNMENT = 8 };
 
 typedef struct {
     char magic[8];
@@ -28,26 +31,31 @@ typedef struct {
 /* "Many" chunks hold an array, which the next chunk of that kind continues. Text has a final NUL.
  */
 typedef enum {
-    RECORD_PROCESS = 1, /* one RecordProcess */
-    RECORD_OUTPUT,      /* text: the absolute path of the profile to write */
-    RECORD_ARGUMENT,    /* text: one word of the command line, the program first */
-    RECORD_TRIGGER,     /* text: why this dump was made, in callgrind's words */
-    RECORD_ALLOC_FN,    /* text: one pattern of --alloc-fn */
-    RECORD_NOTE,        /* text: a sentence that the profile's reader must see */
-    RECORD_OBJECT,      /* one RecordObject, its path, and the path of its debug file or "" */
-    RECORD_FUNCTION,    /* one RecordFunction and its mangled symbol or "" */
-    RECORD_THREAD,      /* one RecordThread and its name or "" */
-    RECORD_TYPE_NAME,   /* one RecordTypeName and its text */
-    RECORD_SITES,       /* many RecordSite */
-    RECORD_STRETCHES,   /* many RecordStretch */
-    RECORD_SEGMENT,     /* empty */
-    RECORD_NODES,       /* many RecordNode */
-    RECORD_ORIGINS,     /* many RecordOrigin */
-    RECORD_TALLIES,     /* many RecordTally */
-    RECORD_TIMELINE,    /* many RecordSample */
-    RECORD_TRACE_CALLS, /* a block of trace_event.h with no heap events */
-    RECORD_TRACE_MIXED, /* one with some, which refer to the next segment */
-    RECORD_END,         /* empty */
+    RECORD_PROCESS = 1,   /* one RecordProcess */
+    RECORD_OUTPUT,        /* text: the absolute path of the profile to write */
+    RECORD_ARGUMENT,      /* text: one word of the command line, the program first */
+    RECORD_TRIGGER,       /* text: why this dump was made, in callgrind's words */
+    RECORD_ALLOC_FN,      /* text: one pattern of --alloc-fn */
+    RECORD_NOTE,          /* text: a sentence that the profile's reader must see */
+    RECORD_OBJECT,        /* one RecordObject, its path, and the path of its debug file or "" */
+    RECORD_FUNCTION,      /* one RecordFunction and its mangled symbol or "" */
+    RECORD_THREAD,        /* one RecordThread and its name or "" */
+    RECORD_TYPE_NAME,     /* one RecordTypeName and its text */
+    RECORD_SITES,         /* many RecordSite */
+    RECORD_STRETCHES,     /* many RecordStretch */
+    RECORD_SEGMENT,       /* empty */
+    RECORD_NODES,         /* many RecordNode */
+    RECORD_ORIGINS,       /* many RecordOrigin */
+    RECORD_TALLIES,       /* many RecordTally */
+    RECORD_TIMELINE,      /* many RecordSample */
+    RECORD_TRACE_CALLS,   /* a block of trace_event.h with no heap events */
+    RECORD_TRACE_MIXED,   /* one with some, which refer to the next segment */
+    RECORD_CODE_EVENT,    /* text: the name of the next column of nodes and stretches */
+    RECORD_HEAP_EVENT,    /* text: the name of the next column of tallies */
+    RECORD_NODE_COSTS,    /* many RecordCost, in a segment */
+    RECORD_STRETCH_COSTS, /* many RecordCost */
+    RECORD_TALLY_COSTS,   /* many RecordCost, in a segment, in the order of their tallies */
+    RECORD_END,           /* empty */
 } RecordKind;
 
 typedef struct {
@@ -62,9 +70,10 @@ typedef enum {
     RECORD_SAW_GC = 1 << 1,            /* some object defines D's collector */
     RECORD_GC_DEATHS_UNKNOWN = 1 << 2, /* so live bytes and the peak are unknown for the GC heap */
     RECORD_ACCESS = 1 << 3,            /* --access=yes: bytes read and written are known */
-    RECORD_SAW_GC_SWEEP = 1 << 4, /* some object defines the sweep that the collector follows */
-    RECORD_SAW_D = 1 << 5,        /* some object has D modules, even if it is stripped */
-    RECORD_TRACED = 1 << 6,       /* a trace is to be written, even if it has no events */
+    RECORD_SAW_GC_SWEEP = 1 << 4,  /* some object defines the sweep that the collector follows */
+    RECORD_SAW_D = 1 << 5,         /* some object has D modules, even if it is stripped */
+    RECORD_TRACED = 1 << 6,        /* a trace is to be written, even if it has no events */
+    RECORD_REP_BY_VECTOR = 1 << 7, /* --rep-cost=vector */
 } RecordProcessFlag;
 
 typedef struct {
@@ -85,6 +94,18 @@ typedef struct {
     uint32_t kernel_id;
     uint32_t number; /* 1 for the first thread; never reused */
 } RecordThread;
+
+/* ---- Columns ---- */
+
+/* A cost of one node, stretch or tally in one column. Costs add up, and what has none is 0. As with
+ * instructions, a function's nodes hold at least what its stretches hold. A tally's cost goes to
+ * its allocating or its freeing stack, as the table in profile/event.c says. */
+typedef struct {
+    uint32_t entry;       /* numbered from 1: nodes and tallies within their segment */
+    uint16_t column;      /* numbered from 1, those of code and those of the heap apart */
+    uint16_t instruction; /* in a stretch, from 0 */
+    uint64_t cost;
+} RecordCost;
 
 /* ---- Code ---- */
 

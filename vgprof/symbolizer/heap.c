@@ -1,7 +1,5 @@
 #include "symbolizer/heap.h"
 
-#include <string.h>
-
 #include "profile/short_name.h"
 #include "symbolizer/d_typing.h"
 #include "symbolizer/typing.h"
@@ -21,6 +19,7 @@ typedef struct {
 struct Heap {
     Profile *profile;
     const RawRecord *raw;
+    const uint32_t *events; /* by the record's columns */
     Typing *typing;
     DTyping *d_typing;
     GPtrArray *patterns;
@@ -35,6 +34,7 @@ Heap *heap_new(Naming *naming)
     *heap = (Heap){
         .profile = naming->profile,
         .raw = naming->raw,
+        .events = naming->heap_events,
         .typing = typing_new(naming),
         .d_typing = d_typing_new(naming->raw, naming->profile),
         .patterns = g_ptr_array_new_with_free_func((GDestroyNotify)g_pattern_spec_free),
@@ -125,29 +125,39 @@ static void note_blocks(AllocatorCall *call, const ProfileHeapRow *row)
     call->is_resize |= row->is_resize;
 }
 
-static void add_row(Heap *heap, uint32_t context, ProfileHeapRow *row)
+/* Adds those of `costs` that have that charge, if there are any. */
+static void add_row(Heap *heap, uint32_t context, ProfileHeapRow row, const ProfileCosts *costs,
+                    ProfileCharge charge)
 {
-    static const uint64_t no_costs[PROFILE_STANDARD_EVENTS];
-    if (memcmp(row->costs, no_costs, sizeof no_costs) == 0)
+    Profile *profile = heap->profile;
+    EventSet events = 0;
+    for (uint32_t event = 0; event < profile->event_count; event++)
+        if (costs->of[event] && profile->events[event].is_present &&
+            profile->events[event].charge == charge)
+            events |= EVENT_BIT(event);
+    if (!events)
         return;
-    heap_charge(heap, context, row);
-    profile_add_heap_row(heap->profile, row);
+    heap_charge(heap, context, &row);
+    const uint32_t id = profile_add_heap_row(profile, &row);
+    EVENT_FOR_EACH (event, events)
+        columns_add(&profile->heap_costs, event, id, costs->of[event]);
     AllocatorCall *call = &heap->calls.at[heap->call_over.at[context]];
     /* D's collector is not called for the tables that it mallocs, or the garbage that it finds. */
     if (call->context && (!is_in_d_collector(heap, call) ||
-                          (row->heap == PROFILE_HEAP_GC && !row->costs[PROFILE_TOT_FD_BK])))
-        note_blocks(call, row);
+                          (row.heap == PROFILE_HEAP_GC && charge != PROFILE_TO_FREE)))
+        note_blocks(call, &row);
 }
 
 /* The event for blocks follows the one for their bytes. */
-static void set_amount(ProfileHeapRow *row, ProfileEventId bytes, RecordAmount amount)
+static void set_amount(ProfileCosts *costs, ProfileEventId bytes, RecordAmount amount)
 {
-    row->costs[bytes] = amount.bytes;
-    row->costs[bytes + 1] = amount.blocks;
+    costs->of[bytes] = amount.bytes;
+    costs->of[bytes + 1] = amount.blocks;
 }
 
+/* `costs` comes with those that the record has in columns. */
 static void add_tally(Heap *heap, const uint32_t *contexts, const RecordOrigin *origin,
-                      const RecordTally *tally, BlockType type)
+                      const RecordTally *tally, BlockType type, ProfileCosts *costs)
 {
     const RecordProcess *process = heap->raw->process;
     const bool knows_deaths =
@@ -163,25 +173,24 @@ static void add_tally(Heap *heap, const uint32_t *contexts, const RecordOrigin *
 
     ProfileHeapRow allocated = blocks;
     allocated.is_resize = origin->is_resize != 0;
-    set_amount(&allocated, PROFILE_TOT_B, tally->allocated);
-    allocated.costs[PROFILE_RD_B] = tally->bytes_read;
-    allocated.costs[PROFILE_WR_B] = tally->bytes_written;
+    set_amount(costs, PROFILE_TOT_B, tally->allocated);
+    costs->of[PROFILE_RD_B] = tally->bytes_read;
+    costs->of[PROFILE_WR_B] = tally->bytes_written;
     allocated.untouched_blocks = tally->untouched.blocks;
     allocated.untouched_bytes = tally->untouched.bytes;
     if (knows_deaths) {
-        allocated.costs[PROFILE_TMP_BK] = tally->temporary_blocks;
+        costs->of[PROFILE_TMP_BK] = tally->temporary_blocks;
         allocated.lifetimes = tally->lifetimes;
         if (!tally->freeing_node)
-            set_amount(&allocated, PROFILE_CUR_B, tally->ended);
+            set_amount(costs, PROFILE_CUR_B, tally->ended);
         if (tally->peak_time == process->peak_time)
-            set_amount(&allocated, PROFILE_PEAK_B, tally->at_peak);
+            set_amount(costs, PROFILE_PEAK_B, tally->at_peak);
     }
-    add_row(heap, contexts[origin->node], &allocated);
+    add_row(heap, contexts[origin->node], allocated, costs, PROFILE_TO_ALLOCATION);
 
     if (knows_deaths && tally->freeing_node) {
-        ProfileHeapRow freed = blocks;
-        set_amount(&freed, PROFILE_TOT_FD_B, tally->ended);
-        add_row(heap, contexts[tally->freeing_node], &freed);
+        set_amount(costs, PROFILE_TOT_FD_B, tally->ended);
+        add_row(heap, contexts[tally->freeing_node], blocks, costs, PROFILE_TO_FREE);
     }
 }
 
@@ -191,13 +200,18 @@ void heap_add_segment(Heap *heap, const RawSegment *segment, const uint32_t *con
     find_allocator_calls(heap);
     g_auto(Table) origins;
     raw_index_origins(segment, &origins);
+    RawCursor columns = {.array = &segment->tally_costs};
+    const RecordCost *cost = raw_next(&columns);
     RawCursor tallies = {.array = &segment->tallies};
     for (const RecordTally *tally; (tally = raw_next(&tallies));) {
         const RecordOrigin *origin = table_row(&origins, table_find(&origins, &tally->origin));
         BlockType type = d_typing_find(heap->d_typing, origin, contexts[origin->node]);
         if (!type.type && origin->heap != RECORD_HEAP_GC)
             type = typing_find(heap->typing, segment, origin, tally);
-        add_tally(heap, contexts, origin, tally, type);
+        ProfileCosts costs = {0};
+        for (; cost && cost->entry == tallies.number; cost = raw_next(&columns))
+            costs.of[heap->events[cost->column]] += cost->cost;
+        add_tally(heap, contexts, origin, tally, type, &costs);
         if (types)
             types[tallies.number] = type.type;
     }
@@ -209,7 +223,7 @@ static void add_allocator_instructions(Heap *heap)
     find_allocator_calls(heap);
     for (uint32_t id = 1; id < profile->contexts.count; id++)
         heap->calls.at[heap->call_over.at[id]].instructions +=
-            profile->contexts.at[id].instructions;
+            columns_get(&profile->context_costs, PROFILE_IR, id);
 
     for (uint32_t id = 1; id < heap->calls.count; id++) {
         const AllocatorCall *call = &heap->calls.at[id];
@@ -219,11 +233,11 @@ static void add_allocator_instructions(Heap *heap)
             .heap = is_in_d_collector(heap, call) ? PROFILE_HEAP_GC : call->heap,
             .size_class = call->size_class,
             .is_resize = call->is_resize,
-            .costs[PROFILE_ALLOC_IR] = call->instructions,
         };
         heap_charge(heap, call->context, &row);
         if (call->instructions)
-            profile_add_heap_row(heap->profile, &row);
+            columns_add(&heap->profile->heap_costs, PROFILE_ALLOC_IR,
+                        profile_add_heap_row(heap->profile, &row), call->instructions);
     }
 }
 

@@ -1,48 +1,72 @@
 #include "symbolizer/lines.h"
 
-/* What one of the record's functions ran at one place. Negative counts wrap around, and add up. */
+/* A place in one of the record's functions. */
 typedef struct {
     uint32_t function;
     NamedPlace place;
-    uint64_t instructions;
-} Count;
+} Spot;
 
-static void count_stretch(Naming *naming, Table *counts, const RecordStretch *stretch)
+/* What ran at each. Negative counts wrap around, and add up. */
+typedef struct {
+    TABLE(Spot) spots;
+    Columns costs;
+} Counts;
+
+/* The spot of an address, which holds up to the address `end`. */
+static uint32_t find_spot(Naming *naming, Counts *counts, uint32_t function, uint64_t address,
+                          uint64_t *end)
 {
-    const uint32_t object = naming->raw->functions.at[stretch->function].record->object;
-    uint64_t address = stretch->address;
-    uint64_t end = 0;
-    Count *count = NULL;
-    for (unsigned index = 0; index < stretch->instructions; index++) {
-        if (address >= end) {
-            const Count key = {stretch->function, naming_locate(naming, object, address, &end), 0};
-            count = table_row(counts, table_intern(counts, &key));
-        }
-        count->instructions += (uint64_t)stretch->count;
-        address += stretch->lengths[index];
-    }
-    if (count)
-        count->instructions += (uint64_t)stretch->count * stretch->stub_instructions;
+    const uint32_t object = naming->raw->functions.at[function].record->object;
+    const Spot key = {function, naming_locate(naming, object, address, end)};
+    return table_intern(&counts->spots.any, &key);
 }
 
-/* What the stretches say of one function. */
+static void count_stretch(Naming *naming, Counts *counts, const RecordStretch *stretch)
+{
+    uint64_t address = stretch->address;
+    uint64_t end = 0;
+    uint32_t spot = 0;
+    for (unsigned index = 0; index < stretch->instructions; index++) {
+        if (address >= end)
+            spot = find_spot(naming, counts, stretch->function, address, &end);
+        columns_add(&counts->costs, PROFILE_IR, spot, stretch->count);
+        address += stretch->lengths[index];
+    }
+    if (spot)
+        columns_add(&counts->costs, PROFILE_IR, spot,
+                    (uint64_t)stretch->count * stretch->stub_instructions);
+}
+
+static void count_cost(Naming *naming, Counts *counts, const RecordCost *cost)
+{
+    const RecordStretch *stretch = raw_entry(&naming->raw->stretches, cost->entry);
+    uint64_t address = stretch->address;
+    for (unsigned index = 0; index < cost->instruction; index++)
+        address += stretch->lengths[index];
+    uint64_t end;
+    columns_add(&counts->costs, naming->code_events[cost->column],
+                find_spot(naming, counts, stretch->function, address, &end), cost->cost);
+}
+
+/* What the stretches say of each function. */
 typedef struct {
-    uint64_t instructions;
-    bool contradicts_tree;
+    Columns costs;
+    bool *contradicts_tree;
 } Coverage;
 
-static Coverage *find_coverage(const Naming *naming, const Table *counts, const TreeUse *uses)
+static void find_coverage(Coverage *coverage, const Counts *counts, const TreeUses *uses)
 {
-    Coverage *coverage = g_new0(Coverage, naming->raw->functions.count);
-    for (uint32_t id = 1; id < counts->count; id++) {
-        const Count *count = table_row(counts, id);
-        Coverage *covered = &coverage[count->function];
-        if (count->instructions > uses[count->function].instructions - covered->instructions)
-            covered->contradicts_tree = true;
-        else
-            covered->instructions += count->instructions;
+    EVENT_FOR_EACH (event, counts->costs.events) {
+        for (uint32_t id = 1; id < counts->spots.count; id++) {
+            const uint32_t function = counts->spots.at[id].function;
+            const uint64_t cost = columns_get(&counts->costs, event, id);
+            if (cost > columns_get(&uses->costs, event, function) -
+                           columns_get(&coverage->costs, event, function))
+                coverage->contradicts_tree[function] = true;
+            else
+                columns_add(&coverage->costs, event, function, cost);
+        }
     }
-    return coverage;
 }
 
 static uint32_t intern_scope(const Naming *naming, uint32_t host, uint32_t inlined)
@@ -56,39 +80,44 @@ static uint32_t intern_scope(const Naming *naming, uint32_t host, uint32_t inlin
     return table_intern(&naming->profile->scopes.any, &scope);
 }
 
-static void add_line(const Naming *naming, const Count *count)
+static uint32_t intern_line(const Naming *naming, const Spot *spot)
 {
-    Profile *profile = naming->profile;
     const ProfileLine line = {
-        .scope = intern_scope(naming, naming->functions[count->function].id, count->place.inlined),
-        .location = count->place.location,
+        .scope = intern_scope(naming, naming->functions[spot->function].id, spot->place.inlined),
+        .location = spot->place.location,
         .process = NAMING_PROCESS,
     };
-    const uint32_t id = table_intern(&profile->lines.any, &line);
-    profile->lines.at[id].instructions += count->instructions;
+    return table_intern(&naming->profile->lines.any, &line);
 }
 
-static void move_to_inlined_frame(Naming *naming, uint32_t host, const Count *count)
+static void move_to_inlined_frame(Naming *naming, uint32_t host, const Counts *counts,
+                                  uint32_t spot)
 {
-    const uint32_t frame = naming_enter_inlined(naming, host, count->place.inlined);
-    naming->profile->contexts.at[host].instructions -= count->instructions;
-    naming->profile->contexts.at[frame].instructions += count->instructions;
+    const uint32_t frame = naming_enter_inlined(naming, host, counts->spots.at[spot].place.inlined);
+    EVENT_FOR_EACH (event, counts->costs.events) {
+        const uint64_t cost = columns_get(&counts->costs, event, spot);
+        columns_add(&naming->profile->context_costs, event, host, -cost);
+        columns_add(&naming->profile->context_costs, event, frame, cost);
+    }
 }
 
-static void add_uncovered(const Naming *naming, const Coverage *coverage, const TreeUse *uses)
+static void add_uncovered(const Naming *naming, const Coverage *coverage, const TreeUses *uses)
 {
     Profile *profile = naming->profile;
     const char *contradicted = NULL;
     for (uint32_t id = 1; id < naming->raw->functions.count; id++) {
         const ProfileFunction *function = &profile->functions.at[naming->functions[id].id];
-        Count rest = {.function = id, .instructions = uses[id].instructions};
-        if (!coverage[id].contradicts_tree)
-            rest.instructions -= coverage[id].instructions;
-        else if (rest.instructions)
-            contradicted = function->name;
-        if (rest.instructions) {
-            rest.place.location = profile_intern_location(profile, function->file, 0);
-            add_line(naming, &rest);
+        EVENT_FOR_EACH (event, uses->costs.events) {
+            uint64_t rest = columns_get(&uses->costs, event, id);
+            if (!coverage->contradicts_tree[id])
+                rest -= columns_get(&coverage->costs, event, id);
+            else if (rest)
+                contradicted = function->name;
+            if (!rest)
+                continue;
+            const Spot spot = {id,
+                               {.location = profile_intern_location(profile, function->file, 0)}};
+            columns_add(&profile->line_costs, event, intern_line(naming, &spot), rest);
         }
     }
     if (contradicted)
@@ -98,24 +127,32 @@ static void add_uncovered(const Naming *naming, const Coverage *coverage, const 
                          contradicted);
 }
 
-void lines_add(Naming *naming, const TreeUse *uses)
+void lines_add(Naming *naming, const TreeUses *uses)
 {
-    g_auto(Table) counts;
-    table_init(&counts, sizeof(Count), offsetof(Count, place) + sizeof(NamedPlace));
+    Counts counts = {0};
+    TABLE_INIT(counts.spots, sizeof(Spot));
+    RawCursor costs = {.array = &naming->raw->stretch_costs};
+    for (const RecordCost *cost; (cost = raw_next(&costs));)
+        count_cost(naming, &counts, cost);
     RawCursor stretches = {.array = &naming->raw->stretches};
     for (const RecordStretch *stretch; (stretch = raw_next(&stretches));)
         if (stretch->count)
             count_stretch(naming, &counts, stretch);
-    table_drop_index(&counts);
+    table_drop_index(&counts.spots.any);
 
-    g_autofree Coverage *coverage = find_coverage(naming, &counts, uses);
-    for (uint32_t id = 1; id < counts.count; id++) {
-        const Count *count = table_row(&counts, id);
-        if (!count->instructions || coverage[count->function].contradicts_tree)
+    g_autofree bool *contradicts_tree = g_new0(bool, naming->raw->functions.count);
+    Coverage coverage = {.contradicts_tree = contradicts_tree};
+    find_coverage(&coverage, &counts, uses);
+    for (uint32_t id = 1; id < counts.spots.count; id++) {
+        const Spot *spot = &counts.spots.at[id];
+        if (!columns_has_costs(&counts.costs, id) || contradicts_tree[spot->function])
             continue;
-        add_line(naming, count);
-        if (uses[count->function].context)
-            move_to_inlined_frame(naming, uses[count->function].context, count);
+        columns_add_row(&naming->profile->line_costs, intern_line(naming, spot), &counts.costs, id);
+        if (uses->contexts[spot->function])
+            move_to_inlined_frame(naming, uses->contexts[spot->function], &counts, id);
     }
-    add_uncovered(naming, coverage, uses);
+    add_uncovered(naming, &coverage, uses);
+    columns_clear(&coverage.costs);
+    columns_clear(&counts.costs);
+    table_clear(&counts.spots.any);
 }

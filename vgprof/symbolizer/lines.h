@@ -5,7 +5,7 @@
 #include "symbolizer/tree.h"
 
 /* Comes after all segments. Where a function ran in one context only, this also moves the
- * instructions of its inlined bodies to their own frames. */
-void lines_add(Naming *naming, const TreeUse *uses);
+ * costs of its inlined bodies to their own frames. */
+void lines_add(Naming *naming, const TreeUses *uses);
 
 #endif

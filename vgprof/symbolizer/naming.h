@@ -43,6 +43,8 @@ typedef struct {
     uint32_t *object_ids;
     NamedFunction *functions; /* only those that are used */
     NamedSite *sites;
+    uint32_t code_events[PROFILE_EVENT_LIMIT]; /* by column */
+    uint32_t heap_events[PROFILE_EVENT_LIMIT];
     TABLE(NamedInline) inlines;
     TABLE(NamedFile) files;
 } Naming;

@@ -136,6 +136,10 @@ static bool add_chunk(RawRecord *raw, RecordKind kind, const void *bytes, size_t
         return add_text(&raw->alloc_fns.any, bytes, size);
     case RECORD_NOTE:
         return add_text(&raw->notes.any, bytes, size);
+    case RECORD_CODE_EVENT:
+        return add_text(&raw->code_events.any, bytes, size);
+    case RECORD_HEAP_EVENT:
+        return add_text(&raw->heap_events.any, bytes, size);
     case RECORD_OBJECT:
         return find_texts(bytes, size, sizeof(RecordObject), texts, 2) &&
                table_append(&raw->objects.any, &(RawObject){bytes, texts[0], texts[1]});
@@ -152,6 +156,8 @@ static bool add_chunk(RawRecord *raw, RecordKind kind, const void *bytes, size_t
         return add_entries(raw, &raw->sites, sizeof(RecordSite), bytes, size);
     case RECORD_STRETCHES:
         return add_entries(raw, &raw->stretches, sizeof(RecordStretch), bytes, size);
+    case RECORD_STRETCH_COSTS:
+        return add_entries(raw, &raw->stretch_costs, sizeof(RecordCost), bytes, size);
     case RECORD_TIMELINE:
         return add_entries(raw, &raw->timeline, sizeof(RecordSample), bytes, size);
     case RECORD_SEGMENT:
@@ -162,6 +168,10 @@ static bool add_chunk(RawRecord *raw, RecordKind kind, const void *bytes, size_t
         return segment && add_entries(raw, &segment->origins, sizeof(RecordOrigin), bytes, size);
     case RECORD_TALLIES:
         return segment && add_entries(raw, &segment->tallies, sizeof(RecordTally), bytes, size);
+    case RECORD_NODE_COSTS:
+        return segment && add_entries(raw, &segment->node_costs, sizeof(RecordCost), bytes, size);
+    case RECORD_TALLY_COSTS:
+        return segment && add_entries(raw, &segment->tally_costs, sizeof(RecordCost), bytes, size);
     case RECORD_TRACE_CALLS:
     case RECORD_TRACE_MIXED:
         raw_release_trace(
@@ -299,6 +309,65 @@ static bool check_heap(RawRecord *raw, const RawSegment *segment, const NodeKind
     return true;
 }
 
+static bool is_event(const char *name, bool is_of_code)
+{
+    const ProfileEvent *known = event_find(name);
+    return event_is_name(name) && (!known || (known->charge == PROFILE_TO_CODE) == is_of_code);
+}
+
+static bool check_columns(const RawRecord *raw)
+{
+    if (raw->code_events.count + raw->heap_events.count - 2 >
+        PROFILE_EVENT_LIMIT - PROFILE_STANDARD_EVENTS)
+        return false;
+    for (uint32_t code = 1; code < raw->code_events.count; code++) {
+        if (!is_event(raw->code_events.at[code], true))
+            return false;
+        for (uint32_t heap = 1; heap < raw->heap_events.count; heap++)
+            if (strcmp(raw->code_events.at[code], raw->heap_events.at[heap]) == 0)
+                return false;
+    }
+    for (uint32_t heap = 1; heap < raw->heap_events.count; heap++)
+        if (!is_event(raw->heap_events.at[heap], false))
+            return false;
+    return true;
+}
+
+static bool refers_within(const RecordCost *cost, const RawArray *entries, const Table *columns)
+{
+    return cost->entry && cost->entry <= entries->count && cost->column &&
+           cost->column < columns->count;
+}
+
+static bool check_stretch_costs(const RawRecord *raw)
+{
+    RawCursor costs = {.array = &raw->stretch_costs};
+    for (const RecordCost *cost; (cost = raw_next(&costs));) {
+        if (!refers_within(cost, &raw->stretches, &raw->code_events.any))
+            return false;
+        const RecordStretch *stretch = raw_entry(&raw->stretches, cost->entry);
+        if (cost->instruction >= stretch->instructions)
+            return false;
+    }
+    return true;
+}
+
+static bool check_segment_costs(RawRecord *raw, const RawSegment *segment, const NodeKinds *kinds)
+{
+    RawCursor of_nodes = {.array = &segment->node_costs};
+    for (const RecordCost *cost; (cost = raw_next(&of_nodes));)
+        if (!refers_within(cost, &segment->nodes, &raw->code_events.any) ||
+            !is_frame(kinds, cost->entry) || !add_cost(raw, cost->cost))
+            return false;
+    uint32_t previous = 0;
+    RawCursor of_tallies = {.array = &segment->tally_costs};
+    for (const RecordCost *cost; (cost = raw_next(&of_tallies)); previous = cost->entry)
+        if (!refers_within(cost, &segment->tallies, &raw->heap_events.any) ||
+            cost->entry < previous || !add_cost(raw, cost->cost))
+            return false;
+    return true;
+}
+
 static bool check_segment(RawRecord *raw, const RawSegment *segment, GError **error)
 {
     g_autofree uint8_t *kind_of = g_malloc(segment->nodes.count + 1);
@@ -309,6 +378,8 @@ static bool check_segment(RawRecord *raw, const RawSegment *segment, GError **er
             return profile_refuse(error, "it is damaged at node %u of the call tree", nodes.number);
         kinds.of[++kinds.count] = node->kind;
     }
+    if (!check_segment_costs(raw, segment, &kinds))
+        return profile_refuse(error, "it is damaged in its columns of costs");
     return check_heap(raw, segment, &kinds) ||
            profile_refuse(error, "it is damaged in its heap blocks");
 }
@@ -319,6 +390,8 @@ static bool check_references(RawRecord *raw, GError **error)
         return profile_refuse(error, "it is damaged: it names no process");
     if (!check_code(raw))
         return profile_refuse(error, "it is damaged in its description of the code");
+    if (!check_columns(raw) || !check_stretch_costs(raw))
+        return profile_refuse(error, "it is damaged in its columns of costs");
     for (uint32_t id = 1; id < raw->segments.count; id++)
         if (!check_segment(raw, &raw->segments.at[id], error))
             return false;
@@ -335,6 +408,8 @@ static RawRecord *parse(GMappedFile *file, const char *bytes, size_t size, GErro
     TABLE_INIT(raw->arguments, 0);
     TABLE_INIT(raw->alloc_fns, 0);
     TABLE_INIT(raw->notes, 0);
+    TABLE_INIT(raw->code_events, 0);
+    TABLE_INIT(raw->heap_events, 0);
     TABLE_INIT(raw->objects, 0);
     TABLE_INIT(raw->functions, 0);
     TABLE_INIT(raw->threads, 0);
@@ -365,13 +440,17 @@ void raw_free(RawRecord *raw)
         clear_array(&raw->segments.at[id].nodes);
         clear_array(&raw->segments.at[id].origins);
         clear_array(&raw->segments.at[id].tallies);
+        clear_array(&raw->segments.at[id].node_costs);
+        clear_array(&raw->segments.at[id].tally_costs);
     }
     clear_array(&raw->sites);
     clear_array(&raw->stretches);
+    clear_array(&raw->stretch_costs);
     clear_array(&raw->timeline);
-    Table *tables[] = {&raw->arguments.any,  &raw->alloc_fns.any, &raw->notes.any,
-                       &raw->objects.any,    &raw->functions.any, &raw->threads.any,
-                       &raw->type_names.any, &raw->segments.any,  &raw->trace.any};
+    Table *tables[] = {&raw->arguments.any,   &raw->alloc_fns.any,  &raw->notes.any,
+                       &raw->objects.any,     &raw->functions.any,  &raw->threads.any,
+                       &raw->type_names.any,  &raw->segments.any,   &raw->trace.any,
+                       &raw->code_events.any, &raw->heap_events.any};
     for (size_t index = 0; index < G_N_ELEMENTS(tables); index++)
         table_clear(tables[index]);
     g_clear_pointer(&raw->file, g_mapped_file_unref);

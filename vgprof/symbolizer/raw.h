@@ -62,6 +62,8 @@ typedef struct {
     RawArray nodes;
     RawArray origins;
     RawArray tallies;
+    RawArray node_costs;
+    RawArray tally_costs;
 } RawSegment;
 
 /* Its events are not checked. */
@@ -79,6 +81,8 @@ typedef struct {
     TABLE(const char *) arguments;
     TABLE(const char *) alloc_fns;
     TABLE(const char *) notes;
+    TABLE(const char *) code_events;
+    TABLE(const char *) heap_events;
     TABLE(RawObject) objects;
     TABLE(RawFunction) functions;
     TABLE(RawThread) threads;
@@ -87,6 +91,7 @@ typedef struct {
     TABLE(RawTraceBlock) trace;
     RawArray sites;
     RawArray stretches;
+    RawArray stretch_costs;
     RawArray timeline;
     uint64_t cost_sum;
     GMappedFile *file;

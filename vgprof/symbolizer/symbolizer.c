@@ -1,5 +1,6 @@
 #include "symbolizer/symbolizer.h"
 
+#include "profile/derive.h"
 #include "symbolizer/heap.h"
 #include "symbolizer/lines.h"
 #include "symbolizer/tracing.h"
@@ -37,11 +38,26 @@ static void add_process(Profile *profile, const RawRecord *raw)
         profile_add_note(profile, "%s", raw->notes.at[id]);
 }
 
-static void add_events(Profile *profile, uint32_t flags)
+static void add_events(Naming *naming)
 {
+    Profile *profile = naming->profile;
+    const RawRecord *raw = naming->raw;
+    const uint32_t flags = raw->process->flags;
+    profile->rep_cost =
+        flags & RECORD_REP_BY_VECTOR ? PROFILE_REP_BY_VECTOR : PROFILE_REP_BY_ITERATION;
     for (ProfileEventId id = 0; id < PROFILE_STANDARD_EVENTS; id++)
         profile->events[id].is_present = id < PROFILE_RD_B || flags & RECORD_ACCESS;
+    for (uint32_t id = 1; id < raw->code_events.count; id++)
+        naming->code_events[id] = profile_add_event(
+            profile, &(ProfileEvent){.name = raw->code_events.at[id], .charge = PROFILE_TO_CODE});
+    for (uint32_t id = 1; id < raw->heap_events.count; id++)
+        naming->heap_events[id] =
+            profile_add_event(profile, &(ProfileEvent){.name = raw->heap_events.at[id],
+                                                       .charge = PROFILE_TO_ALLOCATION});
+}
 
+static void mark_unknown_events(Profile *profile, uint32_t flags)
+{
     if (flags & RECORD_GC_DEATHS_UNKNOWN) {
         for (ProfileEventId id = PROFILE_CUR_B; id <= PROFILE_TMP_BK; id++)
             profile->events[id].unknown_heaps = 1 << PROFILE_HEAP_GC;
@@ -53,14 +69,14 @@ static void add_events(Profile *profile, uint32_t flags)
                          "GC heap were freed, live or part of the peak is unknown.");
     }
     if (flags & RECORD_SAW_D && !(flags & RECORD_SAW_GC)) {
-        for (ProfileEventId id = PROFILE_TOT_B; id < PROFILE_STANDARD_EVENTS; id++)
+        EVENT_FOR_EACH (id, profile_heap_events(profile))
             profile->events[id].unknown_heaps = 1 << PROFILE_HEAP_GC;
         profile_add_note(profile, "This D program's collector was not found, so the GC heap is "
                                   "unknown. Do not strip it, or link the D runtime as a shared "
                                   "library.");
     }
     if (!(flags & (RECORD_SAW_MALLOC | RECORD_SAW_GC)) && profile->heap.count == 1) {
-        for (ProfileEventId id = PROFILE_TOT_B; id < PROFILE_STANDARD_EVENTS; id++)
+        EVENT_FOR_EACH (id, profile_heap_events(profile))
             profile->events[id].unknown_heaps = PROFILE_ALL_HEAPS;
         profile_add_note(profile,
                          "No allocator was found, so the heap is unknown. A static program "
@@ -74,8 +90,10 @@ Profile *symbolizer_make_profile(const SymbolizerSetup *setup, const RawRecord *
     add_process(profile, raw);
 
     g_autoptr(Naming) naming = naming_new(setup->cache, raw, profile);
-    g_autofree TreeUse *uses = g_new0(TreeUse, raw->functions.count);
-    Tree tree = {.naming = naming, .uses = uses, .context_limit = setup->context_limit};
+    add_events(naming);
+    g_autofree uint32_t *only_contexts = g_new0(uint32_t, raw->functions.count);
+    TreeUses uses = {.contexts = only_contexts};
+    Tree tree = {.naming = naming, .uses = &uses, .context_limit = setup->context_limit};
     Heap *heap = heap_new(naming);
     Tracing *tracing = trace ? tracing_new(naming) : NULL;
     for (uint32_t id = 1; id < raw->segments.count; id++) {
@@ -86,13 +104,15 @@ Profile *symbolizer_make_profile(const SymbolizerSetup *setup, const RawRecord *
             tracing_add_segment(tracing, &raw->segments.at[id], g_steal_pointer(&contexts), types);
         raw_release(&raw->segments.at[id].nodes);
     }
-    lines_add(naming, uses);
+    lines_add(naming, &uses);
+    columns_clear(&uses.costs);
     table_drop_index(&profile->contexts.any);
     if (trace)
         tracing_finish(tracing, heap, trace);
     heap_finish(heap);
 
-    add_events(profile, raw->process->flags);
+    mark_unknown_events(profile, raw->process->flags);
+    derive_events(profile);
     naming_note_problems(naming);
     profile_drop_indexes(profile);
     return profile;

@@ -127,14 +127,26 @@ static void add_recursion(Naming *naming, const uint32_t *contexts, bool is_to_s
     profile->recursions.at[id].calls += edge->calls;
 }
 
-static void add_instructions(Profile *profile, TreeUse *use, uint32_t context,
-                             uint64_t instructions)
+static void add_cost(const Tree *tree, uint32_t function, uint32_t context, uint32_t event,
+                     uint64_t cost)
 {
-    if (!instructions)
+    if (!cost)
         return;
-    profile->contexts.at[context].instructions += instructions;
-    use->context = !use->instructions || use->context == context ? context : 0;
-    use->instructions += instructions;
+    TreeUses *uses = tree->uses;
+    uint32_t *only = &uses->contexts[function];
+    *only = *only == context || !columns_has_costs(&uses->costs, function) ? context : 0;
+    columns_add(&uses->costs, event, function, cost);
+    columns_add(&tree->naming->profile->context_costs, event, context, cost);
+}
+
+static void add_columns(const Tree *tree, const RawSegment *segment, const uint32_t *contexts)
+{
+    RawCursor costs = {.array = &segment->node_costs};
+    for (const RecordCost *cost; (cost = raw_next(&costs));) {
+        const RecordNode *node = raw_entry(&segment->nodes, cost->entry);
+        add_cost(tree, node->function, contexts[cost->entry],
+                 tree->naming->code_events[cost->column], cost->cost);
+    }
 }
 
 uint32_t *tree_add_segment(Tree *tree, const RawSegment *segment)
@@ -157,11 +169,11 @@ uint32_t *tree_add_segment(Tree *tree, const RawSegment *segment)
             if (node->kind == RECORD_MEMBER)
                 site = ((const Entrance *)table_row(&entrances, ++members))->site;
             const uint32_t context = add_frame(tree, contexts[node->parent], site, node);
-            add_instructions(naming->profile, &tree->uses[node->function], context,
-                             node->instructions);
+            add_cost(tree, node->function, context, PROFILE_IR, node->instructions);
             contexts[nodes.number] = context;
             is_split_part[nodes.number] = naming->functions[node->function].is_split_part;
         }
     }
+    add_columns(tree, segment, contexts);
     return contexts;
 }

@@ -5,18 +5,18 @@
 
 #include "symbolizer/naming.h"
 
-/* What the nodes of one of the record's functions hold. */
+/* What the nodes of the record's functions hold. Both are by function. */
 typedef struct {
-    uint64_t instructions;
-    uint32_t context; /* the one that has them all, or 0 if they are spread over several */
-} TreeUse;
+    Columns costs;
+    uint32_t *contexts; /* the one that has all its costs, or 0 if they are spread over several */
+} TreeUses;
 
 /* Once the profile has `context_limit` contexts, a new stack keeps only its last call, under a
  * frame that stands for the rest. So memory stays bounded, and totals, own costs and calls stay
  * exact. */
 typedef struct {
     Naming *naming;
-    TreeUse *uses; /* by the record's functions */
+    TreeUses *uses;
     uint64_t context_limit;
     uint32_t lost_frames; /* that frame's function, once it is needed */
 } Tree;

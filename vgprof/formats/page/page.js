@@ -217,7 +217,7 @@ function drawFlame(event) {
     ? `Pruned: stacks under ${exact(event.threshold)} ${event.unit} end in hatched boxes, which ` +
       `hold ${percent(prunedValue, event.total)} of the total. The tables count everything.`
     : "Click a box to zoom in on it.";
-  if (event.name === "Ir") $("pruning").append(" Inlined code may be counted in its host's box.");
+  if (event.ofCode) $("pruning").append(" Inlined code may be counted in its host's box.");
 }
 
 function drawLegend(kinds) {
@@ -287,7 +287,7 @@ function columnsOf(table, event) {
     ({ title, unit, total, read: (row) => known(row?.[field]?.[name]) });
   const text = (title, field) =>
     table.rows.some((row) => row[field]) ? [{ title, text: (row) => row[field] ?? "" }] : [];
-  const isShown = (e) => HEAP_COLUMNS.includes(e.name) || (e === event && e.name !== "Ir");
+  const isShown = (e) => HEAP_COLUMNS.includes(e.name) || (e === event && !e.ofCode);
   const figures = table.ofHeap
     ? profile.events.filter(isShown).map((e) => ({ ...figure(e.label, "self", e), first: e === event }))
     : [figure("Self", "self", event), figure("Inclusive", "inclusive", event),
@@ -299,7 +299,7 @@ function drawCell(row, column) {
   const cell = drawValue(row, column);
   if (column.title === "Inclusive" && (row.inexact || row.before?.inexact)) {
     cell.prepend("? ");
-    cell.title += ", but it may be far off: the function is inlined in a recursion";
+    cell.title += `, but it may be far off: ${row.inexact ?? row.before.inexact}`;
   }
   return cell;
 }
