@@ -20,6 +20,7 @@ bin_vgprof_LDADD = $(LIBRARIES_LIBS)
 include vgprof/tool/local.mk
 include vgprof/symbols/local.mk
 include vgprof/types/local.mk
+include vgprof/sites/local.mk
 include vgprof/profile/local.mk
 include vgprof/symbolizer/local.mk
 include vgprof/formats/local.mk

@@ -12,9 +12,10 @@ FOUNDATIONS = {
     "tool": {"record"},
     "symbols": {"record"},
     "types": {"symbols"},
+    "sites": {"symbols", "types"},
     "profile": set(),
     "formats": {"record", "symbols", "profile"},
-    "symbolizer": {"record", "symbols", "types", "profile", "formats"},
+    "symbolizer": {"record", "symbols", "types", "sites", "profile", "formats"},
     "cli": {"record", "symbols", "profile", "formats", "symbolizer"},
 }
 

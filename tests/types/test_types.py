@@ -24,7 +24,7 @@ def stated_types(source):
 
 def types_by_line(result, source):
     found = {}
-    for row in result.report("--by=site")["rows"]:
+    for row in result.report("--by=site", "--keep-wrappers")["rows"]:
         if (row.get("file") or "").endswith(source) and row["self"]["totBk"]:
             found.setdefault(row["line"], set()).update(share["name"] for share in row["types"])
     return found

@@ -6,7 +6,7 @@
 
 #include "profile/short_name.h"
 
-enum { GAP = 2, NARROWEST_TEXT = 10, NARROWEST_FUNCTION_OF_SITE = 5 };
+enum { GAP = 2, NARROWEST_TEXT = 10, NARROWEST_FUNCTION_OF_SITE = 5, NARROWEST_TYPE_BY_SITE = 20 };
 
 typedef struct {
     char *title;
@@ -130,7 +130,23 @@ static size_t narrow(size_t *widths, const size_t *floors, guint count, size_t e
     return excess;
 }
 
-/* Cells are condensed before any is cut. */
+/* The width that a column needs if its cells are condensed. A site keeps its function's name if
+ * `keeps_function`, and otherwise only its file and line. */
+static size_t measure_condensed(const Grid *grid, guint column, bool keeps_function)
+{
+    const GridKind kind = get_column(grid, column)->kind;
+    size_t width = 0;
+    for (guint row = 0; row <= grid->styles->len; row++) {
+        const char *cell = get_cell(grid, row, column);
+        const char *place = kind == GRID_SITE && keeps_function ? find_place(cell) : NULL;
+        g_autofree char *name = g_strndup(cell, place ? (size_t)(place - cell) : strlen(cell));
+        g_autofree char *brief = condense(name, place ? GRID_FUNCTION : kind, 0);
+        width = MAX(width, terminal_measure(brief) + (place ? terminal_measure(place) : 0));
+    }
+    return width;
+}
+
+/* Cells are condensed before any is cut, and a long type is cut before the site beside it. */
 static size_t *fit_columns(const Grid *grid, size_t limit)
 {
     const guint count = grid->columns->len;
@@ -142,14 +158,26 @@ static size_t *fit_columns(const Grid *grid, size_t limit)
         return widths;
 
     g_autofree size_t *floors = g_new0(size_t, count);
-    for (guint row = 0; row <= grid->styles->len; row++) {
-        for (guint index = 0; index < count; index++) {
-            g_autofree char *brief =
-                condense(get_cell(grid, row, index), get_column(grid, index)->kind, 0);
-            floors[index] = MAX(floors[index], terminal_measure(brief));
-        }
+    bool has_sites = false;
+    for (guint index = 0; index < count; index++) {
+        floors[index] = measure_condensed(grid, index, true);
+        has_sites |= get_column(grid, index)->kind == GRID_SITE;
     }
-    const size_t excess = narrow(widths, floors, count, total - limit);
+    size_t excess = narrow(widths, floors, count, total - limit);
+    for (guint index = 0; has_sites && index < count; index++)
+        if (get_column(grid, index)->kind == GRID_TYPE)
+            floors[index] = MIN(floors[index], NARROWEST_TYPE_BY_SITE);
+    excess = narrow(widths, floors, count, excess);
+    for (guint index = 0; index < count; index++)
+        if (get_column(grid, index)->kind == GRID_SITE)
+            floors[index] = measure_condensed(grid, index, false);
+    excess = narrow(widths, floors, count, excess);
+    /* Last of all the file and line. */
+    for (guint index = 0; index < count; index++)
+        if (get_column(grid, index)->kind != GRID_FIGURE &&
+            get_column(grid, index)->kind != GRID_SITE)
+            floors[index] = NARROWEST_TEXT;
+    excess = narrow(widths, floors, count, excess);
     for (guint index = 0; index < count; index++)
         if (get_column(grid, index)->kind != GRID_FIGURE)
             floors[index] = NARROWEST_TEXT;

@@ -79,9 +79,11 @@ char **input_parse_options(Input *input, const Command *command, char **argument
         {"max-size", 0, 0, G_OPTION_ARG_FILENAME, &input->greatest_size, "Drop larger blocks",
          "BYTES"},
         {"hide-system", 0, 0, G_OPTION_ARG_NONE, &input->hides_system,
-         "Hide standard libraries and runtimes", NULL},
+         "Hide runtimes and installed libraries", NULL},
         {"hide-inlined", 0, 0, G_OPTION_ARG_NONE, &input->hides_inlined, "Hide inlined functions",
          NULL},
+        {"keep-wrappers", 0, 0, G_OPTION_ARG_NONE, &input->keeps_wrappers,
+         "Let allocation wrappers be sites", NULL},
         G_OPTION_ENTRY_NULL,
     };
     for (size_t index = 0; index < PATTERN_OPTIONS; index++) {
@@ -220,6 +222,8 @@ static void mark_system(Filter *filter, const Profile *profile)
 void input_filter(const Input *input, Profile **profiles, char *const *names, size_t count,
                   ProfileCosts *doubts)
 {
+    for (size_t index = 0; input->keeps_wrappers && index < count; index++)
+        stacks_keep_wrappers(profiles[index]);
     if (!input_has_filters(input))
         return;
     g_autofree char *description = describe_filters(input);

@@ -16,6 +16,7 @@ typedef struct {
     char **patterns[PATTERN_SUBJECTS][FILTER_ACTIONS];
     gboolean hides_system;
     gboolean hides_inlined;
+    gboolean keeps_wrappers;
     char *heap;
     char *least_size;
     char *greatest_size;

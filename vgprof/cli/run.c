@@ -11,6 +11,7 @@
 typedef struct {
     const char *pattern; /* of the output file */
     bool is_quiet;
+    bool keeps_wrappers;
     GPtrArray *options; /* for Valgrind; not owned */
     char **program;
 } Request;
@@ -31,6 +32,8 @@ static void parse_request(Request *request, char **word)
         {"output", 'o', 0, G_OPTION_ARG_FILENAME, &unused, "The profile (default: vgprof.out.%p)",
          "FILE"},
         {"quiet", 'q', 0, G_OPTION_ARG_NONE, &unused, "Print no summary", NULL},
+        {"keep-wrappers", 0, 0, G_OPTION_ARG_NONE, &unused,
+         "Let allocation wrappers be sites in the summary", NULL},
         G_OPTION_ENTRY_NULL,
     };
     for (; *word && **word == '-' && strcmp(*word, "--") != 0; word++) {
@@ -40,6 +43,8 @@ static void parse_request(Request *request, char **word)
             exit(launch_pass_on(launch_collector((char *[]){"--help", NULL}).status));
         } else if (strcmp(*word, "-q") == 0 || strcmp(*word, "--quiet") == 0) {
             request->is_quiet = true;
+        } else if (strcmp(*word, "--keep-wrappers") == 0) {
+            request->keeps_wrappers = true;
         } else if (strcmp(*word, "-o") == 0 || strcmp(*word, "--output") == 0) {
             request->pattern = word[1] && strcmp(word[1], "--") != 0 ? *++word : "";
         } else if (!take_value(*word, "--output=", &request->pattern) &&
@@ -68,7 +73,7 @@ static void suggest_options(const Request *request)
     }
 }
 
-static void print_summary(GPtrArray *files, pid_t pid)
+static void print_summary(const Request *request, GPtrArray *files, pid_t pid)
 {
     g_autoptr(GError) error = NULL;
     Profile *profile = run_files_read(files, pid, &error);
@@ -76,6 +81,8 @@ static void print_summary(GPtrArray *files, pid_t pid)
         cli_warn("%s", error->message);
     if (!profile)
         return;
+    if (request->keeps_wrappers)
+        stacks_keep_wrappers(profile);
     g_autofree char *name = input_name_files((char **)files->pdata);
     g_auto(View) view = view_make(profile, name, false);
     fputc('\n', stderr);
@@ -104,7 +111,7 @@ static int run_program(char **arguments)
     const Launched launched = launch_collector(command);
     g_autoptr(GPtrArray) files = run_files_list(request.pattern, before);
     if (files->len && !request.is_quiet)
-        print_summary(files, launched.pid);
+        print_summary(&request, files, launched.pid);
     if (files->len || run_files_is_stream(request.pattern))
         return launch_pass_on(launched.status);
 

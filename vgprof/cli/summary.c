@@ -4,7 +4,7 @@
 
 #include "profile/collections.h"
 
-enum { SITE_ROWS = 5, FUNCTION_ROWS = 5, LABEL_WIDTH = 14 };
+enum { SITE_ROWS = 5, FUNCTION_ROWS = 5, WRAPPER_NAMES = 16, LABEL_WIDTH = 14 };
 
 /* Below this share of the instructions, the allocator's cost matters less than the bytes. */
 static const double busy_allocator_share = 0.01;
@@ -80,6 +80,34 @@ static void put_site(Grid *grid, const View *view, const Grouping *sites, const 
     grid_end_row(grid);
 }
 
+static int compare_by_blocks(const void *left, const void *right, void *blocks)
+{
+    const uint64_t one = ((const uint64_t *)blocks)[*(const uint32_t *)left];
+    const uint64_t other = ((const uint64_t *)blocks)[*(const uint32_t *)right];
+    return (one < other) - (one > other);
+}
+
+static void print_wrappers(const View *view, FILE *stream)
+{
+    g_autofree uint64_t *blocks = stacks_count_wrapped(view->profile);
+    g_autoptr(GArray) wrappers = g_array_new(false, false, sizeof(uint32_t));
+    for (uint32_t id = 1; id < view->profile->functions.count; id++)
+        if (blocks[id])
+            g_array_append_val(wrappers, id);
+    g_array_sort_with_data(wrappers, compare_by_blocks, blocks);
+
+    g_autoptr(GString) names = g_string_new(NULL);
+    for (guint index = 0; index < MIN(wrappers->len, WRAPPER_NAMES); index++)
+        g_string_append_printf(names, index ? ", %s" : "%s",
+                               view->names[g_array_index(wrappers, uint32_t, index)]);
+    if (wrappers->len > WRAPPER_NAMES)
+        g_string_append_printf(names, " and %u more", wrappers->len - WRAPPER_NAMES);
+    if (wrappers->len)
+        terminal_wrap(stream, TERMINAL_PLAIN,
+                      "Wrappers seen through (--keep-wrappers shows them as sites): %s.",
+                      names->str);
+}
+
 static void print_sites(const View *view, FILE *stream)
 {
     const uint64_t instructions = view->totals.of[PROFILE_IR];
@@ -107,6 +135,7 @@ static void print_sites(const View *view, FILE *stream)
     g_autofree char *share = terminal_format_share(freeing, instructions);
     if (is_busy && freeing)
         terminal_wrap(stream, TERMINAL_PLAIN, "Lines that only free take %s more.", share);
+    print_wrappers(view, stream);
 }
 
 static void print_functions(const View *view, FILE *stream)

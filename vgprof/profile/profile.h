@@ -55,7 +55,7 @@ typedef struct {
 } ProfileLocation;
 
 typedef enum {
-    /* The user's own code, so it can be a site: no allocator, standard library or runtime. */
+    /* The user's own code, so it can be a site: no allocator, runtime or installed library. */
     PROFILE_FUNCTION_USER = 1 << 0,
     PROFILE_FUNCTION_ALLOCATOR = 1 << 1, /* a watched entry point that allocates or frees */
     PROFILE_FUNCTION_UNNAMED = 1 << 2,   /* it has no symbol: the name is object+0xoffset */

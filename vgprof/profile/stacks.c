@@ -61,6 +61,28 @@ StackPlace stacks_find_site(const Profile *profile, const uint32_t *user_calls, 
     return (StackPlace){profile->contexts.at[callee->parent].function, callee->location};
 }
 
+uint64_t *stacks_count_wrapped(const Profile *profile)
+{
+    g_autofree uint64_t *blocks = profile_context_costs(profile, PROFILE_TOT_BK, false);
+    g_autofree uint64_t *freed = profile_context_costs(profile, PROFILE_TOT_FD_BK, false);
+    uint64_t *wrapped = g_new0(uint64_t, profile->functions.count);
+    for (uint32_t id = profile->contexts.count - 1; id > 0; id--) {
+        const ProfileContext *context = &profile->contexts.at[id];
+        if (is_user_frame(profile, id))
+            continue;
+        blocks[context->parent] += blocks[id] + freed[id];
+        if (profile->functions.at[context->function].flags & PROFILE_FUNCTION_WRAPPER)
+            wrapped[context->function] += blocks[id] + freed[id];
+    }
+    return wrapped;
+}
+
+void stacks_keep_wrappers(Profile *profile)
+{
+    for (uint32_t id = 1; id < profile->functions.count; id++)
+        profile->functions.at[id].flags &= ~PROFILE_FUNCTION_WRAPPER;
+}
+
 Columns stacks_count_unsplit(const Profile *profile)
 {
     Columns unsplit = {0};

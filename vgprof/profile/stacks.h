@@ -30,10 +30,16 @@ typedef struct {
 /* For each context, the innermost frame on its stack that the user's code entered, or 0. */
 uint32_t *stacks_find_user_calls(const Profile *profile);
 
-/* The site of what a context does at `location`: the innermost frame in the user's code, or with
- * none that place itself. */
+/* The site of what a context does at `location`: the innermost frame in the user's code that is
+ * no wrapper, or with none that place itself. */
 StackPlace stacks_find_site(const Profile *profile, const uint32_t *user_calls, uint32_t context,
                             uint32_t location);
+
+/* For each function, how many blocks it allocated or freed as a wrapper below their site. */
+uint64_t *stacks_count_wrapped(const Profile *profile);
+
+/* Lets wrappers be sites like other functions. */
+void stacks_keep_wrappers(Profile *profile);
 
 /* For each inlined scope, the costs in it and in the scopes within it that the contexts left
  * with the host. */

@@ -3,6 +3,7 @@
 #include "profile/short_name.h"
 #include "symbolizer/d_typing.h"
 #include "symbolizer/typing.h"
+#include "symbolizer/wrappers.h"
 
 /* An outermost allocator's frame. Its instructions cannot be split among its blocks, so they go to
  * a type or a size class only if all its blocks have the same. */
@@ -22,6 +23,7 @@ struct Heap {
     const uint32_t *events; /* by the record's columns */
     Typing *typing;
     DTyping *d_typing;
+    Wrappers *wrappers;
     GPtrArray *patterns;
     TABLE(bool) is_wrapper;    /* by function */
     TABLE(uint32_t) call_over; /* by context: the AllocatorCall that it is in, or 0 */
@@ -37,6 +39,7 @@ Heap *heap_new(Naming *naming)
         .events = naming->heap_events,
         .typing = typing_new(naming),
         .d_typing = d_typing_new(naming->raw, naming->profile),
+        .wrappers = wrappers_new(naming),
         .patterns = g_ptr_array_new_with_free_func((GDestroyNotify)g_pattern_spec_free),
     };
     for (uint32_t id = 1; id < naming->raw->alloc_fns.count; id++) {
@@ -212,6 +215,8 @@ void heap_add_segment(Heap *heap, const RawSegment *segment, const uint32_t *con
         for (; cost && cost->entry == tallies.number; cost = raw_next(&columns))
             costs.of[heap->events[cost->column]] += cost->cost;
         add_tally(heap, contexts, origin, tally, type, &costs);
+        if (origin->heap != RECORD_HEAP_GC)
+            wrappers_add(heap->wrappers, segment, origin, tally);
         if (types)
             types[tallies.number] = type.type;
     }
@@ -244,6 +249,7 @@ static void add_allocator_instructions(Heap *heap)
 void heap_finish(Heap *heap)
 {
     add_allocator_instructions(heap);
+    wrappers_finish(heap->wrappers);
     typing_free(heap->typing);
     d_typing_free(heap->d_typing);
     g_ptr_array_unref(heap->patterns);

@@ -5,6 +5,7 @@ bin_vgprof_SOURCES += vgprof/symbolizer/lines.c vgprof/symbolizer/lines.h
 bin_vgprof_SOURCES += vgprof/symbolizer/objects.c vgprof/symbolizer/objects.h
 bin_vgprof_SOURCES += vgprof/symbolizer/raw.c vgprof/symbolizer/raw.h
 bin_vgprof_SOURCES += vgprof/symbolizer/symbolizer.c vgprof/symbolizer/symbolizer.h
+bin_vgprof_SOURCES += vgprof/symbolizer/wrappers.c vgprof/symbolizer/wrappers.h
 bin_vgprof_SOURCES += vgprof/symbolizer/tree.c vgprof/symbolizer/tree.h
 bin_vgprof_SOURCES += vgprof/symbolizer/typing.c vgprof/symbolizer/typing.h
 bin_vgprof_SOURCES += vgprof/symbolizer/d_typing.c vgprof/symbolizer/d_typing.h

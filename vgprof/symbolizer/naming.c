@@ -34,6 +34,35 @@ static uint32_t intern_object(Profile *profile, const RawObject *object)
                                      (flags & RECORD_OBJECT_DWARF ? 0 : PROFILE_OBJECT_NO_DWARF));
 }
 
+static InstalledQuery make_query(const Naming *naming, uint32_t object, const char *name,
+                                 const char *file)
+{
+    const RawObject *raw = &naming->raw->objects.at[object];
+    return (InstalledQuery){name ? name : "", file, raw->path,
+                            raw->record->flags & RECORD_OBJECT_PROGRAM};
+}
+
+static bool is_third_party(const Naming *naming, uint32_t object, const char *name,
+                           const char *file)
+{
+    const InstalledQuery query = make_query(naming, object, name, file);
+    return installed_is_third_party(naming->installed, &query);
+}
+
+static void note_installed(const Naming *naming)
+{
+    for (uint32_t id = 1; id < naming->raw->functions.count; id++) {
+        const RawFunction *raw = &naming->raw->functions.at[id];
+        const uint32_t object = raw->record->object;
+        if (!raw->is_used || !object || raw->record->kind != RECORD_CODE)
+            continue;
+        const ObjectFunction *found = objects_find_function(naming->objects[object], raw);
+        const InstalledQuery query = make_query(naming, object, found->name, found->declared.file);
+        if (found->is_user_code)
+            installed_note(naming->installed, &query);
+    }
+}
+
 static uint32_t intern_object_function(Naming *naming, const RawFunction *raw, bool is_twin)
 {
     const RecordFunction *record = raw->record;
@@ -47,7 +76,8 @@ static uint32_t intern_object_function(Naming *naming, const RawFunction *raw, b
     };
     if (record->kind == RECORD_ALLOCATOR)
         function.flags |= PROFILE_FUNCTION_ALLOCATOR;
-    else if (found->is_user_code)
+    else if (found->is_user_code &&
+             !is_third_party(naming, record->object, found->name, found->declared.file))
         function.flags |= PROFILE_FUNCTION_USER;
     const char *collector = strstr(raw->symbol, collector_symbol_part);
     if (collector && !g_ascii_isdigit(collector[strlen(collector_symbol_part)]))
@@ -111,6 +141,7 @@ Naming *naming_new(ObjectCache *cache, const RawRecord *raw, Profile *profile)
     *naming = (Naming){
         .raw = raw,
         .profile = profile,
+        .installed = installed_new(),
         .objects = objects_open(cache, raw),
         .object_ids = g_new0(uint32_t, raw->objects.count),
         .functions = g_new0(NamedFunction, raw->functions.count),
@@ -122,6 +153,7 @@ Naming *naming_new(ObjectCache *cache, const RawRecord *raw, Profile *profile)
     for (uint32_t id = 1; id < raw->objects.count; id++)
         if (naming->objects[id])
             naming->object_ids[id] = intern_object(profile, &raw->objects.at[id]);
+    note_installed(naming);
     g_autofree bool *is_twin = find_twins(raw);
     for (uint32_t id = 1; id < raw->functions.count; id++) {
         const RawFunction *function = &raw->functions.at[id];
@@ -134,6 +166,7 @@ Naming *naming_new(ObjectCache *cache, const RawRecord *raw, Profile *profile)
 
 void naming_free(Naming *naming)
 {
+    installed_free(naming->installed);
     table_clear(&naming->inlines.any);
     table_clear(&naming->files.any);
     g_free(naming->objects);
@@ -160,7 +193,8 @@ static uint32_t intern_inline(Naming *naming, uint32_t object, const SymbolsInli
         .line = inlined->declared.line,
     };
     if (symbols_is_user_code(function.name, inlined->declared.file,
-                             naming->raw->objects.at[object].path))
+                             naming->raw->objects.at[object].path) &&
+        !is_third_party(naming, object, function.name, inlined->declared.file))
         function.flags = PROFILE_FUNCTION_USER;
     row.function = profile_intern_function(naming->profile, &function);
     row.called.inlined = intern_inline(naming, object, call->outer);

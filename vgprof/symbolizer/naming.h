@@ -3,6 +3,7 @@
 #define VGPROF_SYMBOLIZER_NAMING_H
 
 #include "profile/profile.h"
+#include "sites/installed.h"
 #include "symbolizer/objects.h"
 
 /* The id of the only process in the profile of a record. */
@@ -38,6 +39,7 @@ typedef struct {
 typedef struct {
     const RawRecord *raw;
     Profile *profile;
+    Installed *installed;
     /* By their numbers in the record. */
     OpenObject **objects;
     uint32_t *object_ids;

@@ -178,7 +178,7 @@ static const SymbolsInline *frame_of(SymbolsObject *object, Scope *scope)
         FrameNote *const note = debug_info_allocate(object->info, sizeof(FrameNote));
         note->frame = frame_of(object, scope->outer);
         note->own = (SymbolsInline){note->frame, describe_function(object, scope->die),
-                                    lines_call_of(object->lines, scope->die)};
+                                    lines_call_of(object->lines, scope->die), scope};
         if (note->own.function.name && !is_rejoined_part(scope))
             note->frame = &note->own;
         scope->note = note;

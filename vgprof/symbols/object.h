@@ -30,7 +30,8 @@ typedef struct {
 typedef struct SymbolsInline {
     const struct SymbolsInline *outer; /* the inlined call it is in; NULL if directly in the host */
     SymbolsFunction function;
-    SymbolsPlace called; /* a line of `outer`, or of the host */
+    SymbolsPlace called;       /* a line of `outer`, or of the host */
+    const struct Scope *scope; /* as in symbols/code.h */
 } SymbolsInline;
 
 typedef struct {

@@ -7,7 +7,7 @@
 
 /* Whether a frame, inlined or not, is the user's own code. `name` is its demangled name, `file`
  * the source file that declares it, and `object` the path of the ELF object that it ran in; the
- * last two are NULL if unknown. Libraries other than the languages' own count as the user's. */
+ * last two are NULL if unknown. Other installed libraries pass: sites/installed.h finds those. */
 bool symbols_is_user_code(const char *name, const char *file, const char *object);
 
 #endif

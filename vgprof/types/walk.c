@@ -299,7 +299,7 @@ static Effect find_effect(const Machine *machine, const Instruction *instruction
 {
     const ZydisDecodedOperand *const operands = instruction->operands;
     const ZydisMnemonic mnemonic = instruction->head.mnemonic;
-    Effect effect = {0};
+    Effect effect = {.is_choice = instruction->head.meta.category == ZYDIS_CATEGORY_CMOV};
     for (int i = 0; mnemonic != ZYDIS_MNEMONIC_NOP && i < instruction->head.operand_count; i++) {
         const ZydisDecodedOperand *const operand = &operands[i];
         const bool is_read =

@@ -81,6 +81,7 @@ typedef struct {
     uint64_t reads;
     uint64_t addresses; /* the registers that say where in memory it reads or writes */
     uint64_t writes;
+    bool is_choice; /* it writes one of the values that it reads, as it is */
     bool reads_memory;
     bool writes_memory;
     Held memory;      /* the address of either */

@@ -1,0 +1,66 @@
+"""Installed third-party code is no site, unless it is what the user works on."""
+
+import pytest
+from support import build, profile, write
+
+HEADER = """
+    #include "probe.h"
+    FORM int *package_ints(void) { return calloc(25, sizeof(int)); }
+    """
+MAIN = """
+    #include "package.h"
+    int main(void) { KEEP(package_ints()); return 0; }
+    """
+
+
+def site_of(program, size):
+    rows = profile(program).report("--by=site")["rows"]
+    (function,) = (row["function"] for row in rows if row["self"]["totB"] == size)
+    return function
+
+
+@pytest.mark.parametrize(
+    "headers, project, site",
+    [
+        ("/usr/include", "/usr/src/app", "main"),
+        ("/usr/bin/../local/include/fmt", "/home/me/app", "main"),
+        ("/opt/acme/1.2/include", "/opt/app", "main"),
+        ("/home/me/Qt/6.5/gcc_64/include/QtCore", "/home/me/app", "main"),
+        ("/home/me/libs/include/absl/container", "/home/me/app", "main"),
+        ("/home/me/miniconda3/envs/work/include", "/home/me/app", "main"),
+        ("/home/me/.conan2/p/fmt12ab/p/include", "/home/me/app", "main"),
+        ("/home/me/app/build/_deps/fmt-src/include", "/home/me/app", "main"),
+        ("/home/me/app/include", "/home/me/app/src", "package_ints"),
+        ("/opt/app/include", "/opt/app/src", "package_ints"),
+        ("/home/me/json/include/boost/json", "/home/me/json/test", "package_ints"),
+        ("/home/me/eigen/Eigen/src", "/home/me/eigen/test", "package_ints"),
+        ("/usr/local/include/app/detail", "/usr/local/include/app", "package_ints"),
+        ("/nix/store/12ab-app/include", "/nix/store/12ab-app/src", "package_ints"),
+    ],
+)
+@pytest.mark.parametrize("form", ["FRAME", "INLINED"])
+def test_by_the_folder_of_a_header(form, headers, project, site):
+    header, source = write("h/package.h", HEADER), write("p/main.c", MAIN)
+    maps = [f"-fdebug-prefix-map={header.parent}={headers}"]
+    maps += [f"-fdebug-prefix-map={source.parent}={project}"]
+    program = build(source, "-O2", f"-DFORM={form}", f"-I{header.parent}", *maps)
+    assert site_of(program, 100) == site
+
+
+def test_a_library_of_the_system():
+    source = """
+        #include <zlib.h>
+        int main(void) { return gzclose(gzopen("/dev/null", "r")); }
+        """
+    rows = profile(build(write("gz.c", source), "-O2", "-lz")).report("--by=site")["rows"]
+    assert {row["function"] for row in rows if row["self"]["totBk"]} == {"main"}
+
+
+@pytest.mark.parametrize("debug, site", [("-g0", "main"), ("-g", "package_ints")])
+def test_an_installed_library_is_the_users_if_its_source_is_here(debug, site):
+    source = write("src/package.c", HEADER)
+    write(".local/lib/.keep", "")
+    flags = ["-shared", "-fPIC", "-DFORM=", debug]
+    library = build(source, *flags, output=".local/lib/libpackage.so")
+    write("app/package.h", '#include "probe.h"\nint *package_ints(void);')
+    assert site_of(build(write("app/main.c", MAIN), library), 100) == site

@@ -1,0 +1,307 @@
+#include "config.h"
+
+#include "sites/wrapper.h"
+
+#include "sites/signature.h"
+#include "symbols/demangle.h"
+#include "types/names.h"
+
+/* ---- Names ---- */
+
+static bool has_any_part(const char *name, const char *const *parts)
+{
+    for (; name && *parts; parts++)
+        if (strcasestr(name, *parts))
+            return true;
+    return false;
+}
+
+static bool is_named_like_allocator(const char *name)
+{
+    return has_any_part(name, (const char *[]){"alloc", "dup", "memalign", NULL});
+}
+
+static bool is_named_like_free(const char *name)
+{
+    return has_any_part(name, (const char *[]){"free", "alloc", "release", NULL});
+}
+
+static bool is_named_like_malloc(const char *name)
+{
+    return has_any_part(name, (const char *[]){"malloc", "calloc", "realloc", NULL});
+}
+
+/* The methods of a C++ allocator are typed, but have no say in the type. */
+static bool is_allocator_method(const char *name)
+{
+    return g_strcmp0(name, "allocate") == 0 || g_strcmp0(name, "deallocate") == 0;
+}
+
+Convention wrapper_convention_of(const char *allocator, bool frees)
+{
+    enum { FIRST = 1, SECOND = 2, THIRD = 4 };
+    static const struct {
+        const char *part;
+        Convention convention;
+    } FAMILIES[] = {
+        {"posix_memalign", {THIRD, FIRST}}, {"memalign", {SECOND, 0}},
+        {"aligned_alloc", {SECOND, 0}},     {"reallocarray", {SECOND | THIRD, 0}},
+        {"recalloc", {SECOND | THIRD, 0}},  {"realloc", {SECOND, 0}},
+        {"rallocx", {SECOND, 0}},           {"xallocx", {SECOND, 0}},
+        {"calloc", {FIRST | SECOND, 0}},    {"", {FIRST, 0}},
+    };
+    if (frees)
+        return (Convention){FIRST, 0};
+    size_t family = 0;
+    while (!strstr(allocator, FAMILIES[family].part))
+        family++;
+    Convention convention = FAMILIES[family].convention;
+    /* These take their heap first. */
+    if (strstr(allocator, "heap_"))
+        convention.operands <<= 1;
+    return convention;
+}
+
+/* ---- By the declaration ---- */
+
+static unsigned count_integers(const Signature *signature)
+{
+    return signature->counts[ROLE_INTEGER] + signature->counts[ROLE_SIZE];
+}
+
+static unsigned count_pointers(const Signature *signature)
+{
+    unsigned count = 0;
+    for (Role role = ROLE_RAW; role < ROLE_COUNT; role++)
+        count += signature->counts[role];
+    return count;
+}
+
+static bool could_allocate(const Signature *signature, const char *name)
+{
+    return signature->result == ROLE_RAW || signature->result == ROLE_BYTES ||
+           signature->counts[ROLE_OUTPUT] || is_allocator_method(name) ||
+           (signature->result == ROLE_OBJECT && signature->counts[ROLE_SIZE]);
+}
+
+/* One that returns a pointer and has no size is no realloc, but a thread or a callback. */
+static bool could_free(const Signature *signature, const char *name)
+{
+    if (signature->result >= ROLE_RAW && !count_integers(signature))
+        return false;
+    return signature->counts[ROLE_RAW] || is_allocator_method(name) ||
+           (is_named_like_free(name) &&
+            (signature->counts[ROLE_BYTES] || signature->counts[ROLE_OUTPUT]));
+}
+
+/* For a function whose arguments cannot be followed. */
+static bool is_declared_like_wrapper(Die *function, const Signature *signature, bool frees)
+{
+    const char *const name = die_name(function);
+    if (frees)
+        return could_free(signature, name) &&
+               (is_named_like_free(name) ||
+                (count_pointers(signature) == 1 && !signature_has_object_variable(function, 0)));
+    if (signature->result == ROLE_BYTES)
+        return is_named_like_allocator(name) &&
+               (signature->counts[ROLE_SIZE] || signature->counts[ROLE_BYTES]);
+    const bool is_untyped = signature->result == ROLE_RAW || is_allocator_method(name) ||
+                            (signature->result < ROLE_RAW && signature->counts[ROLE_OUTPUT]);
+    return is_untyped && (signature->counts[ROLE_SIZE] ||
+                          (count_integers(signature) && is_named_like_allocator(name)));
+}
+
+/* ---- By the code ---- */
+
+static Arguments all_sources(const CallFacts *facts)
+{
+    return facts->computed | facts->loaded | facts->called;
+}
+
+/* It takes more than it was asked for, and keeps the rest for later calls. */
+static bool is_pool(const CallFacts *facts, const char *name)
+{
+    return facts->kept_at && facts->may_be_own && !is_named_like_malloc(name);
+}
+
+/* It leaves the block as it is, or copies one thing into it. */
+static bool adds_nothing(const CallFacts *facts)
+{
+    return !facts->is_given_to_more &&
+           (facts->copies == 1 || (facts->copies == 0 && !facts->is_written));
+}
+
+static bool is_like_strdup(const Signature *signature, const CallFacts *facts, const char *name)
+{
+    const Arguments texts = signature->arguments[ROLE_BYTES] | signature->arguments[ROLE_RAW] |
+                            signature->arguments[ROLE_SIZE];
+    if (is_named_like_allocator(name))
+        return all_sources(facts) & (texts | signature->arguments[ROLE_INTEGER]);
+    return (facts->computed | facts->called) & texts && count_pointers(signature) <= 1 &&
+           adds_nothing(facts);
+}
+
+/* The arguments from which a wrapper takes the size; none if it is no wrapper. */
+static Arguments find_size(const Signature *signature, const CallFacts *facts, const char *name,
+                           Role result)
+{
+    const Arguments sizes = signature->arguments[ROLE_SIZE];
+    const Arguments integers = sizes | signature->arguments[ROLE_INTEGER];
+    const Arguments given =
+        ((facts->computed | facts->loaded) & integers) | (facts->called & sizes);
+    if (result == ROLE_RAW && given)
+        return given;
+    /* The caller's pointer leads to a description of the type. */
+    if (result == ROLE_RAW && facts->loaded && !facts->is_written && !facts->is_given_to_more)
+        return facts->loaded;
+    if (result == ROLE_RAW || result == ROLE_BYTES)
+        return !is_like_strdup(signature, facts, name) ? 0 : given ? given : all_sources(facts);
+    /* A function that adds no sizeof of its own knows only a header that many types share. */
+    return is_allocator_method(name) || (result == ROLE_OBJECT && facts->is_unchanged) ? given : 0;
+}
+
+static Convention judge_allocation(const Signature *signature, const CallFacts *facts,
+                                   const char *name)
+{
+    const Arguments output = facts->stored_through & signature->arguments[ROLE_OUTPUT];
+    const bool is_returned = facts->is_returned && signature->result >= ROLE_RAW;
+    if (!output && (!is_returned || is_pool(facts, name)))
+        return (Convention){0};
+    return (Convention){
+        find_size(signature, facts, name, is_returned ? signature->result : ROLE_RAW),
+        is_returned ? 0 : output};
+}
+
+/* A function that looks into the block knows its type. A header lies below the pointer. */
+static Convention judge_free(const Signature *signature, const CallFacts *facts, const char *name)
+{
+    const Arguments *const arguments = signature->arguments;
+    if (is_allocator_method(name))
+        return (Convention){facts->computed, 0};
+    const Arguments blocks = (arguments[ROLE_RAW] | arguments[ROLE_BYTES]) & ~facts->dereferenced;
+    return (Convention){
+        ((facts->computed | facts->loaded) & blocks) | (facts->loaded & arguments[ROLE_OUTPUT]), 0};
+}
+
+/* Without types, only a name or an untouched size tells a wrapper from a constructor. */
+static Convention judge_undeclared(const CallFacts *facts, const char *name, bool frees)
+{
+    if (frees)
+        return (Convention){is_named_like_free(name) ? facts->computed & ~facts->dereferenced : 0,
+                            0};
+    const bool passes =
+        facts->is_returned && !is_pool(facts, name) &&
+        (is_named_like_allocator(name) || (facts->is_unchanged && !facts->is_written));
+    return (Convention){passes ? facts->computed | facts->called : 0, 0};
+}
+
+/* ---- Frames ---- */
+
+static bool is_c_or_cxx(Die *function)
+{
+    return die_language(function) == LANGUAGE_C || die_language(function) == LANGUAGE_CXX;
+}
+
+static bool is_same_function(ImagePointer one, ImagePointer other)
+{
+    return (one.address && one.address == other.address) ||
+           (one.symbol && g_strcmp0(one.symbol, other.symbol) == 0);
+}
+
+/* The calls that may be the one that was made: an allocator has aliases, and may be reached through
+ * a pointer. Returns a GArray of DataflowCall. */
+static GArray *list_candidates(const Dataflow *dataflow, const WrapperCall *call)
+{
+    GArray *const found = g_array_new(false, false, sizeof(DataflowCall));
+    if (call->site)
+        return g_array_append_vals(found, &(DataflowCall){.address = call->site}, 1);
+    g_autoptr(GArray) all = dataflow_list_calls(dataflow);
+    for (int pass = 0; pass < 2 && !found->len; pass++) {
+        for (guint i = 0; i < all->len; i++) {
+            const DataflowCall *const each = &g_array_index(all, DataflowCall, i);
+            const ImagePointer callee = each->callee;
+            const bool is_alike =
+                callee.symbol ? is_named_like_free(callee.symbol) : !callee.address;
+            if (pass == 0 ? is_same_function(callee, call->callee) : is_alike)
+                g_array_append_vals(found, each, 1);
+        }
+    }
+    return found;
+}
+
+bool wrapper_judge_frame(const WrapperCall *call, Convention *convention)
+{
+    *convention = (Convention){0};
+    g_autofree char *demangled = symbols_demangle(call->symbol);
+    g_auto(Member) member = member_parse(demangled);
+    Die *const function = call->is_library ? NULL : code_function_at(call->code, call->entry);
+    const char *const name = function ? die_name(function) : member.stem;
+    const Signature signature = signature_read(function, call->entry);
+    if (function ? !is_c_or_cxx(function) ||
+                       !(call->frees ? could_free : could_allocate)(&signature, name)
+                 : call->is_library && !is_named_like_allocator(name) && !is_named_like_free(name))
+        return false;
+
+    if (function && (call->is_request || signature.has_lost_size) &&
+        is_declared_like_wrapper(function, &signature, call->frees)) {
+        convention->operands = signature.arguments[call->frees ? ROLE_RAW : ROLE_SIZE];
+        return true;
+    }
+    if (call->is_request)
+        return false;
+
+    g_autoptr(Dataflow) dataflow = dataflow_new(call->code, call->entry);
+    g_autoptr(GArray) candidates = list_candidates(dataflow, call);
+    for (guint i = 0; i < candidates->len && !convention->operands; i++) {
+        CallFacts facts;
+        if (dataflow_trace(dataflow, g_array_index(candidates, DataflowCall, i).address,
+                           call->convention, &facts))
+            *convention =
+                function ? (call->frees ? judge_free : judge_allocation)(&signature, &facts, name)
+                         : judge_undeclared(&facts, name, call->frees);
+    }
+    return convention->operands;
+}
+
+static bool is_within(Code *code, uint64_t address, const Scope *scope)
+{
+    const Scope *inner = code_locate(code, address).scope;
+    while (inner && inner != scope)
+        inner = inner->outer;
+    return inner;
+}
+
+/* An inlined function has no arguments or result in the code, so its declaration decides, unless
+ * the code shows that it makes an object of its own or keeps the block. Where the compiler has also
+ * left a copy that is not inlined, that copy can speak for it. */
+bool wrapper_judge_inlined(const WrapperCall *call, const Scope *scope)
+{
+    Die *const function = scope->die;
+    const char *const name = die_name(function);
+    const Signature signature = signature_read(function, 0);
+    if (!is_c_or_cxx(function))
+        return false;
+    if (call->frees || call->is_request)
+        return is_declared_like_wrapper(function, &signature, call->frees);
+    if (!could_allocate(&signature, name))
+        return false;
+
+    WrapperCall copy = *call;
+    copy.entry = code_find_copy(call->code, function);
+    copy.site = 0;
+    copy.symbol = "";
+    copy.is_library = false;
+    if (copy.entry && wrapper_judge_frame(&copy, &(Convention){0}))
+        return true;
+    if (!is_declared_like_wrapper(function, &signature, false))
+        return false;
+
+    g_autoptr(Dataflow) dataflow = dataflow_new(call->code, call->entry);
+    CallFacts facts;
+    if (!dataflow_trace(dataflow, call->site, call->convention, &facts))
+        return true;
+    if (facts.constant && signature_has_object_variable(function, facts.constant))
+        return false;
+    return !facts.kept_at || !is_within(call->code, facts.kept_at, scope) ||
+           signature.counts[ROLE_OUTPUT] || is_named_like_malloc(name);
+}
