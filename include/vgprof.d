@@ -1,5 +1,5 @@
 /* Requests from a D program to vgprof: the binding of vgprof.h, which describes them. All are
- * templates, so `import vgprof;` needs only -I and nothing to link.
+ * templates, so `import vgprof;` needs only -I with this folder, and nothing to link.
  *
  * Copyright (C) the vgprof authors. SPDX-License-Identifier: BSD-2-Clause
  *
@@ -121,10 +121,10 @@ size_t ask()(size_t request, size_t a = 0, size_t b = 0, size_t c = 0, size_t d 
         @trusted nothrow @nogc
 {
     size_t answer = 0;
+    const size_t[6] words = [request, a, b, c, d, e];
+    const pointer = words.ptr;
     version (X86_64)
     {
-        const size_t[6] words = [request, a, b, c, d, e];
-        const pointer = words.ptr;
         version (DigitalMars)
             asm nothrow @nogc
             {
@@ -142,6 +142,20 @@ size_t ask()(size_t request, size_t a = 0, size_t b = 0, size_t c = 0, size_t d 
                  .byte 0x48, 0xC1, 0xC7, 61, 0x48, 0xC1, 0xC7, 51
                  .byte 0x48, 0x87, 0xDB"
                     : "=d" (answer) : "a" (pointer), "d" (size_t(0)) : "cc", "memory";
+            }`);
+    }
+    else version (AArch64)
+    {
+        version (DigitalMars)
+        {
+        }
+        else
+            mixin(`asm nothrow @nogc
+            {
+                "mov x3, xzr; mov x4, %1
+                 ror x12, x12, #3; ror x12, x12, #13; ror x12, x12, #51; ror x12, x12, #61
+                 orr x10, x10, x10; mov %0, x3"
+                    : "=r" (answer) : "r" (pointer) : "x3", "x4", "cc", "memory";
             }`);
     }
     return answer;

@@ -74,9 +74,29 @@ enum VgprofRequest {
 
 #define VGPROF_TELL(request, a, b, c, d, e) ((void)VGPROF_ASK(request, a, b, c, d, e))
 
-#if defined(__x86_64__) && defined(__LP64__) && defined(__GNUC__) && !defined(NVALGRIND)
+#if (defined(__x86_64__) || defined(__aarch64__)) && defined(__LP64__) && defined(__GNUC__) &&     \
+    !defined(NVALGRIND)
 
-/* Valgrind takes these five instructions, which change no register, for a request. */
+/* Valgrind takes five instructions that change no register for a request. */
+#ifdef __x86_64__
+#define VGPROF_SEND(words, answer)                                                                 \
+    __asm__ __volatile__(".byte 0x48, 0xC1, 0xC7, 3, 0x48, 0xC1, 0xC7, 13\n\t"                     \
+                         ".byte 0x48, 0xC1, 0xC7, 61, 0x48, 0xC1, 0xC7, 51\n\t"                    \
+                         ".byte 0x48, 0x87, 0xDB"                                                  \
+                         : "+d"(answer)                                                            \
+                         : "a"(words)                                                              \
+                         : "cc", "memory")
+#else
+#define VGPROF_SEND(words, answer)                                                                 \
+    __asm__ __volatile__("mov x3, %0; mov x4, %1\n\t"                                              \
+                         "ror x12, x12, #3; ror x12, x12, #13\n\t"                                 \
+                         "ror x12, x12, #51; ror x12, x12, #61\n\t"                                \
+                         "orr x10, x10, x10; mov %0, x3"                                           \
+                         : "+r"(answer)                                                            \
+                         : "r"(words)                                                              \
+                         : "x3", "x4", "cc", "memory")
+#endif
+
 #define VGPROF_ASK(request, a, b, c, d, e)                                                         \
     __extension__({                                                                                \
         unsigned long vgprof_words_[6];                                                            \
@@ -87,12 +107,7 @@ enum VgprofRequest {
         vgprof_words_[3] = (unsigned long)(c);                                                     \
         vgprof_words_[4] = (unsigned long)(d);                                                     \
         vgprof_words_[5] = (unsigned long)(e);                                                     \
-        __asm__ __volatile__(".byte 0x48, 0xC1, 0xC7, 3, 0x48, 0xC1, 0xC7, 13\n\t"                 \
-                             ".byte 0x48, 0xC1, 0xC7, 61, 0x48, 0xC1, 0xC7, 51\n\t"                \
-                             ".byte 0x48, 0x87, 0xDB"                                              \
-                             : "+d"(vgprof_answer_)                                                \
-                             : "a"(vgprof_words_)                                                  \
-                             : "cc", "memory");                                                    \
+        VGPROF_SEND(vgprof_words_, vgprof_answer_);                                                \
         vgprof_answer_;                                                                            \
     })
 #define VGPROF_INLINE __attribute__((__always_inline__))

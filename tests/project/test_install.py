@@ -44,6 +44,16 @@ def test_under_a_prefix(prefix):
     assert files_under(prefix) == []
 
 
+@pytest.mark.parametrize("compiler, output", [("ldc2", "-of=app"), ("gdc", "-oapp")])
+def test_the_d_module_is_imported_as_the_manual_says(prefix, compiler, output):
+    manual = (SOURCE / "docs/scripting.md").read_text()
+    flags = re.search(r"^ldc2 (.*app\.d)", manual, re.MULTILINE)[1]
+    Path("app.d").write_text("import vgprof; int main() { return vgprofIsRunning() ? 7 : 0; }")
+    run(compiler, *flags.replace("/usr/local", str(prefix)).split(), output)
+    run("./app")
+    run(prefix / "bin/vgprof", "run", "-o", "out", "--", "./app", status=7)
+
+
 def test_an_installed_tree_can_be_moved(prefix):
     moved = prefix.rename(prefix.with_name("some where"))
     run(moved / "bin/vgprof", "run", "-o", "out", "--", "/bin/true")
