@@ -4,7 +4,7 @@ import json
 
 import pytest
 from support import Profile, build, line_of, profile, run, valgrind, vgprof, write
-from support.d import PAIRED_BUILDS, RUNTIMES, build_d
+from support.d import DMD_BUILDS, PAIRED_BUILDS, RUNTIMES, build_d
 
 
 def gc_totals(result, *options):
@@ -22,6 +22,7 @@ def numbers(process):
         ("ldc-static -O0", 4, "parallel:2"),
         ("gdc-shared -O0", 4, "parallel:0"),
         ("gdc-static -O2", 4, "gc:precise"),
+        *((how, 4, "parallel:2") for how in DMD_BUILDS),
     ],
 )
 def test_live_bytes_follow_the_runtimes_own_count(how, threads, settings):
@@ -39,6 +40,17 @@ def test_live_bytes_follow_the_runtimes_own_count(how, threads, settings):
     assert owners[0] > 0 == owners[1]
     assert len(set(used)) == 5
     assert collections[-1] > 4
+
+
+@pytest.mark.parametrize("how", PAIRED_BUILDS)
+def test_large_arrays(how):
+    result = profile(build_d("large_arrays.d", how), "--DRT-gcopt=parallel:0")
+    [[extended], [capacity]] = numbers(result.process)
+    assert gc_totals(result, "--focus=*.t_append*")["peakB"] >= capacity >= 2_000_000
+    aligned = gc_totals(result, "--focus=*.t_extend_aligned*")
+    assert (aligned["totBk"], aligned["totFdBk"], aligned["curB"]) == (2, 2, 0)
+    assert 64_000 <= aligned["totB"] - extended <= 64_000 + 65
+    assert gc_totals(result, "--focus=*.t_finalize*")["totFdBk"] == 2
 
 
 def test_a_block_whose_call_has_not_returned_outlives_a_collection():
@@ -97,7 +109,7 @@ def test_collections_and_the_peak(how):
     assert gc_totals(result, "--focus=*.t_churn*")["allocIr"] > pressed["Ir"]
 
 
-@pytest.mark.parametrize("how", ["ldc-shared -O2", "gdc-static -O2"])
+@pytest.mark.parametrize("how", ["ldc-shared -O2", "gdc-static -O2", *DMD_BUILDS])
 def test_integers_keep_no_garbage_alive(how):
     program = build_d("d/integers.d", how)
     [[native_used, native_collections]] = numbers(run(program))
@@ -132,7 +144,7 @@ def test_a_stripped_program(runtime):
     program = build_d("d/collecting.d", runtime, *["-L--no-export-dynamic"] * ("ldc" in runtime))
     run("strip", program)
     result = profile(program)
-    if "shared" in runtime:
+    if "shared" in runtime or "dmd" in runtime:  # DMD exports all of a program's symbols
         assert gc_totals(result, "--type=collecting.Kept")["curB"] == 116_000
     else:
         assert "the GC heap is unknown. Do not strip it" in result.process.stderr

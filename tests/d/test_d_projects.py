@@ -5,14 +5,14 @@ from pathlib import Path
 
 import pytest
 from support import SOURCE, line_of, profile, run, source_path
-from support.d import LDC, build_d
+from support.d import COMPILERS, DMD_BUILDS, build_d
 from support.manual import check_page
 
 SHELF = "d/library/shelf/source/shelf.d"
 LABELS = "d/library/app/labels/source/labels.d"
 
 
-@pytest.mark.parametrize("compiler", [LDC, "gdc"], ids=["ldc", "gdc"])
+@pytest.mark.parametrize("compiler", COMPILERS, ids=lambda compiler: Path(compiler).name)
 def test_dub_project(compiler):
     shutil.copytree(source_path("d/library"), "project")
     command = ["dub", "build", "--skip-registry=all", f"--compiler={compiler}"]
@@ -44,7 +44,7 @@ def test_the_session_in_the_manual():
     check_page("d.md")
 
 
-@pytest.mark.parametrize("how", ["ldc-shared -O2", "gdc-shared -O2"])
+@pytest.mark.parametrize("how", ["ldc-shared -O2", "gdc-shared -O2", *DMD_BUILDS])
 def test_the_manuals_example_has_its_memory_where_the_page_says(how):
     source = SOURCE / "docs/examples/shop.d"
     sites = profile(build_d(source, how)).report("--by=site", "--heap=GC", "--event=peakB")["rows"]

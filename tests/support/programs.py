@@ -43,7 +43,7 @@ def build(source, *flags, compiler=None, output=None):
     output = Path(output or source.stem).absolute()
     headers = [PROGRAMS, SOURCE / "include", VALGRIND.parents[1] / "include"]
     includes = [] if source.suffix == ".rs" else [f"-I{directory}" for directory in headers]
-    target = [f"-of={output}"] if Path(compiler).name == "ldc2" else ["-o", output]
+    target = [f"-of={output}"] if Path(compiler).name in ("ldc2", "dmd") else ["-o", output]
     run(compiler, "-g", *includes, source, *flags, *target)
     return output
 

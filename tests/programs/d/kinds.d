@@ -17,7 +17,7 @@ struct Key
 {
     int value;
 
-    size_t toHash() const nothrow @trusted
+    pragma(inline, false) size_t toHash() const nothrow @trusted
     {
         keep(new Circle);
         keep(GC.malloc(7));
@@ -174,7 +174,7 @@ void t_realloc()
 {
     auto block = GC.realloc(null, Point.sizeof, 0, typeid(Point));
     block = GC.realloc(block, 30); // in place
-    block = GC.realloc(block, 3000);
+    block = GC.realloc(block, 3000, 0, typeid(Colour));
     keep(GC.realloc(block + 16, 5000)); // no block
     keep(GC.realloc(block, 0));
 }

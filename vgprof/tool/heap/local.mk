@@ -2,6 +2,7 @@ collector_sources += vgprof/tool/heap/access.c vgprof/tool/heap/access.h
 collector_sources += vgprof/tool/heap/accounting.c vgprof/tool/heap/accounting.h
 collector_sources += vgprof/tool/heap/allocators.c vgprof/tool/heap/allocators.def vgprof/tool/heap/allocators.h
 collector_sources += vgprof/tool/heap/block_table.c vgprof/tool/heap/block_table.h
+collector_sources += vgprof/tool/heap/d/d_array.c vgprof/tool/heap/d/d_array.h
 collector_sources += vgprof/tool/heap/d/d_gc.c vgprof/tool/heap/d/d_gc.h
 collector_sources += vgprof/tool/heap/d/d_mapping.c vgprof/tool/heap/d/d_mapping.h
 collector_sources += vgprof/tool/heap/d/d_pools.c vgprof/tool/heap/d/d_pools.h

@@ -3,9 +3,9 @@
 #include "tool/heap/d/d_gc.h"
 
 #include <pub_tool_libcbase.h>
-#include <pub_tool_vki.h>
 
 #include "tool/calls/stack.h"
+#include "tool/heap/d/d_array.h"
 #include "tool/heap/d/d_pools.h"
 #include "tool/heap/d/d_type_hint.h"
 #include "tool/heap/heap.h"
@@ -21,21 +21,12 @@ typedef struct {
 
 _Static_assert(sizeof(Call) <= sizeof((Watch *)NULL)->notes, "a call fits its watch");
 
-/* Blocks above this size begin at a multiple of 2048 bytes. */
-enum { LARGEST_UNALIGNED_SIZE = 1360, LARGE_ARRAY_PREFIX = 16 };
-
 /* Whether a collector that can be followed has made a pool. */
 static Bool has_pools;
 
 static void lose_track(void)
 {
     hook_show(RECORD_GC_DEATHS_UNKNOWN);
-}
-
-/* Later runtimes hide the length that stands at the start of a large array's block. */
-static Addr start_of_array(Addr address)
-{
-    return address % VKI_PAGE_SIZE == LARGE_ARRAY_PREFIX ? address - LARGE_ARRAY_PREFIX : address;
 }
 
 /* ---- Allocating ---- */
@@ -75,8 +66,6 @@ static void add_block(OriginKey origin, Addr address, SizeT size)
 static void add_new_block(const Watch *watch, Addr address)
 {
     const Call *const call = call_of(watch);
-    if (call->attributes & D_APPENDABLE && call->size > LARGEST_UNALIGNED_SIZE && has_pools)
-        address = start_of_array(address);
     if (address)
         add_block((OriginKey){watch->node, call->type_name, RECORD_HEAP_GC, False}, address,
                   call->size);
@@ -84,8 +73,11 @@ static void add_new_block(const Watch *watch, Addr address)
 
 static void leave_allocate(const Watch *watch, const Registers *registers)
 {
-    if (registers)
-        add_new_block(watch, amd64_result(registers));
+    const Call *const call = call_of(watch);
+    const Addr address = registers ? amd64_result(registers) : 0;
+    add_new_block(watch, address && has_pools
+                             ? d_array_new_block(address, call->size, call->attributes)
+                             : address);
 }
 
 /* The runtime has just written its result there. */
@@ -107,12 +99,10 @@ static void enter_store(const Hook *hook, const Registers *registers)
 
 /* ---- Resizing ---- */
 
-/* The new block has the old one's type, unless it is given one. */
-static void replace_block(const Watch *watch, HeapBlock old, Addr address, SizeT size)
+static void replace_block(const Watch *watch, HeapBlock old, Addr address, SizeT size,
+                          UInt type_name)
 {
-    OriginKey origin = {watch->node, call_of(watch)->type_name, RECORD_HEAP_GC, True};
-    if (!origin.type_name)
-        origin.type_name = origin_key(block_origin(&old)).type_name;
+    const OriginKey origin = {watch->node, type_name, RECORD_HEAP_GC, True};
     const SizeT kept = VG_MIN(size, (SizeT)old.size);
     heap_free_detached(old, node_at(watch->node), kept);
     if (address)
@@ -120,7 +110,8 @@ static void replace_block(const Watch *watch, HeapBlock old, Addr address, SizeT
     access_write(address, kept);
 }
 
-/* For a size of 0, NULL says that the block was freed. */
+/* For a size of 0, NULL says that the block was freed. As for the runtime, the new block's type is
+ * the one that this call gives, if any. */
 static void leave_reallocate(const Watch *watch, const Registers *registers)
 {
     const Call *const call = call_of(watch);
@@ -128,7 +119,7 @@ static void leave_reallocate(const Watch *watch, const Registers *registers)
     if (!call->old.birth)
         add_new_block(watch, address);
     else if (address || (registers && !call->size))
-        replace_block(watch, call->old, address, call->size);
+        replace_block(watch, call->old, address, call->size, call->type_name);
     else
         heap_reattach(RECORD_HEAP_GC, call->pointer, call->old);
 }
@@ -140,21 +131,40 @@ static void enter_reallocate(const Hook *hook, const Registers *registers)
         call->old = heap_detach(RECORD_HEAP_GC, call->pointer);
 }
 
-/* The result is the block's new size, or 0. Any address in its first page names it. */
+/* The result is the block's new size, or 0. The watch's first two notes may be the block. */
 static void leave_extend(const Watch *watch, const Registers *registers)
 {
     const SizeT size = registers ? amd64_result(registers) : 0;
-    const Addr address = VG_PGROUNDDN(call_of(watch)->pointer);
-    const HeapBlock old = size ? heap_detach(RECORD_HEAP_GC, address) : (HeapBlock){0};
-    if (old.birth)
-        replace_block(watch, old, address, size);
+    for (UInt i = 0; size && i < 2; i++) {
+        const Addr address = d_array_extended_block(watch->notes[i]);
+        if (address) {
+            const HeapBlock old = heap_detach(RECORD_HEAP_GC, address);
+            replace_block(watch, old, address, size, origin_key(block_origin(&old)).type_name);
+            return;
+        }
+    }
+}
+
+static void watch_extension(const Registers *registers, UInt argument, UInt other_argument)
+{
+    Watch *const watch = stack_watch(WATCH_D_GC, registers, leave_extend);
+    if (watch) {
+        watch->notes[0] = amd64_argument(registers, argument);
+        watch->notes[1] = amd64_argument(registers, other_argument);
+    }
 }
 
 static void enter_extend(const Hook *hook, const Registers *registers)
 {
-    Watch *const watch = stack_watch(WATCH_D_GC, registers, leave_extend);
-    if (watch)
-        *(Call *)watch->notes = (Call){.pointer = amd64_argument(registers, hook->pointer)};
+    watch_extension(registers, hook->pointer, hook->pointer);
+}
+
+/* After `this` come the block, two sizes and a TypeInfo, but DMD passes them in reverse order. A
+ * TypeInfo is never a large block, so there is no need to know the compiler. */
+static void enter_extend_method(const Hook *hook, const Registers *registers)
+{
+    (void)hook;
+    watch_extension(registers, 2, 5);
 }
 
 /* ---- Freeing ---- */
@@ -183,9 +193,9 @@ static void enter_free(const Hook *hook, const Registers *registers)
 static void enter_finalize(const Hook *hook, const Registers *registers)
 {
     const Addr address = amd64_argument(registers, hook->pointer);
-    const Bool is_large = amd64_argument(registers, hook->size) > LARGEST_UNALIGNED_SIZE;
-    heap_free(RECORD_HEAP_GC, is_large ? start_of_array(address) : address,
-              enter_outermost(registers));
+    const Node *const node = enter_outermost(registers);
+    if (!heap_free(RECORD_HEAP_GC, address, node))
+        heap_free(RECORD_HEAP_GC, d_array_block_around(address), node);
 }
 
 static void enter_sweep(const Hook *hook, const Registers *registers)
@@ -226,9 +236,9 @@ static const Hook hooks[] = {
     {"gc_calloc", enter_allocate, IN_D, .size = 1},
     {"gc_realloc", enter_reallocate, IN_D, .size = 2},
     {"gc_extend", enter_extend, IN_D, .pointer = 1},
-    {CONSERVATIVE "14ConservativeGC6extendMFNbPvmmxC8TypeInfoZm", enter_extend, IN_D, .pointer = 2},
+    {CONSERVATIVE "14ConservativeGC6extendMFNbPvmmxC8TypeInfoZm", enter_extend_method, IN_D},
     {"gc_free", enter_free, IN_D, .pointer = 1},
-    {"rt_finalizeFromGC", enter_finalize, IN_D, .pointer = 1, .size = 2},
+    {"rt_finalizeFromGC", enter_finalize, IN_D, .pointer = 1},
     {CONSERVATIVE "3Gcx5sweepMFNbZm", enter_sweep, .shows = RECORD_SAW_GC_SWEEP},
     {CONSERVATIVE "3Gcx7newPoolMFNbmbZPSQChQCfQBzQBzQBxQCi4Pool", enter_new_pool,
      .needs = RECORD_SAW_GC_SWEEP},

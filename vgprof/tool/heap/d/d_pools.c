@@ -26,10 +26,8 @@ typedef struct {
 
 enum {
     SMALL_SHIFT = 4,
-    PAGE_SHIFT = 12,
-    POOL_PAGE = 1 << PAGE_SHIFT,
     WORD_BITS = 64,
-    WORDS_PER_SMALL_PAGE = (POOL_PAGE >> SMALL_SHIFT) / WORD_BITS,
+    WORDS_PER_SMALL_PAGE = (D_PAGE_SIZE >> SMALL_SHIFT) / WORD_BITS,
     POOL_LIMIT = 1 << 20,
 };
 
@@ -38,8 +36,8 @@ enum {
 static Bool is_pool(const Pool *pool, Addr lowest)
 {
     return core_can_read((Addr)pool, sizeof *pool) && lowest <= pool->base &&
-           pool->base < pool->top && (pool->base | pool->top) % POOL_PAGE == 0 &&
-           (pool->shift == SMALL_SHIFT || pool->shift == PAGE_SHIFT) &&
+           pool->base < pool->top && (pool->base | pool->top) % D_PAGE_SIZE == 0 &&
+           (pool->shift == SMALL_SHIFT || pool->shift == D_PAGE_BITS) &&
            pool->mark_count == (pool->top - pool->base) >> pool->shift &&
            core_can_read((Addr)pool->marks, VG_ROUNDUP(pool->mark_count, WORD_BITS) / 8);
 }
@@ -92,9 +90,10 @@ static Bool is_garbage(Addr address, HeapBlock block, void *pool)
 /* Among small blocks, whatever is not the start of one is marked from the outset. */
 static Bool may_hold_garbage(const Pool *pool, Addr page)
 {
-    if (pool->shift == PAGE_SHIFT)
+    if (pool->shift == D_PAGE_BITS)
         return is_unmarked(pool, page);
-    const ULong *const marks = pool->marks + (page - pool->base) / POOL_PAGE * WORDS_PER_SMALL_PAGE;
+    const ULong *const marks =
+        pool->marks + (page - pool->base) / D_PAGE_SIZE * WORDS_PER_SMALL_PAGE;
     ULong marked = ~0ULL;
     for (UInt i = 0; i < WORDS_PER_SMALL_PAGE; i++)
         marked &= marks[i];
@@ -104,10 +103,10 @@ static Bool may_hold_garbage(const Pool *pool, Addr page)
 /* Like the sweep itself, this looks at no block of a page that has no garbage. */
 static void sweep_pool(const Pool *pool, const Node *node)
 {
-    for (Addr page = pool->base; page < pool->top; page += POOL_PAGE) {
+    for (Addr page = pool->base; page < pool->top; page += D_PAGE_SIZE) {
         const Addr first = page;
         while (page < pool->top && may_hold_garbage(pool, page))
-            page += POOL_PAGE;
+            page += D_PAGE_SIZE;
         if (first < page)
             heap_free_where(RECORD_HEAP_GC, first, page, is_garbage, (void *)pool, node);
     }

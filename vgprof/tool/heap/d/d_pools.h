@@ -5,6 +5,9 @@
 
 #include "tool/calls/tree.h"
 
+/* The collector's own unit, whatever the size of the machine's pages. */
+enum { D_PAGE_BITS = 12, D_PAGE_SIZE = 1 << D_PAGE_BITS };
+
 /* Each says False, and does nothing, if `collector`, a Gcx, is not laid out as expected. */
 
 /* Checks the layout against a pool that the collector has just made. Blocks in its range were left

@@ -5,6 +5,7 @@
 #include "tool/base/vector.h"
 #include "tool/calls/stack.h"
 #include "tool/core/memory.h"
+#include "tool/heap/d/d_array.h"
 #include "tool/heap/d/d_type.h"
 #include "tool/heap/heap.h"
 #include "tool/heap/type_name.h"

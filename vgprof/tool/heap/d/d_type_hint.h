@@ -5,9 +5,6 @@
 
 #include <pub_tool_basics.h>
 
-/* Bits of core.memory.GC.BlkAttr. */
-enum { D_APPENDABLE = 1 << 3, D_NO_INTERIOR = 1 << 4 };
-
 void d_type_hint_init(void);
 
 /* The type name, or 0, for the call of an allocator that is being entered with these arguments. */
