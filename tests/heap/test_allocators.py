@@ -1,9 +1,18 @@
 """Whichever allocator a program has, and however it is written, each block counts once."""
 
+import os
 import re
 
 import pytest
-from support import build, profile, run
+from support import build, profile, run, write
+
+# The prefix of a later mimalloc than Debian's, such as conda-forge's.
+MIMALLOC = os.environ.get("VGPROF_MIMALLOC", "/usr")
+
+
+def doubts_about_the_heap(result):
+    notes = " ".join(result.report()["notes"])
+    return {doubt for doubt in ("heap is incomplete", "freed unseen") if doubt in notes}
 
 
 @pytest.mark.parametrize(
@@ -13,15 +22,17 @@ from support import build, profile, run
         ("JEMALLOC", "-l:libjemalloc_pic.a -lm -lstdc++ -Wl,--gc-sections,--exclude-libs=ALL"),
         ("TCMALLOC", "-l:libtcmalloc_minimal.so.4"),
         ("TCMALLOC", "-static -ltcmalloc_minimal -lstdc++ -lm -Wl,--gc-sections"),
-        ("MIMALLOC", "-lmimalloc"),
+        ("MIMALLOC", f"-I{MIMALLOC}/include -L{MIMALLOC}/lib -Wl,-rpath={MIMALLOC}/lib -lmimalloc"),
+        ("NAMED", ""),
     ],
-    ids=["jemalloc", "hidden jemalloc", "tcmalloc", "static tcmalloc", "mimalloc"],
+    ids=["jemalloc", "hidden jemalloc", "tcmalloc", "static tcmalloc", "mimalloc", "named"],
 )
 def test_an_allocators_own_interface(family, libraries):
     program = build("allocator_apis.c", "-O2", "-fno-builtin", f"-D{family}", *libraries.split())
     expected = [f"main;{name}" for name in re.findall(r" (t_\w+)", run("nm", program).stdout)]
-    result = profile(program)
+    result = profile(program, env={"TEXT_OF_99": "x" * 99})
     assert len(expected) > 5
+    assert not doubts_about_the_heap(result)
     assert result.heap("curB") == dict.fromkeys(expected, 100)
     assert result.heap("curBk") == dict.fromkeys(expected, 1)
 
@@ -38,6 +49,44 @@ def test_a_programs_own_operator_new(way):
     assert result.heap("totB") == {"main;t_drop": 200, "main;t_keep": 300, **arena}
     assert result.heap("curB") == {"main;t_keep": 300, **arena}
     result.check_sums()
+
+
+@pytest.mark.parametrize("compiler", ["gcc", "clang"])
+@pytest.mark.parametrize(
+    "flags, blocks, doubts",
+    [
+        ("-DNEW=FRAME -DDELETE=FRAME", 3, set()),
+        ("-DNEW=ALWAYS -DDELETE=ALWAYS -DFROM_MALLOC", 3, set()),
+        ("-DNEW=ALWAYS -DDELETE=ALWAYS", 0, {"heap is incomplete"}),
+        ("-DNEW=FRAME -DDELETE=ALWAYS", 3, {"freed unseen"}),
+    ],
+)
+def test_an_inlined_allocator_is_followed_or_noted(compiler, flags, blocks, doubts):
+    program = build("inlined_allocator.cpp", "-O2", "-w", *flags.split(), compiler=compiler)
+    result = profile(program)
+    assert result.report("--focus=main")["totals"]["totBk"] == blocks
+    assert doubts_about_the_heap(result) == doubts
+
+
+@pytest.mark.parametrize(
+    "symbol, is_watched",
+    [("mi_malloc.lto_priv.0", True), ("mi_malloc.llvm.123", True), ("mi_malloc.isra.0", False)],
+)
+def test_what_link_time_optimisation_leaves_without_debug_information(symbol, is_watched):
+    source = write(
+        "optimised.c",
+        f"""
+        #include "probe.h"
+        static char arena[100];
+        FRAME void *_mi_malloc_generic(size_t size) {{ return arena; }}
+        void *renamed(size_t size) __asm__("{symbol}");
+        FRAME void *renamed(size_t size) {{ return _mi_malloc_generic(size); }}
+        int main(void) {{ KEEP(renamed(100)); }}
+        """,
+    )
+    result = profile(build(source, "-O2", "-g0"))
+    assert result.totals["totB"] == 100 * is_watched
+    assert doubts_about_the_heap(result) == (set() if is_watched else {"heap is incomplete"})
 
 
 @pytest.mark.parametrize("preloaded", [None, "libtcmalloc_minimal.so.4", "libjemalloc.so.2"])

@@ -74,6 +74,7 @@ typedef enum {
     RECORD_SAW_D = 1 << 5,         /* some object has D modules, even if it is stripped */
     RECORD_TRACED = 1 << 6,        /* a trace is to be written, even if it has no events */
     RECORD_REP_BY_VECTOR = 1 << 7, /* --rep-cost=vector */
+    RECORD_FREES_UNSEEN = 1 << 8,  /* malloc or new has handed out a block that seemed live */
 } RecordProcessFlag;
 
 typedef struct {

@@ -10,3 +10,4 @@ bin_vgprof_SOURCES += vgprof/symbolizer/tree.c vgprof/symbolizer/tree.h
 bin_vgprof_SOURCES += vgprof/symbolizer/typing.c vgprof/symbolizer/typing.h
 bin_vgprof_SOURCES += vgprof/symbolizer/d_typing.c vgprof/symbolizer/d_typing.h
 bin_vgprof_SOURCES += vgprof/symbolizer/tracing.c vgprof/symbolizer/tracing.h
+bin_vgprof_SOURCES += vgprof/symbolizer/unwatched.c vgprof/symbolizer/unwatched.h

@@ -5,6 +5,7 @@
 #include "symbolizer/lines.h"
 #include "symbolizer/tracing.h"
 #include "symbolizer/tree.h"
+#include "symbolizer/unwatched.h"
 
 G_STATIC_ASSERT((int)RECORD_HEAP_C == PROFILE_HEAP_C && (int)RECORD_HEAP_GC == PROFILE_HEAP_GC &&
                 (int)RECORD_HEAP_POOL == PROFILE_HEAP_POOL);
@@ -113,6 +114,7 @@ Profile *symbolizer_make_profile(const SymbolizerSetup *setup, const RawRecord *
 
     mark_unknown_events(profile, raw->process->flags);
     derive_events(profile);
+    unwatched_add_notes(profile, raw->process->flags);
     naming_note_problems(naming);
     profile_drop_indexes(profile);
     return profile;

@@ -4,19 +4,31 @@
 #include <pub_tool_libcbase.h>
 
 /* Every symbol of every object is looked up, so only the start of a name is hashed. */
-enum { SLOT_COUNT = 2048, HASHED_LENGTH = 8 };
+enum { SLOT_COUNT = 4096, HASHED_LENGTH = 24 };
 
 static const Hook *slots[SLOT_COUNT];
 static UInt hook_count;
 static UInt shown_flags;
 
+/* Link-time optimisation renames a function that it has made local, but keeps its arguments. */
+static Bool is_symbol_of(const Hook *hook, const HChar *symbol)
+{
+    const HChar *name = hook->symbol;
+    while (*name && *name == *symbol)
+        name++, symbol++;
+    if (*name || !*symbol)
+        return !*name;
+    const Bool is_renamed = VG_STREQN(10, symbol, ".lto_priv.") || VG_STREQN(6, symbol, ".llvm.");
+    return is_renamed && VG_(strchr)(symbol + 1, '.') == VG_(strrchr)(symbol, '.');
+}
+
 static const Hook **slot_for(const HChar *symbol, Bool is_local)
 {
     UInt slot = 0;
-    for (UInt i = 0; i < HASHED_LENGTH && symbol[i]; i++)
+    for (UInt i = 0; i < HASHED_LENGTH && symbol[i] && symbol[i] != '.'; i++)
         slot = slot * 31 + (UChar)symbol[i];
     for (const Hook *hook; (hook = slots[slot % SLOT_COUNT]); slot++)
-        if (hook->is_local == is_local && VG_STREQ(hook->symbol, symbol))
+        if (hook->is_local == is_local && is_symbol_of(hook, symbol))
             break;
     return &slots[slot % SLOT_COUNT];
 }

@@ -16,13 +16,14 @@ typedef struct Hook {
     void (*on_entry)(const struct Hook *hook, const Registers *registers);
     /* What it shows of the process that some object defines this: RecordProcessFlag. */
     UInt shows;
+    /* It applies only in an object whose other definitions show this: RecordProcessFlag. */
+    UInt needs;
     /* Which argument holds what, from 1; 0 if none does. */
     UChar pointer;
     UChar size;
     UChar count; /* multiplies the size */
     UChar pool;
-    /* It applies only in an object whose other definitions show this: RecordProcessFlag. */
-    UInt needs;
+    UChar slot;       /* points to where a block is stored */
     Bool is_ordinary; /* no allocator, so its instructions are not counted as one's */
     Bool is_local;    /* it goes before a hook of the same name, but only for a local symbol */
 } Hook;

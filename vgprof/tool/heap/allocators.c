@@ -4,34 +4,28 @@
 
 #include "tool/base/vector.h"
 #include "tool/calls/stack.h"
-#include "tool/code/hook.h"
 #include "tool/core/memory.h"
+#include "tool/heap/allocator_flags.h"
 #include "tool/heap/heap.h"
+#include "tool/heap/mimalloc.h"
 #include "tool/heap/pools.h"
 
 /* What a watch notes at the entry of a call. */
 typedef struct {
     SizeT size;
-    /* The old block; or where the new one is to be stored; or what malloc gave to operator new. */
+    /* The old block; or the caller's own buffer; or what malloc gave to operator new. */
     Addr pointer;
     UWord pool;
     HeapBlock old;
-    Bool calls_malloc;
+    union {
+        Addr slot;          /* where the new block is to be stored */
+        UWord calls_malloc; /* of an operator new */
+    };
 } Call;
 
 _Static_assert(sizeof(Call) <= sizeof((Watch *)NULL)->notes, "a call fits its watch");
 
 typedef void OnExit(const Watch *watch, const Registers *registers);
-
-/* What an object's definitions show, beside RecordProcessFlag. */
-enum {
-    HAS_MALLOC = HOOK_PRIVATE_FLAG << 0,
-    HAS_LOCAL_MALLOC = HOOK_PRIVATE_FLAG << 1,
-    HAS_LOCAL_FREE = HOOK_PRIVATE_FLAG << 2,
-    IS_JEMALLOC = HOOK_PRIVATE_FLAG << 3,
-    IS_TCMALLOC = HOOK_PRIVATE_FLAG << 4,
-    IS_MIMALLOC = HOOK_PRIVATE_FLAG << 5,
-};
 
 /* Bool, by function: an allocator may call it, but what it allocates is not that allocator's. */
 static Vector is_callback;
@@ -63,9 +57,13 @@ static OriginKey begin_block(const Watch *watch, Bool is_resize)
 static void add_block(const Watch *watch, Addr address, SizeT size, Bool is_resize)
 {
     const UWord pool = call_of(watch)->pool;
-    if (address &&
-        !(pool && nested_open(begin_block(watch, is_resize), address, size, pool_blocks(pool))))
-        heap_allocate(begin_block(watch, is_resize), address, size);
+    if (!address)
+        return;
+    const OriginKey origin = begin_block(watch, is_resize);
+    if (UNLIKELY(pool) && nested_open(origin, address, size, pool_blocks(pool)))
+        return;
+    if (UNLIKELY(!heap_allocate(origin, address, size)))
+        hook_show(RECORD_FREES_UNSEEN);
 }
 
 static void leave_allocate(const Watch *watch, const Registers *registers)
@@ -74,24 +72,62 @@ static void leave_allocate(const Watch *watch, const Registers *registers)
         add_block(watch, amd64_result(registers), call_of(watch)->size, False);
 }
 
+static void add_string(const Watch *watch, Addr address)
+{
+    if (address && address != call_of(watch)->pointer)
+        add_block(watch, address, VG_(strlen)((const HChar *)address) + 1, False);
+}
+
 static void leave_duplicate(const Watch *watch, const Registers *registers)
 {
+    if (registers)
+        add_string(watch, amd64_result(registers));
+}
+
+static void leave_duplicate_wide(const Watch *watch, const Registers *registers)
+{
+    static const UInt terminator;
+    const SizeT width = hook_shown_flags() & HAS_WCHAR_T ? sizeof(UInt) : sizeof(UShort);
     const Addr address = registers ? amd64_result(registers) : 0;
-    if (address)
-        add_block(watch, address, VG_(strlen)((const HChar *)address) + 1, False);
+    SizeT size = 0;
+    while (address && VG_(memcmp)((const void *)(address + size), &terminator, width) != 0)
+        size += width;
+    add_block(watch, address, size + width, False);
+}
+
+static Addr read_slot(Addr slot)
+{
+    return core_can_read(slot, sizeof(Addr)) ? *(const Addr *)slot : 0;
+}
+
+static Bool has_stored(const Registers *registers)
+{
+    return registers && (Int)amd64_result(registers) == 0;
 }
 
 static void leave_store(const Watch *watch, const Registers *registers)
 {
-    const Call *const call = call_of(watch);
-    if (registers && (Int)amd64_result(registers) == 0 &&
-        core_can_read(call->pointer, sizeof(Addr)))
-        add_block(watch, *(const Addr *)call->pointer, call->size, False);
+    if (has_stored(registers))
+        add_block(watch, read_slot(call_of(watch)->slot), call_of(watch)->size, False);
+}
+
+static void leave_store_duplicate(const Watch *watch, const Registers *registers)
+{
+    if (has_stored(registers))
+        add_string(watch, read_slot(call_of(watch)->slot));
+}
+
+/* Whether the same operator new has handed out this block before, and it was deleted unseen. */
+static Bool is_reused(const Watch *watch, Addr address, SizeT size)
+{
+    const HeapBlock old = heap_find(RECORD_HEAP_C, address);
+    return old.birth && old.size <= size &&
+           node_at(origin_key(block_origin(&old)).node)->function == node_at(watch->node)->function;
 }
 
 static Bool carve(const Watch *watch, Addr address, SizeT size)
 {
-    return !(hook_shown_flags() & (IS_JEMALLOC | IS_TCMALLOC | IS_MIMALLOC)) &&
+    return !(hook_shown_flags() & IS_REPLACEMENT) && !is_reused(watch, address, size) &&
            heap_prepare_carving(address, size, node_at(watch->node)) &&
            nested_open(begin_block(watch, False), address, size, &carved_by_new);
 }
@@ -102,7 +138,7 @@ static void leave_new(const Watch *watch, const Registers *registers)
     const Addr address = registers ? amd64_result(registers) : 0;
     if (!address || (UNLIKELY(!call->calls_malloc) && carve(watch, address, call->size)))
         return;
-    heap_allocate(begin_block(watch, False), address, call->size);
+    add_block(watch, address, call->size, False);
     if (UNLIKELY(call->pointer) && address > call->pointer)
         block_table_put(&headers, call->pointer, block_new(address - call->pointer, 0, 1));
 }
@@ -138,6 +174,12 @@ static void leave_reallocate_or_free(const Watch *watch, const Registers *regist
     end_reallocation(watch, registers != NULL, registers ? amd64_result(registers) : 0);
 }
 
+static void leave_store_reallocation(const Watch *watch, const Registers *registers)
+{
+    const Bool has_succeeded = has_stored(registers);
+    end_reallocation(watch, has_succeeded, has_succeeded ? read_slot(call_of(watch)->slot) : 0);
+}
+
 static void leave_resize(const Watch *watch, const Registers *registers)
 {
     const Call *const call = call_of(watch);
@@ -163,9 +205,12 @@ static Watch *watch_inner_call(const Registers *registers, SizeT size, OnExit *o
     const Watch *const outer = &running_stack->watches[WATCH_MALLOC];
     if (UNLIKELY(is_under_callback(outer)))
         return stack_watch(WATCH_INNER_MALLOC, registers, on_exit);
+    if (outer->on_exit != leave_new)
+        return NULL;
     call_of(outer)->calls_malloc |= on_exit != leave_new;
-    if (UNLIKELY(size != call_of(outer)->size) && outer->on_exit == leave_new &&
-        on_exit == leave_allocate)
+    if (UNLIKELY(mimalloc_has_defaults))
+        call_of(outer)->pool = mimalloc_default_pool(amd64_ip(registers));
+    if (UNLIKELY(size != call_of(outer)->size) && on_exit == leave_allocate)
         stack_watch(WATCH_INNER_MALLOC, registers, leave_malloc_in_new);
     return NULL;
 }
@@ -173,6 +218,13 @@ static Watch *watch_inner_call(const Registers *registers, SizeT size, OnExit *o
 static inline UWord argument_or_zero(const Registers *registers, UInt number)
 {
     return number ? amd64_argument(registers, number) : 0;
+}
+
+static UWord pool_for(const Hook *hook, const Registers *registers)
+{
+    if (UNLIKELY(hook->pool))
+        return mimalloc_pool_of(amd64_argument(registers, hook->pool));
+    return UNLIKELY(mimalloc_has_defaults) ? mimalloc_default_pool(amd64_ip(registers)) : 0;
 }
 
 /* NULL for a call that does not count. */
@@ -188,14 +240,18 @@ static inline Call *begin_call(const Hook *hook, const Registers *registers, OnE
         return NULL;
     *call_of(watch) = (Call){.size = size,
                              .pointer = argument_or_zero(registers, hook->pointer),
-                             .pool = argument_or_zero(registers, hook->pool)};
+                             .slot = argument_or_zero(registers, hook->slot),
+                             .pool = pool_for(hook, registers)};
     return call_of(watch);
 }
 
 static void take_old_block(Call *call)
 {
-    if (call)
-        call->old = heap_detach(RECORD_HEAP_C, call->pointer);
+    if (!call)
+        return;
+    if (call->slot)
+        call->pointer = read_slot(call->slot);
+    call->old = heap_detach(RECORD_HEAP_C, call->pointer);
 }
 
 #define ENTER(kind, then)                                                                          \
@@ -206,10 +262,13 @@ static void take_old_block(Call *call)
 
 ENTER(allocate, (void))
 ENTER(duplicate, (void))
+ENTER(duplicate_wide, (void))
 ENTER(store, (void))
+ENTER(store_duplicate, (void))
 ENTER(new, (void))
 ENTER(reallocate, take_old_block)
 ENTER(reallocate_or_free, take_old_block)
+ENTER(store_reallocation, take_old_block)
 ENTER(resize, take_old_block)
 
 /* ---- Freeing ---- */
@@ -239,17 +298,6 @@ static void enter_delete(const Hook *hook, const Registers *registers)
         just_deleted = address;
 }
 
-static void enter_destroy_pool(const Hook *hook, const Registers *registers)
-{
-    pool_destroy(amd64_argument(registers, hook->pool), cpu.node);
-}
-
-/* The blocks go to a pool that no heap of the program can be taken for. */
-static void enter_abandon_pool(const Hook *hook, const Registers *registers)
-{
-    pool_merge(amd64_argument(registers, hook->pool), (UWord)&carved_by_new);
-}
-
 /* ---- Callbacks ---- */
 
 static void enter_callback(const Hook *hook, const Registers *registers)
@@ -272,6 +320,9 @@ static void enter_set_handler(const Hook *hook, const Registers *registers)
 #define ALLOCATES(symbol, ...) {symbol, enter_allocate, __VA_ARGS__},
 #define NEWS(symbol, ...) {symbol, enter_new, __VA_ARGS__},
 #define DUPLICATES(symbol, ...) {symbol, enter_duplicate, __VA_ARGS__},
+#define DUPLICATES_WIDE(symbol, ...) {symbol, enter_duplicate_wide, __VA_ARGS__},
+#define STORES_DUPLICATE(symbol, ...) {symbol, enter_store_duplicate, __VA_ARGS__},
+#define STORES_REALLOCATION(symbol, ...) {symbol, enter_store_reallocation, __VA_ARGS__},
 #define STORES(symbol, ...) {symbol, enter_store, __VA_ARGS__},
 #define REALLOCATES(symbol, ...) {symbol, enter_reallocate, __VA_ARGS__},
 #define REALLOCATES_OR_FREES(symbol, ...) {symbol, enter_reallocate_or_free, __VA_ARGS__},
@@ -282,8 +333,6 @@ static void enter_set_handler(const Hook *hook, const Registers *registers)
 
 static const Hook hooks[] = {
 #include "tool/heap/allocators.def"
-    {"mi_heap_destroy", enter_destroy_pool, .pool = 1, .needs = IS_MIMALLOC},
-    {"mi_heap_delete", enter_abandon_pool, .pool = 1, .needs = IS_MIMALLOC},
     {"_ZSt15set_new_handlerPFvvE", enter_set_handler, .pointer = 1, .is_ordinary = True},
     {"__cxa_allocate_exception", enter_callback, .is_ordinary = True},
 };
@@ -291,4 +340,5 @@ static const Hook hooks[] = {
 void allocators_init(void)
 {
     hook_register(hooks, sizeof hooks / sizeof *hooks);
+    mimalloc_init();
 }

@@ -1,5 +1,6 @@
 collector_sources += vgprof/tool/heap/access.c vgprof/tool/heap/access.h
 collector_sources += vgprof/tool/heap/accounting.c vgprof/tool/heap/accounting.h
+collector_sources += vgprof/tool/heap/allocator_flags.h
 collector_sources += vgprof/tool/heap/allocators.c vgprof/tool/heap/allocators.def vgprof/tool/heap/allocators.h
 collector_sources += vgprof/tool/heap/block_table.c vgprof/tool/heap/block_table.h
 collector_sources += vgprof/tool/heap/d/d_array.c vgprof/tool/heap/d/d_array.h
@@ -9,6 +10,7 @@ collector_sources += vgprof/tool/heap/d/d_pools.c vgprof/tool/heap/d/d_pools.h
 collector_sources += vgprof/tool/heap/d/d_type.c vgprof/tool/heap/d/d_type.h
 collector_sources += vgprof/tool/heap/d/d_type_hint.c vgprof/tool/heap/d/d_type_hint.h
 collector_sources += vgprof/tool/heap/heap.c vgprof/tool/heap/heap.h
+collector_sources += vgprof/tool/heap/mimalloc.c vgprof/tool/heap/mimalloc.h
 collector_sources += vgprof/tool/heap/nested_block.c vgprof/tool/heap/nested_block.h
 collector_sources += vgprof/tool/heap/origin.c vgprof/tool/heap/origin.h
 collector_sources += vgprof/tool/heap/pools.c vgprof/tool/heap/pools.h

@@ -9,7 +9,7 @@
 #include "tool/code/object.h"
 #include "tool/heap/type_name.h"
 
-enum { ADDRESS_BITS = 47, RECENT_COUNT = 256, NEIGHBOUR_LIMIT = 4 };
+enum { ADDRESS_BITS = 48, RECENT_COUNT = 256, NEIGHBOUR_LIMIT = 4 };
 
 typedef struct {
     Addr start;
