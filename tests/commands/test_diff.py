@@ -4,7 +4,9 @@ import contextlib
 import re
 
 import pytest
+from support import SOURCE as SOURCE_TREE
 from support import Profile, build, profile, valgrind, vgprof, write
+from support.records import CONSTANTS, Record
 from support.samples import as_json, units
 
 SOURCE = """
@@ -137,7 +139,7 @@ def test_markdown(pair):
     assert "- **FAILED**: curBk changed by +5 (+50.0%), above the limit of 0" in text
     assert "| 10 | 15 | +5 | +50.0% | `t_load (app.cpp:27)` | `Item` |" in text
     tables = [block.splitlines() for block in text.split("\n\n") if block.startswith("|")]
-    assert len(tables) == 4
+    assert len(tables) == 5
     for table in tables:
         assert re.fullmatch(r"(\| ---:? )+\|", table[1])
         assert len({line.count("|") for line in table}) == 1
@@ -166,6 +168,82 @@ def test_two_dumps_of_one_run():
     result = as_json("diff", "out.1", "out.2")
     assert result["event"] == "curB"
     assert result["rows"] == [dict(name="t_serve (server.c:4)", old=1000, new=3000, change=2000)]
+
+
+def sample(name, stacks, peak=0, **process):
+    """A profile of {stack: instructions}, in which `grow` had `peak` of its 900 bytes at the peak."""
+    record = Record(peak_bytes=peak, **process)
+    for stack, instructions in stacks.items():
+        record.stack(stack, instructions)
+    record.blocks(record.stack("main;grow;malloc"), 9, 100, at_peak=(peak // 100, peak))
+    return record.symbolize(to=name).path
+
+
+def titles(*arguments):
+    return re.findall(r"^(\w+ by \w+)", vgprof("diff", *arguments).stdout, re.M)
+
+
+def test_the_peak_has_a_table_if_it_moved():
+    low, high = (sample(f"peak{peak}", {"main": 5}, peak) for peak in (100, 900))
+    assert titles(low, low) == ["Ir by function", "totB by site"]
+    assert titles(low, high) == ["Ir by function", "totB by site", "peakB by site"]
+    table = vgprof("diff", low, high).stdout.split("peakB by site")[1]
+    assert re.search(r"100 +900 +\+800 .* grow", table)
+
+
+def test_several_events_have_a_table_each():
+    old, new = sample("old", {"main": 5}, 100), sample("new", {"main": 8}, 300)
+    assert titles("--event=peakBk,ir", old, new) == ["peakBk by site", "Ir by function"]
+    assert as_json("diff", "--event=peakBk,Ir", old, new)["rows"] == [
+        dict(name="grow", old=1, new=3, change=2, by="site", event="peakBk"),
+        dict(name="main", old=5, new=8, change=3, by="function", event="Ir"),
+    ]
+
+
+def test_two_dumps_begin_with_what_stayed_live():
+    dumps = [sample(f"dump{part}", {"main": part}, part=part) for part in (1, 2)]
+    events = re.findall(r"\b(curB|curBk|Ir|totB)\b", vgprof("diff", *dumps).stdout)
+    assert events == ["curB", "curBk", "curB", "Ir", "totB"]
+
+
+def test_stacks_are_abridged_and_stay_apart():
+    shared = ";".join(f"f{n}" for n in range(30))
+    stacks = [f"main;a;left;{shared}", f"main;a;right;{shared}", "main;a"]
+    old = sample("old", dict.fromkeys(stacks, 1))
+    new = sample("new", dict(zip(stacks, (40, 30, 20))))
+
+    def names(*options):
+        table = vgprof("diff", "--by=stack", *options, old, new).stdout.split("Ir by stack")[1]
+        return [line.split("%  ")[1] for line in table.splitlines()[2:]]
+
+    end = "… > f26 > f27 > f28 > f29"
+    assert names() == [f"… > left > {end}", f"… > right > {end}", "main > a"]
+    assert names("--full-names") == stacks
+
+
+def test_counts_of_rep_are_not_mixed_silently():
+    flags = CONSTANTS["SAW_MALLOC"] | CONSTANTS["REP_BY_VECTOR"]
+    iteration = sample("iteration", {"main": 5}, pid=1)
+    vector, vector2 = (sample(f"vector{n}", {"main": 5}, pid=n, flags=flags) for n in (2, 3))
+    stored = SOURCE_TREE / "tests/formats/frozen/stacks-1.profile"
+    foreign = write("foreign", "events: Ir\nfn=main\n1 5\n")
+    for old in iteration, stored, foreign:
+        assert "--rep-cost" in vgprof("diff", old, vector).stdout
+        assert "--rep-cost" in vgprof("diff", "--fail-above=Ir=1%", old, vector, status=2).stderr
+        assert "--rep-cost" not in vgprof("diff", "--fail-above=Ir=1%", old, iteration).stdout
+    vgprof("diff", "--fail-above=totB=0", iteration, vector)
+    folded = vgprof("export", "--format=folded", f"--baseline={iteration}", vector)
+    assert "--rep-cost" in folded.stderr
+
+    assert vgprof("merge", "-o", "same", vector, vector2).stderr == ""
+    vgprof("diff", "--fail-above=Ir=5", vector, "same")
+    assert "--rep-cost" in vgprof("merge", "-o", "mixed", vector, iteration).stderr
+    assert "--rep-cost" in vgprof("report", "mixed").stdout
+    vgprof("diff", "--fail-above=Ir=5", "mixed", "mixed", status=2)
+
+    lines = vector.read_text().splitlines(keepends=True)
+    write("uncommented", "".join(line for line in lines if not line.startswith("#")))
+    vgprof("diff", "--fail-above=Ir=0", "uncommented", vector)
 
 
 def test_against_a_callgrind_baseline():

@@ -3,6 +3,7 @@
 import pytest
 from support import Profile, build, line_of, profile, valgrind, vgprof, write
 from support.profiles import WORK_UNIT
+from support.records import Record
 from support.samples import as_json, units
 
 RECURSIVE = """
@@ -49,6 +50,48 @@ def test_an_inclusive_cost_in_a_recursion_is_right_or_marked():
     for command in ["report", "--top=0"], ["annotate"], ["callers", "t_descend"]:
         assert "A cost with ? may be far off" in vgprof(*command, result.path).stdout
     assert "?" not in vgprof("callers", "t_pair", result.path).stdout
+
+
+PASSED_ON = """
+    #include "probe.h"
+    FRAME void t_each(void (*visit)()) { CALL(visit()); }
+    void (*volatile visitor)();
+    int main(int count, char **) {
+        CALL(t_each(visitor = [] { WORK(3); })); /* lambda */
+        if (count > 1) CALL(t_each(visitor));
+    }
+"""
+
+
+def test_a_lambda_on_its_callers_line_is_no_recursion():
+    source = write("lambda.cpp", PASSED_ON)
+    program = build(source, "-O1")
+
+    def lambdas_line(result):
+        rows = result.report("--by=line", "--focus=main")["rows"]
+        (row,) = (row for row in rows if row["name"].endswith(f"cpp:{line_of(source, 'lambda')}"))
+        return row
+
+    once = profile(program)
+    assert (units(lambdas_line(once)["inclusive"]["Ir"]), lambdas_line(once)["inexact"]) == (
+        3,
+        False,
+    )
+    assert "?" not in vgprof("annotate", once.path).stdout
+
+    twice = profile(program, "again")
+    text = vgprof("annotate", twice.path).stdout
+    assert lambdas_line(twice)["inexact"]
+    assert "may be far off" in text and "recursion" not in text
+
+
+def test_the_hidden_row_is_explained_where_it_appears():
+    record = Record()
+    record.call(record.stack("start", 5), "work", 7)
+    result = record.symbolize()
+    assert result.rows("--hide=start")["[hidden]"]["self"]["Ir"] == 5
+    assert "[hidden] has the costs of" in " ".join(result.report("--hide=start")["notes"])
+    assert "[hidden]" not in vgprof("report", "--hide=work", result.path).stdout
 
 
 INLINED_TWICE = """

@@ -2,6 +2,8 @@
 
 #include "cli/changes.h"
 
+#include "cli/stack_names.h"
+
 static bool has_grown(const Change *change)
 {
     return change->costs[DIFF_NEW] > change->costs[DIFF_OLD];
@@ -132,18 +134,40 @@ void changes_keep_growth(Changes *changes)
 
 /* ---- Showing them ---- */
 
-static char *name_stack(const Changes *changes, uint32_t id)
+/* The StackNameFrame of a stack, the outermost first. */
+static GArray *list_frames(const Changes *changes, uint32_t id)
 {
-    size_t depth = 0;
+    guint depth = 0;
     for (uint32_t each = id; each; each = changes->stacks.at[each].parent)
         depth++;
-    g_autofree char **frames = g_new0(char *, depth + 1);
+    GArray *frames = g_array_set_size(g_array_new(FALSE, FALSE, sizeof(StackNameFrame)), depth);
     for (; id; id = changes->stacks.at[id].parent) {
         const uint32_t *functions = changes->stacks.at[id].functions;
         const int side = functions[DIFF_NEW] ? DIFF_NEW : DIFF_OLD;
-        frames[--depth] = changes->views[side].names[functions[side]];
+        const View *view = &changes->views[side];
+        g_array_index(frames, StackNameFrame, --depth) = (StackNameFrame){
+            view->names[functions[side]],
+            view->profile->functions.at[functions[side]].flags & PROFILE_FUNCTION_USER};
     }
-    return g_strjoinv(";", frames);
+    return frames;
+}
+
+static char *name_stack(const Changes *changes, uint32_t id)
+{
+    g_autoptr(GArray) frames = list_frames(changes, id);
+    return stack_names_join(frames);
+}
+
+/* The brief names of the first `count` changes, or NULL if they are not to have any. */
+static char **abridge_stacks(const Changes *changes, guint count)
+{
+    if (changes->query.by != CHANGES_BY_STACK || changes->views[DIFF_NEW].has_full_names)
+        return NULL;
+    g_autoptr(GPtrArray) stacks = g_ptr_array_new_with_free_func((GDestroyNotify)g_array_unref);
+    for (guint index = 0; index < count; index++)
+        g_ptr_array_add(stacks,
+                        list_frames(changes, g_array_index(changes->list, Change, index).index));
+    return stack_names_abridge(stacks);
 }
 
 /* A row is named as it is now, unless it is gone. */
@@ -216,13 +240,15 @@ Grid *changes_make_grid(const Changes *changes, uint32_t top)
 {
     Grid *grid = grid_new();
     g_auto(GStrv) keys = changes_list_keys();
-    for (guint index = 0; index < MIN(changes->list->len, top); index++) {
+    const guint count = MIN(changes->list->len, top);
+    g_auto(GStrv) stacks = abridge_stacks(changes, count);
+    for (guint index = 0; index < count; index++) {
         const Change *change = &g_array_index(changes->list, Change, index);
         changes_put_figures(grid, change);
         grid_put(grid, keys[changes->query.by],
                  changes->query.by == CHANGES_BY_STACK ? GRID_PATH
                                                        : view_find_grid_kind(changes->query.by),
-                 name_change(changes, change));
+                 stacks ? g_strdup(stacks[index]) : name_change(changes, change));
         if (changes->query.by == GROUP_SITE)
             grid_put(grid, "type", GRID_TYPE, name_types(changes, change));
         grid_end_row(grid);

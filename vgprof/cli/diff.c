@@ -4,7 +4,7 @@
 
 #include "cli/gate.h"
 
-enum { USUAL_ROWS = 10, CULPRIT_ROWS = 5, MOST_QUERIES = 2 };
+enum { USUAL_ROWS = 10, CULPRIT_ROWS = 5 };
 
 /* ---- What to compare ---- */
 
@@ -14,6 +14,9 @@ typedef struct {
     ViewFormat format;
     uint32_t top;
     GArray *gates;
+    /* Two dumps of one run. What matters then is what stayed live, since the other events are of
+     * different intervals. */
+    bool is_of_one_run;
 } Diff;
 
 static bool has_sites(const Diff *diff)
@@ -41,30 +44,52 @@ static uint32_t find_shared_event(const Diff *diff, uint32_t first)
     return first;
 }
 
-/* `by` is negative if it was not given. Returns how many queries there are. */
-static size_t choose_queries(const Diff *diff, const ViewOptions *options, int by,
-                             bool is_inclusive, ChangeQuery *queries)
+static bool has_peak_moved(const Diff *diff)
+{
+    const Change peak = changes_of_total(diff->views, event_table[PROFILE_PEAK_B].name);
+    return peak.is_known && peak.costs[DIFF_OLD] != peak.costs[DIFF_NEW];
+}
+
+/* Turns the default event of a view into those of a comparison. With `is_open`, the user has not
+ * said what a row is either, so there may be several tables. */
+static void choose_default_events(const Diff *diff, ViewEvents *events, bool is_open)
+{
+    events->of[0] = find_shared_event(diff, events->of[0]);
+    if (!has_sites(diff))
+        return;
+    if (diff->is_of_one_run)
+        events->of[0] = PROFILE_CUR_B;
+    if (is_open && events->of[0] == PROFILE_IR)
+        events->of[events->count++] = PROFILE_TOT_B;
+    if (is_open && has_peak_moved(diff))
+        events->of[events->count++] = PROFILE_PEAK_B;
+}
+
+static bool is_for_people(const Diff *diff)
+{
+    return diff->format == VIEW_TEXT || diff->format == VIEW_MARKDOWN;
+}
+
+/* Changes, for each table. `by` is negative if it was not given. */
+static GArray *find_tables(const Diff *diff, const ViewOptions *options, int by, bool is_inclusive)
 {
     const View *new = &diff->views[DIFF_NEW];
-    const ProfileEvent *events = new->profile->events;
     const bool is_of_blocks = by >= 0 && by != CHANGES_BY_STACK && group_is_of_blocks(by);
-    /* Between two dumps, what matters is what stays; the other events are of different intervals.
-     */
-    const bool of_one_run = diff_is_of_one_run(diff->views[DIFF_OLD].profile, new->profile);
-    const uint32_t of_heap = of_one_run ? PROFILE_CUR_B : PROFILE_TOT_B;
-    uint32_t event = view_choose_event(new, options, is_of_blocks);
+    ViewEvents events = view_choose_events(new, options, is_of_blocks);
     if (!options->event)
-        event = find_shared_event(diff, event);
-    if (!options->event && has_sites(diff) && (event == PROFILE_TOT_B || of_one_run))
-        event = of_heap;
+        choose_default_events(diff, &events, by < 0 && !is_inclusive && is_for_people(diff));
 
-    queries[0] = choose_key(diff, events[event].name);
-    if (by >= 0 || is_inclusive)
-        queries[0].by = by >= 0 ? by : GROUP_FUNCTION;
-    queries[0].is_inclusive = is_inclusive;
-    queries[1] = choose_key(diff, events[of_heap].name);
-    const bool is_vague = !options->event && by < 0 && !is_inclusive;
-    return is_vague && event == PROFILE_IR && has_sites(diff) ? 2 : 1;
+    GArray *tables = g_array_new(FALSE, FALSE, sizeof(Changes));
+    g_array_set_clear_func(tables, (GDestroyNotify)changes_clear);
+    for (uint32_t index = 0; index < events.count; index++) {
+        ChangeQuery query = choose_key(diff, new->profile->events[events.of[index]].name);
+        if (by >= 0 || is_inclusive)
+            query.by = by >= 0 ? by : GROUP_FUNCTION;
+        query.is_inclusive = is_inclusive;
+        const Changes changes = changes_find(diff->views, query);
+        g_array_append_val(tables, changes);
+    }
+    return tables;
 }
 
 /* ---- Text and Markdown ---- */
@@ -107,12 +132,15 @@ static void print_head(const Diff *diff)
     }
 }
 
-static void print_totals(const Diff *diff)
+/* Those of the events that say what is live, or those of the rest; in two runs, all are the rest.
+ */
+static void print_totals(const Diff *diff, bool of_live)
 {
     const Profile *new = diff->views[DIFF_NEW].profile;
     g_autoptr(Grid) grid = grid_new();
     for (const ProfileEvent *event = new->events; event < new->events + new->event_count; event++) {
-        if (!event->is_present ||
+        const bool is_live = diff->is_of_one_run && event->merge == PROFILE_KEEP_LATEST;
+        if (!event->is_present || is_live != of_live ||
             profile_find_event(diff->views[DIFF_OLD].profile, event->name) < 0)
             continue;
         const Change total = changes_of_total(diff->views, event->name);
@@ -171,15 +199,16 @@ static void print_verdicts(const Diff *diff)
 }
 
 /* A failed gate on an event that no table shows gets one of its own. */
-static void print_for_people(const Diff *diff, const Changes *changes, size_t count)
+static void print_for_people(const Diff *diff, const GArray *tables)
 {
     print_head(diff);
     print_verdicts(diff);
-    print_totals(diff);
+    print_totals(diff, diff->is_of_one_run);
     g_autoptr(GHashTable) shown = g_hash_table_new(g_str_hash, g_str_equal);
-    for (size_t index = 0; index < count; index++) {
-        print_changes(diff, &changes[index]);
-        g_hash_table_add(shown, (char *)changes[index].query.event);
+    for (guint index = 0; index < tables->len; index++) {
+        const Changes *changes = &g_array_index(tables, Changes, index);
+        print_changes(diff, changes);
+        g_hash_table_add(shown, (char *)changes->query.event);
     }
     for (guint index = 0; index < diff->gates->len; index++) {
         const Gate *gate = &g_array_index(diff->gates, Gate, index);
@@ -187,6 +216,12 @@ static void print_for_people(const Diff *diff, const Changes *changes, size_t co
             g_auto(Changes) causes = changes_find(diff->views, choose_key(diff, gate->event));
             print_changes(diff, &causes);
         }
+    }
+    if (diff->is_of_one_run) {
+        putchar('\n');
+        terminal_wrap(stdout, TERMINAL_PLAIN,
+                      "The other totals are each of the interval that ends with its dump:");
+        print_totals(diff, false);
     }
 }
 
@@ -203,9 +238,14 @@ static void report_failure(const Diff *diff, const Gate *gate)
 
 /* ---- JSON and CSV ---- */
 
-static void print_records(const Diff *diff, const Changes *changes)
+/* The rows of several tables follow each other, and each says which table it is of. */
+static void print_records(const Diff *diff, const GArray *tables)
 {
-    const guint count = MIN(changes->list->len, diff->top);
+    const Changes *first = (const Changes *)tables->data;
+    const Changes *end = first + tables->len;
+    uint64_t omitted = 0;
+    for (const Changes *changes = first; changes < end; changes++)
+        omitted += changes->list->len - MIN(changes->list->len, diff->top);
     g_auto(GStrv) keys = changes_list_keys();
     json_object *head = json_object_new_object();
     members_put(head, "old", describe_view(&diff->views[DIFF_OLD]));
@@ -219,16 +259,24 @@ static void print_records(const Diff *diff, const Changes *changes)
         changes_describe_figures(record, &gate->total);
         members_put_flag(record, "failed", gate->has_failed);
     }
-    members_put_text(head, "by", keys[changes->query.by]);
-    members_put_text(head, "event", changes->query.event);
-    members_put_number(head, "omittedRows", changes->list->len - count);
+    members_put_text(head, "by", keys[first->query.by]);
+    members_put_text(head, "event", first->query.event);
+    members_put_number(head, "omittedRows", omitted);
     for (int side = 0; diff->format == VIEW_CSV && side < DIFF_SIDES; side++)
         view_print_notes(&diff->views[side], stderr);
     Records records = records_begin(diff->format == VIEW_CSV, head);
-    for (guint index = 0; index < count; index++)
-        records_add(&records,
-                    changes_describe(changes, &g_array_index(changes->list, Change, index)));
-    records_end(&records, "name,old,new,change");
+    for (const Changes *changes = first; changes < end; changes++) {
+        for (guint index = 0; index < MIN(changes->list->len, diff->top); index++) {
+            json_object *row =
+                changes_describe(changes, &g_array_index(changes->list, Change, index));
+            if (tables->len > 1) {
+                members_put_text(row, "by", keys[changes->query.by]);
+                members_put_text(row, "event", changes->query.event);
+            }
+            records_add(&records, row);
+        }
+    }
+    records_end(&records, tables->len > 1 ? "name,old,new,change,by,event" : "name,old,new,change");
 }
 
 /* ---- The command ---- */
@@ -249,6 +297,8 @@ static void load(Diff *diff, ViewOptions *options, char *const *files, int by)
     for (int side = 0; side < DIFF_SIDES; side++)
         diff->views[side] =
             view_make(profiles[side], files[side], view_wants_full_names(options, diff->format));
+    diff->is_of_one_run =
+        has_sites(diff) && diff_is_of_one_run(profiles[DIFF_OLD], profiles[DIFF_NEW]);
 }
 
 static int run_diff(char **arguments)
@@ -259,7 +309,7 @@ static int run_diff(char **arguments)
     gboolean is_inclusive = FALSE;
     const GOptionEntry entries[] = {
         VIEW_TEXT_OPTION("by", key, "What a row is", "KEY"),
-        VIEW_TEXT_OPTION("event", options.event, "The cost to compare", "EVENT"),
+        VIEW_TEXT_OPTION("event", options.event, "The costs to compare", "EVENT,..."),
         VIEW_FLAG_OPTION("inclusive", is_inclusive, "Compare the costs with callees"),
         {"fail-above", 0, 0, G_OPTION_ARG_FILENAME_ARRAY, &limits,
          "Exit with 1 if the total grew by more", "EVENT=N[%]"},
@@ -282,23 +332,13 @@ static int run_diff(char **arguments)
     for (guint index = 0; index < gates->len; index++)
         has_failed |= gate_judge(&g_array_index(gates, Gate, index), diff.views, diff.doubts);
 
-    ChangeQuery queries[MOST_QUERIES];
-    const bool is_for_people = diff.format == VIEW_TEXT || diff.format == VIEW_MARKDOWN;
-    const size_t wanted = choose_queries(&diff, &options, by, is_inclusive, queries);
-    const size_t count = is_for_people ? wanted : 1;
-    Changes changes[MOST_QUERIES];
-    for (size_t index = 0; index < count; index++)
-        changes[index] = changes_find(diff.views, queries[index]);
-    if (is_for_people)
-        print_for_people(&diff, changes, count);
-    else
-        print_records(&diff, changes);
+    GArray *tables = find_tables(&diff, &options, by, is_inclusive);
+    (is_for_people(&diff) ? print_for_people : print_records)(&diff, tables);
     for (guint index = 0; index < gates->len; index++)
         if (g_array_index(gates, Gate, index).has_failed)
             report_failure(&diff, &g_array_index(gates, Gate, index));
 
-    for (size_t index = 0; index < count; index++)
-        changes_clear(&changes[index]);
+    g_array_unref(tables);
     for (int side = 0; side < DIFF_SIDES; side++)
         view_clear(&diff.views[side]);
     return has_failed ? CLI_EXIT_GATE : 0;
@@ -308,11 +348,13 @@ const Command diff_command = {
     .name = "diff",
     .operands = "OLD NEW",
     .summary = "Compare two profiles, and fail if a cost grew too much",
-    .details = "KEY is stack, or any key of 'vgprof report'. By default it shows instructions by\n"
-               "function and allocated bytes by site; for two dumps of one run, live bytes by\n"
-               "site. Rows match across builds whose addresses, lines and folders moved.",
+    .details =
+        "KEY is stack, or any key of 'vgprof report'. By default it shows instructions by\n"
+        "function, allocated bytes by site, and the peak by site if it moved; for two dumps\n"
+        "of one run, live bytes by site. Rows match across builds whose addresses, lines and\n"
+        "folders moved.",
     .examples = "  vgprof diff old.vgprof new.vgprof\n"
-                "  vgprof diff --by=type --event=peakB old.vgprof new.vgprof\n"
+                "  vgprof diff --by=type --event=peakB,totBk old.vgprof new.vgprof\n"
                 "  vgprof diff --fail-above=Ir=2% --fail-above=totBk=0 --format=markdown a b",
     .run = run_diff,
 };

@@ -28,3 +28,4 @@ bin_vgprof_SOURCES += vgprof/cli/control.c vgprof/cli/trace.c vgprof/cli/trace_v
 bin_vgprof_SOURCES += vgprof/cli/describe.c vgprof/cli/describe.h
 bin_vgprof_SOURCES += vgprof/cli/folder.c vgprof/cli/folder.h
 bin_vgprof_SOURCES += vgprof/cli/gate.c vgprof/cli/gate.h
+bin_vgprof_SOURCES += vgprof/cli/stack_names.c vgprof/cli/stack_names.h
