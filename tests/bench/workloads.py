@@ -49,7 +49,7 @@ def compiled(source):
 
     def make(path):
         target = [f"-of={path}"] if compiler == "ldc2" else ["-o", path]
-        run(compiler, "-O2", "-g", source, *target)
+        run(compiler, "-O2", "-g", f"-I{SOURCE / 'include'}", source, *target)
 
     return cached(source.stem, make, source)
 
@@ -168,6 +168,21 @@ def cc1plus_stl_x10():
 @workload("scale")
 def d_survivors():
     return [compiled("survivors.d")]
+
+
+@workload("scale")
+def many_stacks():
+    return [compiled("stacks.c")]
+
+
+@workload("scale")
+def many_regions():
+    return [compiled("regions.c"), 100_000]
+
+
+@workload("scale")
+def many_dumps():
+    return [compiled("dumps.c"), 2000]
 
 
 @workload("held-out")

@@ -194,7 +194,7 @@ static void write_sample(Writer *writer, ThreadLabels *threads, uint32_t context
 
 /* ---- What the samples refer to ---- */
 
-static void write_header(Writer *writer, uint32_t first_event)
+static void write_header(Writer *writer, const Export *export)
 {
     const Profile *profile = writer->profile;
     intern_string(writer, "");
@@ -210,9 +210,9 @@ static void write_header(Writer *writer, uint32_t first_event)
     }
 
     Pprof__Profile part = PPROF__PROFILE__INIT;
-    part.default_sample_type = intern_string(writer, profile->events[first_event].name);
+    part.default_sample_type = intern_string(writer, profile->events[export->event].name);
     write_part(writer, &part);
-    g_auto(GStrv) notes = export_list_notes(profile);
+    g_auto(GStrv) notes = export_list_notes(export->profile);
     for (char **note = notes; *note; note++) {
         const int64_t comment = intern_string(writer, *note);
         WRITE_ENTRY(writer, comments, comment);
@@ -274,10 +274,10 @@ static void write_functions(Writer *writer)
     }
 }
 
-static void write_profile(Writer *writer, uint32_t first_event)
+static void write_profile(Writer *writer, const Export *export)
 {
     const Profile *profile = writer->profile;
-    write_header(writer, first_event);
+    write_header(writer, export);
     write_mappings(writer, true);
     write_mappings(writer, false);
 
@@ -313,7 +313,7 @@ bool pprof_write(const Export *export, FILE *stream, GError **error)
     writer.links = g_new0(Link, writer.profile->contexts.count);
     writer.stack = g_new(uint32_t, writer.profile->contexts.count);
 
-    write_profile(&writer, export->event);
+    write_profile(&writer, export);
 
     g_free(writer.stack);
     g_free(writer.links);

@@ -31,13 +31,28 @@ static bool has_sound_tree(const Profile *profile)
     return true;
 }
 
+/* For each function, the costs of its real frames and of the frames inlined into them, which is
+ * what its lines add up to. */
+static Columns sum_by_host(const Profile *profile)
+{
+    const ProfileContext *contexts = profile->contexts.at;
+    g_autofree uint32_t *hosts = g_new0(uint32_t, profile->contexts.count);
+    Columns sums = {0};
+    for (uint32_t id = 1; id < profile->contexts.count; id++) {
+        const ProfileContext *context = &contexts[id];
+        hosts[id] = context->kind == PROFILE_INLINED ? hosts[context->parent] : context->function;
+        columns_add_row(&sums, hosts[id], &profile->context_costs, id);
+    }
+    return sums;
+}
+
 static bool has_sound_lines(const Profile *profile)
 {
     for (uint32_t id = 1; id < profile->scopes.count; id++)
         if (profile->scopes.at[id].parent >= id)
             return false;
     g_autofree uint32_t *hosts = profile_scope_hosts(profile);
-    g_auto(Columns) unplaced = profile_host_costs(profile);
+    g_auto(Columns) unplaced = sum_by_host(profile);
     EVENT_FOR_EACH (event, profile->line_costs.events) {
         for (uint32_t id = 1; id < profile->lines.count; id++) {
             const uint32_t host = hosts[profile->lines.at[id].scope];

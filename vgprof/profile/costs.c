@@ -81,14 +81,3 @@ uint32_t *profile_scope_hosts(const Profile *profile)
     }
     return hosts;
 }
-
-Columns profile_host_costs(const Profile *profile)
-{
-    g_autofree uint32_t *hosts = profile_context_hosts(profile);
-    Columns sums = {0};
-    EVENT_FOR_EACH (event, profile->context_costs.events)
-        for (uint32_t id = 1; id < profile->contexts.count; id++)
-            columns_add(&sums, event, profile->contexts.at[hosts[id]].function,
-                        columns_get(&profile->context_costs, event, id));
-    return sums;
-}

@@ -103,20 +103,14 @@ static uint32_t *add_calls(const Profile *profile, ProfileFlat *flat)
     return arcs;
 }
 
-/* The contexts that have heap rows in their subtree, children first. They are few in a large tree.
- */
+/* The contexts that have heap rows in their subtree, children first. */
 static GArray *list_allocating_contexts(const Profile *profile)
 {
-    g_autofree bool *allocates = g_new0(bool, profile->contexts.count);
-    for (uint32_t id = 1; id < profile->heap.count; id++)
-        allocates[profile->heap.at[id].context] = true;
+    g_autofree bool *allocates = stacks_find_allocating(profile);
     GArray *list = g_array_new(FALSE, FALSE, sizeof(uint32_t));
-    for (uint32_t id = profile->contexts.count - 1; id > 0; id--) {
-        if (allocates[id]) {
-            allocates[profile->contexts.at[id].parent] = true;
+    for (uint32_t id = profile->contexts.count - 1; id > 0; id--)
+        if (allocates[id])
             g_array_append_val(list, id);
-        }
-    }
     return list;
 }
 

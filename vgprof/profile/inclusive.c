@@ -26,6 +26,7 @@ typedef struct {
     uint64_t passed[PROFILE_EVENT_LIMIT + PROFILE_HEAP_COUNT];
     uint8_t *doubts;          /* by row */
     uint32_t *depths;         /* by row: how often it is on the stack */
+    const bool *allocates;    /* by context */
     uint32_t *first_heap_row; /* by context */
     uint32_t *next_heap_row;
     uint32_t *first_recursion; /* by context: those whose caller and callee part there */
@@ -80,20 +81,29 @@ static void find_remainders(Walk *walk)
     }
 }
 
-static void enter_row(Walk *walk, uint32_t row)
+/* Adds `factor` times the running sum to the row's. What cannot grow before the row is left again,
+ * as the heap's figures in most contexts, is skipped both times. */
+static inline void add_passed(Walk *walk, uint32_t row, uint64_t factor, bool has_heap_rows)
 {
     uint64_t *sum = get_sum(walk, row);
-    if (walk->depths[row]++ == 0)
+    if (has_heap_rows)
         for (uint32_t index = 0; index < walk->width; index++)
-            sum[index] -= walk->passed[index];
+            sum[index] += factor * walk->passed[index];
+    else
+        EVENT_FOR_EACH (event, walk->profile->context_costs.events)
+            sum[event] += factor * walk->passed[event];
 }
 
-static void leave_row(Walk *walk, uint32_t row)
+static void enter_row(Walk *walk, uint32_t row, bool has_heap_rows)
 {
-    uint64_t *sum = get_sum(walk, row);
+    if (walk->depths[row]++ == 0)
+        add_passed(walk, row, -1, has_heap_rows);
+}
+
+static void leave_row(Walk *walk, uint32_t row, bool has_heap_rows)
+{
     if (--walk->depths[row] == 0)
-        for (uint32_t index = 0; index < walk->width; index++)
-            sum[index] += walk->passed[index];
+        add_passed(walk, row, 1, has_heap_rows);
 }
 
 static void mark_remainders(Walk *walk, uint32_t host)
@@ -147,26 +157,29 @@ static void enter_context(void *data, uint32_t id)
 {
     Walk *walk = data;
     const ProfileContext *context = &walk->profile->contexts.at[id];
-    enter_row(walk, walk->rows->of_context[id]);
+    enter_row(walk, walk->rows->of_context[id], walk->allocates[id]);
     if (context->kind == PROFILE_CALL)
         mark_remainders(walk, context->function);
-    for (uint32_t next = walk->first_recursion[id]; next; next = walk->next_recursion[next])
+    for (uint32_t next = walk->profile->recursions.count > 1 ? walk->first_recursion[id] : 0; next;
+         next = walk->next_recursion[next])
         doubt_recursion(walk, next, id);
     columns_sum_row(&walk->profile->context_costs, id, walk->passed);
+    if (!walk->allocates[id])
+        return;
     for (uint32_t next = walk->first_heap_row[id]; next; next = walk->next_heap_row[next]) {
         const ProfileHeapRow *heap_row = &walk->profile->heap.at[next];
         const uint32_t row = walk->rows->of_heap_row ? walk->rows->of_heap_row[next] : 0;
-        enter_row(walk, row);
+        enter_row(walk, row, true);
         columns_sum_row(&walk->profile->heap_costs, next, walk->passed);
         walk->passed[walk->profile->event_count + heap_row->heap]++;
-        leave_row(walk, row);
+        leave_row(walk, row, true);
     }
 }
 
 static void leave_context(void *data, uint32_t id)
 {
     Walk *walk = data;
-    leave_row(walk, walk->rows->of_context[id]);
+    leave_row(walk, walk->rows->of_context[id], walk->allocates[id]);
 }
 
 /* Takes over the sums and the doubts. */
@@ -190,6 +203,7 @@ static InclusiveCosts finish(const Walk *walk)
 
 InclusiveCosts inclusive_sum(const Profile *profile, const InclusiveRows *rows)
 {
+    g_autofree bool *allocates = stacks_find_allocating(profile);
     g_autofree uint32_t *depths = g_new0(uint32_t, rows->row_count);
     g_autofree uint32_t *first_heap_row = g_new0(uint32_t, profile->contexts.count);
     g_autofree uint32_t *next_heap_row = g_new0(uint32_t, profile->heap.count);
@@ -214,6 +228,7 @@ InclusiveCosts inclusive_sum(const Profile *profile, const InclusiveRows *rows)
         .sums = g_new0(uint64_t, (size_t)rows->row_count * width),
         .doubts = g_new0(uint8_t, rows->row_count),
         .depths = depths,
+        .allocates = allocates,
         .first_heap_row = first_heap_row,
         .next_heap_row = next_heap_row,
         .first_recursion = first_recursion,

@@ -86,14 +86,15 @@ static const double least_hidden_share = 0.001;
 
 static void note_missing_symbols(const Profile *profile, GStrvBuilder *notes)
 {
-    g_auto(Columns) costs = profile_host_costs(profile);
+    g_autofree uint32_t *hosts = profile_scope_hosts(profile);
     g_autofree uint64_t *hidden = g_new0(uint64_t, profile->objects.count);
     uint64_t total = 0;
-    for (uint32_t id = 1; id < profile->functions.count; id++) {
-        const uint64_t instructions = columns_get(&costs, PROFILE_IR, id);
+    for (uint32_t id = 1; id < profile->lines.count; id++) {
+        const ProfileFunction *host = &profile->functions.at[hosts[profile->lines.at[id].scope]];
+        const uint64_t instructions = columns_get(&profile->line_costs, PROFILE_IR, id);
         total += instructions;
-        if (profile->functions.at[id].flags & PROFILE_FUNCTION_UNNAMED)
-            hidden[profile->functions.at[id].object] += instructions;
+        if (host->flags & PROFILE_FUNCTION_UNNAMED)
+            hidden[host->object] += instructions;
     }
     for (uint32_t id = 1; id < profile->objects.count; id++) {
         const double share = total ? (double)hidden[id] / (double)total : 0;

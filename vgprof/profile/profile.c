@@ -50,6 +50,7 @@ Profile *profile_new(void)
     TABLE_INIT(profile->threads, KEY_THROUGH(ProfileThread, name));
     TABLE_INIT(profile->timeline, KEY_THROUGH(ProfileSample, process));
     TABLE_INIT(profile->contexts, KEY_THROUGH(ProfileContext, kind));
+    profile->contexts.any.is_tree = true;
     TABLE_INIT(profile->recursions, KEY_THROUGH(ProfileRecursion, location));
     TABLE_INIT(profile->scopes, KEY_THROUGH(ProfileScope, location));
     TABLE_INIT(profile->lines, KEY_THROUGH(ProfileLine, process));

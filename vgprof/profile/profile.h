@@ -360,10 +360,6 @@ uint32_t *profile_context_hosts(const Profile *profile);
 /* For each scope, the function that it is, or is inlined into. Free with g_free. */
 uint32_t *profile_scope_hosts(const Profile *profile);
 
-/* For each function, the costs of its real frames and of the frames inlined into them, which is
- * what its lines add up to. */
-Columns profile_host_costs(const Profile *profile);
-
 /* For each function, its claim to a name that others have too. The one with the highest is the one
  * that people mean by it, such as libc's malloc and not the loader's. Free with g_free. */
 uint8_t *profile_rank_namesakes(const Profile *profile);

@@ -35,6 +35,16 @@ void stacks_walk(const Profile *profile, StackVisit *enter, StackVisit *leave, v
     }
 }
 
+bool *stacks_find_allocating(const Profile *profile)
+{
+    bool *allocates = g_new0(bool, profile->contexts.count);
+    for (uint32_t row = 1; row < profile->heap.count; row++)
+        for (uint32_t id = profile->heap.at[row].context; id && !allocates[id];
+             id = profile->contexts.at[id].parent)
+            allocates[id] = true;
+    return allocates;
+}
+
 static bool is_user_frame(const Profile *profile, uint32_t context)
 {
     const uint32_t function = profile->contexts.at[context].function;

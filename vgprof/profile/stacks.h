@@ -21,6 +21,9 @@ typedef void StackVisit(void *data, uint32_t context);
 /* Visits all contexts depth first, without recursing. */
 void stacks_walk(const Profile *profile, StackVisit *enter, StackVisit *leave, void *data);
 
+/* For each context, whether it or one below it has heap rows. Few have in a large tree. */
+bool *stacks_find_allocating(const Profile *profile);
+
 /* A line of a function. */
 typedef struct {
     uint32_t function;

@@ -2,16 +2,29 @@
 
 #include <string.h>
 
-/* Open addressing. Rows that were only appended join it at the next search. */
+/* In a tree, where a row's first children are. */
+typedef struct {
+    uint32_t first_child;
+    uint32_t next_sibling; /* or IS_HASHED */
+} Links;
+
+/* Open addressing. Rows that were only appended join it at the next search.
+ *
+ * A search of a large hash table is a cache miss, so in a tree the first children of each row are
+ * in a list instead, which lies near the rows that were just used. */
 struct TableIndex {
-    uint32_t indexed; /* rows below this id are in `slots` */
+    uint32_t indexed; /* rows below this id are in `slots` or in a list */
+    uint32_t hashed;  /* how many are in `slots` */
     uint32_t mask;
-    /* An id, with more of the key's hash in the bits above `mask`: so other rows are rarely read.
-     */
-    uint32_t slots[];
+    uint32_t id_mask;
+    /* An id, with more of the key's hash above `id_mask`, so that other rows are rarely read. */
+    uint32_t *slots;
+    Links *links; /* by row, in a tree */
+    uint32_t link_capacity;
 };
 
-enum { FIRST_CAPACITY = 16, PREFETCH_DISTANCE = 16 };
+enum { FIRST_CAPACITY = 16, PREFETCH_DISTANCE = 16, LISTED_CHILDREN = 4 };
+#define IS_HASHED UINT32_MAX
 
 void table_init(Table *table, size_t row_size, size_t key_size)
 {
@@ -27,12 +40,16 @@ void table_init(Table *table, size_t row_size, size_t key_size)
 void table_clear(Table *table)
 {
     g_free(table->rows);
-    g_free(table->index);
+    table_drop_index(table);
     *table = (Table){0};
 }
 
 void table_drop_index(Table *table)
 {
+    if (!table->index)
+        return;
+    g_free(table->index->slots);
+    g_free(table->index->links);
     g_clear_pointer(&table->index, g_free);
 }
 
@@ -100,49 +117,109 @@ static gboolean has_key(const Table *table, uint32_t id, const char *key)
 static uint32_t probe(const Table *table, const char *key, uint32_t new_id)
 {
     TableIndex *index = table->index;
-    const uint32_t mask = index->mask;
     const uint64_t hash = hash_key(table, key);
-    const uint32_t tag = hash >> 32 & ~mask;
-    uint32_t slot = hash & mask;
-    for (uint32_t entry; (entry = index->slots[slot]); slot = (slot + 1) & mask)
-        if ((entry & ~mask) == tag && has_key(table, entry & mask, key))
-            return entry & mask;
+    const uint32_t tag = hash >> 32 & ~index->id_mask;
+    uint32_t slot = hash & index->mask;
+    for (uint32_t entry; (entry = index->slots[slot]); slot = (slot + 1) & index->mask)
+        if ((entry & ~index->id_mask) == tag && has_key(table, entry & index->id_mask, key))
+            return entry & index->id_mask;
     if (new_id)
         index->slots[slot] = tag | new_id;
     return 0;
 }
 
-/* Leaves room for one more row. */
+static void prefetch_slot(const Table *table, uint32_t id)
+{
+    const TableIndex *index = table->index;
+    __builtin_prefetch(&index->slots[hash_key(table, table_row(table, id)) & index->mask]);
+}
+
+/* Leaves room for `count` more rows in the slots. */
+static void reserve_slots(const Table *table, uint32_t count)
+{
+    TableIndex *index = table->index;
+    if (index->hashed + count <= index->mask / 4 * 3 && table->count <= index->id_mask)
+        return;
+    const size_t size =
+        (size_t)1 << g_bit_storage((size_t)(index->hashed + count) * 3 / 2 | FIRST_CAPACITY);
+    g_free(index->slots);
+    index->slots = g_new0(uint32_t, size);
+    index->mask = size - 1;
+    index->id_mask = (UINT64_C(2) << g_bit_storage(table->count)) - 1;
+    for (uint32_t id = 1; id < index->indexed; id++) {
+        const uint32_t later = MIN(id + PREFETCH_DISTANCE, index->indexed - 1);
+        if (!index->links || index->links[later].next_sibling == IS_HASHED)
+            prefetch_slot(table, later);
+        if (!index->links || index->links[id].next_sibling == IS_HASHED)
+            probe(table, table_row(table, id), id);
+    }
+}
+
+/* Like probe, but looks in the parent's list first. `new_id` is 0 or the first row not indexed. */
+static uint32_t search(const Table *table, const char *key, uint32_t new_id)
+{
+    TableIndex *index = table->index;
+    Links *links = index->links;
+    if (links) {
+        const uint32_t parent = key_word(key, 0);
+        uint32_t listed = 0;
+        for (uint32_t id = links[parent].first_child; id; id = links[id].next_sibling, listed++)
+            if (has_key(table, id, key))
+                return id;
+        if (listed < LISTED_CHILDREN) {
+            if (new_id) {
+                links[new_id].next_sibling = links[parent].first_child;
+                links[parent].first_child = new_id;
+            }
+            return 0;
+        }
+    }
+    reserve_slots(table, 1);
+    const uint32_t id = probe(table, key, new_id);
+    index->hashed += new_id && !id;
+    if (links && new_id && !id)
+        links[new_id].next_sibling = IS_HASHED;
+    return id;
+}
+
+/* Indexes the rows that were only appended, and leaves room for one more. */
 static void update_index(Table *table)
 {
-    if (!table->index || table->count > table->index->mask / 4 * 3) {
-        const size_t size = (size_t)1
-                            << g_bit_storage((size_t)table->count * 3 / 2 | FIRST_CAPACITY);
-        g_free(table->index);
-        table->index = g_malloc0(sizeof(TableIndex) + size * sizeof(uint32_t));
+    if (!table->index) {
+        table->index = g_new0(TableIndex, 1);
         table->index->indexed = 1;
-        table->index->mask = size - 1;
     }
     TableIndex *index = table->index;
-    for (; index->indexed < table->count; index->indexed++) {
-        if (table->count - index->indexed > PREFETCH_DISTANCE) {
-            const char *later = table_row(table, index->indexed + PREFETCH_DISTANCE);
-            __builtin_prefetch(&index->slots[hash_key(table, later) & index->mask]);
-        }
-        probe(table, table_row(table, index->indexed), index->indexed);
+    if (table->is_tree && index->link_capacity <= table->count) {
+        const bool is_new = !index->links;
+        index->link_capacity = 2 * table->count;
+        index->links = g_renew(Links, index->links, index->link_capacity);
+        if (is_new)
+            index->links[0] = (Links){0};
     }
+    if (!table->is_tree)
+        reserve_slots(table, table->count - index->indexed + 1);
+    for (; index->indexed < table->count; index->indexed++) {
+        if (table->is_tree)
+            index->links[index->indexed] = (Links){0};
+        else if (table->count - index->indexed > PREFETCH_DISTANCE)
+            prefetch_slot(table, index->indexed + PREFETCH_DISTANCE);
+        search(table, table_row(table, index->indexed), index->indexed);
+    }
+    if (table->is_tree)
+        index->links[table->count] = (Links){0};
 }
 
 uint32_t table_find(Table *table, const void *row)
 {
     update_index(table);
-    return probe(table, row, 0);
+    return search(table, row, 0);
 }
 
 uint32_t table_intern(Table *table, const void *row)
 {
     update_index(table);
-    const uint32_t id = probe(table, row, table->count);
+    const uint32_t id = search(table, row, table->count);
     if (id)
         return id;
     char *added = add_rows(table, 1);

@@ -6,6 +6,7 @@
 #define VGPROF_PROFILE_TABLE_H
 
 #include <glib.h>
+#include <stdbool.h>
 #include <stddef.h>
 #include <stdint.h>
 
@@ -28,6 +29,8 @@ typedef struct {
     uint32_t capacity;
     uint32_t row_size;
     uint32_t key_size;
+    /* A key begins with the id of an earlier row, or 0. Such rows are found faster. */
+    bool is_tree;
     TableIndex *index;
 } Table;
 

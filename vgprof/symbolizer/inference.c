@@ -58,9 +58,13 @@ static bool next_frame(void *data, TypesFrame *frame)
         return false;
     const RawFunction *const function = &naming->raw->functions.at[caller->function];
     const uint32_t site = cursor->callee->kind == RECORD_CALL ? cursor->callee->site : 0;
-    *frame = (TypesFrame){.key = (uint64_t)caller->function << 32 | site,
+    /* The name of a region says nothing of its code, and a program may have one for each request.
+     */
+    const bool is_region = function->record->kind == RECORD_REGION;
+    const uint64_t identity = is_region ? ~function->record->object : caller->function;
+    *frame = (TypesFrame){.key = identity << 32 | site,
                           .object = objects_symbols(naming->objects[function->record->object]),
-                          .symbol = function->symbol,
+                          .symbol = is_region ? "" : function->symbol,
                           .entry = function->record->address};
     if (site)
         frame->site = *(const RecordSite *)raw_entry(&naming->raw->sites, site);

@@ -368,7 +368,7 @@ static bool check_segment_costs(RawRecord *raw, const RawSegment *segment, const
     return true;
 }
 
-static bool check_segment(RawRecord *raw, const RawSegment *segment, GError **error)
+static bool check_segment(RawRecord *raw, RawSegment *segment, GError **error)
 {
     g_autofree uint8_t *kind_of = g_malloc(segment->nodes.count + 1);
     NodeKinds kinds = {kind_of, 0};
@@ -377,6 +377,7 @@ static bool check_segment(RawRecord *raw, const RawSegment *segment, GError **er
         if (!check_node(raw, &kinds, node) || !add_cost(raw, node->instructions))
             return profile_refuse(error, "it is damaged at node %u of the call tree", nodes.number);
         kinds.of[++kinds.count] = node->kind;
+        segment->has_members |= node->kind == RECORD_MEMBER;
     }
     if (!check_segment_costs(raw, segment, &kinds))
         return profile_refuse(error, "it is damaged in its columns of costs");

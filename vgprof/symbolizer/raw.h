@@ -64,6 +64,7 @@ typedef struct {
     RawArray tallies;
     RawArray node_costs;
     RawArray tally_costs;
+    bool has_members; /* among its nodes */
 } RawSegment;
 
 /* Its events are not checked. */

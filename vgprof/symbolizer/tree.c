@@ -15,6 +15,8 @@ typedef struct {
 static void find_entrances(const RawSegment *segment, Table *entrances)
 {
     table_init(entrances, sizeof(Entrance), sizeof(uint32_t));
+    if (!segment->has_members)
+        return;
     RawCursor nodes = {.array = &segment->nodes};
     for (const RecordNode *node; (node = raw_next(&nodes));) {
         if (node->kind == RECORD_MEMBER)
