@@ -27,6 +27,7 @@ def site_of(program, size):
         ("/opt/acme/1.2/include", "/opt/app", "main"),
         ("/home/me/Qt/6.5/gcc_64/include/QtCore", "/home/me/app", "main"),
         ("/home/me/libs/include/absl/container", "/home/me/app", "main"),
+        ("/home/me/boost_1_83_0/boost/json", "/home/me/app", "main"),
         ("/home/me/miniconda3/envs/work/include", "/home/me/app", "main"),
         ("/home/me/.conan2/p/fmt12ab/p/include", "/home/me/app", "main"),
         ("/home/me/app/build/_deps/fmt-src/include", "/home/me/app", "main"),
@@ -56,11 +57,18 @@ def test_a_library_of_the_system():
     assert {row["function"] for row in rows if row["self"]["totBk"]} == {"main"}
 
 
-@pytest.mark.parametrize("debug, site", [("-g0", "main"), ("-g", "package_ints")])
-def test_an_installed_library_is_the_users_if_its_source_is_here(debug, site):
+@pytest.mark.parametrize(
+    "debug, program, site",
+    [
+        ("-g0", "app/a", "main"),
+        ("-g", "app/a", "package_ints"),
+        ("-g0", ".local/a", "package_ints"),
+    ],
+)
+def test_an_installed_library_may_be_the_users(debug, program, site):
     source = write("src/package.c", HEADER)
     write(".local/lib/.keep", "")
     flags = ["-shared", "-fPIC", "-DFORM=", debug]
     library = build(source, *flags, output=".local/lib/libpackage.so")
     write("app/package.h", '#include "probe.h"\nint *package_ints(void);')
-    assert site_of(build(write("app/main.c", MAIN), library), 100) == site
+    assert site_of(build(write("app/main.c", MAIN), library, output=program), 100) == site

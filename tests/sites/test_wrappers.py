@@ -24,13 +24,13 @@ def test_callers_of_wrappers_are_sites_and_so_are_constructors(compiler, flags):
     allocating = sites(result, "totBk")
     assert set(allocating) == CALLERS | LOOKALIKES
     assert set(sites(result, "totFdBk")) == FREERS
-    typed = TYPED - {"t_header"} if "INLINED" in flags else TYPED
-    assert {name: allocating[name]["type"] for name in typed} == dict.fromkeys(typed, "Node")
+    assert {name: allocating[name]["type"] for name in TYPED} == dict.fromkeys(TYPED, "Node")
 
 
-def test_without_debug_information_a_name_or_an_untouched_size_tells():
+def test_without_debug_information_the_plain_wrappers_are_found():
     found = set(sites(profile(build("wrapped.c", "-O2", "-g0")), "totBk"))
-    assert {"t_tail_call", "t_pointer", "t_strdup", "new_handle", "new_nodes", "run_job"} <= found
+    assert {"t_tail_call", "t_pointer", "t_strdup", "t_header"} <= found
+    assert {"new_handle", "new_nodes", "appended", "from_chunk", "run_job"} <= found
 
 
 def test_the_summary_names_the_wrappers_and_an_option_keeps_them():

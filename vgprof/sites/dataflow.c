@@ -7,7 +7,7 @@
 
 #include "types/layout.h"
 
-enum { INSTRUCTION_BUDGET = 1500, SLOT_LIMIT = 47, PLACE_COUNT = REGISTER_COUNT + SLOT_LIMIT };
+enum { SLOT_LIMIT = 47, PLACE_COUNT = REGISTER_COUNT + SLOT_LIMIT };
 
 /* A set of sources: Arguments at each of three shifts, and two more bits. */
 typedef uint32_t Sources;
@@ -21,8 +21,9 @@ enum {
 };
 
 /* The walker gets each argument as a pointer into a range of this size of its own, with the
- * argument in the middle. So a value that it reports says which argument it is near. */
-enum { ARGUMENT_RANGE_BITS = 32 };
+ * argument in the middle. So a value that it reports says which argument it is near. The results of
+ * calls share one more range. */
+enum { ARGUMENT_RANGE_BITS = 32, RESULT_INDEX = ARGUMENT_LIMIT };
 
 typedef struct {
     uint64_t address;
@@ -31,6 +32,7 @@ typedef struct {
     Effect effect;
     unsigned slot;                  /* the place that `effect.memory` is, or 0 */
     Held arguments[ARGUMENT_LIMIT]; /* before it runs */
+    bool returns_above_result;      /* of some call */
 } Node;
 
 typedef struct {
@@ -62,6 +64,12 @@ static Arguments argument_near(Held value, uint64_t least, uint64_t most)
         return 0;
     const uint64_t distance = value.offset - stand_in(index).offset;
     return distance >= least && distance <= most ? 1U << index : 0;
+}
+
+static bool is_above_result(Held value)
+{
+    const uint64_t distance = value.offset - stand_in(RESULT_INDEX).offset;
+    return value.kind == HELD_TYPED && !value.is_indexed && distance > 0 && distance <= INT32_MAX;
 }
 
 static Arguments argument_in(Held value)
@@ -109,23 +117,29 @@ static void read_instruction(Dataflow *dataflow, Walk *walk, Machine *machine)
     const bool leaves = !next || code_function_at(dataflow->code, next) != dataflow->function;
     node.kind = step.kind == STEP_OTHER && leaves ? STEP_TAIL_CALL : step.kind;
     node.slot = intern_slot(dataflow, node.effect.memory);
-    if (step.kind == STEP_CALL)
+    node.returns_above_result =
+        step.kind == STEP_RETURN && is_above_result(machine->registers[REGISTER_RESULT]);
+    if (step.kind == STEP_CALL) {
         machine_return_from_call(machine);
+        machine->registers[REGISTER_RESULT] = stand_in(RESULT_INDEX);
+    }
 
     const unsigned known = number_at(dataflow, node.address);
     if (!known) {
         g_array_append_val(dataflow->nodes, node);
         g_hash_table_insert(dataflow->numbers, GSIZE_TO_POINTER(node.address),
                             GUINT_TO_POINTER(dataflow->nodes->len));
+        return;
     }
-    for (unsigned i = 0; known && i < ARGUMENT_LIMIT; i++) {
+    node_at(dataflow, known - 1)->returns_above_result |= node.returns_above_result;
+    for (unsigned i = 0; i < ARGUMENT_LIMIT; i++) {
         Held *const earlier = &node_at(dataflow, known - 1)->arguments[i];
         if (earlier->kind != node.arguments[i].kind || earlier->offset != node.arguments[i].offset)
             *earlier = (Held){0};
     }
 }
 
-Dataflow *dataflow_new(Code *code, uint64_t entry)
+Dataflow *dataflow_new(Code *code, uint64_t entry, unsigned budget)
 {
     Dataflow *const dataflow = g_new(Dataflow, 1);
     *dataflow = (Dataflow){.code = code,
@@ -135,7 +149,7 @@ Dataflow *dataflow_new(Code *code, uint64_t entry)
     Machine start = machine_at_entry(entry, NULL);
     for (unsigned i = 0; i < ARGUMENT_LIMIT; i++)
         start.registers[machine_argument_register(i)] = stand_in(i);
-    g_autoptr(Walk) walk = walk_new(code, &start, INSTRUCTION_BUDGET);
+    g_autoptr(Walk) walk = walk_new(code, &start, budget);
     for (Machine *machine; (machine = walk_advance(walk));) {
         if (code_function_at(code, machine->address) == dataflow->function)
             read_instruction(dataflow, walk, machine);
@@ -344,8 +358,10 @@ static void note_use(const Dataflow *dataflow, const Node *node, const State *st
         note_store(node, state, facts);
     if (is_call(node))
         note_call(node, state, facts);
-    if (node->kind == STEP_RETURN)
-        facts->is_returned |= (state->of[REGISTER_RESULT] & FROM_BLOCK) != 0;
+    if (node->kind == STEP_RETURN && state->of[REGISTER_RESULT] & FROM_BLOCK) {
+        facts->is_returned = true;
+        facts->has_header |= node->returns_above_result;
+    }
     if (node->kind == STEP_TAIL_CALL)
         facts->is_returned |= (result_of_call(dataflow, node, state) & FROM_BLOCK) != 0;
 }

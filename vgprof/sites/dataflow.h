@@ -28,6 +28,7 @@ typedef struct {
 
     /* What becomes of the block: */
     bool is_returned;
+    bool has_header; /* what is returned lies above its start */
     Arguments stored_through;
     uint64_t kept_at;      /* the first instruction to store its address off the stack, or 0 */
     bool is_written;       /* by the function's own instructions */
@@ -42,8 +43,8 @@ typedef struct {
 
 typedef struct Dataflow Dataflow;
 
-/* Reads the function at `entry`, or the nearest part of a long one. */
-Dataflow *dataflow_new(Code *code, uint64_t entry);
+/* Reads the function at `entry`, up to `budget` instructions, nearest first. */
+Dataflow *dataflow_new(Code *code, uint64_t entry, unsigned budget);
 void dataflow_free(Dataflow *dataflow);
 G_DEFINE_AUTOPTR_CLEANUP_FUNC(Dataflow, dataflow_free)
 

@@ -22,6 +22,7 @@ static const char *const PLACE_PATTERNS[PLACE_COUNT] = {
                     "(/(?:nix|gnu)/store/[^/]+)/|"
                     "(.*/\\.conan2?/(?:data|p/b|p)/[^/]+)/|"
                     "(.*/(?:vcpkg_installed|vcpkg/installed|_deps|\\.dub/packages)/[^/]+)/|"
+                    "(.*/(?:boost|eigen|abseil)[^/]*)/(?:boost|Eigen|absl)/|"
                     "(.*/cargo/registry/src/[^/]+/[^/]+)/|"
                     "(.*/\\.cargo/(?:registry/src|git/checkouts)/[^/]+/[^/]+)/)",
     [PLACE_PREFIX] = "^(?|"
@@ -41,6 +42,7 @@ struct Installed {
     GHashTable *own_files;  /* the sources that are in no package */
     GHashTable *verdicts;   /* path -> whether it is in a package of others */
     GHashTable *is_present; /* source -> whether this machine has it */
+    const char *program;    /* NULL until it is known */
     bool has_own_object;    /* that is in no package */
 };
 
@@ -126,6 +128,8 @@ void installed_note(Installed *installed, const InstalledQuery *function)
         g_ptr_array_add(installed->main_files, (void *)function->file);
     if (function->file && !package_of(installed, function->file)->folder)
         g_hash_table_add(installed->own_files, (void *)function->file);
+    if (function->is_in_program)
+        installed->program = function->object;
     installed->has_own_object |=
         !package_of(installed, function->object)->folder && !is_installed_program(function->object);
 }
@@ -186,6 +190,12 @@ static bool is_in_known_namespace(const char *name)
     return false;
 }
 
+static bool is_beside_program(Installed *installed, const char *object)
+{
+    return installed->program &&
+           is_within(installed->program, package_of(installed, object)->folder);
+}
+
 /* Where nothing of the user's ran, the installed program and its libraries are what they study. */
 bool installed_is_third_party(Installed *installed, const InstalledQuery *function)
 {
@@ -194,5 +204,6 @@ bool installed_is_third_party(Installed *installed, const InstalledQuery *functi
         return true;
     return !function->is_in_program && installed->has_own_object &&
            is_in_others_package(installed, function->object) &&
+           !is_beside_program(installed, function->object) &&
            !has_local_source(installed, function->file);
 }

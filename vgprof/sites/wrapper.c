@@ -6,6 +6,9 @@
 #include "symbols/demangle.h"
 #include "types/names.h"
 
+/* In instructions. A program without DWARF has every caller of an allocator for a candidate. */
+enum { BUDGET = 1500, UNNAMED_BUDGET = 120 };
+
 /* ---- Names ---- */
 
 static bool has_any_part(const char *name, const char *const *parts)
@@ -183,15 +186,19 @@ static Convention judge_free(const Signature *signature, const CallFacts *facts,
         ((facts->computed | facts->loaded) & blocks) | (facts->loaded & arguments[ROLE_OUTPUT]), 0};
 }
 
-/* Without types, only a name or an untouched size tells a wrapper from a constructor. */
+/* Without types, a name, a header or an untouched size must tell a wrapper from a constructor. */
 static Convention judge_undeclared(const CallFacts *facts, const char *name, bool frees)
 {
     if (frees)
-        return (Convention){is_named_like_free(name) ? facts->computed & ~facts->dereferenced : 0,
-                            0};
-    const bool passes =
-        facts->is_returned && !is_pool(facts, name) &&
-        (is_named_like_allocator(name) || (facts->is_unchanged && !facts->is_written));
+        return (Convention){facts->computed & ~facts->dereferenced, 0};
+    /* A function that returns nothing may leave a block that it has stored in the result's
+     * register. */
+    const bool is_plain =
+        !facts->kept_at && (facts->has_header || (facts->is_unchanged && !facts->is_written));
+    const bool is_named =
+        is_named_like_malloc(name) || (is_named_like_allocator(name) &&
+                                       (!facts->is_written || facts->copies || facts->has_header));
+    const bool passes = facts->is_returned && !is_pool(facts, name) && (is_plain || is_named);
     return (Convention){passes ? facts->computed | facts->called : 0, 0};
 }
 
@@ -229,38 +236,66 @@ static GArray *list_candidates(const Dataflow *dataflow, const WrapperCall *call
     return found;
 }
 
-bool wrapper_judge_frame(const WrapperCall *call, Convention *convention)
+/* The CallFacts of each call that may be the one that was made. */
+static GArray *trace(const WrapperCall *call, unsigned budget)
 {
-    *convention = (Convention){0};
-    g_autofree char *demangled = symbols_demangle(call->symbol);
-    g_auto(Member) member = member_parse(demangled);
-    Die *const function = call->is_library ? NULL : code_function_at(call->code, call->entry);
-    const char *const name = function ? die_name(function) : member.stem;
-    const Signature signature = signature_read(function, call->entry);
-    if (function ? !is_c_or_cxx(function) ||
-                       !(call->frees ? could_free : could_allocate)(&signature, name)
-                 : call->is_library && !is_named_like_allocator(name) && !is_named_like_free(name))
-        return false;
-
-    if (function && (call->is_request || signature.has_lost_size) &&
-        is_declared_like_wrapper(function, &signature, call->frees)) {
-        convention->operands = signature.arguments[call->frees ? ROLE_RAW : ROLE_SIZE];
-        return true;
-    }
-    if (call->is_request)
-        return false;
-
-    g_autoptr(Dataflow) dataflow = dataflow_new(call->code, call->entry);
+    g_autoptr(Dataflow) dataflow = dataflow_new(call->code, call->entry, budget);
     g_autoptr(GArray) candidates = list_candidates(dataflow, call);
-    for (guint i = 0; i < candidates->len && !convention->operands; i++) {
+    GArray *const traces = g_array_new(false, false, sizeof(CallFacts));
+    for (guint i = 0; i < candidates->len; i++) {
         CallFacts facts;
         if (dataflow_trace(dataflow, g_array_index(candidates, DataflowCall, i).address,
                            call->convention, &facts))
-            *convention =
-                function ? (call->frees ? judge_free : judge_allocation)(&signature, &facts, name)
-                         : judge_undeclared(&facts, name, call->frees);
+            g_array_append_val(traces, facts);
     }
+    return traces;
+}
+
+static bool judge_declared_frame(const WrapperCall *call, Die *function, Convention *convention)
+{
+    const char *const name = die_name(function);
+    const Signature signature = signature_read(function, call->entry);
+    if (!is_c_or_cxx(function) || !(call->frees ? could_free : could_allocate)(&signature, name))
+        return false;
+
+    bool can_follow = !call->is_request && !signature.has_lost_size;
+    if (!call->is_request) {
+        g_autoptr(GArray) traces = trace(call, BUDGET);
+        for (guint i = 0; i < traces->len && !convention->operands; i++)
+            *convention = (call->frees ? judge_free : judge_allocation)(
+                &signature, &g_array_index(traces, CallFacts, i), name);
+        /* The walker does not follow the table of a switch. */
+        can_follow &= traces->len || !call->site || !is_named_like_free(name);
+    }
+    if (convention->operands || can_follow ||
+        !is_declared_like_wrapper(function, &signature, call->frees))
+        return convention->operands;
+    convention->operands = signature.arguments[call->frees ? ROLE_RAW : ROLE_SIZE];
+    return true;
+}
+
+static bool judge_undeclared_frame(const WrapperCall *call, Convention *convention)
+{
+    g_autofree char *demangled = symbols_demangle(call->symbol);
+    g_auto(Member) member = member_parse(demangled);
+    const bool is_named = (call->frees ? is_named_like_free : is_named_like_allocator)(member.stem);
+    const bool calls_new = g_str_has_prefix(call->callee.symbol, "_Zn");
+    if (call->is_request || (!is_named && (call->is_library || call->frees || calls_new)))
+        return false;
+    g_autoptr(GArray) traces = trace(call, is_named ? BUDGET : UNNAMED_BUDGET);
+    for (guint i = 0; i < traces->len && !convention->operands; i++)
+        *convention =
+            judge_undeclared(&g_array_index(traces, CallFacts, i), member.stem, call->frees);
     return convention->operands;
+}
+
+/* A library's function is never a site, and all that matters is whether it passes the block on. */
+bool wrapper_judge_frame(const WrapperCall *call, Convention *convention)
+{
+    *convention = (Convention){0};
+    Die *const function = call->is_library ? NULL : code_function_at(call->code, call->entry);
+    return function ? judge_declared_frame(call, function, convention)
+                    : judge_undeclared_frame(call, convention);
 }
 
 static bool is_within(Code *code, uint64_t address, const Scope *scope)
@@ -289,17 +324,14 @@ bool wrapper_judge_inlined(const WrapperCall *call, const Scope *scope)
     WrapperCall copy = *call;
     copy.entry = code_find_copy(call->code, function);
     copy.site = 0;
-    copy.symbol = "";
-    copy.is_library = false;
-    if (copy.entry && wrapper_judge_frame(&copy, &(Convention){0}))
+    if (copy.entry &&
+        judge_declared_frame(&copy, code_function_at(call->code, copy.entry), &(Convention){0}))
         return true;
     if (!is_declared_like_wrapper(function, &signature, false))
         return false;
 
-    g_autoptr(Dataflow) dataflow = dataflow_new(call->code, call->entry);
-    CallFacts facts;
-    if (!dataflow_trace(dataflow, call->site, call->convention, &facts))
-        return true;
+    g_autoptr(GArray) traces = trace(call, BUDGET);
+    const CallFacts facts = traces->len ? g_array_index(traces, CallFacts, 0) : (CallFacts){0};
     if (facts.constant && signature_has_object_variable(function, facts.constant))
         return false;
     return !facts.kept_at || !is_within(call->code, facts.kept_at, scope) ||

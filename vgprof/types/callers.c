@@ -3,6 +3,7 @@
 #include "types/callers.h"
 
 #include "symbols/demangle.h"
+#include "types/inlined_header.h"
 #include "types/layout.h"
 #include "types/names.h"
 
@@ -12,6 +13,7 @@ enum { AT_LLVM_ALLOC_TYPE = 0x3e0e };
 /* A frame, as it treats the block that its call returns. */
 typedef struct {
     Die *function;      /* NULL without DWARF */
+    const Scope *scope; /* of the call */
     Die *declared_type; /* that the compiler recorded for the call */
     bool is_named_like_allocator;
     Passage passage;
@@ -76,6 +78,7 @@ static Caller examine(const Knowledge *knowledge, const TypesFrame *frame, Held 
     const Scope *scope = frame->object && site.address
                              ? code_locate(symbols_object_code(frame->object), site.address).scope
                              : NULL;
+    caller.scope = scope;
     for (; scope; scope = scope->outer) {
         caller.function = scope->die;
         if (!caller.declared_type)
@@ -148,6 +151,7 @@ static bool gather_in(const Caller *caller, const TypesFrame *frame, Clues *clue
     clues->may_have_cookie |= passage->writes_first_word;
     FOR_EACH_CLUE (clue, passage->clues)
         clues_add(clues->list, *clue);
+    inlined_header_skip(caller->scope, clues);
     clues_add_type(clues->list,
                    (Clue){EVIDENCE_RESULT, .type = pointee, .offset = returned.offset,
                           .is_anywhere = returned.is_indexed, .function = caller->function});

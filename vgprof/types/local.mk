@@ -1,4 +1,5 @@
 bin_vgprof_SOURCES += vgprof/types/d_names.c vgprof/types/d_names.h
+bin_vgprof_SOURCES += vgprof/types/inlined_header.c vgprof/types/inlined_header.h
 bin_vgprof_SOURCES += \
 	vgprof/types/callers.c \
 	vgprof/types/callers.h \
