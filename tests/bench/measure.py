@@ -1,4 +1,4 @@
-"""Times one command, and finds the most memory that it and its children held at once."""
+"""Times one command, and finds the most memory that it and its descendants held at once."""
 
 import os
 import select
@@ -7,6 +7,8 @@ import tempfile
 import time
 from dataclasses import dataclass
 from pathlib import Path
+
+from support.await_all import adopt_orphans, reap_all
 
 SAMPLE_SECONDS = 0.02
 
@@ -38,6 +40,7 @@ def _resident_by_program(pid, sizes):
 def measure(command, env=None):
     """Runs `command` in an empty directory, until it has ended and its files are written."""
     with tempfile.TemporaryDirectory() as directory, tempfile.TemporaryFile() as messages:
+        adopt_orphans()
         start = time.perf_counter()
         process = subprocess.Popen(
             [str(word) for word in command],
@@ -50,17 +53,20 @@ def measure(command, env=None):
         ending = os.pidfd_open(process.pid)
         memory = 0
         while not select.select([ending], [], [], SAMPLE_SECONDS)[0]:
-            memory = max(memory, sum(_resident_by_program(process.pid, {}).values()))
+            sizes = _resident_by_program(os.getpid(), {})
+            del sizes[os.readlink("/proc/self/exe")]
+            memory = max(memory, sum(sizes.values()))
         wall = time.perf_counter() - start
         os.close(ending)
         _, status, usage = os.wait4(process.pid, 0)
         process.returncode = os.waitstatus_to_exitcode(status)
+        usages = [usage, *reap_all()]
         messages.seek(0)
         said = messages.read()[-1000:].decode(errors="replace")
         return Measurement(
             wall=wall,
-            cpu=usage.ru_utime + usage.ru_stime,
-            memory=max(memory, usage.ru_maxrss * 1024),
+            cpu=sum(each.ru_utime + each.ru_stime for each in usages),
+            memory=max(memory, *(each.ru_maxrss * 1024 for each in usages)),
             output=sum(file.stat().st_size for file in Path(directory).iterdir()),
             error=f"status {process.returncode}\n{said}" if process.returncode else None,
         )

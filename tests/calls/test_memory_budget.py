@@ -1,8 +1,5 @@
 """Past its memory budget the collector moves counts to disk, and loses none."""
 
-import re
-from pathlib import Path
-
 from support import build, profile, write
 
 LEAVES = 4**8
@@ -25,17 +22,6 @@ def test_a_small_budget_changes_no_figure():
     small = profile(program, options=["--tree-memory=1"])
     check_many_contexts(small)
     assert small.stacks() == profile(program).stacks()
-
-
-def test_a_full_temporary_folder_loses_nothing():
-    # Mounting a small disk is not allowed in a container or a chroot. With these options the
-    # collector writes nothing but its record, after a few small writes at its start.
-    launcher = ["strace", "--output=calls", "--trace=write", "--inject=write:error=ENOSPC:when=9"]
-    options = ["--tree-memory=1", "--quiet", "--fair-sched=yes", "--vgdb=no"]
-    program = build("many_contexts.c", "-O2")
-    check_many_contexts(profile(program, options=options, launcher=launcher))
-    (refused,) = re.findall(r"(\d+)\) += -1 ENOSPC", Path("calls").read_text())
-    assert int(refused) > 100_000
 
 
 def test_calls_that_never_end_stop_the_run_and_keep_the_profile():

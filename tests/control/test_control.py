@@ -12,6 +12,7 @@ from pathlib import Path
 
 import pytest
 from support import TOOL_DIR, VALGRIND, Profile, build, profile, run, vgprof, write
+from support.await_all import adopt_orphans
 from support.commands import HANG_SECONDS, environment
 
 ECHO = """
@@ -131,6 +132,19 @@ def descendants(pid):
     return children + [grandchild for child in children for grandchild in descendants(child)]
 
 
+@pytest.fixture
+def symbolizers():
+    """A function that lists the detached server of the test's run, and then its workers."""
+    earlier = set(descendants(os.getpid()))
+    adopt_orphans()
+    yield lambda: [
+        pid
+        for pid in descendants(os.getpid())
+        if pid not in earlier and Path(f"/proc/{pid}/comm").read_text() == "vgprof\n"
+    ]
+    adopt_orphans(False)
+
+
 def wait_until(condition):
     deadline = time.monotonic() + HANG_SECONDS
     while not condition():
@@ -144,13 +158,14 @@ def has_ended(pid):
     return True
 
 
-def test_the_symbolizer_outlives_a_ctrl_c_and_is_replaced_if_killed(echo):
+@pytest.mark.parametrize("victim", [0, 1], ids=["server", "worker"])
+def test_the_symbolizer_outlives_a_ctrl_c_and_is_replaced_if_killed(echo, symbolizers, victim):
     with started(echo) as process:
         ask(process, "a")
         dump(process)
-        waiter, symbolizer = descendants(process.pid)
+        symbolizer = symbolizers()[victim]
         os.kill(symbolizer, signal.SIGKILL)
-        wait_until(lambda: has_ended(waiter))
+        wait_until(lambda: has_ended(symbolizer))
         ask(process, "bb")
         assert dump(process).work() == {"main;t_serve": 2}
         ask(process, "ccc")
@@ -159,7 +174,7 @@ def test_the_symbolizer_outlives_a_ctrl_c_and_is_replaced_if_killed(echo):
     assert Profile("out").work() == {"main;t_serve": 3}
 
 
-def test_a_server_under_load():
+def test_a_server_under_load(symbolizers):
     with socket.create_server(("127.0.0.1", 0)) as probe:
         port = probe.getsockname()[1]
     address = ["-h", "127.0.0.1", "-p", str(port)]
@@ -176,7 +191,7 @@ def test_a_server_under_load():
                 after = dump(server, "after")
             finally:
                 load.kill()
-        helpers = descendants(server.pid)
+        helpers = symbolizers()
         server.send_signal(signal.SIGKILL)
     assert helpers
     wait_until(lambda: all(map(has_ended, helpers)))

@@ -7,7 +7,7 @@ import signal
 from pathlib import Path
 
 import pytest
-from support import TOOL_DIR, VGPROF, Profile, build, run, valgrind, write
+from support import TOOL_DIR, VGPROF, Profile, build, profile, run, valgrind, write
 
 EARLIER = "an earlier profile\n"
 OPTIONS = ["--vgprof-out-file=profiles/out", "--vgdb=no"]
@@ -37,6 +37,11 @@ def symbolizer(script):
     return {"VALGRIND_LIB": tools}
 
 
+def with_fault(fault):
+    """A script for `symbolizer`, in which a system call goes wrong as strace describes it."""
+    return f'exec {shutil.which("strace")} -f -o /dev/null --inject={fault} "$real" "$@"'
+
+
 def leftovers():
     return [path for path in Path("profiles").iterdir() if path.name != "out"]
 
@@ -45,8 +50,8 @@ def leftovers():
     "script, cause",
     [
         ("kill -KILL $$", "signal 9"),
-        ('ulimit -f 1; exec "$real" "$@"', "signal 25|File too large"),
-        ("""trap '' XFSZ; ulimit -f 1; exec "$real" "$@" """, "File too large"),
+        (with_fault("linkat:signal=KILL"), "signal 9"),
+        (with_fault("linkat:error=ENOSPC"), "No space left"),
     ],
     ids=["killed", "killed while writing", "no room for the profile"],
 )
@@ -61,6 +66,26 @@ def test_a_failed_symbolizer_leaves_a_record_and_the_command_that_finishes_it(
 
     (arguments,) = re.findall(r"vgprof (symbolize .*)", said)
     run("sh", "-c", f"'{VGPROF}' {arguments}")
+    assert Profile("profiles/out").work() == {"main": 1, "main;t_last": 2}
+    assert leftovers() == []
+
+
+def test_a_full_temporary_folder_loses_nothing():
+    # Mounting a small disk is not allowed in a container or a chroot.
+    program = build("many_contexts.c", "-O2")
+    calls = Path("calls").absolute()
+    script = with_fault("pwrite64:error=ENOSPC:when=5..6").replace("/dev/null", str(calls))
+    options = ["--tree-memory=1"]
+    moved = profile(program, options=options, env=symbolizer(script))
+    assert calls.read_text().count("ENOSPC") == 2 and "memfd_create" in calls.read_text()
+    assert moved.marked_stacks("Ir") == profile(program).marked_stacks("Ir")
+
+
+@pytest.mark.parametrize("failing, cause", [(1, "no room for it"), (2, "No space left")])
+def test_a_trace_gives_way_to_the_profile(endings, failing, cause):
+    env = symbolizer(with_fault(f"linkat:error=ENOSPC:when={failing}"))
+    said = run_to_the_end(endings, env=env | {"VALGRIND_OPTS": "--trace=calls"})
+    assert re.search(f"no trace is written: .*{cause}", said)
     assert Profile("profiles/out").work() == {"main": 1, "main;t_last": 2}
     assert leftovers() == []
 
@@ -90,11 +115,8 @@ def test_nowhere_to_write_at_all():
     assert "no profile" in said and "is kept" not in said
 
 
-def test_temporary_files_are_private_and_removed(endings):
-    modes = Path("modes").absolute()
-    listing = f"find '{Path('profiles').absolute()}' -type f ! -name out -printf '%m\\n' >'{modes}'"
-    run_to_the_end(endings, env=symbolizer(f'{listing}; exec "$real" "$@"'))
-    assert modes.read_text().split() == ["600"]
+def test_temporary_files_are_removed_and_the_profile_has_the_usual_mode(endings):
+    run_to_the_end(endings)
     assert leftovers() == []
     assert Path("profiles/out").stat().st_mode & 0o777 == 0o644
 

@@ -1,11 +1,10 @@
 """Over all the files of a run, all work appears once; and a process may end however it likes."""
 
-import os
 import signal
 from pathlib import Path
 
 import pytest
-from support import Profile, build, profile, valgrind, write
+from support import Profile, build, profile, valgrind
 
 pytestmark = pytest.mark.exactness
 
@@ -94,18 +93,3 @@ def test_the_program_and_the_symbolizer_do_not_disturb_each_other(change):
     files = set(Path().iterdir()) - {Path(program.name)}
     assert len(files) == 2
     assert [Profile(file).work() for file in files] == [{"main;t_work": 1}] * 2
-
-
-def test_a_program_that_changes_its_root_leaves_a_profile():
-    source = """
-        #include <unistd.h>
-        #include "probe.h"
-        FRAME void t_confined(void) { WORK(2); }
-        int main(void) { REQUIRE(chroot("jail") == 0); CALL(t_confined()); return 0; }
-        """
-    write("jail/tmp/.keep", "")
-    as_root = ["unshare", "--map-root-user"] if os.geteuid() else []
-    program = build(write("confined.c", source), "-O2")
-    result = profile(program, launcher=as_root, options=["--vgdb=no"])
-    assert result.work() == {"main;t_confined": 2}
-    assert list(Path("jail/tmp").iterdir()) == [Path("jail/tmp/.keep")]

@@ -7,11 +7,13 @@ insides.
 
 import json
 import re
+import sys
 import tempfile
 from collections import Counter
 from functools import cached_property
 from pathlib import Path
 
+from . import await_all
 from .callgrind import Callgrind
 from .commands import valgrind, vgprof
 
@@ -142,5 +144,6 @@ def profile(*command, options=(), **run_options):
 
 def profile_with_memory(*command, **options):
     """As `profile`, with the peak resident bytes of the collector or the symbolizer."""
-    result = profile(*command, launcher=["time", "--format=%M", "--output=memory"], **options)
+    launcher = ["time", "--format=%M", "--output=memory", sys.executable, "-I", await_all.__file__]
+    result = profile(*command, launcher=launcher, **options)
     return result, int(Path("memory").read_text()) * 1024

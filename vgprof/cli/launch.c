@@ -3,13 +3,18 @@
 #include "cli/launch.h"
 
 #include <errno.h>
+#include <fcntl.h>
+#include <poll.h>
 #include <signal.h>
 #include <string.h>
 #include <sys/resource.h>
+#include <sys/socket.h>
 #include <sys/wait.h>
 #include <unistd.h>
 
 #include "cli/cli.h"
+#include "cli/serve.h"
+#include "record/serve.h"
 
 #define COLLECTOR "vgprof-amd64-linux"
 
@@ -69,22 +74,88 @@ static pid_t start(char *const *words, char *const *environment, struct sigactio
     return pid;
 }
 
+/* ---- The server ---- */
+
+typedef struct {
+    pid_t pid; /* 0 if it is not running */
+    int socket;
+} Server;
+
+/* Returns the run's end, which is none of the standard streams even if they are closed. */
+static int open_socket(Server *server)
+{
+    int ends[2];
+    if (socketpair(AF_UNIX, SOCK_SEQPACKET, 0, ends) != 0)
+        cli_fail("cannot make a socket: %s", g_strerror(errno));
+    server->socket = fcntl(ends[0], F_DUPFD_CLOEXEC, STDERR_FILENO + 1);
+    const int other_end = fcntl(ends[1], F_DUPFD, STDERR_FILENO + 1);
+    close(ends[0]);
+    close(ends[1]);
+    return other_end;
+}
+
+/* If it cannot start, the collector finds the socket closed, and tries for itself. */
+static void start_server(Server *server)
+{
+    const pid_t pid = fork();
+    if (pid == 0) {
+        serve(server->socket);
+        _exit(EXIT_SUCCESS);
+    }
+    server->pid = MAX(pid, 0);
+    if (!server->pid)
+        close(server->socket);
+}
+
+/* The server stays for as long as a process of the run does, such as a daemon. */
+static void await_server(const Server *server)
+{
+    if (!server->pid)
+        return;
+    if (poll(&(struct pollfd){.fd = server->socket}, 1, 0) > 0)
+        waitpid(server->pid, NULL, 0);
+    close(server->socket);
+}
+
+/* ---- The run ---- */
+
+static int await_program(pid_t pid, Server *server)
+{
+    for (;;) {
+        int status = 0;
+        const pid_t ended = wait(&status);
+        if (ended == pid)
+            return status;
+        if (ended < 0 && errno != EINTR)
+            cli_fail("cannot wait for %s: %s", VALGRIND_PROGRAM, g_strerror(errno));
+        if (ended == server->pid) {
+            close(server->socket);
+            server->pid = 0;
+        }
+    }
+}
+
 Launched launch_collector(char *const *arguments)
 {
+    Server server;
+    const int run_socket = open_socket(&server);
+    g_autofree char *socket_option = g_strdup_printf(SERVE_SOCKET_OPTION "=%d", run_socket);
     g_autoptr(GStrvBuilder) builder = g_strv_builder_new();
-    g_strv_builder_add_many(builder, VALGRIND_PROGRAM, "--tool=vgprof", "-q", NULL);
+    g_strv_builder_add_many(builder, VALGRIND_PROGRAM, "--tool=vgprof", "-q", socket_option, NULL);
     g_strv_builder_addv(builder, (const char **)arguments);
     g_auto(GStrv) words = g_strv_builder_end(builder);
     g_auto(GStrv) environment = make_environment();
 
+    /* The program is the first child, where `vgprof control` looks for it. */
     struct sigaction earlier[G_N_ELEMENTS(relayed_signals)];
     Launched launched = {start(words, environment, earlier), 0};
     signal(SIGCHLD, SIG_DFL); /* if it were ignored, the status would be lost */
-    while (waitpid(launched.pid, &launched.status, 0) < 0)
-        if (errno != EINTR)
-            cli_fail("cannot wait for %s: %s", words[0], g_strerror(errno));
+    close(run_socket);
+    start_server(&server);
+    launched.status = await_program(launched.pid, &server);
     for (size_t index = 0; index < G_N_ELEMENTS(relayed_signals); index++)
         sigaction(relayed_signals[index], &earlier[index], NULL);
+    await_server(&server);
     return launched;
 }
 

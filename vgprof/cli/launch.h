@@ -9,8 +9,9 @@ typedef struct {
     int status; /* as from waitpid */
 } Launched;
 
-/* Runs `valgrind --tool=vgprof -q ARGUMENTS` to its end. Meanwhile the signals that would end this
- * process go to it instead. Fails as cli_fail does if it cannot be started. */
+/* Runs `valgrind --tool=vgprof -q ARGUMENTS` to its end, with a server beside it. Meanwhile the
+ * signals that would end this process go to it instead. Fails as cli_fail does if it cannot be
+ * started. */
 Launched launch_collector(char *const *arguments);
 
 /* Returns the exit status in `status`, or ends this process by the signal in it. */

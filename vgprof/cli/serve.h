@@ -1,13 +1,10 @@
-/* Serves a running collector, as record/serve.h describes. */
+/* The server of a run: it takes the raw records of all its processes, as record/serve.h describes,
+ * and has workers turn them into profiles, on as many cores as there are records waiting. */
 #ifndef VGPROF_CLI_SERVE_H
 #define VGPROF_CLI_SERVE_H
 
-#include <stdbool.h>
-
-/* Tells whether the profile was written, having said why if not. */
-typedef bool Symbolizer(const char *raw_path, bool sums_up, void *context);
-
-/* Returns when the collector has no more requests. */
-void serve(Symbolizer *symbolize, void *context);
+/* Lets go of the process's terminal, folder and other files, and serves until no process of the run
+ * holds the other end of `socket`. */
+void serve(int socket);
 
 #endif

@@ -283,6 +283,9 @@ void callgrind_write(const Profile *profile, const CallgrindOptions *options, FI
             writer.columns[writer.column_count++] = id;
 
     fputs("# callgrind format\nversion: 1\ncreator: " PACKAGE_STRING "\n", stream);
+    if (options->run.first_pid)
+        fprintf(stream, CALLGRIND_RUN_PREFIX "%u %" G_GUINT64_FORMAT "\n", options->run.first_pid,
+                options->run.start_ns);
     put_process(&writer);
     put_notes(&writer);
     block_announce(stream);

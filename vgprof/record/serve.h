@@ -1,18 +1,68 @@
-/* How a run talks to `vgprof symbolize --serve`, over a socket that is all the server's streams.
+/* How collectors talk to the server that turns their raw records into profiles.
  *
- * A request is one of these letters and a text, and its answer a text. Each ends with a NUL. The
- * server ends when the socket is closed. */
+ * All the processes of a run inherit one end of a socket of packets, and the server reads the
+ * other until no process holds it. A packet is a ServeHeader and its contents. Sending one takes
+ * only `write`, so it works after the program has given up its user, its root or most system calls.
+ *
+ * A process that wants answers first sends a stream socket of its own, its *channel*. An answer is
+ * two texts, each with a final NUL: the result, which is empty after a failure, and lines for the
+ * user. A process without a channel is served all the same, and does not wait. */
 #ifndef VGPROF_RECORD_SERVE_H
 #define VGPROF_RECORD_SERVE_H
 
+#include <stdint.h>
+
+/* Tells a collector which inherited descriptor is the run's socket. */
+#define SERVE_SOCKET_OPTION "--vgprof-server"
+
+/* With the program and the record, each quoted for a shell. */
+#define SERVE_KEPT_RECORD_ADVICE                                                                   \
+    "vgprof: no profile yet, but the raw record is kept. To finish it, run:\n  %s symbolize %s\n"
+
+enum {
+    SERVE_CONTENTS_LIMIT = 1 << 17,
+    SERVE_MEMORY_LIMIT_MB = 1024, /* of one raw record that no disk has room for */
+};
+
 typedef enum {
-    /* The text is the path of a raw record. The answer is lines for the user, and a verdict. */
-    SERVE_SYMBOLIZE = 'P',
-    SERVE_SYMBOLIZE_AND_SUM_UP = 'S',
-    /* The text is a symbol. The answer has a line for each way to spell it, the usual one first. */
-    SERVE_SPELL = 'N',
+    /* A ServeSetup, the temporary folder, and the absolute name of the profile with its %p and %%.
+     * Only the first one counts, so a process that has lost its rights cannot choose other files.
+     */
+    SERVE_SETUP = 1,
+    SERVE_CHANNEL,     /* empty, with the descriptor */
+    SERVE_PIECE,       /* the next bytes of the sender's raw record */
+    SERVE_TRACE_PIECE, /* the same: one chunk of events, which the profile can do without */
+    SERVE_ABANDON,     /* empty: the record so far is void */
+    SERVE_UNFOLLOWED,  /* a program that the sender runs unprofiled, and a sentence on why */
+
+    /* These have answers. */
+    SERVE_HAS_ROOM, /* empty; fails if the record is past SERVE_MEMORY_LIMIT_MB */
+    SERVE_FINISH,   /* a ServeFinish and a path; the result is the path that the profile got */
+    SERVE_SPELL,    /* a symbol; the result has a line for each spelling, the usual one first */
 } ServeRequest;
 
-enum { SERVE_SUCCESS = '+', SERVE_FAILURE = '-' };
+typedef struct {
+    uint32_t request; /* ServeRequest */
+    uint32_t pid;
+    uint64_t birth; /* tells apart senders with one pid, as before and after an exec */
+} ServeHeader;
+
+typedef struct {
+    uint64_t start_ns; /* of the run, by the clock that files are stamped by */
+    uint32_t first_pid;
+    uint32_t umask;
+    uint8_t is_from_first_process;
+    uint8_t is_traced;
+    uint8_t separates_threads;
+    uint8_t compresses_strings;
+    uint8_t compresses_positions;
+} ServeSetup;
+
+typedef struct {
+    uint8_t is_from_first_process;
+    uint8_t ends_program;
+    uint8_t ends_process; /* as far as it is profiled */
+    uint8_t wants_summary;
+} ServeFinish;
 
 #endif

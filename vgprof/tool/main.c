@@ -3,7 +3,6 @@
 
 #include <pub_tool_basics.h>
 #include <pub_tool_libcbase.h>
-#include <pub_tool_libcfile.h>
 #include <pub_tool_libcproc.h>
 #include <pub_tool_machine.h>
 #include <pub_tool_mallocfree.h>
@@ -11,23 +10,19 @@
 #include <pub_tool_tooliface.h>
 #include <pub_tool_vkiscnums.h>
 
-#include "tool/base/limit.h"
 #include "tool/base/options.h"
-#include "tool/base/recorder.h"
-#include "tool/base/text.h"
 #include "tool/calls/flow.h"
 #include "tool/calls/parked.h"
 #include "tool/calls/share.h"
 #include "tool/calls/stretch.h"
 #include "tool/calls/thread.h"
-#include "tool/control/companion.h"
 #include "tool/control/dump.h"
+#include "tool/control/process.h"
 #include "tool/control/request.h"
 #include "tool/control/script.h"
 #include "tool/control/segment.h"
 #include "tool/core/core.h"
 #include "tool/core/debug_info.h"
-#include "tool/core/exec.h"
 #include "tool/core/memory.h"
 #include "tool/heap/allocators.h"
 #include "tool/heap/d/d_gc.h"
@@ -42,10 +37,6 @@
 enum { AVERAGE_TRANSLATION_SIZE = 200 };
 
 enum { MMAP_DESCRIPTOR = 4 }; /* among its arguments */
-
-enum { LINUX_CLONE_NEWPID = 0x20000000 };
-
-static Bool is_in_exec;
 
 /* ---- Memory ---- */
 
@@ -94,61 +85,26 @@ static void before_system_call(ThreadId id, UInt number, UWord *arguments, UInt 
     core_place_next_mapping(number == __NR_mmap ? d_mapping_place(arguments) : 0);
     if (number == __NR_mmap)
         object_note_mapped_descriptor((Int)arguments[MMAP_DESCRIPTOR]);
-    const Bool changes_root = number == __NR_chroot || number == __NR_pivot_root;
-    if (changes_root)
-        recorder_avoid_folders();
-    if (changes_root || (number == __NR_unshare && (arguments[0] & LINUX_CLONE_NEWPID)))
-        companion_start_early();
-    is_in_exec = number == __NR_execve || number == __NR_execveat;
+    process_before_system_call(number, arguments);
 }
 
 /* NOLINTNEXTLINE(readability-non-const-parameter): the core sets the signature */
 static void after_system_call(ThreadId id, UInt number, UWord *arguments, UInt count, SysRes result)
 {
-    (void)id, (void)number, (void)arguments, (void)count, (void)result;
-    is_in_exec = False;
-}
-
-static void ending_other_threads(void)
-{
-    if (!is_in_exec)
-        return;
-    is_in_exec = False;
-    dump(DUMP_BEFORE_EXEC, "Exec", NULL);
-    script_hand_down();
-    output_hand_down();
-}
-
-static void save_at_limit(const HChar *note)
-{
-    dump(DUMP_LAST, "Limit reached", note);
+    (void)id, (void)count;
+    process_after_system_call(number, arguments, result);
 }
 
 static void finish(Int exit_status)
 {
     (void)exit_status;
-    script_finish();
-    dump(DUMP_LAST, "Program termination", NULL);
-}
-
-static const HChar *temporary_folder(void)
-{
-    const HChar *const folder = VG_(tmpdir)();
-    return text_format("%s/%s", folder[0] == '/' ? "" : VG_(get_startup_wd)(),
-                       folder + (folder[0] == '/'));
+    process_finish();
 }
 
 static void start(void)
 {
-    output_init(options.out_file, options.lineage);
-    companion_init(options.file_form);
-    /* A trace can be larger than a temporary folder, which is often in memory. */
-    if (options.traces_calls || options.traces_heap)
-        recorder_set_folders(output_folder(), temporary_folder());
-    else
-        recorder_set_folders(temporary_folder(), output_folder());
+    process_init();
     segment_set_budget(options.budget_mb << 20);
-    limit_set_rescue(save_at_limit);
     dump_init();
     thread_init();
     allocators_init();
@@ -184,7 +140,6 @@ static void describe(void)
     VG_(track_post_deliver_signal)(flow_return_from_signal);
     VG_(atfork)(NULL, NULL, dump_start_child);
     core_install(&(CoreHooks){fast_path_expand, instruction_faulted});
-    core_call_before_ending_threads(ending_other_threads);
 }
 
 VG_DETERMINE_INTERFACE_VERSION(describe)

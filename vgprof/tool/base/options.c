@@ -1,11 +1,13 @@
 #include "tool/base/options.h"
 
+#include <pub_tool_clientstate.h>
 #include <pub_tool_libcbase.h>
 #include <pub_tool_libcprint.h>
 #include <pub_tool_options.h>
+#include <pub_tool_xarray.h>
 
+#include "record/serve.h"
 #include "tool/base/callgrind_options.h"
-#include "tool/control/output.h"
 #include "tool/control/pattern.h"
 
 enum { DEFAULT_BUDGET_MB = 128, GREATEST_BUDGET_MB = 448 };
@@ -16,7 +18,11 @@ Options options = {.out_file = "vgprof.out.%p",
                    .budget_mb = DEFAULT_BUDGET_MB,
                    .is_enabled_at_start = True,
                    .collects_at_start = True,
-                   .file_form = {.compresses_strings = True, .compresses_positions = True}};
+                   .compresses_strings = True,
+                   .compresses_positions = True,
+                   .server_socket = -1,
+                   .soft_address_limit = -1,
+                   .hard_address_limit = -1};
 
 static Bool read_scripting_option(const HChar *argument)
 {
@@ -24,13 +30,12 @@ static Bool read_scripting_option(const HChar *argument)
     if (VG_STREQN(sizeof "--toggle-collect", argument, "--toggle-collect="))
         options.collects_at_start = False;
     return VG_STR_CLO(argument, "--callgrind-out-file", options.out_file) ||
-           VG_STR_CLO(argument, OPTIONS_INHERITANCE, options.inheritance) ||
            VG_BOOL_CLO(argument, "--instr-atstart", options.is_enabled_at_start) ||
            VG_BOOL_CLO(argument, "--collect-atstart", options.collects_at_start) ||
            VG_BINT_CLO(argument, "--dump-every", options.dump_every, 0, GREATEST_COUNT) ||
-           VG_BOOL_CLO(argument, "--separate-threads", options.file_form.separates_threads) ||
-           VG_BOOL_CLO(argument, "--compress-strings", options.file_form.compresses_strings) ||
-           VG_BOOL_CLO(argument, "--compress-pos", options.file_form.compresses_positions) ||
+           VG_BOOL_CLO(argument, "--separate-threads", options.separates_threads) ||
+           VG_BOOL_CLO(argument, "--compress-strings", options.compresses_strings) ||
+           VG_BOOL_CLO(argument, "--compress-pos", options.compresses_positions) ||
            pattern_read_option(argument) || callgrind_options_read(argument);
 }
 
@@ -56,10 +61,28 @@ static Bool read_heap_option(const HChar *argument)
     return pattern || VG_BOOL_CLO(argument, "--access", options.counts_accesses);
 }
 
+static Bool read_handed_down_option(const HChar *argument)
+{
+    return VG_STR_CLO(argument, OPTIONS_LINEAGE, options.lineage) ||
+           VG_STR_CLO(argument, OPTIONS_INHERITANCE, options.inheritance) ||
+           VG_INT_CLO(argument, SERVE_SOCKET_OPTION, options.server_socket) ||
+           VG_INT_CLO(argument, OPTIONS_SOFT_ADDRESS_LIMIT, options.soft_address_limit) ||
+           VG_INT_CLO(argument, OPTIONS_HARD_ADDRESS_LIMIT, options.hard_address_limit);
+}
+
+void options_hand_down(const HChar *option)
+{
+    const SizeT name_size = VG_(strcspn)(option, "=") + 1;
+    for (Word i = VG_(sizeXA)(VG_(args_for_valgrind)); i-- > VG_(args_for_valgrind_noexecpass);)
+        if (VG_STREQN(name_size, *(const HChar **)VG_(indexXA)(VG_(args_for_valgrind), i), option))
+            VG_(removeIndexXA)(VG_(args_for_valgrind), i);
+    VG_(addToXA)(VG_(args_for_valgrind), &option);
+}
+
 Bool options_read(const HChar *argument)
 {
     return VG_STR_CLO(argument, "--vgprof-out-file", options.out_file) ||
-           VG_STR_CLO(argument, OUTPUT_LINEAGE_OPTION, options.lineage) ||
+           read_handed_down_option(argument) ||
            VG_BINT_CLO(argument, "--tree-memory", options.budget_mb, 1, GREATEST_BUDGET_MB) ||
            read_heap_option(argument) || read_scripting_option(argument) ||
            read_trace_option(argument);

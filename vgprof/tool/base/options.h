@@ -5,13 +5,19 @@
 #include <pub_tool_basics.h>
 
 #include "tool/base/vector.h"
-#include "tool/control/companion.h"
 
+/* What a collector tells the one of the program that it execs. */
+#define OPTIONS_LINEAGE "--vgprof-lineage"
 #define OPTIONS_INHERITANCE "--vgprof-inheritance"
+#define OPTIONS_SOFT_ADDRESS_LIMIT "--vgprof-soft-address-limit"
+#define OPTIONS_HARD_ADDRESS_LIMIT "--vgprof-hard-address-limit"
 
 typedef struct {
     const HChar *out_file;
-    const HChar *lineage; /* see output.h */
+    const HChar *lineage;    /* see output.h */
+    Long server_socket;      /* or -1 */
+    Long soft_address_limit; /* see address_limit.h */
+    Long hard_address_limit;
     Long budget_mb;
     Vector alloc_fns; /* const HChar * */
     Bool counts_accesses;
@@ -20,7 +26,9 @@ typedef struct {
     Bool is_enabled_at_start;
     Bool collects_at_start;
     Long dump_every;
-    FileForm file_form;
+    Bool separates_threads;
+    Bool compresses_strings;
+    Bool compresses_positions;
 
     Bool traces_calls;
     Bool traces_heap;
@@ -32,6 +40,9 @@ extern Options options;
 
 /* Tells whether the argument is one of the collector's. */
 Bool options_read(const HChar *argument);
+
+/* Gives the program that is about to be exec'd this `--name=value`, in place of an earlier one. */
+void options_hand_down(const HChar *option);
 
 void options_print_usage(void);
 void options_print_debug_usage(void);

@@ -1,5 +1,4 @@
-/* Writes the raw record, to a private file in the temporary folder. The first chunk creates it.
- * If that folder fills up, the record moves to memory. */
+/* Puts the raw record together, chunk by chunk, and passes it on in pieces. */
 #ifndef VGPROF_TOOL_RECORDER_H
 #define VGPROF_TOOL_RECORDER_H
 
@@ -7,11 +6,10 @@
 
 #include "record/record.h"
 
-/* The folders must be absolute and outlive the run. The second is tried if the first fails. */
-void recorder_set_folders(const HChar *first, const HChar *second);
+/* Takes the record's next bytes. With `is_events` they are one whole chunk of a trace. */
+typedef void RecorderSink(const UChar *bytes, SizeT size, Bool is_events);
 
-/* Keeps later records in memory, since a path would mean something else to the symbolizer. */
-void recorder_avoid_folders(void);
+void recorder_init(RecorderSink *sink);
 
 void recorder_begin_chunk(RecordKind kind, const void *bytes, SizeT size);
 
@@ -24,14 +22,10 @@ void recorder_add_text_chunk(RecordKind kind, const HChar *text);
 /* Adds one entry of an array, beginning a chunk when that takes one. */
 void recorder_add_item(RecordKind kind, const void *item, SizeT size);
 
-/* How much of the record is in memory for want of a disk. */
-ULong recorder_bytes_in_memory(void);
+/* Ends the record. The next chunk begins another. */
+void recorder_finish(void);
 
-/* Ends the record, and returns its path for the caller to VG_(free). If it could not all be
- * written, says why, removes it and returns NULL. */
-HChar *recorder_finish(void);
-
-/* Drops what has been written. A forked child must not remove its parent's file. */
-void recorder_abandon(Bool remove_file);
+/* Drops what has not been passed on yet. The next chunk begins another record. */
+void recorder_abandon(void);
 
 #endif

@@ -3,7 +3,6 @@
 #include <pub_tool_clientstate.h>
 #include <pub_tool_libcproc.h>
 #include <pub_tool_mallocfree.h>
-#include <pub_tool_options.h>
 #include <pub_tool_xarray.h>
 
 #include "tool/base/options.h"
@@ -11,8 +10,8 @@
 #include "tool/calls/share.h"
 #include "tool/calls/stretch.h"
 #include "tool/calls/thread.h"
-#include "tool/control/companion.h"
 #include "tool/control/segment.h"
+#include "tool/control/symbolizer.h"
 #include "tool/control/trace.h"
 #include "tool/heap/heap.h"
 #include "tool/heap/pools.h"
@@ -59,8 +58,19 @@ static void record_process(DumpKind kind)
                                 *(const HChar **)VG_(indexXA)(VG_(args_for_client), i));
 }
 
+static void start_from_zero(void)
+{
+    segment_discard();
+    stretch_zero_all();
+    share_zero_all();
+    accounting_zero();
+    access_zero();
+    trace_restart();
+}
+
 const HChar *dump(DumpKind kind, const HChar *trigger, const HChar *note)
 {
+    symbolizer_begin_dump(kind);
     heap_tally_live_blocks();
     segment_record();
     record_process(kind);
@@ -78,31 +88,21 @@ const HChar *dump(DumpKind kind, const HChar *trigger, const HChar *note)
     share_record_all();
     stretch_record_all();
     timeline_record();
-    HChar *const raw_path = recorder_finish();
+    recorder_finish();
     /* Before the symbolizer runs, so that the two do not need their memory at once. */
-    dump_zero();
-    const Bool is_last = kind != DUMP_INTERIM;
-    const Bool is_written =
-        raw_path && companion_symbolize(raw_path, VG_(clo_verbosity) > (is_last ? 0 : 1), is_last);
-    VG_(free)(raw_path);
-    return is_written ? path : NULL;
+    start_from_zero();
+    return symbolizer_end_dump(kind, path);
 }
 
 void dump_zero(void)
 {
-    recorder_abandon(True);
-    segment_discard();
-    stretch_zero_all();
-    share_zero_all();
-    accounting_zero();
-    access_zero();
-    trace_restart();
+    symbolizer_abandon_record();
+    start_from_zero();
 }
 
 void dump_start_child(ThreadId id)
 {
-    recorder_abandon(False);
-    companion_forget();
+    symbolizer_start_child();
     trace_restart();
     thread_keep_only(id);
     heap_forget_all();

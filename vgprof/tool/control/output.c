@@ -1,6 +1,5 @@
 #include "tool/control/output.h"
 
-#include <pub_tool_clientstate.h>
 #include <pub_tool_libcassert.h>
 #include <pub_tool_libcbase.h>
 #include <pub_tool_libcfile.h>
@@ -11,22 +10,17 @@
 #include <pub_tool_vkiscnums.h>
 #include <pub_tool_xarray.h>
 
+#include "tool/base/options.h"
 #include "tool/base/text.h"
 #include "tool/core/exec.h"
 #include "tool/core/system.h"
 
 #define OPTION "--vgprof-out-file"
 
-enum {
-    LINUX_W_OK = 2,
-    LINUX_CLOCK_REALTIME_COARSE = 5, /* the clock that files are stamped by */
-};
+enum { LINUX_CLOCK_REALTIME_COARSE = 5 }; /* the clock that files are stamped by */
 
-/* Absolute, and with only %p and %% left in it: later the folder and environment may differ. */
-static const HChar *resolved_pattern;
-static const HChar *folder;
-static Long first_pid;
-static Long start_ns;
+/* The pattern is resolved at once, since later the folder and environment may differ. */
+static OutputRun run;
 static Long exec_pid; /* the process that `execs` counts for */
 static Long execs;
 
@@ -80,13 +74,12 @@ static Word check_writable(const HChar *path)
     const Bool exists = !sr_isError(VG_(stat)(path, &status));
     if (exists && VKI_S_ISDIR(status.mode))
         return -VKI_EISDIR;
-    const Word result = core_syscall(__NR_access, (UWord)path, LINUX_W_OK, 0, 0);
+    const Word result = core_check_access(path, CORE_MAY_WRITE);
     if (result != -VKI_ENOENT && (result < 0 || (exists && !VKI_S_ISREG(status.mode))))
         return result;
     /* Asking for permission is not enough: root has it even where nothing can be created. */
-    HChar *const trial = text_format("%s/.vgprof-%d", folder, VG_(getpid)());
-    const Word fd = core_syscall(__NR_open, (UWord)trial, VKI_O_WRONLY | VKI_O_CREAT | VKI_O_EXCL,
-                                 VKI_S_IRUSR, 0);
+    HChar *const trial = text_format("%s/.vgprof-%d", VG_(dirname)(path), VG_(getpid)());
+    const Word fd = core_create_file(trial);
     if (fd >= 0) {
         VG_(close)((Int)fd);
         VG_(unlink)(trial);
@@ -105,22 +98,24 @@ static Long next_number(const HChar **text)
 
 void output_init(const HChar *pattern, const HChar *lineage)
 {
+    const HChar *const folder = VG_(tmpdir)();
+    run.temporary_folder = text_format("%s/%s", folder[0] == '/' ? "" : VG_(get_startup_wd)(),
+                                       folder + (folder[0] == '/'));
     exec_pid = VG_(getpid)();
     if (lineage) {
-        first_pid = next_number(&lineage);
-        start_ns = next_number(&lineage);
+        run.first_pid = next_number(&lineage);
+        run.start_ns = next_number(&lineage);
         execs = next_number(&lineage);
-        resolved_pattern = lineage;
+        run.pattern = lineage;
     } else {
         struct vki_timespec time;
         core_syscall(__NR_clock_gettime, LINUX_CLOCK_REALTIME_COARSE, (UWord)&time, 0, 0);
-        first_pid = exec_pid;
-        start_ns = time.tv_sec * 1000000000 + time.tv_nsec;
+        run.first_pid = exec_pid;
+        run.start_ns = time.tv_sec * 1000000000 + time.tv_nsec;
         VG_(free)(VG_(expand_file_name)(OPTION, pattern)); /* for its errors */
-        resolved_pattern = resolve(pattern);
+        run.pattern = resolve(pattern);
     }
-    HChar *const path = VG_(expand_file_name)(OPTION, resolved_pattern);
-    folder = VG_(strdup)("vgprof.output", VG_(dirname)(path));
+    HChar *const path = VG_(expand_file_name)(OPTION, run.pattern);
     const Word error = lineage ? 0 : check_writable(path);
     if (error) {
         VG_(fmsg)("vgprof: cannot write the profile %s: %s\n", path, core_error_text(error));
@@ -129,9 +124,14 @@ void output_init(const HChar *pattern, const HChar *lineage)
     VG_(free)(path);
 }
 
-const HChar *output_folder(void)
+OutputRun output_run(void)
 {
-    return folder;
+    return run;
+}
+
+Bool output_is_first_process(void)
+{
+    return VG_(getpid)() == run.first_pid;
 }
 
 static Long exec_count(void)
@@ -139,67 +139,25 @@ static Long exec_count(void)
     return VG_(getpid)() == exec_pid ? execs : 0;
 }
 
-static Bool is_of_this_run(const HChar *path)
-{
-    struct vg_stat status;
-    return !sr_isError(VG_(stat)(path, &status)) && VKI_S_ISREG(status.mode) &&
-           (Long)(status.mtime * 1000000000 + status.mtime_nsec) > start_ns;
-}
-
-/* The symbolizer has other descriptors than the program. Takes over `path`. */
-static HChar *name_for_others(HChar *path)
-{
-    static const struct {
-        const HChar *own;
-        const HChar *in_proc;
-    } names[] = {
-        {"/dev/stdout", "fd/1"}, {"/dev/stderr", "fd/2"}, {"/dev/fd/", "fd/"}, {"/proc/self/", ""}};
-    for (UInt i = 0; i < sizeof names / sizeof *names; i++) {
-        const SizeT length = VG_(strlen)(names[i].own);
-        if (!VG_STREQN(length, path, names[i].own))
-            continue;
-        HChar *const name =
-            text_format("/proc/%d/%s%s", VG_(getpid)(), names[i].in_proc, path + length);
-        VG_(free)(path);
-        return name;
-    }
-    return path;
-}
-
 HChar *output_path(DumpKind kind, UInt part)
 {
-    const Bool is_first = VG_(getpid)() == first_pid;
-    HChar *const base = name_for_others(VG_(expand_file_name)(OPTION, resolved_pattern));
-    /* A device or a pipe takes every dump as it comes. */
-    struct vg_stat status;
-    if (!sr_isError(VG_(stat)(base, &status)) && !VKI_S_ISREG(status.mode))
-        return base;
-
     HChar process[16] = "";
     HChar dump[32] = "";
-    if (!is_first && !*next_pid_mark(resolved_pattern))
+    if (!output_is_first_process() && !*next_pid_mark(run.pattern))
         VG_(sprintf)(process, ".%d", VG_(getpid)());
     if (kind == DUMP_INTERIM)
         VG_(sprintf)(dump, ".%u", part);
-    else if (kind == DUMP_BEFORE_EXEC && core_traces_children())
+    else if (kind == DUMP_BEFORE_EXEC && core_next_program().is_followed)
         VG_(sprintf)(dump, ".exec%lld", exec_count() + 1);
 
-    HChar *path = text_format("%s%s%s", base, process, dump);
-    for (UInt twin = 2; (!is_first || dump[0]) && is_of_this_run(path); twin++) {
-        VG_(free)(path);
-        path = text_format("%s%s%s-%u", base, process, dump, twin);
-    }
+    HChar *const base = VG_(expand_file_name)(OPTION, run.pattern);
+    HChar *const path = text_format("%s%s%s", base, process, dump);
     VG_(free)(base);
     return path;
 }
 
 void output_hand_down(void)
 {
-    const HChar *const option = text_format(OUTPUT_LINEAGE_OPTION "=%lld,%lld,%lld,%s", first_pid,
-                                            start_ns, exec_count() + 1, resolved_pattern);
-    const Word count = VG_(sizeXA)(VG_(args_for_valgrind));
-    const HChar *const last = *(const HChar **)VG_(indexXA)(VG_(args_for_valgrind), count - 1);
-    if (VG_STREQN(sizeof OUTPUT_LINEAGE_OPTION - 1, last, OUTPUT_LINEAGE_OPTION))
-        VG_(dropTailXA)(VG_(args_for_valgrind), 1);
-    VG_(addToXA)(VG_(args_for_valgrind), &option);
+    options_hand_down(text_format(OPTIONS_LINEAGE "=%lld,%lld,%lld,%s", run.first_pid, run.start_ns,
+                                  exec_count() + 1, run.pattern));
 }

@@ -4,20 +4,28 @@
  *     NAME.PID     a descendant's, if NAME has no %p
  *     ....N        the Nth dump of a process, when more are to come
  *     ....execN    the dump before a process's Nth exec, when the next program is profiled too
- *     ...-N        any of these, if an earlier process of the run had the same id */
+ *     ...-N        any of these, if an earlier process of the run had the same id
+ *
+ * The server adds the last of these, and leaves out all suffixes for a device or a pipe. */
 #ifndef VGPROF_TOOL_OUTPUT_H
 #define VGPROF_TOOL_OUTPUT_H
 
 #include <pub_tool_basics.h>
 
-/* The option through which output_hand_down tells the next program of the run so far. */
-#define OUTPUT_LINEAGE_OPTION "--vgprof-lineage"
-
-/* `lineage` is that option's value, or NULL in the first process. Ends the run if the profile could
- * not be written. */
+/* `lineage` is what output_hand_down told of the run, or NULL in the first process. Ends the run if
+ * the profile could not be written. */
 void output_init(const HChar *pattern, const HChar *lineage);
 
-const HChar *output_folder(void);
+typedef struct {
+    const HChar *pattern; /* absolute, with only %p and %% left in it */
+    const HChar *temporary_folder;
+    Long first_pid;
+    Long start_ns;
+} OutputRun;
+
+OutputRun output_run(void);
+
+Bool output_is_first_process(void);
 
 typedef enum { DUMP_INTERIM, DUMP_BEFORE_EXEC, DUMP_LAST } DumpKind;
 

@@ -9,7 +9,7 @@
 #include "tool/base/text.h"
 #include "tool/base/vector.h"
 #include "tool/code/code.h"
-#include "tool/control/companion.h"
+#include "tool/control/symbolizer.h"
 
 typedef struct {
     const HChar *option;
@@ -66,7 +66,7 @@ static PatternMatch match_symbol(const HChar *symbol)
 {
     const Bool may_be_mangled = VG_(strchr)(symbol, '.') ||
                                 (symbol[0] == '_' && symbol[1] && VG_(strchr)("ZDR", symbol[1]));
-    HChar *const spellings = may_be_mangled ? companion_spell(symbol) : text_format("%s", symbol);
+    HChar *const spellings = may_be_mangled ? symbolizer_spell(symbol) : text_format("%s", symbol);
     PatternMatch match = {uses_for(symbol, True, all_uses), NULL};
     HChar *rest = NULL;
     for (const HChar *name = VG_(strtok_r)(spellings, "\n", &rest); name;

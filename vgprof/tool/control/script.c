@@ -1,10 +1,8 @@
 #include "tool/control/script.h"
 
-#include <pub_tool_clientstate.h>
 #include <pub_tool_libcbase.h>
 #include <pub_tool_libcproc.h>
 #include <pub_tool_mallocfree.h>
-#include <pub_tool_xarray.h>
 
 #include <callgrind.h>
 #include <vgprof.h>
@@ -119,14 +117,7 @@ void script_hand_down(void)
     const CountingState state = counting_hand_down();
     inheritance = text_format(OPTIONS_INHERITANCE "=%d%d", state.is_enabled, state.is_covered);
     region_visit_open(hand_down_region);
-    for (Word i = 0; i < VG_(sizeXA)(VG_(args_for_valgrind)); i++) {
-        HChar **const argument = VG_(indexXA)(VG_(args_for_valgrind), i);
-        if (VG_STREQN(sizeof OPTIONS_INHERITANCE - 1, *argument, OPTIONS_INHERITANCE)) {
-            *argument = inheritance;
-            return;
-        }
-    }
-    VG_(addToXA)(VG_(args_for_valgrind), &inheritance);
+    options_hand_down(inheritance);
 }
 
 static CountingState take_over(const HChar *text)

@@ -1,13 +1,13 @@
 #include "tool/control/segment.h"
 
+#include "record/serve.h"
 #include "tool/base/limit.h"
 #include "tool/base/recorder.h"
 #include "tool/calls/parked.h"
 #include "tool/calls/thread.h"
+#include "tool/control/symbolizer.h"
 #include "tool/control/trace.h"
 #include "tool/heap/origin.h"
-
-enum { SPARE_MEMORY_MB = 1024 };
 
 static SizeT tally_budget;
 
@@ -43,8 +43,8 @@ void segment_make_room(void)
 {
     if (LIKELY(!tree_is_full() && origin_memory() < tally_budget))
         return;
-    if (recorder_bytes_in_memory() > (ULong)SPARE_MEMORY_MB << 20)
-        limit_reached("MB of counts that the full disk has no room for", SPARE_MEMORY_MB);
+    if (!symbolizer_has_room())
+        limit_reached("MB of counts that the full disk has no room for", SERVE_MEMORY_LIMIT_MB);
     segment_record();
     segment_discard();
 }

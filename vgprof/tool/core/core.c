@@ -15,6 +15,7 @@
 #include <pub_tool_vkiscnums.h>
 
 #include "tool/arch/amd64.h"
+#include "tool/core/fatal_signal.h"
 #include "tool/core/wrap.h"
 #include "tool/instrument/host_code.h"
 #include "tool/instrument/simplify.h"
@@ -154,6 +155,7 @@ static void report_fault(const vki_siginfo_t *signal, ThreadId tid)
 /* The core offers every signal to its debugger first, whether or not the program survives it. */
 Bool wrapped_gdbserver_report_signal(vki_siginfo_t *signal, ThreadId tid)
 {
+    core_note_signal(signal);
     if (VG_(in_generated_code))
         report_fault(signal, tid);
     return real_gdbserver_report_signal(signal, tid);

@@ -1,6 +1,8 @@
 collector_sources += vgprof/tool/core/core.c vgprof/tool/core/core.h
 collector_sources += vgprof/tool/core/debug_info.c vgprof/tool/core/debug_info.h
 collector_sources += vgprof/tool/core/exec.c vgprof/tool/core/exec.h
+collector_sources += vgprof/tool/core/address_limit.c vgprof/tool/core/address_limit.h
+collector_sources += vgprof/tool/core/fatal_signal.c vgprof/tool/core/fatal_signal.h
 collector_sources += vgprof/tool/core/memory.c vgprof/tool/core/memory.h
 collector_sources += vgprof/tool/core/system.c vgprof/tool/core/system.h
 collector_sources += vgprof/tool/core/wrap.h
@@ -16,12 +18,15 @@ COLLECTOR_WRAPS = \
 	emit_AMD64Instr \
 	isFlatIRSB \
 	sanityCheckIRSB \
+	vgModuleLocal_generic_PRE_sys_mmap \
 	vgModuleLocal_read_debuginfo_dwarf3 \
 	vgPlain_am_find_nsegment \
 	vgPlain_am_get_advisory \
 	vgPlain_di_notify_mmap \
+	vgPlain_do_syscall \
 	vgPlain_gdbserver_report_signal \
 	vgPlain_nuke_all_threads_except \
 	vgPlain_record_ExeContext \
 	vgPlain_record_depth_1_ExeContext \
+	vgPlain_should_we_trace_this_child \
 	vgPlain_synth_fault

@@ -1,6 +1,7 @@
 #include "tool/core/system.h"
 
 #include <pub_tool_vki.h>
+#include <pub_tool_vkiscnums.h>
 
 extern SysRes VG_(do_syscall)(UWord, UWord, UWord, UWord, UWord, UWord, UWord, UWord, UWord);
 extern const HChar *VG_(strerror)(UWord);
@@ -29,6 +30,17 @@ const HChar *core_error_text(Word negative_error)
     default:
         return VG_(strerror)(-negative_error);
     }
+}
+
+Word core_check_access(const HChar *path, CoreAccess access)
+{
+    return core_syscall(__NR_faccessat, VKI_AT_FDCWD, (UWord)path, access, 0);
+}
+
+Word core_create_file(const HChar *path)
+{
+    return core_syscall(__NR_openat, VKI_AT_FDCWD, (UWord)path,
+                        VKI_O_WRONLY | VKI_O_CREAT | VKI_O_EXCL, VKI_S_IRUSR | VKI_S_IWUSR);
 }
 
 Int core_hide_descriptor(Int fd)

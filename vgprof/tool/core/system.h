@@ -8,6 +8,14 @@
 Word core_syscall(UWord number, UWord a1, UWord a2, UWord a3, UWord a4);
 const HChar *core_error_text(Word negative_error);
 
+typedef enum { CORE_MAY_EXECUTE = 1, CORE_MAY_WRITE = 2 } CoreAccess;
+
+/* Returns 0, or minus the error number. */
+Word core_check_access(const HChar *path, CoreAccess access);
+
+/* Opens a new private file for writing. Returns its descriptor, or minus the error number. */
+Word core_create_file(const HChar *path);
+
 /* Moves a descriptor to where the program cannot touch it, and closes it on exec. */
 Int core_hide_descriptor(Int fd);
 

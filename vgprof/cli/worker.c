@@ -1,0 +1,185 @@
+#include "config.h"
+
+#include "cli/worker.h"
+
+#include <errno.h>
+#include <libiberty/demangle.h>
+#include <poll.h>
+#include <stdio.h>
+#include <stdlib.h>
+#include <string.h>
+#include <sys/resource.h>
+#include <sys/socket.h>
+#include <sys/wait.h>
+#include <unistd.h>
+
+#include "profile/short_name.h"
+#include "symbols/demangle.h"
+
+/* The socket is all the worker's streams. A task comes as its size and a GVariant of this type.
+ * What the worker prints ends with a NUL and a Verdict. */
+#define TASK_TYPE "(bayayayaybbb)"
+#define TASK_FORMAT(text) "(b" text text text text "bbb)"
+
+typedef struct {
+    uint8_t state; /* WorkerState */
+    bool retires;
+} Verdict;
+
+/* A run may have thousands of programs, whose debug information would pile up. */
+enum { RETIREMENT_KIB = 256 * 1024 };
+
+/* ---- In the worker ---- */
+
+/* Callgrind's spelling differs where it has a template's return type or a clone's suffix. */
+static WorkerState spell(const char *symbol)
+{
+    g_autofree char *name = symbols_demangle(symbol);
+    g_autofree char *callgrind_name = cplus_demangle(symbol, DMGL_ANSI | DMGL_PARAMS | DMGL_AUTO);
+    g_autofree char *without_parameters = short_name_drop_parameters(name);
+    g_autofree char *bare = short_name_strip(name);
+    printf("%s\n%s\n%s\n%s", name, without_parameters, bare, callgrind_name ? callgrind_name : "");
+    return WORKER_SUCCEEDED;
+}
+
+static WorkerState convert(const ConversionSettings *settings, const Task *task)
+{
+    bool lacked_room = false;
+    if (conversion_run(settings, task->raw_path, &task->target, &lacked_room))
+        return WORKER_SUCCEEDED;
+    return lacked_room ? WORKER_FOUND_DISK_FULL : WORKER_FAILED;
+}
+
+static Verdict do_task(const ConversionSettings *settings, GVariant *packed)
+{
+    Task task = {0};
+    gboolean spells = FALSE;
+    gboolean wants_summary = FALSE;
+    gboolean lacks_events = FALSE;
+    gboolean ends_program = FALSE;
+    g_variant_get(packed, TASK_FORMAT("^&ay"), &spells, &task.symbol, &task.raw_path,
+                  &task.target.path, &task.target.notes, &wants_summary, &lacks_events,
+                  &ends_program);
+    task.target.wants_summary = wants_summary;
+    task.target.lacks_events = lacks_events;
+    const WorkerState state = spells ? spell(task.symbol) : convert(settings, &task);
+    struct rusage usage;
+    getrusage(RUSAGE_SELF, &usage);
+    return (Verdict){state, ends_program && usage.ru_maxrss > RETIREMENT_KIB};
+}
+
+static G_NORETURN void work(const ConversionSettings *settings, int socket)
+{
+    for (int stream = STDIN_FILENO; stream <= STDERR_FILENO; stream++)
+        dup2(socket, stream);
+    worker_close_inherited_files();
+    for (size_t size = 0; fread(&size, sizeof size, 1, stdin) == 1;) {
+        g_autofree char *bytes = g_malloc(size);
+        if (fread(bytes, size, 1, stdin) != 1)
+            break;
+        g_autoptr(GVariant) packed =
+            g_variant_new_from_data(G_VARIANT_TYPE(TASK_TYPE), bytes, size, TRUE, NULL, NULL);
+        const Verdict verdict = do_task(settings, packed);
+        putchar('\0');
+        fwrite(&verdict, sizeof verdict, 1, stdout);
+        fflush(stdout);
+    }
+    _exit(EXIT_SUCCESS);
+}
+
+void worker_close_inherited_files(void)
+{
+    g_autoptr(GArray) descriptors = g_array_new(FALSE, FALSE, sizeof(int));
+    GDir *folder = g_dir_open("/proc/self/fd", 0, NULL);
+    for (const char *name; folder && (name = g_dir_read_name(folder));)
+        g_array_append_vals(descriptors, &(int){(int)g_ascii_strtoll(name, NULL, 10)}, 1);
+    g_clear_pointer(&folder, g_dir_close);
+    for (guint index = 0; index < descriptors->len; index++)
+        if (g_array_index(descriptors, int, index) > STDERR_FILENO)
+            close(g_array_index(descriptors, int, index));
+}
+
+/* ---- In the server ---- */
+
+static bool start(Worker *worker, const ConversionSettings *settings)
+{
+    int ends[2];
+    if (socketpair(AF_UNIX, SOCK_STREAM, 0, ends) != 0)
+        return false;
+    const pid_t pid = fork();
+    if (pid == 0)
+        work(settings, ends[1]);
+    close(ends[1]);
+    if (pid < 0)
+        close(ends[0]);
+    worker->pid = MAX(pid, 0);
+    worker->socket = ends[0];
+    return pid > 0;
+}
+
+/* Returns its status. */
+static int stop(Worker *worker)
+{
+    int status = 0;
+    close(worker->socket);
+    waitpid(worker->pid, &status, 0);
+    worker->pid = 0;
+    return status;
+}
+
+static const char *or_empty(const char *text)
+{
+    return text ? text : "";
+}
+
+WorkerState worker_assign(Worker *worker, const ConversionSettings *settings, const Task *task)
+{
+    worker->output = worker->output ? g_string_truncate(worker->output, 0) : g_string_new(NULL);
+    if (worker->pid && poll(&(struct pollfd){.fd = worker->socket}, 1, 0) > 0)
+        stop(worker); /* it was killed while idle */
+    if (!worker->pid && !start(worker, settings)) {
+        g_string_printf(worker->output, "vgprof: cannot start the symbolizer: %s\n",
+                        g_strerror(errno));
+        return WORKER_FAILED;
+    }
+    g_autoptr(GVariant) packed = g_variant_new(
+        TASK_FORMAT("^ay"), task->symbol != NULL, or_empty(task->symbol), or_empty(task->raw_path),
+        or_empty(task->target.path), or_empty(task->target.notes), task->target.wants_summary,
+        task->target.lacks_events, task->ends_program);
+    /* If the worker is dead, the next poll finds that out. */
+    const size_t size = g_variant_get_size(packed);
+    send(worker->socket, &size, sizeof size, MSG_NOSIGNAL);
+    send(worker->socket, g_variant_get_data(packed), size, MSG_NOSIGNAL);
+    return WORKER_BUSY;
+}
+
+WorkerState worker_poll(Worker *worker)
+{
+    GString *output = worker->output;
+    char piece[BUFSIZ];
+    const ssize_t count = read(worker->socket, piece, sizeof piece);
+    if (count <= 0) {
+        const int status = stop(worker);
+        if (WIFSIGNALED(status))
+            g_string_append_printf(output, "vgprof: the symbolizer was killed by signal %d\n",
+                                   WTERMSIG(status));
+        return WORKER_FAILED;
+    }
+    g_string_append_len(output, piece, count);
+    const size_t length = strlen(output->str);
+    if (output->len < length + 1 + sizeof(Verdict))
+        return WORKER_BUSY;
+    const Verdict verdict = *(const Verdict *)(output->str + length + 1);
+    g_string_truncate(output, length);
+    if (verdict.retires)
+        stop(worker);
+    return verdict.state;
+}
+
+void worker_clear(Worker *worker)
+{
+    if (worker->pid)
+        stop(worker);
+    if (worker->output)
+        g_string_free(worker->output, TRUE);
+}

@@ -1,0 +1,142 @@
+#include "tool/control/process.h"
+
+#include <pub_tool_libcprint.h>
+#include <pub_tool_libcproc.h>
+#include <pub_tool_options.h>
+#include <pub_tool_vki.h>
+#include <pub_tool_vkiscnums.h>
+
+#include "tool/arch/illegal_instruction.h"
+#include "tool/base/limit.h"
+#include "tool/base/options.h"
+#include "tool/base/text.h"
+#include "tool/control/dump.h"
+#include "tool/control/script.h"
+#include "tool/control/server_link.h"
+#include "tool/control/symbolizer.h"
+#include "tool/core/address_limit.h"
+#include "tool/core/exec.h"
+#include "tool/core/fatal_signal.h"
+
+enum { LINUX_LANDLOCK_RESTRICT_SELF = 446 };
+
+/* ---- System calls ---- */
+
+/* Whether a server that was started after this call might be unable to do its work. */
+static Bool may_confine(UInt number, const UWord *arguments)
+{
+    switch (number) {
+    case __NR_prctl:
+        return arguments[0] == VKI_PR_SET_SECCOMP;
+    case __NR_prlimit64:
+        return arguments[2] != 0;
+    case __NR_setrlimit:
+    case __NR_chroot:
+    case __NR_pivot_root:
+    case __NR_mount:
+    case __NR_unshare:
+    case __NR_setns:
+    case __NR_capset:
+    case __NR_setuid:
+    case __NR_setreuid:
+    case __NR_setresuid:
+    case __NR_setfsuid:
+    case __NR_setgid:
+    case __NR_setregid:
+    case __NR_setresgid:
+    case __NR_setfsgid:
+    case __NR_setgroups:
+    case LINUX_LANDLOCK_RESTRICT_SELF:
+        return True;
+    default:
+        return False;
+    }
+}
+
+static Bool waits_for_silent_children(UInt number, const UWord *arguments)
+{
+    const UWord flags = number == __NR_wait4    ? arguments[2]
+                        : number == __NR_waitid ? arguments[3]
+                                                : 0;
+    return (flags & (__VKI_WALL | __VKI_WCLONE)) != 0;
+}
+
+void process_before_system_call(UInt number, const UWord *arguments)
+{
+    if (may_confine(number, arguments))
+        server_link_prepare_confinement();
+    if (waits_for_silent_children(number, arguments))
+        symbolizer_hide();
+    if (number == __NR_execve || number == __NR_execveat)
+        core_expect_exec(arguments[number == __NR_execve ? 2 : 3]);
+}
+
+void process_after_system_call(UInt number, const UWord *arguments, SysRes result)
+{
+    if (number == __NR_prctl && arguments[0] == VKI_PR_SET_SECCOMP && !sr_isError(result))
+        core_note_seccomp_filter();
+}
+
+static void prepare_fork(ThreadId id)
+{
+    (void)id;
+    server_link_prepare_fork();
+}
+
+/* ---- Ends ---- */
+
+static void before_exec(void)
+{
+    const NextProgram next = core_next_program();
+    if (next.obstacle)
+        symbolizer_note_unfollowed(next.path, next.obstacle);
+    dump(DUMP_BEFORE_EXEC, "Exec", NULL);
+    if (!next.is_followed) {
+        core_impose_address_limit();
+        return;
+    }
+    script_hand_down();
+    output_hand_down();
+    server_link_hand_down();
+    const struct vki_rlimit limit = core_address_limit();
+    options_hand_down(text_format(OPTIONS_SOFT_ADDRESS_LIMIT "=%ld", (Word)limit.rlim_cur));
+    options_hand_down(text_format(OPTIONS_HARD_ADDRESS_LIMIT "=%ld", (Word)limit.rlim_max));
+}
+
+static void save_at_limit(const HChar *note)
+{
+    dump(DUMP_LAST, "Limit reached", note);
+}
+
+/* A quiet run has no summary to show the note, and the user must learn that the program is sound.
+ */
+static const HChar *explain_death(FatalSignal signal)
+{
+    const HChar *const advice = signal.illegal_instruction
+                                    ? arch_advise_on_illegal_instruction(signal.illegal_instruction)
+                                    : NULL;
+    if (!advice)
+        return text_format("The run was cut short: a process died of %s.", signal.name);
+    const HChar *const note =
+        text_format("The run was cut short at an instruction that Valgrind cannot run. %s", advice);
+    if (VG_(clo_verbosity) == 0)
+        VG_(umsg)("vgprof: %s\n", note);
+    return note;
+}
+
+void process_finish(void)
+{
+    const FatalSignal signal = core_fatal_signal();
+    script_finish();
+    dump(DUMP_LAST, "Program termination", signal.name ? explain_death(signal) : NULL);
+}
+
+void process_init(void)
+{
+    output_init(options.out_file, options.lineage);
+    symbolizer_init();
+    limit_set_rescue(save_at_limit);
+    core_start_address_limit(options.soft_address_limit, options.hard_address_limit);
+    core_call_before_exec(before_exec);
+    VG_(atfork)(prepare_fork, NULL, NULL);
+}
