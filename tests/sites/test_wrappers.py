@@ -9,6 +9,14 @@ TYPED = {"t_checked", "t_layers", "t_tail_call", "t_pointer", "t_header", "t_lis
 CALLERS = TYPED | {"t_aligned", "t_stored", "t_strdup", "t_copied", "t_any_object"}
 LOOKALIKES = {"new_node", "new_handle", "new_nodes", "joined", "appended", "from_chunk", "run_job"}
 FREERS = {"t_checked", "t_pointer", "t_header", "t_aligned", "destroy"}
+BUILDS = [
+    "-O0",
+    "-O2",
+    "-O0 -DFORM=INLINED",
+    "-O2 -DFORM=INLINED",
+    "-O2 -DFORM=CLONED",
+    "-O2 -fno-plt -fstack-protector-all -D_FORTIFY_SOURCE=2",
+]
 
 
 def sites(result, event, *options):
@@ -18,7 +26,7 @@ def sites(result, event, *options):
 
 
 @pytest.mark.parametrize("compiler", ["gcc", "clang"])
-@pytest.mark.parametrize("flags", ["-O0", "-O2", "-O0 -DFORM=INLINED", "-O2 -DFORM=INLINED"])
+@pytest.mark.parametrize("flags", BUILDS)
 def test_callers_of_wrappers_are_sites_and_so_are_constructors(compiler, flags):
     result = profile(build("wrapped.c", *flags.split(), compiler=compiler))
     allocating = sites(result, "totBk")
@@ -27,8 +35,9 @@ def test_callers_of_wrappers_are_sites_and_so_are_constructors(compiler, flags):
     assert {name: allocating[name]["type"] for name in TYPED} == dict.fromkeys(TYPED, "Node")
 
 
-def test_without_debug_information_the_plain_wrappers_are_found():
-    found = set(sites(profile(build("wrapped.c", "-O2", "-g0")), "totBk"))
+@pytest.mark.parametrize("debug", ["-g0", "-g1"])
+def test_without_declarations_the_plain_wrappers_are_found(debug):
+    found = set(sites(profile(build("wrapped.c", "-O2", debug)), "totBk"))
     assert {"t_tail_call", "t_pointer", "t_strdup", "t_header"} <= found
     assert {"new_handle", "new_nodes", "appended", "from_chunk", "run_job"} <= found
 

@@ -308,7 +308,7 @@ static void note_operands(const Node *site, const State *state, Arguments operan
                           CallFacts *facts)
 {
     Sources sources = FROM_NO_ARGUMENT;
-    facts->constant = 1;
+    facts->constant = operands != 0;
     facts->is_unchanged = true;
     for (unsigned i = 0; i < ARGUMENT_LIMIT; i++) {
         if (!(operands >> i & 1))
@@ -340,7 +340,8 @@ static void note_store(const Node *node, const State *state, CallFacts *facts)
 /* The registers of later arguments may only have been left holding the block. */
 static void note_call(const Node *node, const State *state, CallFacts *facts)
 {
-    if (!(state->of[machine_argument_register(0)] & FROM_BLOCK))
+    const bool never_returns = node->kind == STEP_CALL && !node->effect.next[0];
+    if (never_returns || !(state->of[machine_argument_register(0)] & FROM_BLOCK))
         return;
     if (calls_copier(node))
         facts->copies++;

@@ -10,8 +10,9 @@ typedef uint8_t Arguments;
 
 /* How a function is asked for a block, or is given one to free. */
 typedef struct {
-    Arguments operands; /* that make up the size, or that lead to the block to free */
-    Arguments output;   /* that says where to store the new block; none if it is returned */
+    Arguments operands;   /* that make up the size, or that lead to the block to free */
+    Arguments output;     /* that says where to store the new block; none if it is returned */
+    bool has_no_operands; /* it is a wrapper all the same, whose size the compiler has built in */
 } Convention;
 
 /* All Arguments here are those of the calling function. */

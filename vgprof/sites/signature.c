@@ -69,6 +69,14 @@ static Die *source_of(Die *function)
     return origin ? origin : function;
 }
 
+bool signature_is_described(Die *function)
+{
+    DIE_FOR_EACH_CHILD (child, source_of(function))
+        if (child->tag == DW_TAG_formal_parameter)
+            return true;
+    return die_type(function) || die_owner(function, DW_AT_prototyped);
+}
+
 /* An optimizer may drop or move arguments, and then says where the rest are. Unoptimized code has
  * them in order, and describes only their copies on the stack. */
 Signature signature_read(Die *function, uint64_t entry)

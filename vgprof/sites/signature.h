@@ -23,6 +23,9 @@ typedef struct {
     bool has_lost_size;              /* the compiler has put a constant in the place of one */
 } Signature;
 
+/* Whether the function has a result or parameters in the DWARF. With -g1 none has. */
+bool signature_is_described(Die *function);
+
 /* Of an inlined call, or of the function that begins at `entry`. */
 Signature signature_read(Die *function, uint64_t entry);
 

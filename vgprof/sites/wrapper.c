@@ -47,14 +47,19 @@ Convention wrapper_convention_of(const char *allocator, bool frees)
         const char *part;
         Convention convention;
     } FAMILIES[] = {
-        {"posix_memalign", {THIRD, FIRST}}, {"memalign", {SECOND, 0}},
-        {"aligned_alloc", {SECOND, 0}},     {"reallocarray", {SECOND | THIRD, 0}},
-        {"recalloc", {SECOND | THIRD, 0}},  {"realloc", {SECOND, 0}},
-        {"rallocx", {SECOND, 0}},           {"xallocx", {SECOND, 0}},
-        {"calloc", {FIRST | SECOND, 0}},    {"", {FIRST, 0}},
+        {"posix_memalign", {.operands = THIRD, .output = FIRST}},
+        {"memalign", {.operands = SECOND}},
+        {"aligned_alloc", {.operands = SECOND}},
+        {"reallocarray", {.operands = SECOND | THIRD}},
+        {"recalloc", {.operands = SECOND | THIRD}},
+        {"realloc", {.operands = SECOND}},
+        {"rallocx", {.operands = SECOND}},
+        {"xallocx", {.operands = SECOND}},
+        {"calloc", {.operands = FIRST | SECOND}},
+        {"", {.operands = FIRST}},
     };
     if (frees)
-        return (Convention){FIRST, 0};
+        return (Convention){.operands = FIRST};
     size_t family = 0;
     while (!strstr(allocator, FAMILIES[family].part))
         family++;
@@ -170,9 +175,9 @@ static Convention judge_allocation(const Signature *signature, const CallFacts *
     const bool is_returned = facts->is_returned && signature->result >= ROLE_RAW;
     if (!output && (!is_returned || is_pool(facts, name)))
         return (Convention){0};
-    return (Convention){
-        find_size(signature, facts, name, is_returned ? signature->result : ROLE_RAW),
-        is_returned ? 0 : output};
+    const Arguments size =
+        find_size(signature, facts, name, is_returned ? signature->result : ROLE_RAW);
+    return (Convention){.operands = size, .output = size && !is_returned ? output : 0};
 }
 
 /* A function that looks into the block knows its type. A header lies below the pointer. */
@@ -180,17 +185,17 @@ static Convention judge_free(const Signature *signature, const CallFacts *facts,
 {
     const Arguments *const arguments = signature->arguments;
     if (is_allocator_method(name))
-        return (Convention){facts->computed, 0};
+        return (Convention){.operands = facts->computed};
     const Arguments blocks = (arguments[ROLE_RAW] | arguments[ROLE_BYTES]) & ~facts->dereferenced;
-    return (Convention){
-        ((facts->computed | facts->loaded) & blocks) | (facts->loaded & arguments[ROLE_OUTPUT]), 0};
+    return (Convention){.operands = ((facts->computed | facts->loaded) & blocks) |
+                                    (facts->loaded & arguments[ROLE_OUTPUT])};
 }
 
 /* Without types, a name, a header or an untouched size must tell a wrapper from a constructor. */
 static Convention judge_undeclared(const CallFacts *facts, const char *name, bool frees)
 {
     if (frees)
-        return (Convention){facts->computed & ~facts->dereferenced, 0};
+        return (Convention){.operands = facts->computed & ~facts->dereferenced};
     /* A function that returns nothing may leave a block that it has stored in the result's
      * register. */
     const bool is_plain =
@@ -199,7 +204,7 @@ static Convention judge_undeclared(const CallFacts *facts, const char *name, boo
         is_named_like_malloc(name) || (is_named_like_allocator(name) &&
                                        (!facts->is_written || facts->copies || facts->has_header));
     const bool passes = facts->is_returned && !is_pool(facts, name) && (is_plain || is_named);
-    return (Convention){passes ? facts->computed | facts->called : 0, 0};
+    return (Convention){.operands = passes ? facts->computed | facts->called : 0};
 }
 
 /* ---- Frames ---- */
@@ -251,6 +256,28 @@ static GArray *trace(const WrapperCall *call, unsigned budget)
     return traces;
 }
 
+static bool is_within(Code *code, uint64_t address, const Scope *scope)
+{
+    const Scope *inner = code_locate(code, address).scope;
+    while (inner && inner != scope)
+        inner = inner->outer;
+    return inner;
+}
+
+/* Whether the code shows that a function which is declared like a wrapper makes an object of its
+ * own, or keeps the block. `scope` is NULL unless it is inlined. */
+static bool belies_declaration(const WrapperCall *call, const GArray *traces, Die *function,
+                               const Signature *signature, const Scope *scope)
+{
+    if (call->frees || !traces->len)
+        return false;
+    const CallFacts *const facts = &g_array_index(traces, CallFacts, 0);
+    if (facts->constant && signature_has_object_variable(function, facts->constant))
+        return true;
+    return facts->kept_at && (!scope || is_within(call->code, facts->kept_at, scope)) &&
+           !signature->counts[ROLE_OUTPUT] && !is_named_like_malloc(die_name(function));
+}
+
 static bool judge_declared_frame(const WrapperCall *call, Die *function, Convention *convention)
 {
     const char *const name = die_name(function);
@@ -258,19 +285,23 @@ static bool judge_declared_frame(const WrapperCall *call, Die *function, Convent
     if (!is_c_or_cxx(function) || !(call->frees ? could_free : could_allocate)(&signature, name))
         return false;
 
-    bool can_follow = !call->is_request && !signature.has_lost_size;
-    if (!call->is_request) {
-        g_autoptr(GArray) traces = trace(call, BUDGET);
-        for (guint i = 0; i < traces->len && !convention->operands; i++)
-            *convention = (call->frees ? judge_free : judge_allocation)(
-                &signature, &g_array_index(traces, CallFacts, i), name);
-        /* The walker does not follow the table of a switch. */
-        can_follow &= traces->len || !call->site || !is_named_like_free(name);
-    }
-    if (convention->operands || can_follow ||
-        !is_declared_like_wrapper(function, &signature, call->frees))
-        return convention->operands;
+    g_autoptr(GArray) traces = trace(call, call->is_request ? 0 : BUDGET);
+    for (guint i = 0; i < traces->len && !convention->operands; i++)
+        *convention = (call->frees ? judge_free : judge_allocation)(
+            &signature, &g_array_index(traces, CallFacts, i), name);
+    if (convention->operands)
+        return true;
+
+    /* The walker does not follow the table of a switch. */
+    const bool is_out_of_reach = !traces->len && call->site && is_named_like_free(name);
+    if (!(call->is_request || signature.has_lost_size || is_out_of_reach) ||
+        !is_declared_like_wrapper(function, &signature, call->frees) ||
+        belies_declaration(call, traces, function, &signature, NULL))
+        return false;
     convention->operands = signature.arguments[call->frees ? ROLE_RAW : ROLE_SIZE];
+    convention->output =
+        call->frees || signature.result >= ROLE_RAW ? 0 : signature.arguments[ROLE_OUTPUT];
+    convention->has_no_operands = !convention->operands;
     return true;
 }
 
@@ -294,16 +325,8 @@ bool wrapper_judge_frame(const WrapperCall *call, Convention *convention)
 {
     *convention = (Convention){0};
     Die *const function = call->is_library ? NULL : code_function_at(call->code, call->entry);
-    return function ? judge_declared_frame(call, function, convention)
-                    : judge_undeclared_frame(call, convention);
-}
-
-static bool is_within(Code *code, uint64_t address, const Scope *scope)
-{
-    const Scope *inner = code_locate(code, address).scope;
-    while (inner && inner != scope)
-        inner = inner->outer;
-    return inner;
+    return signature_is_described(function) ? judge_declared_frame(call, function, convention)
+                                            : judge_undeclared_frame(call, convention);
 }
 
 /* An inlined function has no arguments or result in the code, so its declaration decides, unless
@@ -316,6 +339,8 @@ bool wrapper_judge_inlined(const WrapperCall *call, const Scope *scope)
     const Signature signature = signature_read(function, 0);
     if (!is_c_or_cxx(function))
         return false;
+    if (!signature_is_described(function))
+        return call->frees ? name && g_str_has_suffix(name, "free") : is_named_like_malloc(name);
     if (call->frees || call->is_request)
         return is_declared_like_wrapper(function, &signature, call->frees);
     if (!could_allocate(&signature, name))
@@ -329,11 +354,6 @@ bool wrapper_judge_inlined(const WrapperCall *call, const Scope *scope)
         return true;
     if (!is_declared_like_wrapper(function, &signature, false))
         return false;
-
     g_autoptr(GArray) traces = trace(call, BUDGET);
-    const CallFacts facts = traces->len ? g_array_index(traces, CallFacts, 0) : (CallFacts){0};
-    if (facts.constant && signature_has_object_variable(function, facts.constant))
-        return false;
-    return !facts.kept_at || !is_within(call->code, facts.kept_at, scope) ||
-           signature.counts[ROLE_OUTPUT] || is_named_like_malloc(name);
+    return !belies_declaration(call, traces, function, &signature, scope);
 }

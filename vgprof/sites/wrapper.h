@@ -22,8 +22,8 @@ typedef struct {
 /* That of an allocator's entry point. */
 Convention wrapper_convention_of(const char *allocator, bool frees);
 
-/* The convention of the function that has the real frame, which has no operands unless the caller
- * may be a wrapper too. Returns whether it is a wrapper. */
+/* Whether the function that has the real frame is a wrapper. If so it sets `convention`, and if not
+ * it clears it. */
 bool wrapper_judge_frame(const WrapperCall *call, Convention *convention);
 
 /* The same question for one of the inlined calls around the site. */

@@ -11,8 +11,8 @@ typedef struct {
     uint32_t function; /* in the record, as are the next two */
     uint32_t site;
     uint32_t callee;
-    Convention asked; /* the callee's; it has no operands if a library has broken the chain */
-    uint16_t frees;
+    Convention asked; /* the callee's; all zeros if a library has broken the chain */
+    bool frees;
 
     /* The user's functions at the call, from the innermost inlined one outward, up to the first
      * that is no wrapper. They are rows of `voters`. */
@@ -62,7 +62,8 @@ static WrapperCall describe(const Wrappers *wrappers, const Call *call)
     const uint32_t object = function->record->object;
     SymbolsObject *const symbols = objects_symbols(naming->objects[object]);
     const RecordSite *const site = call->site ? raw_entry(&naming->raw->sites, call->site) : NULL;
-    const bool can_judge = symbols && call->asked.operands && function->record->kind == RECORD_CODE;
+    const bool can_judge = symbols && (call->asked.operands || call->asked.has_no_operands) &&
+                           function->record->kind == RECORD_CODE;
     return (WrapperCall){
         .code = can_judge ? symbols_object_code(symbols) : NULL,
         .symbol = function->symbol,

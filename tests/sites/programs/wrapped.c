@@ -1,9 +1,12 @@
 /* Each t_ function asks for blocks through one kind of wrapper, or through something that only
- * looks like one. With -DFORM=INLINED the wrappers are inlined. */
+ * looks like one. FORM may be INLINED or CLONED. */
 #include <stdint.h>
 #include <stdio.h>
 
 #include "probe.h"
+
+/* The compiler may build the arguments into such a function. */
+#define CLONED static __attribute__((noinline))
 
 #ifndef FORM
 #define FORM FRAME
