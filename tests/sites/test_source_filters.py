@@ -4,7 +4,7 @@ import pytest
 from support import build, profile
 
 
-@pytest.fixture(scope="module", name="vendoring")
+@pytest.fixture(name="vendoring")
 def profile_vendoring():
     return profile(build("vendoring.c", "-O2"))
 
