@@ -67,21 +67,30 @@ static void compare_rows(Changes *changes, const uint32_t *events)
     }
 }
 
+static void compare_stack(void *data, const MergedRow *row)
+{
+    Changes *changes = data;
+    if (!row->depth)
+        return;
+    uint32_t parent = changes->stacks.count - 1;
+    while (changes->stacks.at[parent].depth >= row->depth)
+        parent = changes->stacks.at[parent].parent;
+    const uint32_t id =
+        table_append(&changes->stacks.any, &(ChangeStack){parent, row->frame, row->depth});
+    const uint64_t *costs = changes->query.is_inclusive ? row->inclusive : row->own;
+    add_change(changes, &(Change){{costs[DIFF_OLD], costs[DIFF_NEW]}, true, id, 0});
+}
+
 static void compare_stacks(Changes *changes, const uint32_t *events)
 {
     for (int side = 0; side < DIFF_SIDES; side++) {
         view_require_stacks(&changes->views[side], "a comparison by stack");
         view_require_known(&changes->views[side], events[side]);
     }
-    DiffStacks *stacks = &changes->stacks;
-    *stacks = diff_match_stacks(changes->views[DIFF_OLD].profile, changes->views[DIFF_NEW].profile,
-                                changes->query.event);
-    for (uint32_t id = stacks->count - 1; id > 0; id--) {
-        const DiffStack *stack = &stacks->at[id];
-        add_change(changes, &(Change){{stack->self[DIFF_OLD], stack->self[DIFF_NEW]}, true, id, 0});
-        for (int side = 0; changes->query.is_inclusive && side < DIFF_SIDES; side++)
-            stacks->at[stack->parent].self[side] += stack->self[side];
-    }
+    g_autoptr(MergedTree) tree =
+        diff_match_stacks(changes->views[DIFF_OLD].profile, changes->views[DIFF_NEW].profile);
+    TABLE_INIT(changes->stacks, 0);
+    merged_tree_walk(tree, (MergedQuery){.event = changes->query.event}, compare_stack, changes);
 }
 
 static int compare_changes(const void *left, const void *right)
@@ -137,17 +146,16 @@ void changes_keep_growth(Changes *changes)
 /* The StackNameFrame of a stack, the outermost first. */
 static GArray *list_frames(const Changes *changes, uint32_t id)
 {
-    guint depth = 0;
-    for (uint32_t each = id; each; each = changes->stacks.at[each].parent)
-        depth++;
+    guint depth = changes->stacks.at[id].depth;
     GArray *frames = g_array_set_size(g_array_new(FALSE, FALSE, sizeof(StackNameFrame)), depth);
     for (; id; id = changes->stacks.at[id].parent) {
-        const uint32_t *functions = changes->stacks.at[id].functions;
-        const int side = functions[DIFF_NEW] ? DIFF_NEW : DIFF_OLD;
+        int side;
+        const uint32_t function = diff_find_function(changes->views[DIFF_NEW].profile,
+                                                     changes->stacks.at[id].frame, &side);
         const View *view = &changes->views[side];
-        g_array_index(frames, StackNameFrame, --depth) = (StackNameFrame){
-            view->names[functions[side]],
-            view->profile->functions.at[functions[side]].flags & PROFILE_FUNCTION_USER};
+        g_array_index(frames, StackNameFrame, --depth) =
+            (StackNameFrame){view->names[function],
+                             view->profile->functions.at[function].flags & PROFILE_FUNCTION_USER};
     }
     return frames;
 }

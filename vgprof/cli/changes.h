@@ -22,12 +22,18 @@ typedef struct {
 } Change;
 
 typedef struct {
+    uint32_t parent; /* 0 for a first frame */
+    uint32_t frame;  /* see diff_match_stacks */
+    uint32_t depth;  /* from 1 */
+} ChangeStack;
+
+typedef struct {
     const View *views; /* by side */
     ChangeQuery query;
     GArray *list; /* Change: those that are not 0, the largest first, and then the unknown ones */
     Grouping *groupings[DIFF_SIDES];
     GArray *pairs;
-    DiffStacks stacks;
+    TABLE(ChangeStack) stacks;
 } Changes;
 
 /* Fails as cli_fail does if a profile lacks what the query needs. */

@@ -5,8 +5,8 @@
 #include "cli/input.h"
 #include "formats/callgrind_write.h"
 #include "formats/export.h"
+#include "formats/flame_graph.h"
 #include "formats/output.h"
-#include "formats/stack_tree.h"
 #include "profile/stacks.h"
 
 static bool write_callgrind(const Export *export, FILE *stream, GError **error)

@@ -1,7 +1,7 @@
 #include "config.h"
 
 #include "cli/describe.h"
-#include "profile/call_tree.h"
+#include "profile/merged_tree.h"
 
 /* Columns of the terminal that are kept from indentation, and the most levels that are indented. */
 enum { RESERVED_COLUMNS = 60, FEWEST_LEVELS = 10, MOST_LEVELS = 100 };
@@ -12,20 +12,21 @@ typedef struct {
     bool is_top_down;
     double percent; /* the threshold */
     uint64_t least_cost;
-    const GArray *rows;
+    const GArray *rows; /* MergedRow; the first is the whole, and is not shown */
 } Tree;
 
 /* Past `levels` the indentation starts again, and a number gives the depth. */
-static char *draw_name(const Tree *tree, const CallTreeRow *row, uint32_t levels, int step)
+static char *draw_name(const Tree *tree, const MergedRow *row, uint32_t levels, int step)
 {
+    const uint32_t depth = row->depth - 1;
     GString *text = g_string_new(NULL);
-    g_string_printf(text, "%*s", (int)(row->depth % levels) * step, "");
-    if (row->depth >= levels)
-        g_string_append_printf(text, "[%u] ", row->depth);
+    g_string_printf(text, "%*s", (int)(depth % levels) * step, "");
+    if (depth >= levels)
+        g_string_append_printf(text, "[%u] ", depth);
     if (row->pruned)
         g_string_append_printf(text, "(%u more)", row->pruned);
     else
-        g_string_append(text, tree->view->names[row->function]);
+        g_string_append(text, tree->view->names[row->frame]);
     return g_string_free(text, FALSE);
 }
 
@@ -36,21 +37,22 @@ static void print_text(const Tree *tree)
     const uint32_t room = columns ? MAX(columns, RESERVED_COLUMNS) - RESERVED_COLUMNS : UINT32_MAX;
     const uint32_t levels = CLAMP(room, FEWEST_LEVELS, MOST_LEVELS);
     uint32_t deepest = 0;
-    for (guint index = 0; index < tree->rows->len; index++)
-        deepest = MAX(deepest, g_array_index(tree->rows, CallTreeRow, index).depth);
+    for (guint index = 1; index < tree->rows->len; index++)
+        deepest = MAX(deepest, g_array_index(tree->rows, MergedRow, index).depth - 1);
 
     g_autoptr(Grid) grid = grid_new();
-    for (guint index = 0; index < tree->rows->len; index++) {
-        const CallTreeRow *row = &g_array_index(tree->rows, CallTreeRow, index);
-        if (row->pruned && row->cost < tree->least_cost)
+    for (guint index = 1; index < tree->rows->len; index++) {
+        const MergedRow *row = &g_array_index(tree->rows, MergedRow, index);
+        if (row->pruned && row->inclusive[0] < tree->least_cost)
             continue;
         const uint64_t total = view->totals.of[tree->event];
         grid_put(grid, view->profile->events[tree->event].name, GRID_FIGURE,
-                 terminal_format_count(row->cost));
-        grid_put(grid, "%", GRID_FIGURE, terminal_format_share(row->cost, total));
+                 terminal_format_count(row->inclusive[0]));
+        grid_put(grid, "%", GRID_FIGURE, terminal_format_share(row->inclusive[0], total));
         if (tree->is_top_down) {
             grid_put(grid, "self %", GRID_FIGURE,
-                     row->self ? terminal_format_share(row->self, total) : NULL);
+                     row->own[0] && !row->pruned ? terminal_format_share(row->own[0], total)
+                                                 : NULL);
             grid_put(grid, "calls", GRID_FIGURE,
                      row->pruned ? NULL : view_format_calls(row->calls, row->is_called, true));
         }
@@ -72,14 +74,14 @@ static void print_records(const Tree *tree, bool is_csv)
     json_object *head = describe_view(tree->view);
     members_put_text(head, "event", tree->view->profile->events[tree->event].name);
     Records records = records_begin(is_csv, head);
-    for (guint index = 0; index < tree->rows->len; index++) {
-        const CallTreeRow *row = &g_array_index(tree->rows, CallTreeRow, index);
+    for (guint index = 1; index < tree->rows->len; index++) {
+        const MergedRow *row = &g_array_index(tree->rows, MergedRow, index);
         json_object *record = json_object_new_object();
-        members_put_text(record, "name", row->pruned ? NULL : tree->view->names[row->function]);
-        members_put_number(record, "depth", row->depth);
-        members_put_number(record, "cost", row->cost);
+        members_put_text(record, "name", row->pruned ? NULL : tree->view->names[row->frame]);
+        members_put_number(record, "depth", row->depth - 1);
+        members_put_number(record, "cost", row->inclusive[0]);
         if (tree->is_top_down) {
-            members_put_if_known(record, "self", row->self, !row->pruned);
+            members_put_if_known(record, "self", row->own[0], !row->pruned);
             members_put_if_known(record, "calls", row->calls, row->is_called);
         }
         members_put_number(record, "pruned", row->pruned);
@@ -112,10 +114,17 @@ static int run_tree(char **arguments)
     view_require_stacks(&view, "a call tree");
     const uint32_t event = view_choose_event(&view, &options, false);
     view_require_known(&view, event);
-    const uint64_t least_cost = view_find_share(&view, event, percent);
-    g_autoptr(GArray) rows =
-        call_tree_list(view.profile, event, is_bottom_up ? CALL_TREE_BOTTOM_UP : CALL_TREE_TOP_DOWN,
-                       least_cost, MIN(depth_limit, UINT32_MAX));
+    g_autoptr(MergedTree) merged = merged_tree_new(
+        (MergedSide[MERGED_SIDES]){{.profile = view.profile}}, view.profile->functions.count,
+        is_bottom_up ? MERGED_BOTTOM_UP : MERGED_TOP_DOWN);
+    const MergedQuery query = {
+        .event = view.profile->events[event].name,
+        .share = percent / 100,
+        .depth_limit = MIN(depth_limit, UINT32_MAX),
+        .counts_calls = !is_bottom_up,
+    };
+    uint64_t least_cost = 0;
+    g_autoptr(GArray) rows = merged_tree_list(merged, query, &least_cost);
     const Tree tree = {&view, event, !is_bottom_up, percent, least_cost, rows};
     if (format == VIEW_TEXT)
         print_text(&tree);

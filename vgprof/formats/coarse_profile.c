@@ -2,7 +2,7 @@
 
 #include "formats/coarse_profile.h"
 
-#include "formats/stack_tree.h"
+#include "formats/flame_graph.h"
 
 static bool *find_large_contexts(const Profile *profile, double share)
 {

@@ -2,6 +2,11 @@
 
 #include "formats/export.h"
 
+MergedQuery export_make_query(const Export *export, uint32_t event)
+{
+    return (MergedQuery){.event = export->profile->events[event].name, .share = export->threshold};
+}
+
 bool export_knows_event(const Profile *profile, uint32_t event)
 {
     return profile->events[event].is_present && profile->events[event].unknown_heaps == 0;

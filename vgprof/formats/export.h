@@ -7,7 +7,7 @@
 
 #include <stdio.h>
 
-#include "profile/profile.h"
+#include "profile/merged_tree.h"
 
 typedef struct {
     const Profile *profile;
@@ -30,6 +30,9 @@ ExportWriter massif_write;
 ExportWriter html_write;
 
 /* ---- What the writers share ---- */
+
+/* Asks a merged tree for an event of the profile, pruned by the export's threshold. */
+MergedQuery export_make_query(const Export *export, uint32_t event);
 
 /* Whether the profile has all of the event. Other formats have no way to say "unknown". */
 bool export_knows_event(const Profile *profile, uint32_t event);

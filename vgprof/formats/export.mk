@@ -1,5 +1,5 @@
 bin_vgprof_SOURCES += vgprof/formats/export.c vgprof/formats/export.h
-bin_vgprof_SOURCES += vgprof/formats/stack_tree.c vgprof/formats/stack_tree.h
+bin_vgprof_SOURCES += vgprof/formats/flame_graph.c vgprof/formats/flame_graph.h
 bin_vgprof_SOURCES += vgprof/formats/coarse_profile.c vgprof/formats/coarse_profile.h
 bin_vgprof_SOURCES += vgprof/formats/folded.c
 bin_vgprof_SOURCES += vgprof/formats/massif.c

@@ -4,7 +4,7 @@
 #include <string.h>
 
 #include "formats/export.h"
-#include "formats/stack_tree.h"
+#include "formats/flame_graph.h"
 
 /* The format has no escapes. Semicolons part frames, line breaks part stacks, and flamegraph.pl
  * reads a number after a space as a count, even at the end of a name such as "phase 2". */
@@ -24,20 +24,19 @@ static char *spell_name(const char *name)
 bool folded_write(const Export *export, FILE *stream, GError **error)
 {
     (void)error;
-    g_autoptr(StackTree) tree =
-        stack_tree_new(export->profile, export->baseline, spell_name, export->type_frames);
+    g_autoptr(FlameGraph) graph =
+        flame_graph_new(export->profile, export->baseline, spell_name, export->type_frames);
     g_autoptr(GArray) rows =
-        stack_tree_list(tree, export->event, (StackPruning){.share = export->threshold}, NULL);
+        merged_tree_list(graph->tree, export_make_query(export, export->event), NULL);
 
     g_autoptr(GString) stack = g_string_new(NULL);
     g_autofree size_t *length_at_depth = g_new0(size_t, rows->len);
     for (uint32_t i = 1; i < rows->len && !ferror(stream); i++) {
-        const StackRow *row = &g_array_index(rows, StackRow, i);
+        const MergedRow *row = &g_array_index(rows, MergedRow, i);
         g_string_truncate(stack, length_at_depth[row->depth - 1]);
         if (row->depth > 1)
             g_string_append_c(stack, ';');
-        g_string_append(stack,
-                        row->pruned ? STACK_PRUNED_NAME : stack_tree_frame(tree, row->frame)->name);
+        g_string_append(stack, row->pruned ? STACK_PRUNED_NAME : graph->frames.at[row->frame].name);
         length_at_depth[row->depth] = stack->len;
 
         if (row->own[STACK_AFTER] == 0 && row->own[STACK_BEFORE] == 0)

@@ -13,9 +13,9 @@
 #include <string.h>
 
 #include "formats/export.h"
+#include "formats/flame_graph.h"
 #include "formats/html_tables.h"
 #include "formats/members.h"
-#include "formats/stack_tree.h"
 #include "profile/short_name.h"
 
 static const unsigned char PAGE[] = {
@@ -28,7 +28,7 @@ enum { STACK_LIMIT = 20000 };
 
 typedef struct {
     const Export *export;
-    StackTree *tree;
+    const FlameGraph *graph;
     HtmlSide sides[STACK_SIDES];
     json_object *frames;
     uint32_t *frame_numbers; /* for each frame of the tree, its index in `frames` plus 1, or 0 */
@@ -55,20 +55,20 @@ static json_object *describe_frame(const Page *page, const StackFrame *frame)
         html_add_names(entry, name, profile->types.at[frame->type]);
         members_put_text(entry, "kind", "type");
     } else {
-        members_put_text(entry, "name", frame->name ? frame->name : "all");
+        members_put_text(entry, "name", "all");
         members_put_text(entry, "kind", "root");
     }
     return entry;
 }
 
 /* Only the frames that some graph keeps get into the page. */
-static int64_t number_frame(Page *page, const StackRow *row)
+static int64_t number_frame(Page *page, const MergedRow *row)
 {
     if (row->pruned)
         return -(int64_t)row->pruned;
     if (!page->frame_numbers[row->frame]) {
         json_object_array_add(page->frames,
-                              describe_frame(page, stack_tree_frame(page->tree, row->frame)));
+                              describe_frame(page, &page->graph->frames.at[row->frame]));
         page->frame_numbers[row->frame] = json_object_array_length(page->frames);
     }
     return page->frame_numbers[row->frame] - 1;
@@ -77,11 +77,12 @@ static int64_t number_frame(Page *page, const StackRow *row)
 static json_object *describe_event(Page *page, uint32_t id)
 {
     uint64_t threshold = 0;
-    const StackPruning pruning = {page->export->threshold, STACK_LIMIT};
-    g_autoptr(GArray) rows = stack_tree_list(page->tree, id, pruning, &threshold);
+    MergedQuery query = export_make_query(page->export, id);
+    query.row_limit = STACK_LIMIT;
+    g_autoptr(GArray) rows = merged_tree_list(page->graph->tree, query, &threshold);
     json_object *graph = json_object_new_array_ext((int)rows->len);
     for (uint32_t i = 0; i < rows->len; i++) {
-        const StackRow *row = &g_array_index(rows, StackRow, i);
+        const MergedRow *row = &g_array_index(rows, MergedRow, i);
         json_object *box = json_object_new_array_ext(2 + STACK_SIDES);
         json_object_array_add(box, json_object_new_uint64(row->depth));
         json_object_array_add(box, json_object_new_int64(number_frame(page, row)));
@@ -91,7 +92,7 @@ static json_object *describe_event(Page *page, uint32_t id)
     }
 
     const ProfileEvent *event = &page->export->profile->events[id];
-    const StackRow *whole = &g_array_index(rows, StackRow, 0);
+    const MergedRow *whole = &g_array_index(rows, MergedRow, 0);
     json_object *entry = json_object_new_object();
     members_put_text(entry, "name", event->name);
     members_put_text(entry, "description", event->description);
@@ -208,10 +209,10 @@ static void write_json_as_script(FILE *stream, const char *json)
 bool html_write(const Export *export, FILE *stream, GError **error)
 {
     (void)error;
-    g_autoptr(StackTree) tree =
-        stack_tree_new(export->profile, export->baseline, export_make_text, true);
-    g_autofree uint32_t *frame_numbers = g_new0(uint32_t, stack_tree_count_frames(tree));
-    Page page = {export, tree, {{0}}, json_object_new_array(), frame_numbers};
+    g_autoptr(FlameGraph) graph =
+        flame_graph_new(export->profile, export->baseline, export_make_text, true);
+    g_autofree uint32_t *frame_numbers = g_new0(uint32_t, graph->frames.count);
+    Page page = {export, graph, {{0}}, json_object_new_array(), frame_numbers};
     html_side_init(&page.sides[STACK_AFTER], export->profile);
     html_side_init(&page.sides[STACK_BEFORE], export->baseline);
     json_object *root = describe_profile(&page);

@@ -11,7 +11,7 @@
 
 #include <json.h>
 
-#include "formats/stack_tree.h"
+#include "formats/flame_graph.h"
 
 /* A profile with stacks, and its functions' names. */
 typedef struct {

@@ -6,7 +6,7 @@
 #include <stdlib.h>
 
 #include "formats/export.h"
-#include "formats/stack_tree.h"
+#include "formats/flame_graph.h"
 
 /* The readers recurse, and Perl warns of it in ms_print from 100 levels on. */
 enum { DEPTH_LIMIT = 90 };

@@ -6,7 +6,7 @@
 
 #include "formats/coarse_profile.h"
 #include "formats/export.h"
-#include "formats/stack_tree.h"
+#include "formats/flame_graph.h"
 #include "generated/pprof.pb-c.h"
 #include "profile/group.h"
 

@@ -6,15 +6,15 @@
 #include <json.h>
 
 #include "formats/export.h"
+#include "formats/flame_graph.h"
 #include "formats/members.h"
-#include "formats/stack_tree.h"
 
 /* Frames keep the tree's numbers, and pruned rows take the 0 that it leaves free. */
-static json_object *describe_frames(const StackTree *tree)
+static json_object *describe_frames(const FlameGraph *graph)
 {
     json_object *frames = json_object_new_array();
-    for (uint32_t id = 0; id < stack_tree_count_frames(tree); id++) {
-        const StackFrame *frame = stack_tree_frame(tree, id);
+    for (uint32_t id = 0; id < graph->frames.count; id++) {
+        const StackFrame *frame = &graph->frames.at[id];
         json_object *entry = json_object_new_object();
         json_object_array_add(frames, entry);
         members_put_text(entry, "name", id ? frame->name : STACK_PRUNED_NAME);
@@ -44,7 +44,7 @@ static void write_events(FILE *stream, const GArray *rows)
     uint32_t depth = 0;
     uint64_t at = 0;
     for (uint32_t i = 1; i <= rows->len && !ferror(stream); i++) {
-        const StackRow *row = i < rows->len ? &g_array_index(rows, StackRow, i) : NULL;
+        const MergedRow *row = i < rows->len ? &g_array_index(rows, MergedRow, i) : NULL;
         for (; depth >= (row ? row->depth : 1); depth--)
             fprintf(stream, ",{\"type\":\"C\",\"frame\":%u,\"at\":%" PRIu64 "}", open_frames[depth],
                     at);
@@ -60,15 +60,15 @@ static void write_events(FILE *stream, const GArray *rows)
 bool speedscope_write(const Export *export, FILE *stream, GError **error)
 {
     (void)error;
-    g_autoptr(StackTree) tree =
-        stack_tree_new(export->profile, NULL, export_make_text, export->type_frames);
+    g_autoptr(FlameGraph) graph =
+        flame_graph_new(export->profile, NULL, export_make_text, export->type_frames);
     g_autoptr(GArray) rows =
-        stack_tree_list(tree, export->event, (StackPruning){.share = export->threshold}, NULL);
+        merged_tree_list(graph->tree, export_make_query(export, export->event), NULL);
     const ProfileEvent *event = &export->profile->events[export->event];
     g_autofree char *title = export_make_title(export->profile);
     g_autofree char *name = g_strdup_printf("%s: %s", event->name, title);
     json_object *shared = json_object_new_object();
-    json_object_object_add(shared, "frames", describe_frames(tree));
+    json_object_object_add(shared, "frames", describe_frames(graph));
 
     /* Speedscope knows its own files by this address, and does not fetch it. */
     fputs("{\"$schema\":\"https://www.speedscope.app/file-format-schema.json\",\n", stream);
@@ -77,7 +77,7 @@ bool speedscope_write(const Export *export, FILE *stream, GError **error)
     write_member(stream, "shared", shared);
     fputs("\"profiles\":[{\"type\":\"evented\",\"startValue\":0,\n", stream);
     write_member(stream, "endValue",
-                 json_object_new_uint64(g_array_index(rows, StackRow, 0).inclusive[STACK_AFTER]));
+                 json_object_new_uint64(g_array_index(rows, MergedRow, 0).inclusive[STACK_AFTER]));
     write_member(stream, "unit",
                  json_object_new_string(event->unit == PROFILE_BYTES ? "bytes" : "none"));
     write_member(stream, "name", json_object_new_string(name));

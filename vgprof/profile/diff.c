@@ -346,37 +346,21 @@ GArray *diff_match_rows(const Grouping *old, const Grouping *new)
 
 /* ---- Stacks ---- */
 
-/* `partners` gives each function of this side the one on the other. */
-static void add_stacks(DiffStacks *stacks, const Profile *profile, int side,
-                       const uint32_t *partners, const char *name)
+MergedTree *diff_match_stacks(const Profile *old, const Profile *new)
 {
-    const uint32_t event = profile_find_event(profile, name);
-    g_autofree uint64_t *own = profile_context_costs(profile, event, false);
-    g_autofree uint64_t *inclusive = profile_context_costs(profile, event, true);
-    g_autofree uint32_t *stack_of = g_new0(uint32_t, profile->contexts.count);
-    for (uint32_t id = 1; id < profile->contexts.count; id++) {
-        const ProfileContext *context = &profile->contexts.at[id];
-        if (context->kind == PROFILE_ROOT || !inclusive[id])
-            continue;
-        DiffStack key = {.parent = stack_of[context->parent]};
-        key.functions[side] = context->function;
-        key.functions[!side] = partners[context->function];
-        stack_of[id] = table_intern(&stacks->any, &key);
-        stacks->at[stack_of[id]].self[side] += own[id];
-    }
+    g_autofree uint32_t *frames = diff_match_functions(old, new);
+    for (uint32_t id = 1; id < old->functions.count; id++)
+        if (!frames[id])
+            frames[id] = new->functions.count + id;
+    const MergedSide sides[MERGED_SIDES] = {
+        [DIFF_OLD] = {.profile = old, .function_frames = frames},
+        [DIFF_NEW] = {.profile = new},
+    };
+    return merged_tree_new(sides, new->functions.count + old->functions.count, MERGED_TOP_DOWN);
 }
 
-DiffStacks diff_match_stacks(const Profile *old, const Profile *new, const char *event)
+uint32_t diff_find_function(const Profile *new, uint32_t frame, int *side)
 {
-    g_autofree uint32_t *new_function = diff_match_functions(old, new);
-    g_autofree uint32_t *old_function = g_new0(uint32_t, new->functions.count);
-    for (uint32_t id = 1; id < old->functions.count; id++)
-        old_function[new_function[id]] = id;
-
-    DiffStacks stacks;
-    TABLE_INIT(stacks, offsetof(DiffStack, functions) + sizeof stacks.at->functions);
-    add_stacks(&stacks, old, DIFF_OLD, new_function, event);
-    add_stacks(&stacks, new, DIFF_NEW, old_function, event);
-    table_drop_index(&stacks.any);
-    return stacks;
+    *side = frame < new->functions.count ? DIFF_NEW : DIFF_OLD;
+    return *side == DIFF_NEW ? frame : frame - new->functions.count;
 }

@@ -7,6 +7,7 @@
 #define VGPROF_PROFILE_DIFF_H
 
 #include "profile/group.h"
+#include "profile/merged_tree.h"
 
 /* For each function of `old`, the one of `new` that it became, or 0. No two become the same one.
  * Free with g_free. */
@@ -26,17 +27,11 @@ GArray *diff_match_rows(const Grouping *old, const Grouping *new);
 
 enum { DIFF_OLD, DIFF_NEW, DIFF_SIDES };
 
-/* A stack of functions, whatever its threads and call lines. A parent comes before its children. */
-typedef struct {
-    uint32_t parent;                /* 0 for a first frame */
-    uint32_t functions[DIFF_SIDES]; /* in each profile; 0 in one that lacks the function */
-    uint64_t self[DIFF_SIDES];
-} DiffStack;
+/* The merged tree of two profiles that have stacks, with those sides. A frame is a function of
+ * `new`; or, counting on from the last of those, a function that only `old` has. */
+MergedTree *diff_match_stacks(const Profile *old, const Profile *new);
 
-typedef TABLE(DiffStack) DiffStacks;
-
-/* The stacks that have a cost in an event of that name, in either of two profiles that have stacks.
- * Free with table_clear. */
-DiffStacks diff_match_stacks(const Profile *old, const Profile *new, const char *event);
+/* The function that such a frame is, and the side whose profile has it. */
+uint32_t diff_find_function(const Profile *new, uint32_t frame, int *side);
 
 #endif

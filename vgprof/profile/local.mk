@@ -1,4 +1,4 @@
-bin_vgprof_SOURCES += vgprof/profile/call_tree.c vgprof/profile/call_tree.h
+bin_vgprof_SOURCES += vgprof/profile/merged_tree.c vgprof/profile/merged_tree.h
 bin_vgprof_SOURCES += vgprof/profile/collections.c vgprof/profile/collections.h
 bin_vgprof_SOURCES += vgprof/profile/diff.c vgprof/profile/diff.h
 bin_vgprof_SOURCES += vgprof/profile/digest.c vgprof/profile/digest.h
