@@ -13,11 +13,12 @@ include_HEADERS = include/vgprof.h include/vgprof.d
 
 bin_PROGRAMS = bin/vgprof
 bin_vgprof_SOURCES = vgprof/record/record.h vgprof/record/serve.h vgprof/record/trace_event.h vgprof/record/trace_limit.h
-bin_vgprof_SOURCES += vgprof/record/number.h
+bin_vgprof_SOURCES += vgprof/record/number.h vgprof/record/wildcard.h
 bin_vgprof_CFLAGS = -std=gnu11 $(WARNINGS) $(LIBRARIES_CFLAGS)
 bin_vgprof_LDADD = $(LIBRARIES_LIBS)
 
 include vgprof/tool/local.mk
+include vgprof/names/local.mk
 include vgprof/symbols/local.mk
 include vgprof/types/local.mk
 include vgprof/sites/local.mk

@@ -13,7 +13,7 @@
 #include <sys/wait.h>
 #include <unistd.h>
 
-#include "profile/short_name.h"
+#include "profile/pattern.h"
 #include "symbols/demangle.h"
 
 /* The socket is all the worker's streams. A task comes as its size and a GVariant of this type.
@@ -36,9 +36,10 @@ static WorkerState spell(const char *symbol)
 {
     g_autofree char *name = symbols_demangle(symbol);
     g_autofree char *callgrind_name = cplus_demangle(symbol, DMGL_ANSI | DMGL_PARAMS | DMGL_AUTO);
-    g_autofree char *without_parameters = short_name_drop_parameters(name);
-    g_autofree char *bare = short_name_strip(name);
-    printf("%s\n%s\n%s\n%s", name, without_parameters, bare, callgrind_name ? callgrind_name : "");
+    g_auto(GStrv) spellings = pattern_spell_function(name);
+    for (char **spelling = spellings; *spelling; spelling++)
+        puts(*spelling);
+    fputs(callgrind_name ? callgrind_name : "", stdout);
     return WORKER_SUCCEEDED;
 }
 

@@ -6,11 +6,31 @@
 
 #include "profile/group.h"
 #include "profile/short_name.h"
+#include "record/wildcard.h"
 
 const char *const pattern_subject_names[PATTERN_SUBJECTS] = {
     [PATTERN_FUNCTION] = "function", [PATTERN_OBJECT] = "object",   [PATTERN_TYPE] = "type",
     [PATTERN_THREAD] = "thread",     [PATTERN_PROCESS] = "process", [PATTERN_FILE] = "source file",
 };
+
+char **pattern_spell_function(const char *name)
+{
+    GPtrArray *spellings = g_ptr_array_new_null_terminated(3, NULL, TRUE);
+    g_ptr_array_add(spellings, g_strdup(name));
+    if (strpbrk(name, "<!"))
+        g_ptr_array_add(spellings, short_name_drop_parameters(name));
+    g_ptr_array_add(spellings, short_name_strip(name));
+    return (char **)g_ptr_array_free(spellings, FALSE);
+}
+
+bool pattern_matches_function(const char *pattern, const char *name)
+{
+    g_auto(GStrv) spellings = pattern_spell_function(name);
+    for (char **spelling = spellings; *spelling; spelling++)
+        if (wildcard_matches(pattern, *spelling))
+            return true;
+    return false;
+}
 
 uint32_t pattern_count_ids(const Profile *profile, PatternSubject subject)
 {
@@ -34,11 +54,15 @@ static void add_endings(GPtrArray *names, const char *name, const char *separato
 
 static void add_function_names(GPtrArray *names, const ProfileFunction *function)
 {
-    const bool is_plain = function->flags & (PROFILE_FUNCTION_UNNAMED | PROFILE_FUNCTION_REGION);
-    g_ptr_array_add(names, g_strdup(function->name));
-    g_autofree char *stripped = is_plain ? NULL : short_name_strip(function->name);
-    if (stripped)
-        add_endings(names, stripped, ":.");
+    if (function->flags & (PROFILE_FUNCTION_UNNAMED | PROFILE_FUNCTION_REGION)) {
+        g_ptr_array_add(names, g_strdup(function->name));
+        return;
+    }
+    g_auto(GStrv) spellings = pattern_spell_function(function->name);
+    char **spelling = spellings;
+    for (; spelling[1]; spelling++)
+        g_ptr_array_add(names, g_strdup(*spelling));
+    add_endings(names, *spelling, ":.");
 }
 
 static void add_process_names(GPtrArray *names, const ProfileProcess *process)
@@ -94,16 +118,13 @@ bool *pattern_select(const Profile *profile, PatternSubject subject, const char 
     bool any_equal = subject == PATTERN_FUNCTION && select_as_shown(profile, pattern, equal);
     bool any_matching = false;
 
-    g_autofree char *valid_pattern = g_utf8_make_valid(pattern, -1);
-    g_autoptr(GPatternSpec) glob = g_pattern_spec_new(valid_pattern);
     g_autoptr(GPtrArray) names = g_ptr_array_new_with_free_func(g_free);
     for (uint32_t id = 0; id < count; id++) {
         g_ptr_array_set_size(names, 0);
         add_names(names, profile, subject, id);
         for (guint index = 0; index < names->len; index++) {
-            g_autofree char *valid = g_utf8_make_valid(names->pdata[index], -1);
             equal[id] |= strcmp(names->pdata[index], pattern) == 0;
-            matching[id] |= g_pattern_spec_match_string(glob, valid);
+            matching[id] |= wildcard_matches(pattern, names->pdata[index]);
         }
         any_equal |= equal[id];
         any_matching |= matching[id];

@@ -4,6 +4,8 @@
 
 #include <string.h>
 
+#include "names/brackets.h"
+
 enum {
     COMFORTABLE_LENGTH = 56, /* template arguments are shown if the name then stays this short */
     TOLERABLE_LENGTH = 100,  /* or this short, if they tell two functions apart */
@@ -25,71 +27,6 @@ static bool is_word_character(char character)
     return g_ascii_isalnum(character) || character == '_';
 }
 
-/* The length of a C++ operator's name at `at`, whose brackets open and close nothing; or 0. */
-static size_t measure_operator(const char *start, const char *at)
-{
-    static const char keyword[] = "operator";
-    if (*at != 'o' || !g_str_has_prefix(at, keyword) || (at > start && is_word_character(at[-1])))
-        return 0;
-    const char *symbol = at + strlen(keyword);
-    static const char *const bracketed[] = {
-        "()", "<=>", "<<=", ">>=", "<<", ">>", "<=", ">=", "->", "<", ">", " ", "\"\" "};
-    for (size_t index = 0; index < G_N_ELEMENTS(bracketed); index++)
-        if (g_str_has_prefix(symbol, bracketed[index])) {
-            const size_t length = strlen(keyword) + strlen(bracketed[index]);
-            return length + g_str_has_prefix(at + length, " <");
-        }
-    return 0;
-}
-
-/* The length of text at `at` in which brackets mean nothing: an operator, or a literal among D's
- * template arguments. Otherwise 0. */
-static size_t measure_opaque(const char *start, const char *at)
-{
-    if (*at == '\'' && at[1] && at[2] == '\'')
-        return 3;
-    if (*at == '-' && at[1] == '>')
-        return 2;
-    if (*at != '"')
-        return measure_operator(start, at);
-    const char *end = at + 1;
-    while (*end && *end != '"')
-        end += end[0] == '\\' && end[1] ? 2 : 1;
-    return *end ? (size_t)(end + 1 - at) : 1;
-}
-
-/* The bracket that closes the '(' or '<' at `open`, or the end of the text. */
-static const char *find_closing(const char *open)
-{
-    size_t parentheses = 0;
-    size_t angles = 0;
-    const char *at = open;
-    while (*at) {
-        const size_t opaque = measure_opaque(open, at);
-        if (opaque) {
-            at += opaque;
-            continue;
-        }
-        if (*at == '(')
-            parentheses++;
-        else if (*at == ')' && parentheses)
-            parentheses--;
-        else if (*at == '<' && !parentheses) /* within them it may be a comparison */
-            angles++;
-        else if (*at == '>' && !parentheses)
-            angles--;
-        if (!parentheses && !angles)
-            break;
-        at++;
-    }
-    return at;
-}
-
-static const char *step_past(const char *closing)
-{
-    return *closing ? closing + 1 : closing;
-}
-
 /* The length of text at `at` that no reader needs, or 0. */
 static size_t measure_noise(const char *at)
 {
@@ -102,7 +39,7 @@ static size_t measure_noise(const char *at)
             return strlen(words[index]);
     for (size_t index = 0; *at == ',' && index < G_N_ELEMENTS(default_arguments); index++)
         if (g_str_has_prefix(at, default_arguments[index]))
-            return step_past(find_closing(at + strlen(default_arguments[index]) - 1)) - at;
+            return brackets_skip(at + strlen(default_arguments[index]) - 1) - at;
     return at[0] == ' ' && at[1] == '>';
 }
 
@@ -128,7 +65,7 @@ static void append_abbreviated(GString *out, const char *start, const char *end,
 static const char *append_list(GString *out, const char *at, int levels)
 {
     const char *open = *at == '!' ? at + 1 : at;
-    const char *closing = find_closing(open);
+    const char *closing = brackets_find_closing(open);
     if (levels >= 0) {
         g_string_append_len(out, at, open + 1 - at);
         if (levels > 0)
@@ -138,7 +75,7 @@ static const char *append_list(GString *out, const char *at, int levels)
             g_string_append(out, "...");
         g_string_append_c(out, *open == '<' ? '>' : ')');
     }
-    return step_past(closing);
+    return *closing ? closing + 1 : closing;
 }
 
 /* The same, where D may have several lists in a row, and then the name again. */
@@ -169,7 +106,7 @@ static bool follows_qualifier(const GString *out)
 /* Returns where the name goes on after the parameters at `open` and their qualifiers. */
 static const char *skip_parameters(const char *open)
 {
-    const char *after = step_past(find_closing(open));
+    const char *after = brackets_skip(open);
     if (*after != ' ')
         return after;
     const size_t length = strcspn(after, ":.,>)");
@@ -185,7 +122,7 @@ static void append_abbreviated(GString *out, const char *start, const char *end,
     for (const char *at = start; at < end;) {
         const bool begins_word = at == start || strchr(" :", at[-1]);
         const size_t noise = measure_noise(at);
-        const size_t opaque = noise ? 0 : measure_opaque(start, at);
+        const size_t opaque = noise ? 0 : brackets_measure_opaque(start, at);
         if (noise) {
             at += noise;
         } else if (opaque) {
@@ -196,7 +133,7 @@ static void append_abbreviated(GString *out, const char *start, const char *end,
             /* Rust's "<Type as Trait>::method" would have nothing left. */
             at = append_arguments(out, at, at == start && !detail.is_type ? 1 : detail.levels);
         } else if (*at == '(' && begins_word && in_return_type) {
-            at = step_past(find_closing(at));
+            at = brackets_skip(at);
         } else if (*at == '(' && !begins_word && !detail.parameters && !follows_qualifier(out)) {
             in_return_type = false;
             at = skip_parameters(at);

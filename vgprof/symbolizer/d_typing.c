@@ -95,7 +95,7 @@ static BlockType read_stack(Profile *profile, uint32_t context)
     return (BlockType){0};
 }
 
-static BlockType find_bookkeeping(const DTyping *typing, uint32_t allocator)
+BlockType d_typing_find_bookkeeping(const DTyping *typing, uint32_t allocator)
 {
     Profile *profile = typing->profile;
     uint32_t context = typing->raw->process->flags & RECORD_SAW_GC ? allocator : 0;
@@ -127,8 +127,6 @@ static BlockType name_table_of_rows(Profile *profile, uint32_t allocator, BlockT
 BlockType d_typing_find(DTyping *typing, const RecordOrigin *origin, uint32_t allocator)
 {
     const uint32_t type_name = origin->type_name;
-    if (origin->heap != RECORD_HEAP_GC)
-        return find_bookkeeping(typing, allocator);
     if (!type_name)
         return read_stack(typing->profile, allocator);
     BlockType *known = &typing->named[type_name];

@@ -1,9 +1,10 @@
 #include "symbolizer/heap.h"
 
-#include "profile/short_name.h"
+#include "profile/pattern.h"
 #include "symbolizer/d_typing.h"
 #include "symbolizer/typing.h"
 #include "symbolizer/wrappers.h"
+#include "symbols/language.h"
 
 /* An outermost allocator's frame. Its instructions cannot be split among its blocks, so they go to
  * a type or a size class only if all its blocks have the same. */
@@ -24,7 +25,6 @@ struct Heap {
     Typing *typing;
     DTyping *d_typing;
     Wrappers *wrappers;
-    GPtrArray *patterns;
     TABLE(bool) is_wrapper;    /* by function */
     TABLE(uint32_t) call_over; /* by context: the AllocatorCall that it is in, or 0 */
     TABLE(AllocatorCall) calls;
@@ -40,12 +40,7 @@ Heap *heap_new(Naming *naming)
         .typing = typing_new(naming),
         .d_typing = d_typing_new(naming->raw, naming->profile),
         .wrappers = wrappers_new(naming),
-        .patterns = g_ptr_array_new_with_free_func((GDestroyNotify)g_pattern_spec_free),
     };
-    for (uint32_t id = 1; id < naming->raw->alloc_fns.count; id++) {
-        g_autofree char *pattern = g_utf8_make_valid(naming->raw->alloc_fns.at[id], -1);
-        g_ptr_array_add(heap->patterns, g_pattern_spec_new(pattern));
-    }
     TABLE_INIT(heap->is_wrapper, 0);
     TABLE_INIT(heap->call_over, 0);
     TABLE_INIT(heap->calls, 0);
@@ -54,16 +49,9 @@ Heap *heap_new(Naming *naming)
 
 static bool matches_alloc_fn(const Heap *heap, const char *name)
 {
-    if (heap->patterns->len == 0)
-        return false;
-    g_autofree char *valid = g_utf8_make_valid(name, -1);
-    g_autofree char *with_arguments = short_name_drop_parameters(valid);
-    g_autofree char *bare = short_name_strip(valid);
-    const char *const names[] = {valid, with_arguments, bare};
-    for (guint index = 0; index < heap->patterns->len; index++)
-        for (size_t form = 0; form < G_N_ELEMENTS(names); form++)
-            if (g_pattern_spec_match_string(heap->patterns->pdata[index], names[form]))
-                return true;
+    for (uint32_t id = 1; id < heap->raw->alloc_fns.count; id++)
+        if (pattern_matches_function(heap->raw->alloc_fns.at[id], name))
+            return true;
     return false;
 }
 
@@ -108,11 +96,16 @@ void heap_charge(const Heap *heap, uint32_t context, ProfileHeapRow *row)
     row->location = is_called_allocator ? frame->location : 0;
 }
 
-static bool is_in_d_collector(const Heap *heap, const AllocatorCall *call)
+static Language find_collector(const Heap *heap, uint32_t context)
 {
     const Profile *profile = heap->profile;
-    const char *name = profile->functions.at[profile->contexts.at[call->context].function].name;
-    return g_str_has_prefix(name, "gc_") || g_str_has_prefix(name, "core.internal.gc.");
+    return language_of_collector(
+        profile->functions.at[profile->contexts.at[context].function].name);
+}
+
+static bool is_in_collector(const Heap *heap, const AllocatorCall *call)
+{
+    return find_collector(heap, call->context) != LANGUAGE_OTHER;
 }
 
 static void note_blocks(AllocatorCall *call, const ProfileHeapRow *row)
@@ -145,8 +138,8 @@ static void add_row(Heap *heap, uint32_t context, ProfileHeapRow row, const Prof
     EVENT_FOR_EACH (event, events)
         columns_add(&profile->heap_costs, event, id, costs->of[event]);
     AllocatorCall *call = &heap->calls.at[heap->call_over.at[context]];
-    /* D's collector is not called for the tables that it mallocs, or the garbage that it finds. */
-    if (call->context && (!is_in_d_collector(heap, call) ||
+    /* A collector is not called for the tables that it mallocs, or the garbage that it finds. */
+    if (call->context && (!is_in_collector(heap, call) ||
                           (row.heap == PROFILE_HEAP_GC && charge != PROFILE_TO_FREE)))
         note_blocks(call, &row);
 }
@@ -208,14 +201,17 @@ void heap_add_segment(Heap *heap, const RawSegment *segment, const uint32_t *con
     RawCursor tallies = {.array = &segment->tallies};
     for (const RecordTally *tally; (tally = raw_next(&tallies));) {
         const RecordOrigin *origin = table_row(&origins, table_find(&origins, &tally->origin));
-        BlockType type = d_typing_find(heap->d_typing, origin, contexts[origin->node]);
-        if (!type.type && origin->heap != RECORD_HEAP_GC)
+        const uint32_t allocator = contexts[origin->node];
+        const bool is_of_d = find_collector(heap, allocator) == LANGUAGE_D;
+        BlockType type = is_of_d ? d_typing_find(heap->d_typing, origin, allocator)
+                                 : d_typing_find_bookkeeping(heap->d_typing, allocator);
+        if (!type.type && !is_of_d)
             type = typing_find(heap->typing, segment, origin, tally);
         ProfileCosts costs = {0};
         for (; cost && cost->entry == tallies.number; cost = raw_next(&columns))
             costs.of[heap->events[cost->column]] += cost->cost;
         add_tally(heap, contexts, origin, tally, type, &costs);
-        if (origin->heap != RECORD_HEAP_GC)
+        if (!is_of_d)
             wrappers_add(heap->wrappers, segment, origin, tally);
         if (types)
             types[tallies.number] = type.type;
@@ -235,7 +231,7 @@ static void add_allocator_instructions(Heap *heap)
         ProfileHeapRow row = {
             .type = call->type.type,
             .evidence = call->type.evidence,
-            .heap = is_in_d_collector(heap, call) ? PROFILE_HEAP_GC : call->heap,
+            .heap = is_in_collector(heap, call) ? PROFILE_HEAP_GC : call->heap,
             .size_class = call->size_class,
             .is_resize = call->is_resize,
         };
@@ -252,7 +248,6 @@ void heap_finish(Heap *heap)
     wrappers_finish(heap->wrappers);
     typing_free(heap->typing);
     d_typing_free(heap->d_typing);
-    g_ptr_array_unref(heap->patterns);
     table_clear(&heap->is_wrapper.any);
     table_clear(&heap->call_over.any);
     table_clear(&heap->calls.any);

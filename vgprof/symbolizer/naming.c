@@ -4,10 +4,8 @@
 #include <string.h>
 
 #include "symbols/demangle.h"
+#include "symbols/language.h"
 #include "symbols/ownership.h"
-
-/* Gcx.fullcollect of D's runtime. */
-static const char collector_symbol_part[] = "3Gcx11fullcollect";
 
 static uint32_t intern_file(Naming *naming, const char *path)
 {
@@ -79,8 +77,7 @@ static uint32_t intern_object_function(Naming *naming, const RawFunction *raw, b
     else if (found->is_user_code &&
              !is_third_party(naming, record->object, found->name, found->declared.file))
         function.flags |= PROFILE_FUNCTION_USER;
-    const char *collector = strstr(raw->symbol, collector_symbol_part);
-    if (collector && !g_ascii_isdigit(collector[strlen(collector_symbol_part)]))
+    if (language_is_collection(raw->symbol))
         function.flags |= PROFILE_FUNCTION_COLLECTS;
 
     g_autofree char *offset_name = NULL;

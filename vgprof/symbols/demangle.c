@@ -4,8 +4,8 @@
 
 #include <glib.h>
 
-#include "symbols/demangle_d.h"
-#include "symbols/demangle_iberty.h"
+#include "names/brackets.h"
+#include "symbols/language.h"
 #include "symbols/long_name.h"
 
 /* The words with which gcc and LLVM begin the suffix of a copy or a piece of a function. */
@@ -50,11 +50,10 @@ char *symbols_demangle_whole(const char *symbol)
 {
     if (strlen(symbol) > SYMBOL_LENGTH_LIMIT)
         return NULL;
-    if (g_str_has_prefix(symbol, "_D"))
-        return long_name_shorten(demangle_d_symbol(symbol));
-    /* Rust's older symbols are valid C++ as well, so Rust comes first. */
-    char *const rust = long_name_shorten(demangle_rust_symbol(symbol));
-    return rust ? rust : demangle_cxx_symbol(symbol);
+    char *name = NULL;
+    for (Language language = 0; !name && language < LANGUAGE_COUNT; language++)
+        name = languages[language].demangle ? languages[language].demangle(symbol) : NULL;
+    return long_name_shorten(name);
 }
 
 char *symbols_demangle(const char *symbol)
@@ -68,15 +67,13 @@ char *symbols_demangle(const char *symbol)
 const char *symbols_skip_return_type(const char *name)
 {
     const char *start = name;
-    int depth = 0;
-    for (const char *at = name; *at; at++) {
-        if (depth == 0 && g_str_has_prefix(at, "operator") && (at == start || at[-1] == ':'))
+    for (const char *at = name; *at; at = strchr("<(", *at) ? brackets_skip(at) : at + 1) {
+        if (g_str_has_prefix(at, "operator") && (at == start || at[-1] == ':'))
             break;
-        if (depth == 0 && *at == '(' && at > start && at[-1] != ':')
+        if (*at == '(' && at > start && at[-1] != ':')
             break;
-        if (depth == 0 && *at == ' ')
+        if (*at == ' ')
             start = at + 1;
-        depth += (*at == '<' || *at == '(') - (*at == ')' || (*at == '>' && depth > 0));
     }
     return start;
 }

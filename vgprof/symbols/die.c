@@ -377,25 +377,5 @@ Language die_language(Die *die)
     Die *root = declaration ? die_root(declaration->unit) : NULL;
     if (die && !die_has(root, DW_AT_language))
         root = die_root(die->unit);
-    /* Older headers lack the names of the latest standards. */
-    enum { LANG_CXX_17 = 0x2a, LANG_CXX_20 = 0x2b, LANG_C17 = 0x2c };
-    switch (die_number(root, DW_AT_language)) {
-    case DW_LANG_C:
-    case DW_LANG_C89:
-    case DW_LANG_C99:
-    case DW_LANG_C11:
-    case LANG_C17:
-        return LANGUAGE_C;
-    case DW_LANG_C_plus_plus:
-    case DW_LANG_C_plus_plus_03:
-    case DW_LANG_C_plus_plus_11:
-    case DW_LANG_C_plus_plus_14:
-    case LANG_CXX_17:
-    case LANG_CXX_20:
-        return LANGUAGE_CXX;
-    case DW_LANG_D:
-        return LANGUAGE_D;
-    default:
-        return LANGUAGE_OTHER;
-    }
+    return language_of_dwarf_code(die_number(root, DW_AT_language));
 }

@@ -8,6 +8,7 @@
 
 #include <dwarf.h>
 
+#include "symbols/language.h"
 #include "symbols/unit.h"
 
 /* Entries nested deeper than this are not seen, which bounds recursion over the tree. */
@@ -86,8 +87,6 @@ Die *die_declaration(Die *die);
 const char *die_name(Die *die);
 const char *die_symbol(Die *die);
 Die *die_type(Die *die);
-
-typedef enum { LANGUAGE_OTHER, LANGUAGE_C, LANGUAGE_CXX, LANGUAGE_D } Language;
 
 Language die_language(Die *die);
 

@@ -13,6 +13,8 @@ bin_vgprof_SOURCES += \
 	vgprof/symbols/die.h \
 	vgprof/symbols/image.c \
 	vgprof/symbols/image.h \
+	vgprof/symbols/language.c \
+	vgprof/symbols/language.h \
 	vgprof/symbols/line_program.c \
 	vgprof/symbols/line_program.h \
 	vgprof/symbols/lines.c \
@@ -40,5 +42,5 @@ bin_vgprof_SOURCES += \
 check_PROGRAMS += tests/drivers/symbols
 tests_drivers_symbols_SOURCES = tests/drivers/symbols.c
 tests_drivers_symbols_CFLAGS = $(bin_vgprof_CFLAGS)
-tests_drivers_symbols_LDADD = $(filter vgprof/symbols/%,$(bin_vgprof_OBJECTS)) $(bin_vgprof_LDADD)
-tests_drivers_symbols_DEPENDENCIES = $(filter vgprof/symbols/%,$(bin_vgprof_OBJECTS))
+tests_drivers_symbols_LDADD = $(filter vgprof/symbols/% vgprof/names/%,$(bin_vgprof_OBJECTS)) $(bin_vgprof_LDADD)
+tests_drivers_symbols_DEPENDENCIES = $(filter vgprof/symbols/% vgprof/names/%,$(bin_vgprof_OBJECTS))

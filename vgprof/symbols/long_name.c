@@ -5,6 +5,8 @@
 #include <inttypes.h>
 #include <stdbool.h>
 
+#include "names/brackets.h"
+
 /* A list of up to this many bytes stays. */
 enum { SHORT_LIST = 200, MARK_LENGTH = 3 + 16 };
 
@@ -32,18 +34,14 @@ static void append_list(GString *text, const char *list, size_t length)
 
 static void append_without_long_lists(GString *text, const char *name)
 {
-    const char *list = name;
-    size_t depth = 0;
-    for (const char *at = name; *at; at++) {
-        if (depth && (*at == '>' || *at == ')') && --depth == 0)
-            append_list(text, list, at - list);
-        if (!depth)
-            g_string_append_c(text, *at);
-        if ((*at == '<' || *at == '(') && depth++ == 0)
-            list = at + 1;
+    while (*name) {
+        const char *const open = brackets_find_outside(name, "<(");
+        const char *const list = *open ? open + 1 : open;
+        const char *const closing = brackets_find_closing(open);
+        g_string_append_len(text, name, list - name);
+        append_list(text, list, closing - list);
+        name = closing;
     }
-    if (depth)
-        append_list(text, list, strlen(list));
 }
 
 void long_name_append(GString *text, const char *name)

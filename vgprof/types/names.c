@@ -2,6 +2,7 @@
 
 #include "types/names.h"
 
+#include "names/brackets.h"
 #include "symbols/demangle.h"
 
 /* Deeper template arguments are left as they are. */
@@ -31,24 +32,10 @@ static const char *const DEFAULT_ARGUMENTS[] = {
 /* Those that have an alias for characters: std::basic_string<char> is std::string. */
 static const char BASIC[] = "std::basic_";
 
-static int nesting_change(char character)
-{
-    return (character == '<' || character == '(' || character == '{') -
-           (character == '>' || character == ')' || character == '}');
-}
-
-/* The first of `wanted` that is outside all brackets, or the end of the text. */
-static const char *find_outside(const char *text, const char *wanted)
-{
-    for (int depth = 0; *text && (depth > 0 || !strchr(wanted, *text)); text++)
-        depth += nesting_change(*text);
-    return text;
-}
-
 /* The start of the last part of a qualified name. */
 static const char *last_part(const char *name)
 {
-    for (const char *colon; *(colon = find_outside(name, ":"));)
+    for (const char *colon; *(colon = brackets_find_outside(name, ":"));)
         name = colon + 1;
     return name;
 }
@@ -59,7 +46,7 @@ static GPtrArray *take_arguments(const char **at)
     GPtrArray *const arguments = g_ptr_array_new_with_free_func(g_free);
     while (**at == '<' || **at == ',') {
         const char *const start = *at + 1;
-        *at = find_outside(start, ",>");
+        *at = brackets_find_outside(start, ",>");
         g_ptr_array_add(arguments, g_strstrip(g_strndup(start, *at - start)));
     }
     *at += **at == '>';
@@ -104,7 +91,7 @@ static void append_arguments(GString *text, size_t start, GPtrArray *arguments)
 /* "char const*" becomes "const char*". */
 static void move_const_to_front(GString *text)
 {
-    const char *const end = find_outside(text->str, "*&[");
+    const char *const end = brackets_find_outside(text->str, "*&[");
     const gssize at = end - text->str - (gssize)strlen(" const");
     if (at > 0 && g_str_has_prefix(text->str + at, " const"))
         g_string_prepend(g_string_erase(text, at, strlen(" const")), "const ");
@@ -147,7 +134,7 @@ char *name_tidy(const char *type)
 
 Template template_parse(const char *name)
 {
-    const char *const open = find_outside(last_part(name), "<");
+    const char *const open = brackets_find_outside(last_part(name), "<");
     const char *end = open;
     GPtrArray *const arguments = take_arguments(&end);
     if (*end) /* a pointer to one, say */
@@ -170,7 +157,7 @@ Member member_parse(const char *function)
     const char *own = start;
     /* The name of an operator may have any brackets. */
     for (const char *colon;
-         !g_str_has_prefix(own, "operator") && *(colon = find_outside(own, ":"));)
+         !g_str_has_prefix(own, "operator") && *(colon = brackets_find_outside(own, ":"));)
         own = colon + 1;
     g_autofree char *scope = g_strndup(start, MAX(own - start - (gssize)strlen("::"), 0));
     return (Member){name_tidy(scope), g_strndup(own, strcspn(own, "<(["))};

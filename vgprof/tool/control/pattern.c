@@ -4,8 +4,8 @@
 #include <pub_tool_libcprint.h>
 #include <pub_tool_mallocfree.h>
 #include <pub_tool_options.h>
-#include <pub_tool_seqmatch.h>
 
+#include "record/wildcard.h"
 #include "tool/base/text.h"
 #include "tool/base/vector.h"
 #include "tool/code/code.h"
@@ -54,7 +54,7 @@ static UInt uses_for(const HChar *name, Bool is_mangled, UInt wanted)
     for (UInt i = 0; i < patterns.count; i++) {
         Pattern *const pattern = VECTOR_AT(&patterns, Pattern, i);
         if ((pattern->use & wanted) &&
-            (is_mangled ? VG_STREQ(pattern->text, name) : VG_(string_match)(pattern->text, name))) {
+            (is_mangled ? VG_STREQ(pattern->text, name) : wildcard_matches(pattern->text, name))) {
             pattern->has_matched = True;
             uses |= pattern->use;
         }
