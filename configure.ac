@@ -47,7 +47,6 @@ AS_IF([test -z "$PKG_CONFIG"], [VGPROF_MISSING([pkg-config], [pkg-config])])
 VGPROF_STOP_IF_MISSING
 
 AC_PROG_CC
-AM_PROG_AS
 AC_USE_SYSTEM_EXTENSIONS
 AC_CHECK_DECL([__LP64__], [],
               [AC_MSG_ERROR([vgprof needs a compiler for 64-bit amd64, and $CC $CFLAGS is not one])])

@@ -54,7 +54,7 @@ def runs(request, tmp_path_factory):
         valgrind(*options, *command, tool="callgrind", **STEADY)
         valgrind("--dhat-out-file=dhat", "--num-callers=2", *command, tool="dhat", **STEADY)
         return Runs(
-            ours=profile(*command, **STEADY),
+            ours=profile(*command, options=["--rep-cost=iteration"], **STEADY),
             native_output=run(*command, **STEADY).stdout,
             callgrind=Callgrind("callgrind"),
             dhat=json.loads(Path("dhat").read_text())["pps"],

@@ -249,7 +249,8 @@ def test_counts_of_rep_are_not_mixed_silently():
 def test_against_a_callgrind_baseline():
     program = build("queries.c", "-O2", "-pthread")
     valgrind("--callgrind-out-file=old", program, tool="callgrind")
-    rows = as_json("diff", "--fail-above=Ir=2%", "old", profile(program).path)["rows"]
+    new = profile(program, options=["--rep-cost=iteration"]).path
+    rows = as_json("diff", "--fail-above=Ir=2%", "old", new)["rows"]
     assert not [row for row in rows if row["name"].startswith("t_") and abs(row["change"]) > 100]
     assert units(Profile("old").rows()["t_render"]["self"]["Ir"]) == 9
 

@@ -10,6 +10,7 @@ typedef struct {
 typedef struct {
     TABLE(Spot) spots;
     Columns costs;
+    Columns in_stubs; /* the instructions of the PLT entries that it calls */
 } Counts;
 
 /* The spot of an address, which holds up to the address `end`. */
@@ -32,8 +33,8 @@ static void count_stretch(Naming *naming, Counts *counts, const RecordStretch *s
         columns_add(&counts->costs, PROFILE_IR, spot, stretch->count);
         address += stretch->lengths[index];
     }
-    if (spot)
-        columns_add(&counts->costs, PROFILE_IR, spot,
+    if (spot && stretch->stub_instructions)
+        columns_add(&counts->in_stubs, PROFILE_IR, spot,
                     (uint64_t)stretch->count * stretch->stub_instructions);
 }
 
@@ -66,6 +67,19 @@ static void find_coverage(Coverage *coverage, const Counts *counts, const TreeUs
             else
                 columns_add(&coverage->costs, event, function, cost);
         }
+    }
+}
+
+/* A call's PLT entry is counted on trust. It may have faulted, or have run after a dump. */
+static void add_stubs(Counts *counts, Coverage *coverage, const TreeUses *uses)
+{
+    for (uint32_t id = 1; id < counts->spots.count; id++) {
+        const uint32_t function = counts->spots.at[id].function;
+        const uint64_t expected = columns_get(&counts->in_stubs, PROFILE_IR, id);
+        const uint64_t room = columns_get(&uses->costs, PROFILE_IR, function) -
+                              columns_get(&coverage->costs, PROFILE_IR, function);
+        columns_add(&counts->costs, PROFILE_IR, id, MIN(expected, room));
+        columns_add(&coverage->costs, PROFILE_IR, function, MIN(expected, room));
     }
 }
 
@@ -143,6 +157,7 @@ void lines_add(Naming *naming, const TreeUses *uses)
     g_autofree bool *contradicts_tree = g_new0(bool, naming->raw->functions.count);
     Coverage coverage = {.contradicts_tree = contradicts_tree};
     find_coverage(&coverage, &counts, uses);
+    add_stubs(&counts, &coverage, uses);
     for (uint32_t id = 1; id < counts.spots.count; id++) {
         const Spot *spot = &counts.spots.at[id];
         if (!columns_has_costs(&counts.costs, id) || contradicts_tree[spot->function])
@@ -154,5 +169,6 @@ void lines_add(Naming *naming, const TreeUses *uses)
     add_uncovered(naming, &coverage, uses);
     columns_clear(&coverage.costs);
     columns_clear(&counts.costs);
+    columns_clear(&counts.in_stubs);
     table_clear(&counts.spots.any);
 }

@@ -10,27 +10,32 @@
 #include <pub_tool_tooliface.h>
 #include <pub_tool_vkiscnums.h>
 
+#include "tool/base/feature.h"
 #include "tool/base/options.h"
 #include "tool/calls/flow.h"
 #include "tool/calls/parked.h"
-#include "tool/calls/share.h"
+#include "tool/calls/region.h"
+#include "tool/calls/region_lines.h"
+#include "tool/calls/request.h"
+#include "tool/calls/segment.h"
 #include "tool/calls/stretch.h"
 #include "tool/calls/thread.h"
+#include "tool/control/counting.h"
 #include "tool/control/dump.h"
 #include "tool/control/process.h"
-#include "tool/control/request.h"
 #include "tool/control/script.h"
-#include "tool/control/segment.h"
-#include "tool/core/core.h"
+#include "tool/control/trace.h"
+#include "tool/control/trigger.h"
 #include "tool/core/debug_info.h"
+#include "tool/core/faults.h"
 #include "tool/core/memory.h"
 #include "tool/heap/allocators.h"
 #include "tool/heap/d/d_gc.h"
 #include "tool/heap/d/d_mapping.h"
 #include "tool/heap/d/d_type.h"
+#include "tool/heap/heap.h"
 #include "tool/heap/pools.h"
 #include "tool/heap/vtable.h"
-#include "tool/instrument/fast_path.h"
 #include "tool/instrument/instrument.h"
 
 /* The core sizes its cache of translations by this. */
@@ -46,9 +51,7 @@ static void unmap(Addr start, SizeT size)
         tree_forget_targets(start, size);
         d_type_forget();
     }
-    parked_drop_range(start, size);
-    pools_unmap(start, size);
-    vtable_forget_mappings();
+    FEATURES_CALL(unmap, start, size);
 }
 
 static void protect(Addr start, SizeT size, Bool readable, Bool writable, Bool executable)
@@ -74,9 +77,9 @@ static void map(Addr start, SizeT size, Bool readable, Bool writable, Bool execu
 
 /* ---- The process ---- */
 
-static void instruction_faulted(Addr address, UInt stretch)
+static void instruction_faulted(ThreadId id)
 {
-    stretch_interrupt(stretch ? stretch : cpu.stretch, address, share_claim);
+    stretch_interrupt(VG_(get_IP)(id), region_lines_claim);
 }
 
 static void before_system_call(ThreadId id, UInt number, UWord *arguments, UInt count)
@@ -104,16 +107,27 @@ static void finish(Int exit_status)
 static void start(void)
 {
     process_init();
-    segment_set_budget(options.budget_mb << 20);
     dump_init();
+    code_init();
+    tree_init();
+    segment_init(options.budget_mb << 20, dump_check_room);
+    site_init();
+    region_lines_init();
+    stretch_init();
     thread_init();
+    parked_init();
+    region_init();
+    heap_init();
     allocators_init();
     pools_init();
     if (options.counts_accesses)
         access_init();
     d_gc_init();
+    trace_init();
+    trigger_init();
     script_init();
     instrument_init();
+    core_call_at_faults(instruction_faulted);
 }
 
 static void describe(void)
@@ -139,7 +153,6 @@ static void describe(void)
     VG_(track_pre_deliver_signal)(flow_deliver_signal);
     VG_(track_post_deliver_signal)(flow_return_from_signal);
     VG_(atfork)(NULL, NULL, dump_start_child);
-    core_install(&(CoreHooks){fast_path_expand, instruction_faulted});
 }
 
 VG_DETERMINE_INTERFACE_VERSION(describe)

@@ -16,6 +16,8 @@ enum { DEFAULT_BUDGET_MB = 128, GREATEST_BUDGET_MB = 448 };
 
 Options options = {.out_file = "vgprof.out.%p",
                    .budget_mb = DEFAULT_BUDGET_MB,
+                   .counts_repetitions_by_vector = True,
+                   .uses_fast_codegen = True,
                    .is_enabled_at_start = True,
                    .collects_at_start = True,
                    .compresses_strings = True,
@@ -79,13 +81,22 @@ void options_hand_down(const HChar *option)
     VG_(addToXA)(VG_(args_for_valgrind), &option);
 }
 
+static Bool read_translation_option(const HChar *argument)
+{
+    return VG_XACT_CLO(argument, "--rep-cost=vector", options.counts_repetitions_by_vector, True) ||
+           VG_XACT_CLO(argument, "--rep-cost=iteration", options.counts_repetitions_by_vector,
+                       False) ||
+           VG_XACT_CLO(argument, "--codegen=fast", options.uses_fast_codegen, True) ||
+           VG_XACT_CLO(argument, "--codegen=vex", options.uses_fast_codegen, False);
+}
+
 Bool options_read(const HChar *argument)
 {
     return VG_STR_CLO(argument, "--vgprof-out-file", options.out_file) ||
            read_handed_down_option(argument) ||
            VG_BINT_CLO(argument, "--tree-memory", options.budget_mb, 1, GREATEST_BUDGET_MB) ||
            read_heap_option(argument) || read_scripting_option(argument) ||
-           read_trace_option(argument);
+           read_trace_option(argument) || read_translation_option(argument);
 }
 
 void options_print_usage(void)
@@ -96,6 +107,10 @@ void options_print_usage(void)
      "    --access=no|yes           count the bytes read and written in heap blocks [no]\n"
      "    --alloc-fn=<pattern>      charge what this function allocates or frees to its\n"
      "                              caller; * and ? are wildcards; may be repeated\n"
+     "    --rep-cost=vector|iteration  a `rep` instruction counts 1, plus 1 for each\n"
+     "                              32 bytes; or 1 for each element, as in callgrind [vector]\n"
+     "    --codegen=fast|vex        vgprof's own code generator, or Valgrind's; the\n"
+     "                              profile is the same [fast]\n"
      "    --tree-memory=<MB>        memory for the call tree; past it, finished parts\n"
      "                              wait on disk, and no count is lost [%d]\n",
      DEFAULT_BUDGET_MB);

@@ -21,6 +21,8 @@ typedef struct {
     Long budget_mb;
     Vector alloc_fns; /* const HChar * */
     Bool counts_accesses;
+    Bool counts_repetitions_by_vector;
+    Bool uses_fast_codegen;
 
     const HChar *inheritance; /* see script.c */
     Bool is_enabled_at_start;

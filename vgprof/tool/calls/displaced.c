@@ -57,7 +57,7 @@ void displaced_add(Stack *stack, Addr sp)
     Stack *const oldest = take(key);
     if (oldest)
         stack_free(oldest);
-    *key = (Key){~sp, stack->fingerprint, next_serial++};
+    *key = (Key){~sp, stack_fingerprint(stack), next_serial++};
     Entry *const entry = VG_(OSetGen_AllocNode)(entries, sizeof *entry);
     *entry = (Entry){*key, stack};
     VG_(OSetGen_Insert)(entries, entry);

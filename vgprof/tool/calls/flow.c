@@ -2,37 +2,35 @@
 
 #include <pub_tool_machine.h>
 
-#include "tool/calls/mark.h"
 #include "tool/calls/parked.h"
 #include "tool/calls/region.h"
+#include "tool/calls/segment.h"
 #include "tool/calls/thread.h"
-#include "tool/control/counting.h"
-#include "tool/control/segment.h"
-#include "tool/control/trace.h"
-#include "tool/heap/access.h"
 
 /* A stack pointer that is loaded with less than this below its old value is taken for alloca's. */
 enum { SMALLEST_STACK = 2048 };
 
-static void enter(const Site *site, const Place *target)
+static void (*at_new_stack)(Addr sp);
+static void (*at_thread_start)(void);
+
+void flow_call_before_threads_run(void (*callback)(void))
 {
-    tree_enter(site, target->address, code_function(target));
-    if (UNLIKELY(trace_follows_calls))
-        trace_enter(True);
+    at_thread_start = callback;
 }
 
-static void unwind(Addr sp, const Registers *returning)
+void flow_call_at_new_stacks(void (*callback)(Addr sp))
 {
-    stack_unwind(sp, returning);
-    if (UNLIKELY(trace_follows_calls))
-        trace_unwind_to(cpu.top);
-    if (UNLIKELY(running_stack->marks.count))
-        mark_unwind(sp, returning != NULL);
+    at_new_stack = callback;
+}
+
+static void enter(const Site *site, const Place *target)
+{
+    stack_enter(site, target->address, code_function(target));
 }
 
 static UInt running_function(void)
 {
-    return code_host(cpu.node->function);
+    return code_host(tree_running()->function);
 }
 
 /* ---- Landing on a stack ---- */
@@ -40,7 +38,8 @@ static UInt running_function(void)
 static void begin_stack(Addr sp, const Place *first)
 {
     parked_displace_based_at(sp);
-    access_note_stack(sp);
+    if (at_new_stack)
+        at_new_stack(sp);
     stack_switch(stack_new(node_at(running_thread->root), sp));
     region_begin_stack();
     enter(NULL, first);
@@ -48,22 +47,21 @@ static void begin_stack(Addr sp, const Place *first)
 
 static void resume_stack(Stack *stack)
 {
-    if (stack->root != running_thread->root)
-        stack_graft(stack, node_at(running_thread->root));
+    stack_graft(stack, node_at(running_thread->root));
     stack_switch(stack);
 }
 
 static Addr lowest_sp(void)
 {
-    return running_stack->left_at ? running_stack->left_at : frame_sp(cpu.top);
+    return stack_left_at() ? stack_left_at() : stack_top_sp();
 }
 
 static void park_running_stack(void)
 {
-    if (!running_stack)
+    if (!stack_running())
         return;
     const Addr sp = lowest_sp();
-    stack_set_left(0);
+    stack_set_left_at(0);
     parked_add(stack_switch(NULL), sp, False);
 }
 
@@ -71,7 +69,7 @@ static void park_running_stack(void)
 static void abandon_handlers(void)
 {
     for (Stack *handler = stack_switch(NULL); handler;) {
-        Stack *const outer = parked_take_interrupted(handler->interrupted_at);
+        Stack *const outer = parked_take_interrupted(stack_labels(handler)->interrupted_at);
         stack_free(handler);
         handler = outer;
     }
@@ -86,19 +84,19 @@ static Bool can_resume_at(Stack *stack, Addr sp, const void *place)
 /* Finds the frame that control is back in, and unwinds to it. */
 static Bool land(Addr sp, const Place *place, const Registers *returning)
 {
-    if (!running_stack || sp < lowest_sp() || !can_resume_at(running_stack, sp, place)) {
+    if (!stack_running() || sp < lowest_sp() || !can_resume_at(stack_running(), sp, place)) {
         Bool was_interrupted = False;
         Stack *const stack = parked_take(sp, can_resume_at, place, &was_interrupted);
         if (!stack)
             return False;
-        if (was_interrupted && running_stack && running_stack->interrupted_at)
+        if (was_interrupted && stack_running() && stack_labels(stack_running())->interrupted_at)
             abandon_handlers();
         else
             park_running_stack();
         resume_stack(stack);
     }
-    stack_set_left(0);
-    unwind(sp, returning);
+    stack_set_left_at(0);
+    stack_unwind(sp, returning);
     code_continue(place, running_function());
     return True;
 }
@@ -107,14 +105,10 @@ static Bool land(Addr sp, const Place *place, const Registers *returning)
  * that replaces frames with larger ones ends up a little below where it left. */
 static Bool is_between_frames(Addr sp)
 {
-    if (sp < running_stack->left_at)
-        return running_stack->left_at - sp < SMALLEST_STACK;
-    if (sp >= frame_sp(running_stack->frames))
-        return False;
-    Addr below = running_stack->left_at;
-    for (const Frame *frame = cpu.top; frame_sp(frame) < sp; frame--)
-        below = frame_sp(frame);
-    return sp - below < SMALLEST_STACK;
+    if (sp < stack_left_at())
+        return stack_left_at() - sp < SMALLEST_STACK;
+    return sp < stack_base(stack_running()) &&
+           sp - VG_MAX(stack_frame_below(sp), stack_left_at()) < SMALLEST_STACK;
 }
 
 /* The first function of the running stack has returned, to code that did not call it. */
@@ -122,52 +116,45 @@ static void begin_stack_anew(Addr sp, const Place *first)
 {
     Stack *const ended = stack_switch(NULL);
     begin_stack(sp, first);
-    running_stack->interrupted_at = ended->interrupted_at;
+    stack_labels(stack_running())->interrupted_at = stack_labels(ended)->interrupted_at;
     stack_free(ended);
 }
 
 void flow_load_stack_pointer(Addr old_sp, Addr new_sp)
 {
-    const Addr low = running_stack->left_at ? running_stack->left_at : old_sp;
+    const Addr low = stack_left_at() ? stack_left_at() : old_sp;
     const Addr native_size = VG_(thread_get_stack_size)(running_thread->id);
     const Addr native_top = VG_(thread_get_stack_max)(running_thread->id);
-    const Bool grows_natively = running_stack->is_native && native_top - new_sp < native_size;
+    const Bool grows_natively =
+        stack_labels(stack_running())->is_native && native_top - new_sp < native_size;
     const Bool stays =
-        new_sp <= frame_sp(cpu.top) && (new_sp + SMALLEST_STACK > low || grows_natively);
-    stack_set_left(stays ? 0 : low);
+        new_sp <= stack_top_sp() && (new_sp + SMALLEST_STACK > low || grows_natively);
+    stack_set_left_at(stays ? 0 : low);
 }
 
 /* ---- Calls and jumps ---- */
 
-static Place target_of(const Site *site, const Registers *registers)
-{
-    const Bool is_fixed = site->kind == SITE_DIRECT || site->kind == SITE_STUB;
-    return code_locate(is_fixed ? site->target : amd64_ip(registers));
-}
-
-void flow_call(const Registers *registers, UInt site_id)
+void flow_call(const Site *site, Addr sp, Addr address)
 {
     segment_make_room();
-    const Site *const site = site_numbered(site_id);
-    const Place target = target_of(site, registers);
-    const Addr sp = amd64_sp(registers);
-    if (running_stack->left_at) {
+    const Place target = code_locate(address);
+    if (stack_left_at()) {
         const Place caller = code_locate(site->part_start + site->part_size - 1);
-        const Addr caller_sp = sp + AMD64_RETURN_ADDRESS_SIZE;
+        const Addr caller_sp = sp + ARCH_CALL_PUSHES;
         if (!land(caller_sp, &caller, NULL)) {
             if (!is_between_frames(caller_sp)) {
                 park_running_stack();
                 begin_stack(sp, &target);
                 return;
             }
-            stack_set_left(0);
-            unwind(caller_sp, NULL);
+            stack_set_left_at(0);
+            stack_unwind(caller_sp, NULL);
         }
     }
-    if (site->kind == SITE_STUB || place_is_stub(&target)) {
-        stack_push(sp, FRAME_STUB_CALL, site_id);
+    if (site_leads_to_stub(site) || place_is_stub(&target)) {
+        stack_push(sp, FRAME_STUB_CALL, site->id);
     } else {
-        stack_push(sp, FRAME_PLAIN, site_id);
+        stack_push(sp, FRAME_PLAIN, site->id);
         enter(site, &target);
     }
 }
@@ -182,7 +169,7 @@ static void jump(const Site *site, Addr sp, const Place *target)
     if (site && !code_known_function(target)) {
         const Place source = code_locate(site->part_start);
         code_adopt_cold_part(&source, target,
-                             sp != frame_sp(cpu.top) ? JUMP_WITHIN_FRAME : JUMP_PLAIN);
+                             sp != stack_top_sp() ? JUMP_WITHIN_FRAME : JUMP_PLAIN);
     }
     const Bool stays = place_is_gap(target)
                            ? site && target->address - site->part_start < site->part_size
@@ -197,74 +184,75 @@ static void jump(const Site *site, Addr sp, const Place *target)
  * target is only the lazy binder, which will jump again. Both are children of the stub's caller. */
 static void jump_from_stub(Addr sp, const Place *target)
 {
-    const Frame frame = *cpu.top;
-    const Site *const site = frame.site == NO_SITE ? NULL : site_numbered(frame.site);
+    const Site *const site = stack_stub_site();
     if (place_is_stub(target))
         return;
-    if (sp < frame_sp(&frame)) {
+    if (sp < stack_top_sp()) {
         if (!code_may_continue(target, running_function()))
-            enter(node_ref(cpu.node) == frame.caller ? site : NULL, target);
-        return;
-    }
-    tree_move_to(node_at(frame.caller));
-    trace_unwind_to(cpu.top - 1);
-    if (frame_tag(&frame) == FRAME_STUB_CALL) {
-        cpu.top->sp = frame_sp(&frame);
+            enter(stack_stub_caller_is_running() ? site : NULL, target);
+    } else if (stack_resolve_stub()) {
         enter(site, target);
     } else {
-        cpu.top--;
         jump(site, sp, target);
     }
+}
+
+/* DMD's alloca moves its return address down the stack, and returns from there. */
+static Bool returns_from_below(const Place *target)
+{
+    const Node *const caller = stack_context_at(stack_running(), stack_top_sp() + 1);
+    return caller && caller->kind != RECORD_ROOT && !place_is_entry(target) && target->object &&
+           code_known_function(target) == code_host(caller->function);
 }
 
 static void arrive(const Site *site, Addr sp, const Place *target, const Registers *returning)
 {
     segment_make_room();
-    const FrameTag tag = frame_tag(cpu.top);
-    const Bool is_in_stub = tag == FRAME_STUB_CALL || tag == FRAME_STUB_JUMP;
-    const Bool is_in_frame = !running_stack->left_at && sp <= frame_sp(cpu.top);
-    if (is_in_frame && is_in_stub) {
+    const Bool is_in_frame = !stack_left_at() && sp <= stack_top_sp();
+    if (is_in_frame && stack_is_in_stub()) {
         jump_from_stub(sp, target);
         return;
     }
     if ((!is_in_frame || returning) && land(sp, target, returning))
         return;
-    if (running_stack->left_at && !is_between_frames(sp)) {
+    if (is_in_frame && returning && returns_from_below(target)) {
+        stack_unwind(stack_top_sp() + 1, NULL);
+        return;
+    }
+    if (stack_left_at() && !is_between_frames(sp)) {
         park_running_stack();
         begin_stack(sp, target);
         return;
     }
-    stack_set_left(0);
-    unwind(sp, returning);
-    if (sp > frame_sp(cpu.top))
+    stack_set_left_at(0);
+    stack_unwind(sp, returning);
+    if (sp > stack_top_sp())
         begin_stack_anew(sp, target);
     else
         jump(is_in_frame ? site : NULL, sp, target);
 }
 
-void flow_jump(const Registers *registers, UInt site_id)
+void flow_jump(const Site *site, Addr sp, Addr address)
 {
-    const Site *const site = site_numbered(site_id);
-    const Place target = target_of(site, registers);
-    arrive(site, amd64_sp(registers), &target, NULL);
+    const Place target = code_locate(address);
+    arrive(site, sp, &target, NULL);
 }
 
-void flow_return(const Registers *registers)
+void flow_return(const Registers *registers, Addr address)
 {
-    const Addr sp = amd64_sp(registers);
-    if (frame_sp(cpu.top) + AMD64_RETURN_ADDRESS_SIZE == sp && !running_stack->left_at) {
-        unwind(sp, registers);
-        if (sp <= frame_sp(cpu.top))
+    const Addr sp = arch_sp(registers);
+    if (stack_top_sp() + ARCH_CALL_PUSHES == sp && !stack_left_at()) {
+        stack_unwind(sp, registers);
+        if (sp <= stack_top_sp())
             return;
     }
-    const Place target = code_locate(amd64_ip(registers));
+    const Place target = code_locate(address);
     arrive(NULL, sp, &target, registers);
 }
 
-void flow_fall_through(UInt site_id)
+void flow_fall_through(const Site *site)
 {
     segment_make_room();
-    const Site *const site = site_numbered(site_id);
     const Place target = code_locate(site->target);
     if (code_function(&target) != running_function())
         enter(site, &target);
@@ -276,16 +264,16 @@ void flow_start_thread(ThreadId id, ULong blocks_run)
 {
     (void)blocks_run;
     const Bool is_new = thread_run(id);
-    counting_follow_thread();
-    if (LIKELY(running_stack))
+    at_thread_start();
+    if (LIKELY(stack_running()))
         return;
     segment_make_room();
     const Addr sp = VG_(get_SP)(id);
     const Place place = code_locate(VG_(get_IP)(id));
     if (is_new || running_thread->interrupted_at) {
         begin_stack(sp, &place);
-        running_stack->is_native = is_new;
-        running_stack->interrupted_at = running_thread->interrupted_at;
+        stack_labels(stack_running())->is_native = is_new;
+        stack_labels(stack_running())->interrupted_at = running_thread->interrupted_at;
         running_thread->interrupted_at = 0;
     } else if (!land(sp, &place, NULL)) {
         begin_stack(sp, &place);
@@ -316,7 +304,7 @@ void flow_return_from_signal(ThreadId id, Int signal)
     resume_stack(interrupted);
     const Place place = code_locate(VG_(get_IP)(id));
     const UInt function = code_known_function(&place);
-    if (function && function != running_function() && !interrupted->left_at &&
-        frame_tag(cpu.top) != FRAME_STUB_CALL)
+    if (function && function != running_function() && !stack_left_at() &&
+        stack_top_kind() != FRAME_STUB_CALL)
         arrive(NULL, sp, &place, NULL);
 }

@@ -3,7 +3,9 @@
 #include <pub_tool_mallocfree.h>
 #include <pub_tool_oset.h>
 
+#include "tool/base/feature.h"
 #include "tool/calls/displaced.h"
+#include "tool/calls/segment.h"
 
 typedef struct {
     UWord key; /* the stack pointer, inverted, since the set is only walked forwards */
@@ -57,7 +59,7 @@ static void displace(Entry *entry)
         displaced_add(take(entry), sp);
 }
 
-void parked_drop_range(Addr start, SizeT size)
+static void drop_range(Addr start, SizeT size)
 {
     for (Entry *entry = NULL; (entry = first_in(start, size));)
         stack_free(take(entry));
@@ -101,13 +103,20 @@ Stack *parked_take(Addr sp, StackTest *fits, const void *context, Bool *was_inte
 void parked_displace_based_at(Addr sp)
 {
     Entry *const entry = first_at_or_below(sp);
-    if (entry && frame_sp(entry->stack->frames) == sp)
+    if (entry && stack_base(entry->stack) == sp)
         displace(entry);
 }
 
-void parked_visit_nodes(NodeVisitor *visit)
+static void visit_nodes(NodeVisitor *visit)
 {
     for (const Entry *entry = first_at_or_below(~0UL); entry; entry = VG_(OSetGen_Next)(entries))
         stack_visit_nodes(entry->stack, visit);
     displaced_visit_nodes(visit);
+}
+
+void parked_init(void)
+{
+    static const Feature feature = {.unmap = drop_range};
+    feature_register(&feature);
+    segment_add_user(&(NodeUser){.visit_nodes = visit_nodes});
 }

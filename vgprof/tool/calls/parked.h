@@ -18,8 +18,6 @@ Stack *parked_take(Addr sp, StackTest *fits, const void *context, Bool *was_inte
 /* Displaces the stack whose first frame was at `sp`, where another now begins. */
 void parked_displace_based_at(Addr sp);
 
-void parked_drop_range(Addr start, SizeT size);
-
-void parked_visit_nodes(NodeVisitor *visit);
+void parked_init(void);
 
 #endif

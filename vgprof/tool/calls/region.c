@@ -5,10 +5,9 @@
 #include <pub_tool_threadstate.h>
 
 #include "tool/base/text.h"
-#include "tool/calls/mark.h"
-#include "tool/calls/share.h"
+#include "tool/base/vector.h"
+#include "tool/calls/region_lines.h"
 #include "tool/calls/thread.h"
-#include "tool/control/trace.h"
 
 typedef struct {
     VgHashNode link;
@@ -17,8 +16,8 @@ typedef struct {
     UInt function;
 } Region;
 
-/* The `site` of a region's frame that nothing needs any more. */
-enum { SPENT = 0 };
+/* A region waits for the end of its host. The one note is the region's function. */
+static WatchKind region_watch = {.ends_late = True};
 
 static VgHashTable *regions;
 /* UInt: functions, by the core's id of the thread. VG_INVALID_THREADID has the process's. */
@@ -48,40 +47,27 @@ static UInt function_for(const HChar *name, UInt host)
         region->function = code_add_region(name, host);
         VG_(HT_add_node)(regions, region);
         if (host)
-            share_begin(host);
+            region_lines_split(host);
     }
     return region->function;
 }
 
-static Bool is_spent(const Frame *frame)
-{
-    return frame_tag(frame) == FRAME_MARK && frame->site == SPENT;
-}
-
-static void pop_spent_frames(void)
-{
-    while (is_spent(cpu.top))
-        cpu.top--;
-}
-
-static void host_ended(UInt function, MarkEnd end);
+static void host_ended(const Watch *watch, const Registers *returning);
 
 static void open_here(const HChar *name, Bool is_call)
 {
-    const UInt function = function_for(name, code_host(cpu.node->function));
-    pop_spent_frames();
-    mark_push(function, host_ended);
+    const UInt function = function_for(name, code_host(tree_running()->function));
+    stack_watch(&region_watch, stack_top_sp(), host_ended)->notes[0] = function;
     if (is_call)
-        tree_enter(NULL, 0, function);
+        stack_enter(NULL, 0, function);
     else
-        tree_enter_uncounted(function);
-    trace_enter(is_call);
+        stack_enter_uncounted(function);
 }
 
-static void host_ended(UInt function, MarkEnd end)
+static void host_ended(const Watch *watch, const Registers *returning)
 {
-    if (end == MARK_RETURNED)
-        open_here(code_symbol(function), False);
+    if (returning)
+        open_here(code_symbol(watch->notes[0]), False);
 }
 
 void region_begin(const HChar *name)
@@ -89,38 +75,11 @@ void region_begin(const HChar *name)
     open_here(text_intern(name), True);
 }
 
-/* Makes the call that the region has in progress return to the host. After a tail call there is no
- * way back, and the region ends with the host. */
-static void end_on_return(Frame *frame, UInt function)
-{
-    Frame *call = frame + 1;
-    while (call <= cpu.top && is_spent(call))
-        call++;
-    if (call > cpu.top || frame_tag(call) != FRAME_PLAIN ||
-        node_at(call->caller)->function != function)
-        return;
-    call->caller = frame->caller;
-    frame->site = SPENT;
-    trace_move_end(frame, call);
-}
-
 void region_end(void)
 {
-    UInt index = running_stack->marks.count;
-    while (index && mark_at(index - 1)->on_end != host_ended)
-        index--;
-    if (!index)
-        return;
-    const Mark mark = *mark_at(index - 1);
-    mark_remove(index - 1);
-    pop_spent_frames();
-    Frame *const frame = running_stack->frames + mark.frame;
-    if (frame == cpu.top && cpu.node->function == mark.function) {
-        tree_move_to(node_at(cpu.top--->caller));
-        trace_unwind_to(cpu.top);
-    } else {
-        end_on_return(frame, mark.function);
-    }
+    const Watch *const watch = stack_innermost_watch(&region_watch);
+    if (watch)
+        stack_cancel_watch(&region_watch, watch->notes[0]);
 }
 
 /* ---- Threads and processes ---- */
@@ -138,9 +97,12 @@ static void list_open(ThreadId id, Vector *functions)
     functions->count = 0;
     for (UInt i = 0; i < inherited[id].count; i++)
         add_once(functions, *VECTOR_AT(&inherited[id], UInt, i));
-    for (UInt i = 0; id != VG_INVALID_THREADID && i < running_stack->marks.count; i++)
-        if (mark_at(i)->on_end == host_ended)
-            add_once(functions, mark_at(i)->function);
+    static Vector open; /* UInt, the innermost first */
+    const Watch *watch = id == VG_INVALID_THREADID ? NULL : stack_innermost_watch(&region_watch);
+    for (; watch; watch = watch->outer)
+        *VECTOR_REACH(&open, UInt, open.count) = watch->notes[0];
+    while (open.count)
+        add_once(functions, *VECTOR_AT(&open, UInt, --open.count));
 }
 
 void region_create_thread(ThreadId parent, ThreadId child)
@@ -151,10 +113,8 @@ void region_create_thread(ThreadId parent, ThreadId child)
 void region_begin_stack(void)
 {
     const Vector *const functions = &inherited[running_thread->id];
-    for (UInt i = 0; i < functions->count; i++) {
-        tree_enter_uncounted(*VECTOR_AT(functions, UInt, i));
-        trace_enter(False);
-    }
+    for (UInt i = 0; i < functions->count; i++)
+        stack_enter_uncounted(*VECTOR_AT(functions, UInt, i));
 }
 
 void region_visit_open(void (*visit)(const HChar *name))

@@ -3,17 +3,37 @@
 #include <pub_tool_hashtable.h>
 #include <pub_tool_mallocfree.h>
 
+#include "tool/base/feature.h"
 #include "tool/base/recorder.h"
 #include "tool/base/vector.h"
+#include "tool/calls/children.h"
 
 typedef struct {
     VgHashNode link;
     Site site;
 } Entry;
 
+typedef struct {
+    UShort next;
+    UShort count;
+} SlotIndexes;
+
+/* The slots of indirect sites overlap, since few of them reach many functions. */
+enum { INDIRECT_INDEX_STEP = 8, OFTEN = 8 };
+
 static VgHashTable *entries;
-static Vector sites;    /* const Site *, by id - 1 */
-static Vector ordinals; /* UShort: the next one of each function */
+static Vector sites;   /* Site *, by id - 1 */
+static Vector indexes; /* SlotIndexes, by function */
+
+static UInt take_index(const Site *site)
+{
+    SlotIndexes *const used = VECTOR_REACH(&indexes, SlotIndexes, site->function);
+    const Bool is_spread = site->kind == SITE_INDIRECT;
+    const UInt index = used->next;
+    used->next = (index + (is_spread ? INDIRECT_INDEX_STEP : 1)) % CHILDREN_SITE_INDEXES;
+    used->count = VG_MAX(used->count, index + (is_spread ? 1U << CHILDREN_SPREAD_BITS : 1));
+    return index;
+}
 
 static Word compare_entries(const void *left, const void *right)
 {
@@ -39,16 +59,16 @@ const Site *site_intern(const Place *place, UInt length, Bool is_jump, SiteKind 
                         .kind = kind,
                     }};
     wanted.link.key = (wanted.site.record.address + place->start) * 31 + target;
-    if (!entries)
-        entries = VG_(HT_construct)("vgprof.site");
     Entry *entry = VG_(HT_gen_lookup)(entries, &wanted, compare_entries);
     if (entry)
         return &entry->site;
 
     entry = VG_(perm_malloc)(sizeof *entry, _Alignof(Entry));
     *entry = wanted;
-    entry->site.ordinal = (*VECTOR_REACH(&ordinals, UShort, entry->site.function))++;
-    *VECTOR_REACH(&sites, const Site *, sites.count) = &entry->site;
+    entry->site.index = take_index(&entry->site);
+    entry->site.stays_in_object = kind == SITE_DIRECT && place->object &&
+                                  (!target || code_locate(target).object == place->object);
+    *VECTOR_REACH(&sites, Site *, sites.count) = &entry->site;
     entry->site.id = sites.count;
     VG_(HT_add_node)(entries, entry);
     return &entry->site;
@@ -56,11 +76,34 @@ const Site *site_intern(const Place *place, UInt length, Bool is_jump, SiteKind 
 
 const Site *site_numbered(UInt id)
 {
-    return *VECTOR_AT(&sites, const Site *, id - 1);
+    return *VECTOR_AT(&sites, Site *, id - 1);
 }
 
-void site_record_all(void)
+UInt site_index_count(const Site *site)
+{
+    return VECTOR_AT(&indexes, SlotIndexes, site->function)->count;
+}
+
+Bool site_departs_often(const Site *site)
+{
+    return site->departures == OFTEN;
+}
+
+Bool site_note_departure(const Site *site)
+{
+    return !site_departs_often(site) &&
+           ++(*VECTOR_AT(&sites, Site *, site->id - 1))->departures == OFTEN;
+}
+
+static void record(void)
 {
     for (UInt id = 1; id <= sites.count; id++)
         recorder_add_item(RECORD_SITES, &site_numbered(id)->record, sizeof(RecordSite));
+}
+
+void site_init(void)
+{
+    static const Feature feature = {.record = record};
+    feature_register(&feature);
+    entries = VG_(HT_construct)("vgprof.site");
 }

@@ -6,9 +6,8 @@
 
 typedef enum {
     SITE_DIRECT,   /* always reaches `target` */
-    SITE_PLT,      /* goes through the pointer at `target`, which rarely changes */
-    SITE_INDIRECT, /* may reach many functions */
-    SITE_STUB,     /* reaches the stub at `target`, which decides where it goes on to */
+    SITE_PLT,      /* goes to the stub at `target`, and on to a function that rarely changes */
+    SITE_INDIRECT, /* may reach many functions: by itself, or through the thunk at `target` */
 } SiteKind;
 
 typedef struct {
@@ -19,10 +18,16 @@ typedef struct {
     UInt part_size;
     UInt function; /* 0 in a stub or a gap */
     UInt id;
-    /* Neighbouring sites have neighbouring ordinals, and so neighbouring slots in the tree. */
-    UShort ordinal;
-    UChar kind; /* SiteKind */
+    UShort index;         /* of its slot: see children.h */
+    UChar kind;           /* SiteKind */
+    Bool stays_in_object; /* so its target cannot be unmapped without it */
+    UChar departures;     /* see site_note_departure */
 } Site;
+
+static inline Bool site_leads_to_stub(const Site *site)
+{
+    return site->kind != SITE_DIRECT && site->target;
+}
 
 /* Stands for the way into a frame that no call or jump of the program made. */
 enum { NO_SITE = 0 };
@@ -33,6 +38,14 @@ const Site *site_intern(const Place *place, UInt length, Bool is_jump, SiteKind 
 
 const Site *site_numbered(UInt id);
 
-void site_record_all(void);
+/* Above the index of every slot that the sites of this one's function have used so far. */
+UInt site_index_count(const Site *site);
+
+/* Most jumps through a pointer are switches, and are translated to expect that. This counts a time
+ * that one left its function, and tells whether that has just become the thing to expect. */
+Bool site_note_departure(const Site *site);
+Bool site_departs_often(const Site *site);
+
+void site_init(void);
 
 #endif

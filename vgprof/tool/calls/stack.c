@@ -1,26 +1,180 @@
 #include "tool/calls/stack.h"
 
 #include <pub_tool_aspacemgr.h>
+#include <pub_tool_libcassert.h>
+#include <pub_tool_libcbase.h>
 #include <pub_tool_mallocfree.h>
 #include <pub_tool_vki.h>
 
 #include "tool/base/limit.h"
 
-_Static_assert(sizeof(Frame) == FRAME_SIZE && offsetof(Frame, caller) == FRAME_KEY, "see cpu.h");
+enum {
+    FIRST_CAPACITY = 16,
+    FINGERPRINT_FRAMES = 32,
+    DEPTH_LIMIT = 1 << 25,
+    WATCH_KIND_LIMIT = 12, /* numbered from 1 */
+};
 
-enum { FIRST_CAPACITY = 16, FINGERPRINT_FRAMES = 32, DEPTH_LIMIT = 1 << 25 };
+struct Stack {
+    Frame *frames;
+    UInt capacity;
+    NodeRef root;
+    /* These two are out of date while the stack runs. */
+    UInt top;
+    NodeRef node;
+    Addr left_at;
+    UWord fingerprint;
+    StackLabels labels;
+    Watch *watches; /* the innermost of all */
+    Watch *innermost[WATCH_KIND_LIMIT];
+    Frame first_frames[FIRST_CAPACITY];
+};
 
-Stack *running_stack;
+RunningFrames running_frames;
 
-static Addr tagged(Addr sp, FrameTag tag)
+static Stack *running;
+static const StackObserver *observer;
+static Watch *spare_watches;
+static Stack *spare_stack; /* signal handlers and coroutines come and go in quick succession */
+
+void stack_set_observer(const StackObserver *new_observer)
 {
-    return sp | (Addr)tag << FRAME_TAG_SHIFT;
+    observer = new_observer;
 }
+
+/* ---- Frames ---- */
+
+static Addr tagged(Addr sp, FrameKind kind)
+{
+    return sp | (Addr)kind << FRAME_KIND_SHIFT;
+}
+
+static Addr sp_of(const Frame *frame)
+{
+    return frame->sp & ((1UL << FRAME_KIND_SHIFT) - 1);
+}
+
+static FrameKind kind_of(const Frame *frame)
+{
+    return frame->sp >> FRAME_KIND_SHIFT;
+}
+
+static UInt depth_of(const Frame *frame)
+{
+    return frame - running_frames.bottom;
+}
+
+/* ---- Watches ---- */
+
+static Watch *take_innermost_watch(Stack *stack)
+{
+    Watch *const watch = stack->watches;
+    stack->watches = watch->below;
+    stack->innermost[watch->kind->number] = watch->outer;
+    return watch;
+}
+
+static void free_watch(Watch *watch)
+{
+    watch->below = spare_watches;
+    spare_watches = watch;
+}
+
+static void end_watch(Watch *watch, Addr sp, const Registers *returning)
+{
+    if (watch->on_end)
+        watch->on_end(watch, watch->sp + ARCH_CALL_PUSHES == sp ? returning : NULL);
+    free_watch(watch);
+}
+
+static void pop_spent_frames(void)
+{
+    while (kind_of(running_frames.top) == FRAME_SPENT)
+        running_frames.top--;
+}
+
+Watch *stack_watch(WatchKind *kind, Addr sp, WatchEnd *on_end)
+{
+    static UInt kind_count;
+    if (UNLIKELY(!kind->number)) {
+        kind->number = ++kind_count;
+        tl_assert(kind_count < WATCH_KIND_LIMIT);
+    }
+    Watch *watch = spare_watches;
+    if (LIKELY(watch))
+        spare_watches = watch->below;
+    else
+        watch = VG_(perm_malloc)(sizeof *watch, _Alignof(Watch));
+    if (kind->ends_late)
+        pop_spent_frames();
+    stack_push(sp, FRAME_WATCH, NO_SITE);
+    watch->on_end = on_end;
+    watch->node = node_ref(tree_running());
+    watch->is_dropped = False;
+    watch->outer = running->innermost[kind->number];
+    watch->below = running->watches;
+    watch->kind = kind;
+    watch->frame = depth_of(running_frames.top);
+    watch->sp = sp;
+    return running->watches = running->innermost[kind->number] = watch;
+}
+
+Watch *stack_watch_outermost(WatchKind *kind, Addr sp, WatchEnd *on_end)
+{
+    return stack_innermost_watch(kind) ? NULL : stack_watch(kind, sp, on_end);
+}
+
+Watch *stack_innermost_watch(const WatchKind *kind)
+{
+    return running->innermost[kind->number];
+}
+
+/* Makes the call that `function` has in progress return to the context before it. After a tail call
+ * there is no way back, and `function` ends with the frame below. */
+static void end_on_return(Frame *frame, UInt function)
+{
+    Frame *call = frame + 1;
+    while (call <= running_frames.top && kind_of(call) == FRAME_SPENT)
+        call++;
+    if (call > running_frames.top || kind_of(call) != FRAME_PLAIN ||
+        node_at(call->caller)->function != function) {
+        frame->sp = tagged(sp_of(frame), FRAME_CANCELLED);
+        return;
+    }
+    call->caller = frame->caller;
+    frame->sp = tagged(sp_of(frame), FRAME_SPENT);
+    if (observer)
+        observer->postponed(depth_of(frame), depth_of(call));
+}
+
+void stack_cancel_watch(const WatchKind *kind, UInt function)
+{
+    Watch *const watch = stack_innermost_watch(kind);
+    Watch **link = &running->watches;
+    while (*link != watch)
+        link = &(*link)->below;
+    *link = watch->below;
+    running->innermost[kind->number] = watch->outer;
+    Frame *const frame = running->frames + watch->frame;
+    free_watch(watch);
+
+    pop_spent_frames();
+    if (frame != running_frames.top || tree_running()->function != function) {
+        end_on_return(frame, function);
+        return;
+    }
+    tree_move_to(node_at(running_frames.top--->caller));
+    if (observer)
+        observer->unwound(depth_of(running_frames.top));
+}
+
+/* ---- Stacks ---- */
 
 Stack *stack_new(Node *root, Addr sp)
 {
-    Stack *const stack = VG_(malloc)("vgprof.stack", sizeof *stack);
-    *stack = (Stack){.frames = VG_(malloc)("vgprof.stack", FIRST_CAPACITY * sizeof(Frame)),
+    Stack *const stack = spare_stack ? spare_stack : VG_(malloc)("vgprof.stack", sizeof *stack);
+    spare_stack = NULL;
+    *stack = (Stack){.frames = stack->first_frames,
                      .capacity = FIRST_CAPACITY,
                      .root = node_ref(root),
                      .node = node_ref(root)};
@@ -28,100 +182,84 @@ Stack *stack_new(Node *root, Addr sp)
     return stack;
 }
 
-static void end_watch(Watch *watch, const Registers *registers)
-{
-    watch->on_exit(watch, registers);
-    watch->node = 0;
-}
-
-static void (*before_freeing)(Stack *stack);
-
-void stack_call_before_freeing(void (*prepare)(Stack *stack))
-{
-    before_freeing = prepare;
-}
-
 void stack_free(Stack *stack)
 {
-    before_freeing(stack);
-    for (UInt kind = 0; kind < WATCH_KIND_COUNT; kind++)
-        if (stack->watches[kind].node)
-            end_watch(&stack->watches[kind], NULL);
-    VG_(free)(stack->frames);
-    VG_(free)(stack);
+    while (stack->watches) {
+        stack->watches->is_dropped = True;
+        end_watch(take_innermost_watch(stack), 0, NULL);
+    }
+    if (observer)
+        observer->before_free(stack);
+    if (stack->frames != stack->first_frames)
+        VG_(free)(stack->frames);
+    if (spare_stack)
+        VG_(free)(spare_stack);
+    spare_stack = stack;
+}
+
+Stack *stack_running(void)
+{
+    return running;
 }
 
 static void save_if_running(Stack *stack)
 {
-    if (stack && stack == running_stack) {
-        stack->top = cpu.top - stack->frames;
-        stack->node = node_ref(cpu.node);
+    if (stack && stack == running) {
+        stack->top = depth_of(running_frames.top);
+        stack->node = node_ref(tree_running());
     }
 }
 
-void stack_set_left(Addr sp)
+static void load_frames(void)
 {
-    running_stack->left_at = sp;
-    cpu.limit = sp ? NULL : running_stack->frames + running_stack->capacity - 1;
+    running_frames.bottom = running->frames;
+    running_frames.top = running->frames + running->top;
+    stack_set_left_at(running->left_at);
 }
 
 Stack *stack_switch(Stack *stack)
 {
-    Stack *const previous = running_stack;
+    if (UNLIKELY(observer))
+        observer->before_switch();
+    Stack *const previous = running;
     save_if_running(previous);
-    running_stack = stack;
+    running = stack;
     tree_move_to(stack ? node_at(stack->node) : tree_nowhere());
-    if (stack) {
-        cpu.top = stack->frames + stack->top;
-        stack_set_left(stack->left_at);
-    }
+    if (stack)
+        load_frames();
     return previous;
 }
 
-static void grow(Stack *stack)
+StackLabels *stack_labels(Stack *stack)
 {
-    if (stack->capacity == DEPTH_LIMIT)
-        limit_reached("nested calls", DEPTH_LIMIT);
-    save_if_running(stack);
-    stack->capacity *= 2;
-    stack->frames = VG_(realloc)("vgprof.stack", stack->frames, stack->capacity * sizeof(Frame));
-    cpu.top = stack->frames + stack->top;
-    stack_set_left(stack->left_at);
+    return &stack->labels;
 }
 
-void stack_push(Addr sp, FrameTag tag, UInt site)
+Addr stack_base(const Stack *stack)
 {
-    if (UNLIKELY(cpu.top == running_stack->frames + running_stack->capacity - 1))
-        grow(running_stack);
-    *++cpu.top = (Frame){tagged(sp, tag), node_ref(cpu.node), site};
+    return sp_of(stack->frames);
 }
 
-void stack_unwind(Addr sp, const Registers *registers)
-{
-    while (frame_sp(cpu.top) < sp && frame_tag(cpu.top) != FRAME_BOTTOM) {
-        const Frame *const frame = cpu.top--;
-        if (frame_tag(frame) == FRAME_WATCH) {
-            const Bool returned = frame_sp(frame) + AMD64_RETURN_ADDRESS_SIZE == sp;
-            end_watch(&running_stack->watches[frame->site], returned ? registers : NULL);
-        } else {
-            tree_move_to(node_at(frame->caller));
-        }
-    }
-}
-
-const Node *stack_context_at(Stack *stack, Addr sp)
+/* The index of the first frame whose stack pointer is below `sp`; past the top if there is none. */
+static UInt first_frame_below(Stack *stack, Addr sp)
 {
     save_if_running(stack);
     UInt low = 0;
     UInt high = stack->top + 1;
     while (low < high) {
         const UInt middle = low + (high - low) / 2;
-        if (frame_sp(&stack->frames[middle]) >= sp)
+        if (sp_of(&stack->frames[middle]) >= sp)
             low = middle + 1;
         else
             high = middle;
     }
-    return low == 0 ? NULL : node_at(low > stack->top ? stack->node : stack->frames[low].caller);
+    return low;
+}
+
+const Node *stack_context_at(Stack *stack, Addr sp)
+{
+    const UInt below = first_frame_below(stack, sp);
+    return below ? node_at(below > stack->top ? stack->node : stack->frames[below].caller) : NULL;
 }
 
 static UWord read_fingerprint(const Stack *stack)
@@ -129,15 +267,15 @@ static UWord read_fingerprint(const Stack *stack)
     const UInt first = stack->top > FINGERPRINT_FRAMES ? stack->top - FINGERPRINT_FRAMES : 1;
     if (first > stack->top)
         return 0;
-    const Addr low = frame_sp(&stack->frames[stack->top]);
-    const Addr high = frame_sp(&stack->frames[first]);
+    const Addr low = sp_of(&stack->frames[stack->top]);
+    const Addr high = sp_of(&stack->frames[first]);
     if (high < low || !VG_(am_is_valid_for_client)(low, high - low + sizeof(Addr), VKI_PROT_READ))
         return 0;
     UWord fingerprint = 0;
     for (UInt i = first; i <= stack->top; i++) {
-        const Addr slot = frame_sp(&stack->frames[i]);
+        const Addr slot = sp_of(&stack->frames[i]);
         if (low <= slot && slot <= high)
-            fingerprint = fingerprint * SPREAD_MULTIPLIER + *(const Addr *)slot;
+            fingerprint = fingerprint * 0x9E3779B1 + *(const Addr *)slot;
     }
     return fingerprint;
 }
@@ -147,26 +285,14 @@ void stack_take_fingerprint(Stack *stack)
     stack->fingerprint = read_fingerprint(stack);
 }
 
+UWord stack_fingerprint(const Stack *stack)
+{
+    return stack->fingerprint;
+}
+
 Bool stack_is_intact(const Stack *stack)
 {
     return stack->fingerprint == read_fingerprint(stack);
-}
-
-Watch *stack_watch(WatchKind kind, const Registers *registers,
-                   void (*on_exit)(const Watch *, const Registers *))
-{
-    Watch *const watch = &running_stack->watches[kind];
-    if (watch->node)
-        return NULL;
-    watch->on_exit = on_exit;
-    watch->node = node_ref(cpu.node);
-    stack_push(amd64_sp(registers), FRAME_WATCH, kind);
-    return watch;
-}
-
-void stack_ignore_exit(const Watch *watch, const Registers *registers)
-{
-    (void)watch, (void)registers;
 }
 
 void stack_visit_nodes(Stack *stack, NodeVisitor *visit)
@@ -176,20 +302,159 @@ void stack_visit_nodes(Stack *stack, NodeVisitor *visit)
     for (UInt i = 0; i <= stack->top; i++)
         visit(&stack->frames[i].caller);
     visit(&stack->node);
-    for (UInt kind = 0; kind < WATCH_KIND_COUNT; kind++)
-        visit(&stack->watches[kind].node);
+    for (Watch *watch = stack->watches; watch; watch = watch->below)
+        visit(&watch->node);
 }
 
 static Graft graft;
 
 static void graft_node(NodeRef *ref)
 {
-    if (*ref)
-        *ref = node_ref(tree_graft(&graft, node_at(*ref)));
+    *ref = node_ref(tree_graft(&graft, node_at(*ref)));
 }
 
 void stack_graft(Stack *stack, Node *root)
 {
+    if (LIKELY(stack->root == node_ref(root)))
+        return;
     graft = (Graft){.root = root};
     stack_visit_nodes(stack, graft_node);
+}
+
+/* ---- The running stack ---- */
+
+Addr stack_left_at(void)
+{
+    return running->left_at;
+}
+
+void stack_set_left_at(Addr sp)
+{
+    running->left_at = sp;
+    running_frames.limit = sp ? NULL : running->frames + running->capacity - 1;
+}
+
+Addr stack_top_sp(void)
+{
+    return sp_of(running_frames.top);
+}
+
+FrameKind stack_top_kind(void)
+{
+    return kind_of(running_frames.top);
+}
+
+Bool stack_is_in_stub(void)
+{
+    return stack_top_kind() == FRAME_STUB_CALL || stack_top_kind() == FRAME_STUB_JUMP;
+}
+
+Addr stack_frame_below(Addr sp)
+{
+    const UInt below = first_frame_below(running, sp);
+    return below > running->top ? 0 : sp_of(&running->frames[below]);
+}
+
+__attribute__((noinline)) static void grow(void)
+{
+    if (running->capacity == DEPTH_LIMIT)
+        limit_reached("nested calls", DEPTH_LIMIT);
+    save_if_running(running);
+    const SizeT size = running->capacity * sizeof(Frame);
+    running->frames =
+        running->frames == running->first_frames
+            ? VG_(memcpy)(VG_(malloc)("vgprof.stack", 2 * size), running->frames, size)
+            : VG_(realloc)("vgprof.stack", running->frames, 2 * size);
+    running->capacity *= 2;
+    load_frames();
+}
+
+void stack_push(Addr sp, FrameKind kind, UInt site)
+{
+    if (UNLIKELY(running_frames.top + 2 >= running->frames + running->capacity))
+        grow();
+    *++running_frames.top = (Frame){tagged(sp, kind), node_ref(tree_running()), site};
+}
+
+void stack_take_back_push(void)
+{
+    running_frames.top--;
+}
+
+static void tell_entered(UInt function, Bool is_call)
+{
+    if (UNLIKELY(observer))
+        observer->entered(function, depth_of(running_frames.top), is_call);
+}
+
+void stack_enter(const Site *site, Addr target, UInt function)
+{
+    tree_enter(site, target, function);
+    tell_entered(function, True);
+}
+
+void stack_enter_uncounted(UInt function)
+{
+    tree_enter_uncounted(function);
+    tell_entered(function, False);
+}
+
+const Node *stack_enter_and_return(const Site *site, UInt function)
+{
+    Node *const caller = tree_running();
+    tree_enter(site, 0, function);
+    const Node *const callee = tree_running();
+    if (UNLIKELY(observer)) {
+        observer->entered(function, depth_of(running_frames.top) + 1, True);
+        observer->unwound(depth_of(running_frames.top));
+    }
+    tree_move_to(caller);
+    return callee;
+}
+
+void stack_unwind(Addr sp, const Registers *returning)
+{
+    Watch *late = NULL; /* the outermost first */
+    while (sp_of(running_frames.top) < sp && kind_of(running_frames.top) != FRAME_BOTTOM) {
+        const Frame *const frame = running_frames.top--;
+        Watch *const watch = kind_of(frame) == FRAME_WATCH ? take_innermost_watch(running) : NULL;
+        if (watch && !watch->kind->ends_late) {
+            end_watch(watch, sp, returning);
+            continue;
+        }
+        tree_move_to(node_at(frame->caller));
+        if (watch) {
+            watch->below = late;
+            late = watch;
+        }
+    }
+    if (UNLIKELY(observer))
+        observer->unwound(depth_of(running_frames.top));
+    while (UNLIKELY(late)) {
+        Watch *const watch = late;
+        late = watch->below;
+        end_watch(watch, sp, returning);
+    }
+}
+
+const Site *stack_stub_site(void)
+{
+    return running_frames.top->site == NO_SITE ? NULL : site_numbered(running_frames.top->site);
+}
+
+Bool stack_stub_caller_is_running(void)
+{
+    return running_frames.top->caller == node_ref(tree_running());
+}
+
+Bool stack_resolve_stub(void)
+{
+    Frame *const frame = running_frames.top;
+    const Bool is_call = kind_of(frame) == FRAME_STUB_CALL;
+    tree_move_to(node_at(frame->caller));
+    if (UNLIKELY(observer))
+        observer->unwound(depth_of(frame) - 1);
+    frame->sp = sp_of(frame);
+    running_frames.top -= !is_call;
+    return is_call;
 }

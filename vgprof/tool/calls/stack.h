@@ -1,79 +1,26 @@
-/* The calls in progress on one machine stack: a thread's, a coroutine's or a signal handler's.
- * One stack runs at a time, and `cpu` holds its top. */
-#ifndef VGPROF_TOOL_STACK_H
-#define VGPROF_TOOL_STACK_H
+/* The shadow stacks: the calls in progress on each machine stack, which is a thread's, a
+ * coroutine's or a signal handler's. One stack runs at a time. Functions that take no stack act on
+ * that one. */
+#ifndef VGPROF_TOOL_CALLS_STACK_H
+#define VGPROF_TOOL_CALLS_STACK_H
 
-#include "tool/arch/amd64.h"
-#include "tool/base/vector.h"
+#include "tool/arch/arch.h"
+#include "tool/calls/frame.h"
 #include "tool/calls/tree.h"
 
-/* Set in the high bits of a frame's `sp`, so that no return matches it on the fast path. */
-typedef enum {
-    FRAME_PLAIN,
-    FRAME_BOTTOM,
-    FRAME_STUB_CALL, /* a call to a stub, whose callee is not known yet */
-    FRAME_STUB_JUMP, /* the same for a jump; it goes once the callee is known */
-    FRAME_WATCH,     /* no call: it waits for the end of the one below. `site` is a WatchKind */
-    FRAME_MARK,      /* the same, for mark.h */
-} FrameTag;
+typedef struct Stack Stack;
 
-enum { FRAME_TAG_SHIFT = 60 };
+/* ---- Stacks ---- */
 
-typedef struct Frame {
-    Addr sp; /* at the callee's entry */
-    NodeRef caller;
-    UInt site;
-} Frame;
-
-static inline Addr frame_sp(const Frame *frame)
-{
-    return frame->sp & ((1UL << FRAME_TAG_SHIFT) - 1);
-}
-
-static inline FrameTag frame_tag(const Frame *frame)
-{
-    return frame->sp >> FRAME_TAG_SHIFT;
-}
-
-/* A stack has at most one watched call of each kind: the outermost. */
-typedef enum {
-    WATCH_MALLOC,
-    WATCH_INNER_MALLOC,
-    WATCH_D_GC,
-    WATCH_D_CLUE,
-    WATCH_D_POOL,
-    WATCH_KIND_COUNT
-} WatchKind;
-
-typedef struct Watch {
-    /* Runs when the call ends. `registers` is NULL if it did not return, as when it threw. */
-    void (*on_exit)(const struct Watch *watch, const Registers *registers);
-    NodeRef node;   /* the watched function's */
-    UWord notes[6]; /* for the watcher */
-} Watch;
-
-typedef struct Stack {
-    Frame *frames;
-    UInt capacity;
-    NodeRef root;
-    /* These two are out of date while the stack runs. */
-    UInt top;
-    NodeRef node;
-    /* Where the stack pointer was when it was set to somewhere else; 0 if it is still here. */
-    Addr left_at;
-    /* For a signal handler's stack: the stack pointer that the signal found. */
-    Addr interrupted_at;
-    UWord fingerprint; /* see stack_take_fingerprint */
-    Bool is_native;    /* the one that its thread began on */
-    Watch watches[WATCH_KIND_COUNT];
-    Vector marks;        /* see mark.h */
-    struct Trail *trail; /* see trace.h */
-} Stack;
-
+/* Whether control may be back in a stack, at `sp`. */
 typedef Bool StackTest(Stack *stack, Addr sp, const void *context);
 
-/* NULL while no thread has one loaded. */
-extern Stack *running_stack;
+/* What others keep with a stack. It begins as zeros. */
+typedef struct {
+    Addr interrupted_at; /* for a signal handler's stack: the stack pointer that the signal found */
+    Bool is_native;      /* the one that its thread began on */
+    void *trail;         /* the observer's */
+} StackLabels;
 
 /* A stack whose first frame is at `sp`, and whose context is still `root`. */
 Stack *stack_new(Node *root, Addr sp);
@@ -81,40 +28,128 @@ Stack *stack_new(Node *root, Addr sp);
 /* Ends the watches of a stack that is not running, and frees it. */
 void stack_free(Stack *stack);
 
-/* `prepare` must free the marks and the trail. */
-void stack_call_before_freeing(void (*prepare)(Stack *stack));
+/* NULL while no thread has one loaded. */
+Stack *stack_running(void);
 
 /* Makes `stack`, which may be NULL, the running one. Returns the one that was. */
 Stack *stack_switch(Stack *stack);
 
-/* Sets the running stack's `left_at`, and keeps the fast path away while it is not 0. */
-void stack_set_left(Addr sp);
+StackLabels *stack_labels(Stack *stack);
 
-/* Pushes a frame whose caller is the running context. */
-void stack_push(Addr sp, FrameTag tag, UInt site);
-
-/* Ends the calls whose frames are below `sp`. `registers` is NULL unless a return got there. */
-void stack_unwind(Addr sp, const Registers *registers);
+/* The stack pointer of its first frame. */
+Addr stack_base(const Stack *stack);
 
 /* The context that owns the memory at `sp`, or NULL if that is above the first frame. */
 const Node *stack_context_at(Stack *stack, Addr sp);
 
 /* Notes the return addresses in the memory of a stack that is not running. */
 void stack_take_fingerprint(Stack *stack);
+UWord stack_fingerprint(const Stack *stack);
 
 /* Whether that memory holds them now. */
 Bool stack_is_intact(const Stack *stack);
 
-/* Begins to watch the function that is being entered. NULL if one of that kind is watched. */
-Watch *stack_watch(WatchKind kind, const Registers *registers,
-                   void (*on_exit)(const Watch *, const Registers *));
-
-/* An `on_exit` for a watch that only marks its call as being in progress. */
-void stack_ignore_exit(const Watch *watch, const Registers *registers);
-
-/* Moves a stack that is not running under another thread's root. */
+/* Moves a stack that is not running under this root, if it is under another. */
 void stack_graft(Stack *stack, Node *root);
 
 void stack_visit_nodes(Stack *stack, NodeVisitor *visit);
+
+/* ---- The running stack ---- */
+
+/* Where the stack pointer was when it was set to somewhere else; 0 if it is still here. While it is
+ * not 0, every call and jump takes the slow path. */
+Addr stack_left_at(void);
+void stack_set_left_at(Addr sp);
+
+Addr stack_top_sp(void);
+FrameKind stack_top_kind(void);
+Bool stack_is_in_stub(void);
+
+/* The highest stack pointer of a frame that is below `sp`, or 0. */
+Addr stack_frame_below(Addr sp);
+
+/* Pushes a frame whose caller is the running context. */
+void stack_push(Addr sp, FrameKind kind, UInt site);
+
+/* Takes off the frame that translated code has just pushed. */
+void stack_take_back_push(void);
+
+/* Counts a call from the running context, and moves to the callee's. The callee ends with the top
+ * frame. `site` may be NULL. */
+void stack_enter(const Site *site, Addr target, UInt function);
+
+/* The same for a frame that goes on from elsewhere, and so is no call. */
+void stack_enter_uncounted(UInt function);
+
+/* Counts a call that runs no code, and returns the callee's context. */
+const Node *stack_enter_and_return(const Site *site, UInt function);
+
+/* Ends the calls whose frames are below `sp`. `returning` is NULL unless a return got there. */
+void stack_unwind(Addr sp, const Registers *returning);
+
+/* For a stub's frame on top: the site that led to the stub, or NULL; and whether its caller is the
+ * running context, which it is unless the lazy binder runs. */
+const Site *stack_stub_site(void);
+Bool stack_stub_caller_is_running(void);
+
+/* The stub has found its callee: goes back to the stub's caller. The frame of a call becomes a
+ * plain one, and that of a jump goes. Tells whether it was a call. */
+Bool stack_resolve_stub(void);
+
+/* ---- Waiting for the running function to end ---- */
+
+/* Each user of watches has a static one of these, with at most `ends_late` set. */
+typedef struct {
+    /* Such watches end once the stack has been unwound, the outermost first, and may then begin
+     * others. The rest end as their frames go, while the function that they watch still runs. */
+    Bool ends_late;
+    UInt number;
+} WatchKind;
+
+typedef struct Watch Watch;
+
+/* `returning` is NULL if the function did not return, as when it threw. */
+typedef void WatchEnd(const Watch *watch, const Registers *returning);
+
+struct Watch {
+    WatchEnd *on_end; /* may be NULL */
+    NodeRef node;     /* the context in which it began */
+    Bool is_dropped;  /* it ends with its stack, which is not the running one */
+    UWord notes[6];   /* for the watcher */
+    Watch *outer;     /* the next one of its kind down the stack */
+    /* The rest belongs to stack.c. */
+    Watch *below;
+    const WatchKind *kind;
+    UInt frame;
+    Addr sp;
+};
+
+/* Begins to watch the function whose entry had the stack pointer `sp`. */
+Watch *stack_watch(WatchKind *kind, Addr sp, WatchEnd *on_end);
+
+/* The same, but returns NULL if the stack has a watch of that kind already. */
+Watch *stack_watch_outermost(WatchKind *kind, Addr sp, WatchEnd *on_end);
+
+/* NULL if the stack has none of that kind. */
+Watch *stack_innermost_watch(const WatchKind *kind);
+
+/* Cancels the innermost watch of a kind, after which `function` was entered, and ends that: at once
+ * if it is running, and otherwise when control is back in it. */
+void stack_cancel_watch(const WatchKind *kind, UInt function);
+
+/* ---- Following along ---- */
+
+/* Is told of what C code does to the stacks. A depth is the index of a frame. */
+typedef struct {
+    void (*before_switch)(void);
+    void (*entered)(UInt function, UInt depth, Bool is_call);
+    /* What was entered at a greater depth has ended. */
+    void (*unwound)(UInt depth);
+    /* What was entered at the depth `from` will end with the frame at the greater depth `to`. */
+    void (*postponed)(UInt from, UInt to);
+    void (*before_free)(Stack *stack);
+} StackObserver;
+
+void stack_set_observer(const StackObserver *observer);
 
 #endif

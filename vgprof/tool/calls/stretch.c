@@ -4,153 +4,165 @@
 #include <pub_tool_libcbase.h>
 #include <pub_tool_mallocfree.h>
 
+#include "tool/base/feature.h"
 #include "tool/base/limit.h"
 #include "tool/base/recorder.h"
 #include "tool/base/vector.h"
-#include "tool/calls/cpu.h"
+#include "tool/calls/clock.h"
+#include "tool/core/reservation.h"
 
 typedef struct {
     VgHashNode link; /* keyed by the address at run time */
+    Stretch stretch;
     Addr bias;
     UInt object;
-    UInt function; /* 0 if it has no counter */
     UInt id;
-    UChar instructions;
-    UChar stub_instructions;
-    UChar lengths[];
-} Stretch;
+    StretchShape shape; /* stored only as far as its last length */
+} Entry;
 
-/* Static, so that translated code reaches them with a 32-bit offset. */
-static Long counters[STRETCH_COUNT_LIMIT];
+enum { STRETCH_LIMIT = 1 << 24 };
+
+UWord stretch_running;
 
 static VgHashTable *by_address;
-static Vector stretches; /* const Stretch *, by id - 1 */
+static Vector entries; /* const Entry *, by id - 1 */
+/* Side by side, so that a loop's counters share a cache line. */
+static Reservation counters;
+static Vector counted; /* const Entry *, by counter */
 
-static const Stretch *stretch_numbered(UInt id)
+static const Entry *entry_of(const Stretch *stretch)
 {
-    return *VECTOR_AT(&stretches, const Stretch *, id - 1);
+    return (const Entry *)((const UChar *)stretch - offsetof(Entry, stretch));
 }
 
-static Word compare_stretches(const void *left, const void *right)
+static SizeT size_of(const StretchShape *shape)
 {
-    const Stretch *const a = left;
-    const Stretch *const b = right;
-    return a->bias != b->bias || a->object != b->object || a->instructions != b->instructions ||
-           a->stub_instructions != b->stub_instructions ||
-           VG_(memcmp)(a->lengths, b->lengths, a->instructions) != 0;
+    return offsetof(StretchShape, lengths) + shape->instructions;
 }
 
-StretchHandle stretch_intern(const Place *place, const StretchShape *shape)
+static Word compare_entries(const void *left, const void *right)
 {
-    union {
-        Stretch stretch;
-        UChar room[sizeof(Stretch) + RECORD_STRETCH_LIMIT];
-    } buffer = {{.link.key = place->address,
-                 .bias = place->bias,
-                 .object = place->object ? place->object->id : 0,
-                 .instructions = shape->instructions,
-                 .stub_instructions = shape->stub_instructions}};
-    Stretch *const wanted = &buffer.stretch;
-    VG_(memcpy)(wanted->lengths, shape->lengths, shape->instructions);
-    if (!by_address)
-        by_address = VG_(HT_construct)("vgprof.stretch");
+    const Entry *const a = left;
+    const Entry *const b = right;
+    return a->bias != b->bias || a->object != b->object ||
+           a->shape.instructions != b->shape.instructions ||
+           VG_(memcmp)(&a->shape, &b->shape, size_of(&a->shape)) != 0;
+}
 
-    Stretch *stretch = VG_(HT_gen_lookup)(by_address, wanted, compare_stretches);
-    if (!stretch) {
-        if (stretches.count + 1 == STRETCH_COUNT_LIMIT)
-            limit_reached("blocks of code", STRETCH_COUNT_LIMIT);
-        const SizeT size = offsetof(Stretch, lengths) + shape->instructions;
-        stretch = VG_(memcpy)(VG_(perm_malloc)(size, _Alignof(Stretch)), wanted, size);
-        if (object_has_dwarf(place->object) && place->part && !place_is_stub(place))
-            stretch->function = code_function(place);
-        *VECTOR_REACH(&stretches, const Stretch *, stretches.count) = stretch;
-        stretch->id = stretches.count;
-        VG_(HT_add_node)(by_address, stretch);
-    }
-    return (StretchHandle){stretch->id, stretch->function ? &counters[stretch->id] : NULL};
+static void add_counter(Entry *entry, UInt function)
+{
+    entry->stretch.function = function;
+    entry->stretch.counter = (Long *)counters.start + counted.count;
+    *VECTOR_REACH(&counted, const Entry *, counted.count) = entry;
+    reservation_commit(&counters, counted.count * sizeof(Long));
+}
+
+Stretch *stretch_intern(const Place *place, const StretchShape *shape)
+{
+    const Entry wanted = {.link.key = place->address,
+                          .bias = place->bias,
+                          .object = place->object ? place->object->id : 0,
+                          .id = entries.count + 1,
+                          .shape = *shape};
+    Entry *entry = VG_(HT_gen_lookup)(by_address, &wanted, compare_entries);
+    if (entry)
+        return &entry->stretch;
+    if (wanted.id == STRETCH_LIMIT)
+        limit_reached("blocks of code", STRETCH_LIMIT);
+    const SizeT size = offsetof(Entry, shape) + size_of(shape);
+    entry = VG_(memcpy)(VG_(perm_malloc)(size, _Alignof(Entry)), &wanted, size);
+    if (object_has_dwarf(place->object) && place->part && !place_is_stub(place))
+        add_counter(entry, code_function(place));
+    *VECTOR_REACH(&entries, const Entry *, entries.count) = entry;
+    VG_(HT_add_node)(by_address, entry);
+    return &entry->stretch;
+}
+
+UInt stretch_id(const Stretch *stretch)
+{
+    return entry_of(stretch)->id;
 }
 
 /* The part of the stretch from the instruction at `address`; empty if there is none. */
-static StretchShape tail_from(const Stretch *stretch, Addr address)
+static StretchShape tail_from(const Entry *entry, Addr address)
 {
+    const StretchShape *const whole = &entry->shape;
     StretchShape tail = {0};
     UInt skipped = 0;
-    Addr at = stretch->link.key;
-    while (at < address && skipped < stretch->instructions)
-        at += stretch->lengths[skipped++];
+    Addr at = entry->link.key;
+    while (at < address && skipped < whole->instructions)
+        at += whole->lengths[skipped++];
     if (at == address) {
-        tail.instructions = stretch->instructions - skipped;
-        tail.stub_instructions = stretch->stub_instructions;
-        VG_(memcpy)(tail.lengths, stretch->lengths + skipped, tail.instructions);
+        tail.instructions = whole->instructions - skipped;
+        tail.stub_instructions = whole->stub_instructions;
+        VG_(memcpy)(tail.lengths, whole->lengths + skipped, tail.instructions);
     }
     return tail;
 }
 
-void stretch_interrupt(UInt id, Addr address, void (*prepare)(UInt id))
+void stretch_interrupt(Addr address, void (*prepare)(Stretch *stretch))
 {
-    const StretchShape tail = id ? tail_from(stretch_numbered(id), address) : (StretchShape){0};
+    if (!stretch_running)
+        return;
+    const StretchShape tail =
+        tail_from(*VECTOR_AT(&entries, const Entry *, stretch_running - 1), address);
+    stretch_running = 0;
     if (!tail.instructions)
         return;
-    cpu.clock -= tail.instructions + tail.stub_instructions;
+    clock_take_back(tail.instructions);
     const Place place = code_locate(address);
-    const StretchHandle handle = stretch_intern(&place, &tail);
-    prepare(handle.id);
-    if (handle.counter && cpu.mask)
-        counters[handle.id]--;
-}
-
-UInt stretch_count(void)
-{
-    return stretches.count;
-}
-
-UInt stretch_function(UInt id)
-{
-    return stretch_numbered(id)->function;
-}
-
-Long *stretch_counter(UInt id)
-{
-    return &counters[id];
+    Stretch *const stretch = stretch_intern(&place, &tail);
+    prepare(stretch);
+    if (stretch->counter && clock_is_counting())
+        --*stretch->counter;
 }
 
 void stretch_visit_code(UInt function, void (*visit)(Addr start, SizeT size))
 {
     Place part = {0};
-    for (UInt id = 1; id <= stretches.count; id++) {
-        const Stretch *const stretch = stretch_numbered(id);
-        if (stretch->function == function &&
-            stretch->link.key - part.start >= part.end - part.start) {
-            part = code_locate(stretch->link.key);
+    for (UInt i = 0; i < counted.count; i++) {
+        const Entry *const entry = *VECTOR_AT(&counted, const Entry *, i);
+        if (entry->stretch.function == function &&
+            entry->link.key - part.start >= part.end - part.start) {
+            part = code_locate(entry->link.key);
             visit(part.start, part.end - part.start);
         }
     }
 }
 
-void stretch_record(UInt id, UInt function, Long count)
+void stretch_record(const Stretch *stretch, UInt function, Long count)
 {
-    if (!count)
-        return;
-    const Stretch *const stretch = stretch_numbered(id);
+    const Entry *const entry = entry_of(stretch);
     RecordStretch record = {
-        .address = stretch->link.key - stretch->bias,
+        .address = entry->link.key - entry->bias,
         .count = count,
         .function = function,
-        .instructions = stretch->instructions,
-        .stub_instructions = stretch->stub_instructions,
+        .instructions = entry->shape.instructions,
+        .stub_instructions = entry->shape.stub_instructions,
     };
-    VG_(memcpy)(record.lengths, stretch->lengths, stretch->instructions);
+    VG_(memcpy)(record.lengths, entry->shape.lengths, entry->shape.instructions);
     recorder_add_item(RECORD_STRETCHES, &record, sizeof record);
 }
 
-void stretch_record_all(void)
+static void record(void)
 {
-    for (UInt id = 1; id <= stretches.count; id++)
-        if (counters[id])
-            stretch_record(id, stretch_function(id), counters[id]);
+    for (UInt i = 0; i < counted.count; i++) {
+        const Long count = ((const Long *)counters.start)[i];
+        const Stretch *const stretch = &(*VECTOR_AT(&counted, const Entry *, i))->stretch;
+        if (count)
+            stretch_record(stretch, stretch->function, count);
+    }
 }
 
-void stretch_zero_all(void)
+static void zero(void)
 {
-    VG_(memset)(counters, 0, (stretches.count + 1) * sizeof *counters);
+    VG_(memset)(counters.start, 0, counted.count * sizeof(Long));
+}
+
+void stretch_init(void)
+{
+    static const Feature feature = {.record = record, .zero = zero};
+    feature_register(&feature);
+    by_address = VG_(HT_construct)("vgprof.stretch");
+    counters = reservation_new(STRETCH_LIMIT * sizeof(Long), False);
 }

@@ -7,8 +7,10 @@
 #include <pub_tool_mallocfree.h>
 #include <pub_tool_threadstate.h>
 
+#include "tool/base/feature.h"
 #include "tool/base/recorder.h"
 #include "tool/base/vector.h"
+#include "tool/calls/segment.h"
 
 enum { NAME_SIZE = 17 };
 
@@ -20,6 +22,7 @@ typedef struct {
 Thread *running_thread;
 
 static Thread *threads;   /* by the core's id */
+static ThreadId id_limit; /* above all that have run */
 static Vector identities; /* Identity, by number - 1 */
 static Identity unnamed;  /* has the collector's own name, which threads inherit */
 
@@ -41,13 +44,6 @@ static Identity *identity_of(const Thread *thread)
     return VECTOR_REACH(&identities, Identity, thread->number - 1);
 }
 
-void thread_init(void)
-{
-    threads = VG_(calloc)("vgprof.thread", VG_N_THREADS, sizeof *threads);
-    unnamed.kernel_id = VG_(gettid)();
-    read_name(&unnamed);
-}
-
 Bool thread_run(ThreadId id)
 {
     Thread *const thread = &threads[id];
@@ -56,6 +52,7 @@ Bool thread_run(ThreadId id)
     const Bool is_new = !thread->number;
     if (is_new) {
         thread->id = id;
+        id_limit = VG_MAX(id_limit, id + 1);
         thread->number = identities.count + 1;
         identity_of(thread)->kernel_id = VG_(gettid)();
         thread->root = node_ref(tree_new_root(thread->number));
@@ -80,28 +77,28 @@ void thread_end(ThreadId id)
     running_thread = NULL;
 }
 
-void thread_keep_only(ThreadId id)
+static void keep_only(ThreadId id)
 {
-    for (ThreadId other = 0; other < VG_N_THREADS; other++)
+    for (ThreadId other = 0; other < id_limit; other++)
         if (other != id)
             thread_end(other);
     thread_run(id);
     identity_of(running_thread)->kernel_id = VG_(gettid)();
 }
 
-void thread_visit_nodes(NodeVisitor *visit)
+static void visit_nodes(NodeVisitor *visit)
 {
-    for (Thread *thread = threads; thread < threads + VG_N_THREADS; thread++) {
-        Stack *const stack = thread == running_thread ? running_stack : thread->stack;
+    for (Thread *thread = threads; thread < threads + id_limit; thread++) {
+        Stack *const stack = thread == running_thread ? stack_running() : thread->stack;
         visit(&thread->root);
         if (stack)
             stack_visit_nodes(stack, visit);
     }
 }
 
-void thread_record_all(void)
+static void record(void)
 {
-    for (const Thread *thread = threads; thread < threads + VG_N_THREADS; thread++)
+    for (const Thread *thread = threads; thread < threads + id_limit; thread++)
         if (thread->number)
             read_name(identity_of(thread));
     for (UInt i = 0; i < identities.count; i++) {
@@ -110,4 +107,14 @@ void thread_record_all(void)
         recorder_begin_chunk(RECORD_THREAD, &record, sizeof record);
         recorder_add_text(VG_STREQ(identity->name, unnamed.name) ? NULL : identity->name);
     }
+}
+
+void thread_init(void)
+{
+    static const Feature feature = {.record = record, .start_child = keep_only};
+    feature_register(&feature);
+    segment_add_user(&(NodeUser){.visit_nodes = visit_nodes});
+    threads = VG_(calloc)("vgprof.thread", VG_N_THREADS, sizeof *threads);
+    unnamed.kernel_id = VG_(gettid)();
+    read_name(&unnamed);
 }

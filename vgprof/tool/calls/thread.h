@@ -24,10 +24,4 @@ Bool thread_run(ThreadId id);
 
 void thread_end(ThreadId id);
 
-/* In a forked child, which has only that thread. */
-void thread_keep_only(ThreadId id);
-
-void thread_visit_nodes(NodeVisitor *visit);
-void thread_record_all(void);
-
 #endif

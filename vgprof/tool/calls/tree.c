@@ -1,38 +1,38 @@
 #include "tool/calls/tree.h"
 
-#include <pub_tool_libcassert.h>
+#include <pub_tool_hashtable.h>
+#include <pub_tool_libcbase.h>
+#include <pub_tool_mallocfree.h>
 
 #include "tool/base/limit.h"
 #include "tool/base/recorder.h"
 #include "tool/base/vector.h"
+#include "tool/calls/children.h"
 #include "tool/core/memory.h"
-
-_Static_assert(sizeof(Node) == 64 && offsetof(Node, parent) == NODE_KEY &&
-                   offsetof(Node, target) == NODE_TARGET &&
-                   offsetof(Node, instructions) == NODE_INSTRUCTIONS &&
-                   offsetof(Node, calls) == NODE_CALLS && offsetof(Node, next) == NODE_NEXT &&
-                   offsetof(Node, context) == NODE_CONTEXT,
-               "see cpu.h");
-_Static_assert(offsetof(Cpu, node) == CPU_NODE && offsetof(Cpu, top) == CPU_TOP &&
-                   offsetof(Cpu, limit) == CPU_LIMIT && offsetof(Cpu, mask) == CPU_MASK &&
-                   offsetof(Cpu, stretch) == CPU_STRETCH,
-               "see cpu.h");
+#include "tool/core/reservation.h"
 
 enum {
     NODE_LIMIT = 6 << 20,
     NODE_RESERVE = 1 << 18, /* for what is made between two looks at the budget */
-    SLOTS_PER_NODE = 4,
-    ORDINAL_COUNT = 4096,
-    SLOT_REACH = ORDINAL_COUNT / SLOTS_PER_NODE + SPREAD_MASK / sizeof(Node) + 1,
+    BYTES_PER_NODE = sizeof(Node) + sizeof(Slot[CHILDREN_HOME_SLOTS]),
+    TARGET_RANGE_BITS = 16,
 };
 
-/* Static, and so in the lowest 2 GB. Pages that are never used cost nothing. */
-static Node arena[NODE_LIMIT + SLOT_REACH] __attribute__((aligned(64)));
-static Node *unused = arena;
-static SizeT budget;
-static Node nowhere;
+/* The arena begins with the node for nowhere, and the idle edge. */
+static Reservation arena;
+static Node *first;
+static Node *unused;
+static SizeT budget; /* in nodes */
 
-Cpu cpu = {.node = &nowhere, .mask = ~0ULL};
+Node *tree_running_node;
+
+/* The edges whose targets lie in one range of addresses, and may outlive the code there. */
+typedef struct {
+    VgHashNode link; /* keyed by the address over 2^TARGET_RANGE_BITS */
+    Vector edges;    /* NodeRef */
+} TargetRange;
+
+static VgHashTable *target_ranges;
 
 /* The openers above the context that last made a child, by depth. A walk up from the next one ends
  * where it meets these, which is soon. */
@@ -46,39 +46,45 @@ static Vector depth_of_function; /* UInt: where it last was on the path */
 
 Node *tree_nowhere(void)
 {
-    return &nowhere;
+    return (Node *)arena.start;
+}
+
+void tree_init(void)
+{
+    arena = reservation_new((NODE_LIMIT + 2UL) * sizeof(Node), False);
+    tree_running_node = tree_nowhere();
+    first = unused = tree_nowhere() + 2;
+    reservation_commit(&arena, (UChar *)first - arena.start);
+    children_init(tree_nowhere(), NODE_LIMIT + 2);
+    target_ranges = VG_(HT_construct)("vgprof.tree");
+}
+
+void tree_set_counting(Bool is_on)
+{
+    Node *const running = tree_running();
+    tree_move_to(tree_nowhere());
+    clock_set_counting(is_on);
+    tree_move_to(running);
 }
 
 void tree_set_budget(SizeT bytes)
 {
-    budget = VG_MIN(bytes / sizeof(Node), NODE_LIMIT - NODE_RESERVE);
+    budget = VG_MIN(bytes / BYTES_PER_NODE, NODE_LIMIT - NODE_RESERVE);
 }
 
 Bool tree_is_full(void)
 {
-    return unused >= arena + budget;
+    return unused >= first + budget;
 }
 
-/* ---- Finding children ---- */
+/* ---- Growing ---- */
 
-UInt tree_slot_offset(const Site *site)
+static ChildKey key_for(Node *parent, const Site *site, Addr target)
 {
-    const UInt ordinal = site->ordinal % ORDINAL_COUNT;
-    const UInt within_node = site->kind == SITE_INDIRECT ? 0 : ordinal % SLOTS_PER_NODE;
-    return ordinal / SLOTS_PER_NODE * sizeof(Node) + within_node * sizeof(NodeRef);
-}
-
-static UInt spread(UWord key)
-{
-    return ((UInt)key * SPREAD_MULTIPLIER >> SPREAD_SHIFT) & SPREAD_MASK;
-}
-
-static NodeRef *slot_for(const Node *parent, const Site *site, Addr target, UInt function)
-{
-    const UInt offset = !site                         ? spread(function)
-                        : site->kind == SITE_INDIRECT ? tree_slot_offset(site) + spread(target)
-                                                      : tree_slot_offset(site);
-    return (NodeRef *)((UChar *)parent + offset);
+    if (!site)
+        return (ChildKey){parent, NO_SITE, children_spread(target), target};
+    const UInt spread = site->kind == SITE_INDIRECT ? children_spread(target) : 0;
+    return (ChildKey){parent, site->id, site->index + spread, target};
 }
 
 static const Site *site_of(const Node *node)
@@ -91,26 +97,42 @@ static Node *opener_of(const Node *context)
     return node_at(context->kind == RECORD_MEMBER ? context->target : node_ref(context));
 }
 
-static void hang(Node *node, NodeRef *slot)
-{
-    node->next = *slot;
-    *slot = node_ref(node);
-}
-
-/* Leaves the new node's slots alone: they may be in use already. */
 static Node *new_node(UInt kind, const Node *parent, UInt site, Addr target, UInt function)
 {
-    if (unused == arena + NODE_LIMIT)
+    if (unused == first + NODE_LIMIT)
         limit_reached("contexts in use at once", NODE_LIMIT);
     Node *const node = unused++;
-    node->parent = node_ref(parent);
-    node->site = site;
-    node->target = target;
-    node->context = node_ref(node);
-    node->function = function;
-    node->depth = parent ? parent->depth + (kind == RECORD_CALL) : 0;
-    node->kind = kind;
+    reservation_commit(&arena, (UChar *)unused - arena.start);
+    *node = (Node){.parent = node_ref(parent),
+                   .site = site,
+                   .target = target,
+                   .context = node_ref(node),
+                   .function = function,
+                   .depth = parent ? parent->depth + (kind == RECORD_CALL) : 0,
+                   .kind = kind};
+    children_begin(node);
     return node;
+}
+
+static void watch_target(const Site *site, const Node *edge)
+{
+    if (!site || site->stays_in_object || edge->target & CHILD_FORGOTTEN)
+        return;
+    const UWord key = edge->target >> TARGET_RANGE_BITS;
+    TargetRange *range = VG_(HT_lookup)(target_ranges, key);
+    if (!range) {
+        range = VG_(calloc)("vgprof.tree", 1, sizeof *range);
+        range->link.key = key;
+        VG_(HT_add_node)(target_ranges, range);
+    }
+    *VECTOR_REACH(&range->edges, NodeRef, range->edges.count) = node_ref(edge);
+}
+
+static void add_edge(const Site *site, Node *edge)
+{
+    const ChildKey key = key_for(node_at(edge->parent), site, edge->target & ~CHILD_FORGOTTEN);
+    children_add(&key, edge);
+    watch_target(site, edge);
 }
 
 Node *tree_new_root(UInt thread)
@@ -141,66 +163,91 @@ static Node *member_for(const Node *caller, UInt function)
     Node *const opener = opener_of(caller);
     if (opener->function == function)
         return opener;
-    NodeRef *const slot = slot_for(opener, NULL, 0, function);
-    for (Node *node = node_at(*slot); node; node = node_at(node->next))
-        if (node->kind == RECORD_MEMBER && node->function == function && opener_of(node) == opener)
-            return node;
-    Node *const member = new_node(RECORD_MEMBER, caller, NO_SITE, node_ref(opener), function);
-    hang(member, slot);
+    Node *member = children_find_member(opener, function);
+    if (!member) {
+        member = new_node(RECORD_MEMBER, caller, NO_SITE, node_ref(opener), function);
+        children_add_member(member);
+    }
     return member;
 }
 
-static Node *find_edge(NodeRef slot, const Node *parent, UInt site, Addr target, UInt function)
+static Node *edge_for(Node *parent, const Site *site, Addr target, UInt function)
 {
-    Node *node = node_at(slot);
-    while (node && (node->parent != node_ref(parent) || node->site != site ||
-                    node->target != target || node->function != function))
-        node = node_at(node->next);
-    return node;
-}
-
-static Node *edge_for(const Node *parent, const Site *site, Addr target, UInt function)
-{
-    const UInt site_id = site ? site->id : NO_SITE;
-    NodeRef *const slot = slot_for(parent, site, target, function);
-    Node *edge = find_edge(*slot, parent, site_id, target, function);
-    if (edge)
+    const ChildKey key = key_for(parent, site, site ? target : function);
+    Node *edge = children_find(&key, function);
+    if (edge && !(edge->target & CHILD_FORGOTTEN))
         return edge;
-    const Node *const member = is_on_stack(parent, function) ? member_for(parent, function) : NULL;
-    edge = new_node(member ? RECORD_RECURSION : RECORD_CALL, parent, site_id, target, function);
-    if (member)
-        edge->context = node_ref(member);
-    hang(edge, slot);
+    if (!edge) {
+        const Node *const member =
+            is_on_stack(parent, function) ? member_for(parent, function) : NULL;
+        edge = new_node(member ? RECORD_RECURSION : RECORD_CALL, parent, key.site, 0, function);
+        edge->context = node_ref(member ? member : edge);
+    }
+    edge->target = key.target;
+    add_edge(site, edge);
     return edge;
 }
 
 void tree_enter(const Site *site, Addr target, UInt function)
 {
-    Node *const edge = edge_for(cpu.node, site, site ? target : 0, function);
-    edge->calls += cpu.mask & 1;
+    Node *const edge = edge_for(tree_running(), site, target, function);
+    edge->calls += clock_is_counting();
     tree_move_to(node_at(edge->context));
 }
 
 void tree_enter_uncounted(UInt function)
 {
-    tree_move_to(node_at(edge_for(cpu.node, NULL, 0, function)->context));
+    tree_move_to(node_at(edge_for(tree_running(), NULL, 0, function)->context));
 }
 
 void tree_stay(const Site *site, Addr target)
 {
-    NodeRef *const slot = slot_for(cpu.node, site, target, 0);
-    if (find_edge(*slot, cpu.node, site->id, target, 0))
+    if (tree_find_edge(site, target))
         return;
-    Node *const edge = new_node(NODE_STAY, cpu.node, site->id, target, 0);
-    edge->context = node_ref(cpu.node);
-    hang(edge, slot);
+    Node *const edge = new_node(NODE_STAY, tree_running(), site->id, target, 0);
+    edge->context = edge->parent;
+    add_edge(site, edge);
+}
+
+const Node *tree_find_edge(const Site *site, Addr target)
+{
+    const ChildKey key = key_for(tree_running(), site, target);
+    Node *const edge = children_find(&key, 0);
+    if (edge)
+        children_promote(&key, edge, site_index_count(site));
+    return edge;
+}
+
+const Node *tree_idle_edge(void)
+{
+    Node *const edge = tree_nowhere() + 1;
+    edge->context = node_ref(tree_running());
+    return edge;
 }
 
 void tree_forget_targets(Addr start, SizeT size)
 {
-    for (Node *node = arena; node < unused; node++)
-        if (node->site != NO_SITE && node->target - start < size)
-            node->target = 0;
+    const UWord last = (start + size - 1) >> TARGET_RANGE_BITS;
+    for (UWord key = start >> TARGET_RANGE_BITS; key <= last; key++) {
+        TargetRange *const range = VG_(HT_lookup)(target_ranges, key);
+        for (UInt i = range ? range->edges.count : 0; i-- > 0;) {
+            NodeRef *const ref = VECTOR_AT(&range->edges, NodeRef, i);
+            if (node_at(*ref)->target - start < size) {
+                node_at(*ref)->target |= CHILD_FORGOTTEN;
+                *ref = *VECTOR_AT(&range->edges, NodeRef, --range->edges.count);
+            }
+        }
+    }
+}
+
+/* A copy of a forgotten edge must not bring its target back. */
+static Node *copy_edge(Node *parent, const Node *edge)
+{
+    const Addr target = edge->target & ~CHILD_FORGOTTEN;
+    Node *const copy = edge_for(parent, site_of(edge), target, edge->function);
+    if (edge->target != target)
+        tree_forget_targets(target, 1);
+    return copy;
 }
 
 Node *tree_graft(Graft *graft, const Node *original)
@@ -214,9 +261,8 @@ Node *tree_graft(Graft *graft, const Node *original)
     Node *copy = top->kind == RECORD_ROOT ? graft->root : graft->last_copy;
     while (ancestors.count) {
         const Node *const step = *VECTOR_AT(&ancestors, const Node *, --ancestors.count);
-        copy = step->kind == RECORD_MEMBER
-                   ? member_for(copy, step->function)
-                   : edge_for(copy, site_of(step), step->target, step->function);
+        copy =
+            step->kind == RECORD_MEMBER ? member_for(copy, step->function) : copy_edge(copy, step);
     }
     graft->last_original = original;
     graft->last_copy = copy;
@@ -227,14 +273,14 @@ Node *tree_graft(Graft *graft, const Node *original)
 
 UInt tree_number(const Node *node)
 {
-    return node ? node - arena + 1 : 0;
+    return node ? node - first + 1 : 0;
 }
 
 void tree_record(void)
 {
-    Node *const running = cpu.node;
-    tree_move_to(&nowhere);
-    for (const Node *node = arena; node < unused; node++) {
+    Node *const running = tree_running();
+    tree_move_to(tree_nowhere());
+    for (const Node *node = first; node < unused; node++) {
         RecordNode record = {node->kind,  tree_number(node_at(node->parent)),
                              node->site,  node->function,
                              node->calls, node->instructions};
@@ -275,27 +321,34 @@ static Bool survives(const Node *node)
     return (node->calls & KEPT) != 0;
 }
 
-static void hang_again(Node *node)
+static void index_survivors(void)
 {
-    if (node->kind == RECORD_MEMBER)
-        hang(node, slot_for(opener_of(node), NULL, 0, node->function));
-    else if (node->kind != RECORD_ROOT)
-        hang(node, slot_for(node_at(node->parent), site_of(node), node->target, node->function));
+    children_clear();
+    VG_(HT_ResetIter)(target_ranges);
+    for (TargetRange *range = NULL; (range = VG_(HT_Next)(target_ranges));)
+        range->edges.count = 0;
+    for (Node *node = first; node < unused; node++) {
+        children_begin(node);
+        if (node->kind == RECORD_MEMBER)
+            children_add_member(node);
+        else if (node->kind != RECORD_ROOT)
+            add_edge(site_of(node), node);
+    }
 }
 
-void tree_compact(NodeHolders *holders)
+void tree_compact(NodeHolders *holders, Bool frees_memory)
 {
     static Vector survivors; /* Node */
-    NodeRef running = cpu.node == &nowhere ? 0 : node_ref(cpu.node);
-    tree_move_to(&nowhere);
+    NodeRef running = tree_running() == tree_nowhere() ? 0 : node_ref(tree_running());
+    tree_move_to(tree_nowhere());
     keep(&running);
     holders(keep);
 
     survivors.count = 0;
-    for (Node *node = arena; node < unused; node++) {
+    for (Node *node = first; node < unused; node++) {
         if (!survives(node))
             continue;
-        node->calls = KEPT | node_ref(arena + survivors.count);
+        node->calls = KEPT | node_ref(first + survivors.count);
         Node *const copy = VECTOR_REACH(&survivors, Node, survivors.count);
         *copy = (Node){.parent = node->parent,
                        .site = node->site,
@@ -311,19 +364,19 @@ void tree_compact(NodeHolders *holders)
     forward(&running);
     holders(forward);
 
-    core_zero_memory(arena, (unused - arena + SLOT_REACH) * sizeof(Node));
-    unused = arena + survivors.count;
+    if (frees_memory)
+        core_zero_memory(first, (unused - first) * sizeof(Node));
+    unused = first + survivors.count;
     for (UInt i = 0; i < survivors.count; i++)
-        arena[i] = *VECTOR_AT(&survivors, Node, i);
-    for (Node *node = arena; node < unused; node++)
-        hang_again(node);
+        first[i] = *VECTOR_AT(&survivors, Node, i);
+    index_survivors();
     path.count = 0;
     if (running)
         tree_move_to(node_at(running));
 
     /* Compacting again and again for little room would take quadratic time. */
     if (survivors.count > budget / 2)
-        tree_set_budget(2UL * survivors.count * sizeof(Node));
+        tree_set_budget(2UL * survivors.count * BYTES_PER_NODE);
     if (survivors.count > budget / 8 * 7)
         limit_reached("contexts in use at once", budget / 8 * 7);
 }

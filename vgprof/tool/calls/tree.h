@@ -1,57 +1,35 @@
 /* The calling-context tree, with recursion folded as record.h describes.
- *
- * The nodes lie side by side in one arena, and double as the hash table that finds a child: the
- * child for a function's nth site hangs in the nth slot counted from its parent's first, which is
- * mostly in the parent's own cache line. A node's slots may therefore serve the nodes before it. */
+ * The nodes lie side by side in one arena, each after its parent. */
 #ifndef VGPROF_TOOL_TREE_H
 #define VGPROF_TOOL_TREE_H
 
-#include "tool/calls/cpu.h"
+#include "tool/calls/clock.h"
+#include "tool/calls/node.h"
 #include "tool/calls/site.h"
 
-/* A node's address, which fits 32 bits. */
-typedef UInt NodeRef;
+/* Translated code moves this. Other code uses the two functions below. */
+extern Node *tree_running_node;
 
-/* The kinds are RecordNodeKind and this: an edge for a jump that is no call. */
-enum { NODE_STAY = RECORD_RECURSION + 1 };
-
-typedef struct Node {
-    NodeRef slots[4];
-    NodeRef parent;
-    UInt site;
-    Addr target; /* where the call went; for a member, its group's opener */
-    /* Lacks the clock's reading while the node is running, so that a block need only add to that.
-     */
-    ULong instructions;
-    ULong calls;
-    NodeRef next;    /* in the same slot */
-    NodeRef context; /* the node that a call leads to: this one, unless it is only an edge */
-    UInt function;   /* for a root, the thread */
-    UInt depth : 29; /* how many different functions are on the stack */
-    UInt kind : 3;
-} Node;
-
-static inline Node *node_at(NodeRef ref)
+/* The context that instructions are charged to. */
+static inline Node *tree_running(void)
 {
-    return (Node *)(UWord)ref;
+    return tree_running_node;
 }
 
-static inline NodeRef node_ref(const Node *node)
-{
-    return (NodeRef)(UWord)node;
-}
-
-/* Makes `node` the one that instructions are charged to. */
 static inline void tree_move_to(Node *node)
 {
-    const ULong clock = cpu.clock & cpu.mask;
-    cpu.node->instructions += clock;
-    node->instructions -= clock;
-    cpu.node = node;
+    const ULong now = instruction_clock.now & instruction_clock.mask;
+    tree_running_node->instructions += now;
+    node->instructions -= now;
+    tree_running_node = node;
 }
 
-/* A node outside the tree, to be in while no code runs. */
+void tree_init(void);
+
+/* The arena's first node, which is outside the tree: the one to be in while no code runs. */
 Node *tree_nowhere(void);
+
+void tree_set_counting(Bool is_on);
 
 void tree_set_budget(SizeT bytes);
 
@@ -66,13 +44,17 @@ void tree_enter(const Site *site, Addr target, UInt function);
 /* Moves to the context for a frame that goes on from elsewhere, and so is no call. */
 void tree_enter_uncounted(UInt function);
 
-/* Teaches the fast path that this jump from the running context stays in it. */
+/* Notes that this jump from the running context stays in it. */
 void tree_stay(const Site *site, Addr target);
 
-/* For the fast path: how far a site's slot is from the calling node, before any spreading. */
-UInt tree_slot_offset(const Site *site);
+/* The edge that translated code has missed in its slot, where it will find it next time; or NULL
+ * if the running context has none for that site and target. */
+const Node *tree_find_edge(const Site *site, Addr target);
 
-/* Keeps the fast path from taking new code in a range for the code that was there. */
+/* An edge that leads to the running context and counts nothing. Valid until the next call. */
+const Node *tree_idle_edge(void);
+
+/* Keeps translated code from taking new code in a range for the code that was there. */
 void tree_forget_targets(Addr start, SizeT size);
 
 /* The contexts of one stack, as they are moved under another root. Begin with only `root` set. */
@@ -92,7 +74,8 @@ void tree_record(void);
 typedef void NodeVisitor(NodeRef *ref);
 typedef void NodeHolders(NodeVisitor *visit);
 
-/* Zeroes all counts, and drops the nodes that are neither held, nor above one that is. */
-void tree_compact(NodeHolders *holders);
+/* Zeroes all counts, and drops the nodes that are neither held, nor above one that is. Unless
+ * `frees_memory`, their pages are kept for new ones. */
+void tree_compact(NodeHolders *holders, Bool frees_memory);
 
 #endif

@@ -5,7 +5,8 @@
 #include <pub_tool_mallocfree.h>
 #include <pub_tool_xarray.h>
 
-#include "tool/arch/amd64.h"
+#include "tool/arch/arch.h"
+#include "tool/base/feature.h"
 #include "tool/base/recorder.h"
 
 typedef struct {
@@ -91,7 +92,7 @@ static Place locate_in_object(Addr address, const Mapping *mapping)
     place.part = part;
     place.start = part->start + place.bias;
     place.end = part_end;
-    if (!part->function && amd64_is_retpoline(place.start))
+    if (!part->function && arch_is_thunk(place.start))
         part->kind = PART_STUB;
     return place;
 }
@@ -219,11 +220,18 @@ Bool code_may_have_been_generated(Addr start, SizeT size)
     return start <= highest_generated && lowest_generated < start + size;
 }
 
-void code_record_functions(void)
+static void record(void)
 {
+    object_record_all();
     for (Word i = 0; functions && i < VG_(sizeXA)(functions); i++) {
         const Function *const function = VG_(indexXA)(functions, i);
         recorder_begin_chunk(RECORD_FUNCTION, &function->record, sizeof function->record);
         recorder_add_text(function->symbol);
     }
+}
+
+void code_init(void)
+{
+    static const Feature feature = {.record = record};
+    feature_register(&feature);
 }

@@ -71,6 +71,6 @@ UInt code_host(UInt function);
 /* Mangled; NULL if it has none. */
 const HChar *code_symbol(UInt function);
 
-void code_record_functions(void);
+void code_init(void);
 
 #endif

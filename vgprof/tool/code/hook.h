@@ -5,7 +5,7 @@
 #include <pub_tool_basics.h>
 
 #include "record/record.h"
-#include "tool/arch/amd64.h"
+#include "tool/arch/arch.h"
 
 /* From this bit up, `shows` and `needs` may hold flags that only the collector knows. */
 enum { HOOK_PRIVATE_FLAG = 1 << 16 };

@@ -4,11 +4,11 @@
 #include <pub_tool_threadstate.h>
 
 #include "tool/base/options.h"
+#include "tool/calls/flow.h"
 #include "tool/calls/thread.h"
 #include "tool/control/pattern.h"
 #include "tool/control/trace.h"
-#include "tool/core/core.h"
-#include "tool/instrument/fast_path.h"
+#include "tool/heap/access.h"
 
 typedef struct {
     Bool is_on;
@@ -30,31 +30,28 @@ static Bool covers_children(const ThreadSwitch *thread)
     return thread->is_covered || (thread->is_on && !threads_begin_on);
 }
 
-void counting_follow_thread(void)
+static void follow_thread(void)
 {
     const ThreadSwitch *const thread = running_switch();
     const Bool is_on = is_enabled && (thread->is_on || thread->is_covered);
-    if (is_on != (cpu.mask != 0)) {
-        if (fast_path_use_scripted())
-            core_discard_translations(1, ~0UL - 1);
-        Node *const node = cpu.node;
-        tree_move_to(tree_nowhere());
-        cpu.mask = ~cpu.mask;
-        tree_move_to(node);
+    if (is_on != clock_is_counting()) {
+        trace_read_log();
+        access_read_log();
+        tree_set_counting(is_on);
     }
     trace_catch_up();
 }
 
 void counting_init(CountingState state)
 {
+    flow_call_before_threads_run(follow_thread);
     is_enabled = state.is_enabled;
     threads_begin_on = options.collects_at_start;
     switches = VG_(calloc)("vgprof.counting", VG_N_THREADS, sizeof *switches);
     switches[VG_INVALID_THREADID] = (ThreadSwitch){threads_begin_on, state.is_covered};
     /* A toggle acts inside a translation, which would go on to count in the old way. */
-    if (pattern_exists(PATTERN_TOGGLE_COLLECT) || trace_follows_calls || !is_enabled ||
-        !threads_begin_on)
-        fast_path_use_scripted();
+    if (pattern_exists(PATTERN_TOGGLE_COLLECT) || !is_enabled || !threads_begin_on)
+        clock_allow_pauses();
 }
 
 CountingState counting_hand_down(void)
@@ -66,7 +63,7 @@ CountingState counting_hand_down(void)
 void counting_enable(Bool enables)
 {
     is_enabled = enables;
-    counting_follow_thread();
+    follow_thread();
 }
 
 void counting_start(void)
@@ -82,7 +79,7 @@ void counting_start(void)
 void counting_toggle_thread(void)
 {
     running_switch()->is_on = !running_switch()->is_on;
-    counting_follow_thread();
+    follow_thread();
 }
 
 void counting_create_thread(ThreadId parent, ThreadId child)

@@ -28,9 +28,6 @@ void counting_toggle_thread(void);
 /* `parent` is VG_INVALID_THREADID for the first thread. */
 void counting_create_thread(ThreadId parent, ThreadId child);
 
-/* Must be called before another thread's code runs. */
-void counting_follow_thread(void);
-
 Bool counting_is_enabled(void);
 
 #endif

@@ -5,18 +5,15 @@
 #include <pub_tool_mallocfree.h>
 #include <pub_tool_xarray.h>
 
+#include "record/serve.h"
+#include "tool/base/feature.h"
+#include "tool/base/limit.h"
 #include "tool/base/options.h"
 #include "tool/base/recorder.h"
-#include "tool/calls/share.h"
-#include "tool/calls/stretch.h"
-#include "tool/calls/thread.h"
-#include "tool/control/segment.h"
+#include "tool/calls/segment.h"
 #include "tool/control/symbolizer.h"
 #include "tool/control/trace.h"
 #include "tool/heap/heap.h"
-#include "tool/heap/pools.h"
-#include "tool/heap/timeline.h"
-#include "tool/heap/type_name.h"
 
 static RecordProcess process;
 static HChar *path; /* of the last profile */
@@ -30,11 +27,18 @@ void dump_init(void)
                               .identity = (now.tv_sec * 1000000 + now.tv_usec) * 1000};
 }
 
+void dump_check_room(void)
+{
+    if (!symbolizer_has_room())
+        limit_reached("MB of counts that the full disk has no room for", SERVE_MEMORY_LIMIT_MB);
+}
+
 RecordProcess dump_describe(void)
 {
     process.flags = hook_shown_flags();
     process.flags |= access_is_counted ? RECORD_ACCESS : 0;
-    process.flags |= trace_is_on ? RECORD_TRACED : 0;
+    process.flags |= trace_is_on() ? RECORD_TRACED : 0;
+    process.flags |= options.counts_repetitions_by_vector ? RECORD_REP_BY_VECTOR : 0;
     accounting_describe(&process);
     return process;
 }
@@ -61,17 +65,13 @@ static void record_process(DumpKind kind)
 static void start_from_zero(void)
 {
     segment_discard();
-    stretch_zero_all();
-    share_zero_all();
-    accounting_zero();
-    access_zero();
-    trace_restart();
+    FEATURES_CALL(zero);
 }
 
 const HChar *dump(DumpKind kind, const HChar *trigger, const HChar *note)
 {
     symbolizer_begin_dump(kind);
-    heap_tally_live_blocks();
+    FEATURES_CALL(prepare_dump);
     segment_record();
     record_process(kind);
     recorder_add_text_chunk(RECORD_TRIGGER, trigger);
@@ -79,15 +79,7 @@ const HChar *dump(DumpKind kind, const HChar *trigger, const HChar *note)
         recorder_add_text_chunk(RECORD_NOTE, note);
     for (UInt i = 0; i < options.alloc_fns.count; i++)
         recorder_add_text_chunk(RECORD_ALLOC_FN, *VECTOR_AT(&options.alloc_fns, const HChar *, i));
-    pools_record();
-    object_record_all();
-    code_record_functions();
-    thread_record_all();
-    site_record_all();
-    type_name_record_all();
-    share_record_all();
-    stretch_record_all();
-    timeline_record();
+    FEATURES_CALL(record);
     recorder_finish();
     /* Before the symbolizer runs, so that the two do not need their memory at once. */
     start_from_zero();
@@ -103,9 +95,7 @@ void dump_zero(void)
 void dump_start_child(ThreadId id)
 {
     symbolizer_start_child();
-    trace_restart();
-    thread_keep_only(id);
-    heap_forget_all();
+    FEATURES_CALL(start_child, id);
     dump_init();
     dump_zero();
 }

@@ -12,6 +12,9 @@ void dump_init(void);
  * the next dump, or NULL if it could not be written. */
 const HChar *dump(DumpKind kind, const HChar *trigger, const HChar *note);
 
+/* Ends the run, with a profile, if no more of the raw record can be kept. */
+void dump_check_room(void);
+
 /* The process as it is now. */
 RecordProcess dump_describe(void);
 

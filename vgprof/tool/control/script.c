@@ -7,16 +7,15 @@
 #include <callgrind.h>
 #include <vgprof.h>
 
+#include "tool/base/feature.h"
 #include "tool/base/options.h"
 #include "tool/base/text.h"
-#include "tool/calls/mark.h"
 #include "tool/calls/region.h"
+#include "tool/calls/request.h"
 #include "tool/control/counting.h"
 #include "tool/control/dump.h"
 #include "tool/control/monitor.h"
 #include "tool/control/pattern.h"
-#include "tool/control/request.h"
-#include "tool/control/trace.h"
 #include "tool/control/trigger.h"
 #include "tool/core/exec.h"
 
@@ -137,20 +136,12 @@ static CountingState take_over(const HChar *text)
     return (CountingState){text[0] == '1', text[1] == '1'};
 }
 
-static void end_stack(Stack *stack)
-{
-    mark_end_stack(stack);
-    trace_end_stack(stack);
-    trace_catch_up();
-}
-
 static Bool is_forked;
 
 static void start_child(ThreadId id)
 {
     (void)id;
     is_forked = True;
-    trigger_start_clock();
 }
 
 /* What one process of many does not run, another may. */
@@ -163,10 +154,7 @@ void script_finish(void)
 void script_init(void)
 {
     request_register(requests, sizeof requests / sizeof *requests);
-    stack_call_before_freeing(end_stack);
-    VG_(atfork)(NULL, NULL, start_child);
-    trace_init();
-    region_init();
+    static const Feature feature = {.start_child = start_child};
+    feature_register(&feature);
     counting_init(take_over(options.inheritance));
-    trigger_start_clock();
 }

@@ -3,11 +3,15 @@
 #include <pub_tool_mallocfree.h>
 
 #include "record/trace_limit.h"
+#include "tool/base/feature.h"
 #include "tool/base/options.h"
 #include "tool/base/recorder.h"
+#include "tool/base/vector.h"
+#include "tool/calls/segment.h"
 #include "tool/calls/thread.h"
 #include "tool/control/pattern.h"
 #include "tool/core/memory.h"
+#include "tool/heap/accounting.h"
 
 typedef struct {
     UInt function;
@@ -24,10 +28,15 @@ typedef struct Trail {
     struct Trail *next_spare;
 } Trail;
 
-enum { BLOCK_SIZE = 1 << 16 };
+enum { BLOCK_SIZE = 1 << 16, LOG_LENGTH = 512 };
 
-Bool trace_is_on;
-Bool trace_follows_calls;
+TraceLog trace_log;
+
+static Bool is_on;
+static Bool follows_calls;
+static TraceLogEntry log_entries[LOG_LENGTH];
+/* Of the entry of the log that is being read; otherwise 0, and events happen now. */
+static ULong logged_time;
 
 static TraceLimiter limiter;
 /* No event is ever dropped or taken back, so none need wait in the limiter. */
@@ -40,11 +49,17 @@ static UInt trail_count;
 static Trail *selected;
 static Bool is_paused;
 
+static ULong now(void)
+{
+    return logged_time ? logged_time : clock_now();
+}
+
 /* ---- Blocks ---- */
 
 static uint8_t block[BLOCK_SIZE + TRACE_LONGEST_EVENT];
 static TracePacker packer = {.at = block};
 static Bool has_heap_events;
+static Bool is_zeroing;
 
 static void begin_block(void)
 {
@@ -54,7 +69,7 @@ static void begin_block(void)
 
 static void record_block(void)
 {
-    if (packer.at > block)
+    if (packer.at > block && !is_zeroing)
         recorder_begin_chunk(has_heap_events ? RECORD_TRACE_MIXED : RECORD_TRACE_CALLS, block,
                              packer.at - block);
     begin_block();
@@ -87,30 +102,13 @@ static inline void pack_directly(const TraceEvent *event)
 
 static inline void add_event(const Trail *trail, TraceEvent event)
 {
-    event.time = cpu.clock;
+    event.time = now();
     if (is_direct) {
         has_heap_events |= trace_is_heap_event(&event);
         pack_directly(&event);
     } else {
         trace_limiter_add(&limiter, &trail->nesting, &event);
     }
-}
-
-void trace_init(void)
-{
-    trace_is_on = options.traces_calls || options.traces_heap;
-    if (!trace_is_on)
-        return;
-    limiter = (TraceLimiter){.needs_region = pattern_exists(PATTERN_TRACE_REGION),
-                             .depth = !options.traces_calls ? 0
-                                      : options.trace_depth ? (ULong)options.trace_depth
-                                                            : ~0ULL,
-                             .least_duration = options.trace_least_duration,
-                             .deliver = pack_events,
-                             .queue = core_map_pages(TRACE_QUEUE_SIZE * sizeof(TraceEvent))};
-    is_direct = options.traces_calls && !options.trace_depth && !options.trace_least_duration &&
-                !pattern_exists(~0U);
-    trace_follows_calls = options.traces_calls || limiter.needs_region;
 }
 
 static void pause(void)
@@ -121,17 +119,16 @@ static void pause(void)
 }
 
 /* The pause tells the time, in case nothing follows. */
-void trace_flush(void)
+static void flush(void)
 {
-    if (!trace_is_on)
-        return;
+    trace_read_log();
     pause();
     trace_limiter_deliver(&limiter, limiter.count);
     record_block();
     trace_catch_up();
 }
 
-void trace_restart(void)
+static void restart(void)
 {
     limiter.delivered += limiter.count;
     limiter.count = 0;
@@ -157,18 +154,15 @@ static Trail *new_trail(void)
 
 static Trail *trail_of(Stack *stack)
 {
-    if (UNLIKELY(!stack->trail))
-        stack->trail = new_trail();
-    if (UNLIKELY(stack->trail->period != period)) {
-        stack->trail->period = period;
-        stack->trail->nesting = (TraceNesting){0};
+    StackLabels *const labels = stack_labels(stack);
+    if (UNLIKELY(!labels->trail))
+        labels->trail = new_trail();
+    Trail *const trail = labels->trail;
+    if (UNLIKELY(trail->period != period)) {
+        trail->period = period;
+        trail->nesting = (TraceNesting){0};
     }
-    return stack->trail;
-}
-
-static UInt index_of(const Frame *frame)
-{
-    return frame - running_stack->frames;
+    return trail;
 }
 
 static Step *steps_of(const Trail *trail)
@@ -195,7 +189,7 @@ static inline void write_next_step(Trail *trail, Bool is_call)
     }
     const Bool is_region = limiter.needs_region && !trail->nesting.first &&
                            (pattern_match(function).uses & PATTERN_TRACE_REGION);
-    trace_limiter_enter(&limiter, &trail->nesting, cpu.clock, is_call ? TRACE_ENTER : TRACE_OPEN,
+    trace_limiter_enter(&limiter, &trail->nesting, now(), is_call ? TRACE_ENTER : TRACE_OPEN,
                         function, is_region);
 }
 
@@ -209,15 +203,15 @@ static inline void end_step(Trail *trail)
         trail->nesting.depth--;
         add_event(trail, (TraceEvent){.kind = TRACE_EXIT});
     } else {
-        trace_limiter_exit(&limiter, &trail->nesting, cpu.clock, limiter.least_duration);
+        trace_limiter_exit(&limiter, &trail->nesting, now(), limiter.least_duration);
     }
 }
 
 /* The last `held_back` steps are left for the caller to write. */
 static Trail *catch_up(UInt held_back)
 {
-    Trail *const trail = trail_of(running_stack);
-    if (!cpu.mask) {
+    Trail *const trail = trail_of(stack_running());
+    if (!clock_is_counting()) {
         pause();
         return trail;
     }
@@ -235,7 +229,8 @@ static Bool has_taken_back;
 
 void trace_catch_up(void)
 {
-    if (trace_is_on && running_stack)
+    trace_read_log();
+    if (is_on && stack_running())
         catch_up(has_taken_back);
 }
 
@@ -252,117 +247,102 @@ static Bool repeats_tail_call(const Trail *trail)
     return False;
 }
 
-static inline void enter(Trail *trail, Bool is_call)
+static inline void enter(Trail *trail, Step step, Bool is_call)
 {
-    const Step step = {cpu.node->function, index_of(cpu.top)};
     const UInt count = trail->steps.count;
     if (count && steps_of(trail)[count - 1].frame == step.frame && repeats_tail_call(trail))
         end_step(trail);
     *VECTOR_REACH(&trail->steps, Step, trail->steps.count) = step;
-    if (LIKELY(cpu.mask))
+    if (LIKELY(clock_is_counting()))
         write_next_step(trail, is_call);
 }
 
-static inline void unwind(Trail *trail, const Frame *top)
+static inline void unwind(Trail *trail, UInt depth)
 {
-    const UInt index = index_of(top);
-    while (trail->steps.count && steps_of(trail)[trail->steps.count - 1].frame > index)
+    while (trail->steps.count && steps_of(trail)[trail->steps.count - 1].frame > depth)
         end_step(trail);
 }
 
-void trace_enter(Bool is_call)
+static void entered(UInt function, UInt depth, Bool is_call)
 {
-    if (!trace_follows_calls)
-        return;
-    enter(catch_up(0), is_call);
+    trace_read_log();
+    enter(catch_up(0), (Step){function, depth}, is_call);
     catch_up(0);
 }
 
-void trace_enter_and_exit(void)
+static void unwound(UInt depth)
 {
-    if (!trace_follows_calls)
+    trace_read_log();
+    unwind(catch_up(0), depth);
+    catch_up(0);
+}
+
+/* ---- The log ---- */
+
+static Step step_of(const TraceLogEntry *entry)
+{
+    return (Step){entry->function, entry->stack_bytes / sizeof(Frame)};
+}
+
+/* Packs plain calls and returns, with all its state in registers, up to any other entry. */
+static const TraceLogEntry *pack_log(Trail *trail, const TraceLogEntry *entry,
+                                     const TraceLogEntry *end)
+{
+    TracePacker local = packer;
+    Step *const steps = steps_of(trail);
+    const UInt capacity = trail->steps.capacity;
+    UInt count = trail->steps.count;
+    for (; entry < end && local.at < block + BLOCK_SIZE - TRACE_LONGEST_EVENT && count; entry++) {
+        const Step step = step_of(entry);
+        if (!step.function) {
+            if (count < 2 || steps[count - 2].frame > step.frame)
+                break;
+            if (steps[count - 1].frame <= step.frame)
+                continue;
+            count--;
+            trace_pack(&local, &(TraceEvent){.time = entry->time, .kind = TRACE_EXIT});
+        } else if (count < capacity && steps[count - 1].frame < step.frame) {
+            steps[count++] = step;
+            trace_pack(&local, &(TraceEvent){entry->time, TRACE_ENTER, .function = step.function});
+        } else {
+            break;
+        }
+    }
+    trail->nesting.depth = trail->steps.count = count;
+    packer = local;
+    return entry;
+}
+
+void trace_read_log(void)
+{
+    const TraceLogEntry *const end = trace_log.next;
+    if (!follows_calls || end == log_entries)
         return;
+    trace_log.next = log_entries;
+    logged_time = log_entries[0].time;
     Trail *const trail = catch_up(0);
-    enter(trail, True);
-    end_step(trail);
-}
-
-void trace_unwind_to(const Frame *top)
-{
-    if (!trace_follows_calls)
-        return;
-    unwind(catch_up(0), top);
+    for (const TraceLogEntry *entry = log_entries; entry < end; entry++) {
+        if (is_direct && clock_is_counting() && (entry = pack_log(trail, entry, end)) == end)
+            break;
+        logged_time = entry->time;
+        unwind(trail, step_of(entry).frame);
+        if (entry->function)
+            enter(trail, step_of(entry), True);
+    }
     catch_up(0);
-}
-
-/* ---- The fast path ----
- * The fast path never changes the stack, so there is
- * nothing to catch up with, unless an exit had to name its stack while counting was off. */
-
-/* Translated code calls with the stack at any alignment. */
-#define OUT_OF_LINE __attribute__((noinline, force_align_arg_pointer))
-
-static OUT_OF_LINE void enter_in_general(void)
-{
-    if (cpu.mask)
-        enter(selected, True);
-    else
-        trace_enter(True);
-}
-
-static OUT_OF_LINE void return_in_general(void)
-{
-    if (cpu.mask)
-        unwind(selected, cpu.top);
-    else
-        trace_unwind_to(cpu.top);
-}
-
-static inline Bool can_pack_at_once(void)
-{
-    return is_direct && cpu.mask && packer.at < block + BLOCK_SIZE - TRACE_LONGEST_EVENT;
-}
-
-void trace_take_edge(const Node *edge)
-{
-    if (edge->kind == NODE_STAY)
-        return;
-    Trail *const trail = selected;
-    const Step step = {cpu.node->function, index_of(cpu.top)};
-    if (UNLIKELY(!can_pack_at_once() || trail->steps.count - 1 >= trail->steps.capacity - 1 ||
-                 steps_of(trail)[trail->steps.count - 1].frame == step.frame)) {
-        enter_in_general();
-        return;
-    }
-    steps_of(trail)[trail->steps.count++] = step;
-    trail->nesting.depth++;
-    trace_pack(&packer, &(TraceEvent){cpu.clock, TRACE_ENTER, .function = step.function});
-}
-
-void trace_return(void)
-{
-    Trail *const trail = selected;
-    const UInt index = index_of(cpu.top);
-    if (UNLIKELY(!can_pack_at_once() || trail->steps.count < 2 ||
-                 steps_of(trail)[trail->steps.count - 1].frame <= index ||
-                 steps_of(trail)[trail->steps.count - 2].frame > index)) {
-        return_in_general();
-        return;
-    }
-    trail->steps.count--;
-    trail->nesting.depth--;
-    trace_pack(&packer, &(TraceEvent){.time = cpu.clock, .kind = TRACE_EXIT});
+    logged_time = 0;
 }
 
 /* ---- Regions and triggers ---- */
 
 Bool trace_take_back_entry(void)
 {
-    Trail *const trail = trace_follows_calls ? catch_up(0) : NULL;
+    trace_read_log();
+    Trail *const trail = follows_calls ? catch_up(0) : NULL;
     has_taken_back = trail && trail->steps.count;
-    if (!has_taken_back || !cpu.mask)
+    if (!has_taken_back || !clock_is_counting())
         return True;
-    return trace_limiter_exit(&limiter, &trail->nesting, cpu.clock, ~0ULL);
+    return trace_limiter_exit(&limiter, &trail->nesting, now(), ~0ULL);
 }
 
 void trace_enter_again(Bool is_call)
@@ -371,35 +351,37 @@ void trace_enter_again(Bool is_call)
         return;
     has_taken_back = False;
     Trail *const trail = catch_up(1);
-    if (cpu.mask && trail->nesting.depth < trail->steps.count)
+    if (clock_is_counting() && trail->nesting.depth < trail->steps.count)
         write_next_step(trail, is_call);
 }
 
-void trace_move_end(const Frame *from, const Frame *to)
+static void postponed(UInt from, UInt to)
 {
-    if (!trace_follows_calls)
-        return;
-    const Trail *const trail = trail_of(running_stack);
-    for (UInt i = trail->steps.count; i-- > 0 && steps_of(trail)[i].frame >= index_of(from);)
-        steps_of(trail)[i].frame = VG_MAX(steps_of(trail)[i].frame, index_of(to));
+    trace_read_log();
+    const Trail *const trail = trail_of(stack_running());
+    for (UInt i = trail->steps.count; i-- > 0 && steps_of(trail)[i].frame >= from;)
+        steps_of(trail)[i].frame = VG_MAX(steps_of(trail)[i].frame, to);
 }
 
-void trace_end_stack(Stack *stack)
+static void end_stack(Stack *stack)
 {
-    if (!stack->trail)
+    trace_read_log();
+    if (!stack_labels(stack)->trail)
         return;
     Trail *const trail = trail_of(stack);
     while (trail->steps.count)
         end_step(trail);
     trail->next_spare = spare_trails;
     spare_trails = trail;
+    trace_catch_up();
 }
 
 /* ---- The heap ---- */
 
 static void add_heap_event(TraceKind kind, const Node *node, UInt type, Addr address, SizeT size)
 {
-    if (options.traces_heap && cpu.mask && running_stack)
+    trace_read_log();
+    if (clock_is_counting() && stack_running())
         add_event(catch_up(0), (TraceEvent){.kind = kind,
                                             .frame = tree_number(node),
                                             .type = type,
@@ -407,12 +389,67 @@ static void add_heap_event(TraceKind kind, const Node *node, UInt type, Addr add
                                             .size = size});
 }
 
-void trace_allocate(const Node *node, UInt type_name, Addr address, SizeT size)
+static void allocated(const Node *node, UInt type_name, Addr address, SizeT size)
 {
     add_heap_event(TRACE_ALLOCATE, node, type_name, address, size);
 }
 
-void trace_free(const Node *node, UInt tally, Addr address, SizeT size)
+static void freed(const Node *node, UInt tally, Addr address, SizeT size)
 {
     add_heap_event(TRACE_FREE, node, tally, address, size);
+}
+
+/* ---- Joining the rest ---- */
+
+static void ignore_entry(UInt function, UInt depth, Bool is_call)
+{
+    (void)function, (void)depth, (void)is_call;
+}
+
+/* The trail must be up to date, though what that writes is dropped. */
+static void zero(void)
+{
+    is_zeroing = True;
+    trace_read_log();
+    is_zeroing = False;
+    restart();
+}
+
+Bool trace_is_on(void)
+{
+    return is_on;
+}
+
+Bool trace_follows_calls(void)
+{
+    return follows_calls;
+}
+
+void trace_init(void)
+{
+    is_on = options.traces_calls || options.traces_heap;
+    if (!is_on)
+        return;
+    limiter = (TraceLimiter){.needs_region = pattern_exists(PATTERN_TRACE_REGION),
+                             .depth = !options.traces_calls ? 0
+                                      : options.trace_depth ? (ULong)options.trace_depth
+                                                            : ~0ULL,
+                             .least_duration = options.trace_least_duration,
+                             .deliver = pack_events,
+                             .queue = core_map_pages(TRACE_QUEUE_SIZE * sizeof(TraceEvent))};
+    is_direct = options.traces_calls && !options.trace_depth && !options.trace_least_duration &&
+                !pattern_exists(~0U);
+    follows_calls = options.traces_calls || limiter.needs_region;
+    trace_log = (TraceLog){log_entries, log_entries + LOG_LENGTH};
+
+    static const Feature feature = {.zero = zero};
+    static StackObserver of_stacks = {trace_read_log, entered, unwound, postponed, end_stack};
+    static const HeapObserver of_heaps = {allocated, freed};
+    feature_register(&feature);
+    segment_add_user(&(NodeUser){.before_record = flush});
+    if (!follows_calls)
+        of_stacks.entered = ignore_entry;
+    stack_set_observer(&of_stacks);
+    if (options.traces_heap)
+        accounting_set_observer(&of_heaps);
 }

@@ -3,15 +3,16 @@
 #ifndef VGPROF_TOOL_TRIGGER_H
 #define VGPROF_TOOL_TRIGGER_H
 
-#include <pub_tool_basics.h>
-#include <pub_tool_tooliface.h>
-
 #include "tool/code/code.h"
 
-/* Starts the wait for --dump-every, in a new process. */
-void trigger_start_clock(void);
+void trigger_init(void);
 
-/* Adds what a block that begins at `place` needs, before anything of it is counted. */
-void trigger_instrument(IRSB *block, const Place *place);
+/* The function that begins at `place`, if trigger_enter must be called there; else 0. */
+UInt trigger_function_at(const Place *place);
+void trigger_enter(UInt function);
+
+/* With --dump-every, a block that finds the clock at or past this must first call the function. */
+extern ULong trigger_next_dump;
+void trigger_dump_on_time(void);
 
 #endif

@@ -1,23 +1,17 @@
-collector_sources += vgprof/tool/core/core.c vgprof/tool/core/core.h
 collector_sources += vgprof/tool/core/debug_info.c vgprof/tool/core/debug_info.h
 collector_sources += vgprof/tool/core/exec.c vgprof/tool/core/exec.h
 collector_sources += vgprof/tool/core/address_limit.c vgprof/tool/core/address_limit.h
 collector_sources += vgprof/tool/core/fatal_signal.c vgprof/tool/core/fatal_signal.h
+collector_sources += vgprof/tool/core/faults.c vgprof/tool/core/faults.h
 collector_sources += vgprof/tool/core/memory.c vgprof/tool/core/memory.h
+collector_sources += vgprof/tool/core/reservation.c vgprof/tool/core/reservation.h
 collector_sources += vgprof/tool/core/system.c vgprof/tool/core/system.h
+collector_sources += vgprof/tool/core/translations.c vgprof/tool/core/translations.h
 collector_sources += vgprof/tool/core/wrap.h
 
 # Private functions of Valgrind's core, which core.c stands in front of or calls. configure checks
 # that each one named in this file exists.
 COLLECTOR_WRAPS = \
-	LibVEX_Chain \
-	LibVEX_Translate \
-	LibVEX_UnChain \
-	cprop_BB \
-	do_iropt_BB \
-	emit_AMD64Instr \
-	isFlatIRSB \
-	sanityCheckIRSB \
 	vgModuleLocal_generic_PRE_sys_mmap \
 	vgModuleLocal_read_debuginfo_dwarf3 \
 	vgPlain_am_find_nsegment \

@@ -2,12 +2,16 @@
 
 #include <pub_tool_libcbase.h>
 #include <pub_tool_options.h>
+#include <pub_tool_seqmatch.h>
 #include <pub_tool_tooliface.h>
 
+#include "tool/base/feature.h"
 #include "tool/base/limit.h"
 #include "tool/base/vector.h"
-#include "tool/calls/cpu.h"
+#include "tool/calls/clock.h"
+#include "tool/calls/flow.h"
 #include "tool/core/memory.h"
+#include "tool/core/translations.h"
 #include "tool/heap/shadow.h"
 
 typedef struct {
@@ -17,23 +21,21 @@ typedef struct {
     Addr start; /* in a spare one, the next */
 } Use;
 
-_Static_assert(sizeof(Use) == 1 << USE_SIZE_BITS && offsetof(Use, end) == USE_END &&
-                   offsetof(Use, read) == USE_READ && offsetof(Use, written) == USE_WRITTEN,
-               "see access.h");
-
-enum { USE_LIMIT = 1 << 30, PATH_LIMIT = 4096 };
+enum { USE_LIMIT = 1 << 30, PATH_LIMIT = 4096, LOG_LENGTH = 1024 };
 
 Bool access_is_counted;
 
-/* access_paths.S reads these two. */
-Vector access_uses; /* Use, by id */
-Bool access_counts_stacks;
+AccessLog access_log;
 
+static AccessLogEntry *log_entries;
+static Bool counts_stacks;
+static Vector exemptions; /* const HChar * */
+static Vector uses;       /* Use, by id */
 static UseId spare_use;
 
 static Use *use_numbered(UseId id)
 {
-    return VECTOR_AT(&access_uses, Use, id);
+    return VECTOR_AT(&uses, Use, id);
 }
 
 /* ---- Blocks ---- */
@@ -42,12 +44,13 @@ UseId access_open(Addr address, SizeT size, Bool is_carved)
 {
     if (!access_is_counted || !size || (address | (address + size)) >> SHADOW_ADDRESS_BITS)
         return 0;
+    access_read_log();
     UseId id = spare_use;
     if (id)
         spare_use = use_numbered(id)->start;
-    else if ((id = access_uses.count) == USE_LIMIT)
+    else if ((id = uses.count) == USE_LIMIT)
         limit_reached("live blocks with --access=yes", USE_LIMIT);
-    *VECTOR_REACH(&access_uses, Use, id) = (Use){.start = address, .end = address + size};
+    *VECTOR_REACH(&uses, Use, id) = (Use){.start = address, .end = address + size};
     shadow_claim(address, address + size, id);
     if (is_carved)
         shadow_touched(address, address + size, SHADOW_CLEAR);
@@ -64,6 +67,7 @@ static Usage measure(UseId id, ShadowChange change)
 {
     if (!id)
         return (Usage){0};
+    access_read_log();
     const Use *const use = use_numbered(id);
     const SizeT touched = shadow_touched(use->start, use->end, change);
     return (Usage){use->read, use->written, use->end - use->start - touched, !touched};
@@ -95,13 +99,15 @@ void access_restore(UseId use, const Usage *usage)
     shadow_touched(restored->start, restored->end - usage->untouched, SHADOW_SET);
 }
 
-void access_zero(void)
+/* Touched bytes stay so. */
+static void zero(void)
 {
-    for (UseId id = 1; id < access_uses.count; id++)
+    access_read_log();
+    for (UseId id = 1; id < uses.count; id++)
         use_numbered(id)->read = use_numbered(id)->written = 0;
 }
 
-/* ---- Accesses that translated code does not count itself ---- */
+/* ---- Accesses ---- */
 
 static Use *use_around(Addr address)
 {
@@ -109,14 +115,14 @@ static Use *use_around(Addr address)
     return use && address < use->end ? use : NULL;
 }
 
-static void count(Addr address, SizeT size, Bool is_write)
+static inline void count(Addr address, SizeT size, Bool is_write)
 {
     Use *const use = use_around(address);
     if (!use)
         return;
     const SizeT inside = VG_MIN(size, use->end - address);
-    *(is_write ? &use->written : &use->read) += inside & cpu.mask;
-    shadow_touched(address, address + inside, SHADOW_SET);
+    *(is_write ? &use->written : &use->read) += inside & instruction_clock.mask;
+    shadow_touch(address, inside);
 }
 
 void access_read(Addr address, SizeT size)
@@ -129,9 +135,38 @@ void access_write(Addr address, SizeT size)
     count(address, size, True);
 }
 
-void access_note_stack(Addr sp)
+void access_read_log(void)
 {
-    access_counts_stacks |= use_around(sp) || use_around(sp - 1);
+    const AccessLogEntry *const end = access_log.next;
+    access_log.next = log_entries;
+    for (const AccessLogEntry *entry = log_entries; entry < end; entry++)
+        count(entry->address, entry->size % ACCESS_IS_WRITE, entry->size >= ACCESS_IS_WRITE);
+}
+
+static void note_stack(Addr sp)
+{
+    if (counts_stacks || !(use_around(sp) || use_around(sp - 1)))
+        return;
+    counts_stacks = True;
+    core_discard_all_translations();
+}
+
+Bool access_counts_stacks(void)
+{
+    return counts_stacks;
+}
+
+void access_exempt(const HChar *pattern)
+{
+    *VECTOR_REACH(&exemptions, const HChar *, exemptions.count) = pattern;
+}
+
+Bool access_is_exempt(const HChar *symbol)
+{
+    for (UInt i = 0; symbol && i < exemptions.count; i++)
+        if (VG_(string_match)(*VECTOR_AT(&exemptions, const HChar *, i), symbol))
+            return True;
+    return False;
 }
 
 static void before_kernel_reads(CorePart part, ThreadId id, const HChar *what, Addr address,
@@ -161,11 +196,16 @@ static void after_kernel_writes(CorePart part, ThreadId id, Addr address, SizeT 
 
 void access_init(void)
 {
+    static const Feature feature = {.zero = zero};
+    feature_register(&feature);
+    flow_call_at_new_stacks(note_stack);
     access_is_counted = True;
+    log_entries = core_map_pages((LOG_LENGTH + ACCESS_LOG_SLACK) * sizeof *log_entries);
+    access_log = (AccessLog){log_entries, log_entries + LOG_LENGTH};
     /* Otherwise VEX drops a load whose register is overwritten before it is used. */
     VG_(clo_vex_control).iropt_register_updates_default = VexRegUpdAllregsAtEachInsn;
     shadow_init();
-    VECTOR_REACH(&access_uses, Use, 0);
+    VECTOR_REACH(&uses, Use, 0);
     VG_(track_pre_mem_read)(before_kernel_reads);
     VG_(track_pre_mem_read_asciiz)(before_kernel_reads_text);
     VG_(track_post_mem_write)(after_kernel_writes);

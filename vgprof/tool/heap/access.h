@@ -1,17 +1,9 @@
-/* For --access=yes: the bytes read and written in each block. access_paths.S reads this header too.
+/* For --access=yes: the bytes read and written in each block.
  *
  * An access belongs to the innermost block that holds its first byte, and counts as far as that
  * block goes. */
 #ifndef VGPROF_TOOL_ACCESS_H
 #define VGPROF_TOOL_ACCESS_H
-
-/* The counters of one block. */
-#define USE_END 0
-#define USE_READ 8
-#define USE_WRITTEN 16
-#define USE_SIZE_BITS 5
-
-#ifndef __ASSEMBLER__
 
 #include <pub_tool_basics.h>
 
@@ -47,11 +39,34 @@ void access_restore(UseId use, const Usage *usage);
 void access_read(Addr address, SizeT size);
 void access_write(Addr address, SizeT size);
 
+/* Translated code notes its accesses here, and they are counted before any block changes. */
+typedef struct __attribute__((packed, aligned(4))) {
+    Addr address;
+    UInt size; /* plus ACCESS_IS_WRITE; 0 if the access did not happen */
+} AccessLogEntry;
+
+#define ACCESS_IS_WRITE (1U << 30)
+
+/* The most entries that one translation may add. */
+enum { ACCESS_LOG_SLACK = 8192 };
+
+typedef struct {
+    AccessLogEntry *next;
+    const AccessLogEntry
+        *full; /* a translation that finds `next` past this calls access_read_log */
+} AccessLog;
+
+extern AccessLog access_log;
+
+/* Must also be called before counting is switched on or off. */
+void access_read_log(void);
+
 /* Accesses through the stack pointer are passed over until a stack is known to be in a block. */
-void access_note_stack(Addr sp);
+Bool access_counts_stacks(void);
 
-/* Zeroes the counts. Touched bytes stay so. */
-void access_zero(void);
+/* Accesses by functions whose symbols match are no use of a block, as a collector's scans are not.
+ * The pattern has * and ?, and must outlive the run. */
+void access_exempt(const HChar *pattern);
+Bool access_is_exempt(const HChar *symbol);
 
-#endif
 #endif

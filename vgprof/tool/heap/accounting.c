@@ -1,9 +1,9 @@
 #include "tool/heap/accounting.h"
 
 #include "tool/calls/thread.h"
-#include "tool/control/trace.h"
 #include "tool/heap/timeline.h"
 
+static const HeapObserver *observer;
 static ULong live_bytes;
 static ULong all_carved_bytes;
 static ULong peak_bytes;
@@ -16,7 +16,7 @@ static Bool has_uncounted_blocks;
 /* The clock, pushed on where needed so that no two blocks have the same birth. */
 static ULong now(void)
 {
-    return VG_MAX(cpu.clock, last_birth);
+    return VG_MAX(clock_now(), last_birth);
 }
 
 /* ---- Carved bytes ---- */
@@ -80,7 +80,7 @@ static inline void tally_block(const BlockState *state, const Node *freeing_node
     const SizeT never_carved = block.size - (carved ? carved->most : 0);
     const Bool is_new = block.birth > period_start &&
                         (LIKELY(!has_uncounted_blocks) || origin_is_counted(block_origin(&block)));
-    const Bool counts_end = cpu.mask || !freeing_node;
+    const Bool counts_end = clock_is_counting() || !freeing_node;
     if (UNLIKELY(!counts_end) && !is_new && block.birth > peak_time && !state->usage)
         return;
     RecordTally *const tally =
@@ -113,11 +113,11 @@ static void change_live_bytes(ULong time, Long change)
 
 HeapBlock accounting_allocate(OriginKey origin, Addr address, SizeT size, CarvedBytes *outer)
 {
-    if (UNLIKELY(!cpu.mask))
+    if (UNLIKELY(!clock_is_counting()))
         has_uncounted_blocks = True;
-    else if (UNLIKELY(trace_is_on))
-        trace_allocate(node_at(origin.node), origin.type_name, address, size);
-    const ULong birth = VG_MAX(cpu.clock, last_birth + 1);
+    else if (UNLIKELY(observer))
+        observer->allocated(node_at(origin.node), origin.type_name, address, size);
+    const ULong birth = VG_MAX(clock_now(), last_birth + 1);
     last_birth = running_thread->last_birth = birth;
     if (UNLIKELY(outer))
         change_carved_bytes(outer, (Long)size);
@@ -130,16 +130,16 @@ HeapBlock accounting_allocate(OriginKey origin, Addr address, SizeT size, Carved
         all_carved_at_peak = all_carved_bytes;
         peak_time = birth;
     }
-    return block_new(size, origin_hold(origin, cpu.mask != 0), birth);
+    return block_new(size, origin_hold(origin, clock_is_counting()), birth);
 }
 
 void accounting_free(const BlockState *state, const Node *node, CarvedBytes *outer)
 {
     if (node)
         tally_block(state, node);
-    if (UNLIKELY(trace_is_on) && node)
-        trace_free(node, origin_last_tally(block_origin(&state->block)), state->address,
-                   state->block.size);
+    if (UNLIKELY(observer) && node)
+        observer->freed(node, origin_last_tally(block_origin(&state->block)), state->address,
+                        state->block.size);
     origin_release(block_origin(&state->block));
     if (UNLIKELY(outer))
         change_carved_bytes(outer, -(Long)state->block.size);
@@ -167,4 +167,9 @@ void accounting_zero(void)
     peak_bytes = live_bytes;
     all_carved_at_peak = all_carved_bytes;
     timeline_restart(period_start, live_bytes);
+}
+
+void accounting_set_observer(const HeapObserver *new_observer)
+{
+    observer = new_observer;
 }

@@ -41,4 +41,13 @@ void accounting_describe(RecordProcess *process);
 /* Starts a new period: blocks that are live stay so, but no longer count as allocated. */
 void accounting_zero(void);
 
+/* Is told of each block that begins while counting is on, and of each that is freed. `type_name`
+ * and `tally` are as in record/trace_event.h. */
+typedef struct {
+    void (*allocated)(const Node *node, UInt type_name, Addr address, SizeT size);
+    void (*freed)(const Node *node, UInt tally, Addr address, SizeT size);
+} HeapObserver;
+
+void accounting_set_observer(const HeapObserver *observer);
+
 #endif

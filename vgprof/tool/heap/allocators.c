@@ -10,6 +10,8 @@
 #include "tool/heap/mimalloc.h"
 #include "tool/heap/pools.h"
 
+static WatchKind inner_call_watch;
+
 /* What a watch notes at the entry of a call. */
 typedef struct {
     SizeT size;
@@ -69,7 +71,7 @@ static void add_block(const Watch *watch, Addr address, SizeT size, Bool is_resi
 static void leave_allocate(const Watch *watch, const Registers *registers)
 {
     if (registers)
-        add_block(watch, amd64_result(registers), call_of(watch)->size, False);
+        add_block(watch, arch_result(registers), call_of(watch)->size, False);
 }
 
 static void add_string(const Watch *watch, Addr address)
@@ -81,14 +83,14 @@ static void add_string(const Watch *watch, Addr address)
 static void leave_duplicate(const Watch *watch, const Registers *registers)
 {
     if (registers)
-        add_string(watch, amd64_result(registers));
+        add_string(watch, arch_result(registers));
 }
 
 static void leave_duplicate_wide(const Watch *watch, const Registers *registers)
 {
     static const UInt terminator;
     const SizeT width = hook_shown_flags() & HAS_WCHAR_T ? sizeof(UInt) : sizeof(UShort);
-    const Addr address = registers ? amd64_result(registers) : 0;
+    const Addr address = registers ? arch_result(registers) : 0;
     SizeT size = 0;
     while (address && VG_(memcmp)((const void *)(address + size), &terminator, width) != 0)
         size += width;
@@ -102,7 +104,7 @@ static Addr read_slot(Addr slot)
 
 static Bool has_stored(const Registers *registers)
 {
-    return registers && (Int)amd64_result(registers) == 0;
+    return registers && (Int)arch_result(registers) == 0;
 }
 
 static void leave_store(const Watch *watch, const Registers *registers)
@@ -135,7 +137,7 @@ static Bool carve(const Watch *watch, Addr address, SizeT size)
 static void leave_new(const Watch *watch, const Registers *registers)
 {
     const Call *const call = call_of(watch);
-    const Addr address = registers ? amd64_result(registers) : 0;
+    const Addr address = registers ? arch_result(registers) : 0;
     if (!address || (UNLIKELY(!call->calls_malloc) && carve(watch, address, call->size)))
         return;
     add_block(watch, address, call->size, False);
@@ -146,8 +148,8 @@ static void leave_new(const Watch *watch, const Registers *registers)
 static void leave_malloc_in_new(const Watch *watch, const Registers *registers)
 {
     (void)watch;
-    call_of(&running_stack->watches[WATCH_MALLOC])->pointer =
-        registers ? amd64_result(registers) : 0;
+    call_of(stack_innermost_watch(&heap_call_watch))->pointer =
+        registers ? arch_result(registers) : 0;
 }
 
 static void end_reallocation(const Watch *watch, Bool is_old_gone, Addr address)
@@ -165,13 +167,13 @@ static void end_reallocation(const Watch *watch, Bool is_old_gone, Addr address)
 /* For a size of 0, NULL says that the block was freed. */
 static void leave_reallocate(const Watch *watch, const Registers *registers)
 {
-    const Addr address = registers ? amd64_result(registers) : 0;
+    const Addr address = registers ? arch_result(registers) : 0;
     end_reallocation(watch, address || (registers && !call_of(watch)->size), address);
 }
 
 static void leave_reallocate_or_free(const Watch *watch, const Registers *registers)
 {
-    end_reallocation(watch, registers != NULL, registers ? amd64_result(registers) : 0);
+    end_reallocation(watch, registers != NULL, registers ? arch_result(registers) : 0);
 }
 
 static void leave_store_reallocation(const Watch *watch, const Registers *registers)
@@ -183,7 +185,7 @@ static void leave_store_reallocation(const Watch *watch, const Registers *regist
 static void leave_resize(const Watch *watch, const Registers *registers)
 {
     const Call *const call = call_of(watch);
-    const Bool has_succeeded = registers && amd64_result(registers) >= call->size;
+    const Bool has_succeeded = registers && arch_result(registers) >= call->size;
     end_reallocation(watch, has_succeeded, has_succeeded ? call->pointer : 0);
 }
 
@@ -191,7 +193,7 @@ static void leave_resize(const Watch *watch, const Registers *registers)
 
 static Bool is_under_callback(const Watch *outer)
 {
-    for (const Node *node = node_at(cpu.node->parent); node && node_ref(node) != outer->node;
+    for (const Node *node = node_at(tree_running()->parent); node && node_ref(node) != outer->node;
          node = node_at(node->parent))
         if (node->function < is_callback.count && node->kind != RECORD_ROOT &&
             *VECTOR_AT(&is_callback, Bool, node->function))
@@ -202,40 +204,40 @@ static Bool is_under_callback(const Watch *outer)
 /* A call inside another is the outer one's own business, unless a callback has made it. */
 static Watch *watch_inner_call(const Registers *registers, SizeT size, OnExit *on_exit)
 {
-    const Watch *const outer = &running_stack->watches[WATCH_MALLOC];
+    const Watch *const outer = stack_innermost_watch(&heap_call_watch);
     if (UNLIKELY(is_under_callback(outer)))
-        return stack_watch(WATCH_INNER_MALLOC, registers, on_exit);
-    if (outer->on_exit != leave_new)
+        return stack_watch_outermost(&inner_call_watch, arch_sp(registers), on_exit);
+    if (outer->on_end != leave_new)
         return NULL;
     call_of(outer)->calls_malloc |= on_exit != leave_new;
     if (UNLIKELY(mimalloc_has_defaults))
-        call_of(outer)->pool = mimalloc_default_pool(amd64_ip(registers));
+        call_of(outer)->pool = mimalloc_default_pool(arch_ip(registers));
     if (UNLIKELY(size != call_of(outer)->size) && on_exit == leave_allocate)
-        stack_watch(WATCH_INNER_MALLOC, registers, leave_malloc_in_new);
+        stack_watch_outermost(&inner_call_watch, arch_sp(registers), leave_malloc_in_new);
     return NULL;
 }
 
 static inline UWord argument_or_zero(const Registers *registers, UInt number)
 {
-    return number ? amd64_argument(registers, number) : 0;
+    return number ? arch_argument(registers, number) : 0;
 }
 
 static UWord pool_for(const Hook *hook, const Registers *registers)
 {
     if (UNLIKELY(hook->pool))
-        return mimalloc_pool_of(amd64_argument(registers, hook->pool));
-    return UNLIKELY(mimalloc_has_defaults) ? mimalloc_default_pool(amd64_ip(registers)) : 0;
+        return mimalloc_pool_of(arch_argument(registers, hook->pool));
+    return UNLIKELY(mimalloc_has_defaults) ? mimalloc_default_pool(arch_ip(registers)) : 0;
 }
 
 /* NULL for a call that does not count. */
 static inline Call *begin_call(const Hook *hook, const Registers *registers, OnExit *on_exit)
 {
     SizeT size = argument_or_zero(registers, hook->size);
-    if (hook->count && __builtin_mul_overflow(size, amd64_argument(registers, hook->count), &size))
+    if (hook->count && __builtin_mul_overflow(size, arch_argument(registers, hook->count), &size))
         size = ~0UL;
-    Watch *const watch = running_stack->watches[WATCH_MALLOC].node
+    Watch *const watch = stack_innermost_watch(&heap_call_watch)
                              ? watch_inner_call(registers, size, on_exit)
-                             : stack_watch(WATCH_MALLOC, registers, on_exit);
+                             : stack_watch_outermost(&heap_call_watch, arch_sp(registers), on_exit);
     if (!watch)
         return NULL;
     *call_of(watch) = (Call){.size = size,
@@ -276,25 +278,25 @@ ENTER(resize, take_old_block)
 /* The outermost call takes the block, and any inside it find none. */
 static void enter_free(const Hook *hook, const Registers *registers)
 {
-    const Addr address = amd64_argument(registers, hook->pointer);
+    const Addr address = arch_argument(registers, hook->pointer);
     const Bool is_gone = address == just_deleted;
     just_deleted = 0;
-    if (is_gone || heap_free(RECORD_HEAP_C, address, cpu.node) || LIKELY(!headers.spans))
+    if (is_gone || heap_free(RECORD_HEAP_C, address, tree_running()) || LIKELY(!headers.spans))
         return;
     const HeapBlock header = block_table_take(&headers, address);
     if (header.birth)
-        heap_free(RECORD_HEAP_C, address + header.size, cpu.node);
+        heap_free(RECORD_HEAP_C, address + header.size, tree_running());
 }
 
 /* The first block that is cut from another has the same address. */
 static void enter_delete(const Hook *hook, const Registers *registers)
 {
-    const Addr address = amd64_argument(registers, hook->pointer);
+    const Addr address = arch_argument(registers, hook->pointer);
     NestedBlock *const carved =
         carved_by_new.first ? nested_in_group(&carved_by_new, address) : NULL;
     if (carved)
-        nested_close(carved, cpu.node);
-    else if (address != just_deleted && heap_free(RECORD_HEAP_C, address, cpu.node))
+        nested_close(carved, tree_running());
+    else if (address != just_deleted && heap_free(RECORD_HEAP_C, address, tree_running()))
         just_deleted = address;
 }
 
@@ -303,12 +305,12 @@ static void enter_delete(const Hook *hook, const Registers *registers)
 static void enter_callback(const Hook *hook, const Registers *registers)
 {
     (void)hook, (void)registers;
-    *VECTOR_REACH(&is_callback, Bool, cpu.node->function) = True;
+    *VECTOR_REACH(&is_callback, Bool, tree_running()->function) = True;
 }
 
 static void enter_set_handler(const Hook *hook, const Registers *registers)
 {
-    const Addr address = amd64_argument(registers, hook->pointer);
+    const Addr address = arch_argument(registers, hook->pointer);
     if (!core_can_read(address, 1))
         return;
     const Place handler = code_locate(address);

@@ -1,7 +1,12 @@
 #include "tool/heap/heap.h"
 
+#include "tool/base/feature.h"
 #include "tool/base/vector.h"
+#include "tool/heap/timeline.h"
+#include "tool/heap/type_name.h"
 #include "tool/heap/vtable.h"
+
+WatchKind heap_call_watch;
 
 /* A block between heap_detach and the end of its call. A nested block stays where it is meanwhile.
  */
@@ -138,7 +143,7 @@ HeapBlock heap_detach(RecordHeap heap, Addr address)
     return entry.block;
 }
 
-/* The result has no block if heap_forget_all has come in between. */
+/* The result has no block if a fork has come in between. */
 static DetachedBlock release(HeapBlock block)
 {
     for (UInt i = detached.count; i-- > 0;) {
@@ -206,7 +211,7 @@ static Bool tally_live_block(Addr address, HeapBlock block, void *heap)
     return False;
 }
 
-void heap_tally_live_blocks(void)
+static void tally_live_blocks(void)
 {
     for (RecordHeap heap = 0; heap < RECORD_HEAP_COUNT; heap++)
         block_table_visit(&tables[heap], 0, ~0UL, tally_live_block, &heap);
@@ -220,10 +225,31 @@ void heap_tally_live_blocks(void)
     }
 }
 
-void heap_forget_all(void)
+/* A forked child has none of its parent's blocks. */
+static void forget_all(ThreadId id)
 {
+    (void)id;
     while (detached.count)
         heap_free_detached(VECTOR_AT(&detached, DetachedBlock, 0)->block, NULL, 0);
     for (RecordHeap heap = 0; heap < RECORD_HEAP_COUNT; heap++)
         heap_free_where(heap, 0, ~0UL, NULL, NULL, NULL);
+}
+
+static void record(void)
+{
+    type_name_record_all();
+    timeline_record();
+}
+
+static void unmap(Addr start, SizeT size)
+{
+    (void)start, (void)size;
+    vtable_forget_mappings();
+}
+
+void heap_init(void)
+{
+    static const Feature feature = {tally_live_blocks, record, accounting_zero, forget_all, unmap};
+    feature_register(&feature);
+    origin_init();
 }

@@ -3,7 +3,13 @@
 #ifndef VGPROF_TOOL_HEAP_H
 #define VGPROF_TOOL_HEAP_H
 
+#include "tool/calls/stack.h"
 #include "tool/heap/nested_block.h"
+
+/* For the outermost call to a C or C++ allocator on a stack. */
+extern WatchKind heap_call_watch;
+
+void heap_init(void);
 
 /* A block that was at the address already counts as freed by the same node; then it says False. */
 Bool heap_allocate(OriginKey origin, Addr address, SizeT size);
@@ -29,11 +35,5 @@ void heap_free_where(RecordHeap heap, Addr start, Addr end, BlockVisitor *is_dea
 HeapBlock heap_detach(RecordHeap heap, Addr address);
 void heap_reattach(RecordHeap heap, Addr address, HeapBlock block);
 void heap_free_detached(HeapBlock block, const Node *node, SizeT kept);
-
-/* Adds the live blocks to the tallies, for a dump. */
-void heap_tally_live_blocks(void);
-
-/* Forgets every block, as a forked child does with its parent's. */
-void heap_forget_all(void);
 
 #endif

@@ -6,6 +6,7 @@
 #include "tool/base/vector.h"
 #include "tool/calls/thread.h"
 #include "tool/heap/allocator_flags.h"
+#include "tool/heap/heap.h"
 #include "tool/heap/pools.h"
 
 /* A heap that the program has made, or a theap of one. A theap goes without notice, so each
@@ -60,31 +61,32 @@ static void leave_new_heap(const Watch *watch, const Registers *registers)
 {
     (void)watch;
     if (registers)
-        set_pool(amd64_result(registers), amd64_result(registers));
+        set_pool(arch_result(registers), arch_result(registers));
 }
 
 static void enter_new_heap(const Hook *hook, const Registers *registers)
 {
     (void)hook;
-    stack_watch(WATCH_MALLOC, registers, leave_new_heap);
+    stack_watch_outermost(&heap_call_watch, arch_sp(registers), leave_new_heap);
 }
 
 static void leave_get_theap(const Watch *watch, const Registers *registers)
 {
     if (registers)
-        set_pool(amd64_result(registers), watch->notes[0]);
+        set_pool(arch_result(registers), watch->notes[0]);
 }
 
 static void watch_theap(const Registers *registers, UWord pool)
 {
-    Watch *const watch = stack_watch(WATCH_MALLOC, registers, leave_get_theap);
+    Watch *const watch =
+        stack_watch_outermost(&heap_call_watch, arch_sp(registers), leave_get_theap);
     if (watch)
         watch->notes[0] = pool;
 }
 
 static void enter_get_theap(const Hook *hook, const Registers *registers)
 {
-    watch_theap(registers, mimalloc_pool_of(amd64_argument(registers, hook->pool)));
+    watch_theap(registers, mimalloc_pool_of(arch_argument(registers, hook->pool)));
 }
 
 static void enter_get_default(const Hook *hook, const Registers *registers)
@@ -97,15 +99,15 @@ static void enter_get_default(const Hook *hook, const Registers *registers)
 static void enter_set_default(const Hook *hook, const Registers *registers)
 {
     enter_get_default(hook, registers);
-    *thread_default() = mimalloc_pool_of(amd64_argument(registers, hook->pool));
-    default_provider = object_at(amd64_ip(registers));
+    *thread_default() = mimalloc_pool_of(arch_argument(registers, hook->pool));
+    default_provider = object_at(arch_ip(registers));
     mimalloc_has_defaults = True;
 }
 
 /* Returns the heap's pool. A thread that had it as its default goes back to the main heap. */
 static UWord forget_heap(const Hook *hook, const Registers *registers)
 {
-    const UWord pool = amd64_argument(registers, hook->pool);
+    const UWord pool = arch_argument(registers, hook->pool);
     for (UInt i = 0; i < default_pools.count; i++)
         if (*VECTOR_AT(&default_pools, UWord, i) == pool)
             *VECTOR_AT(&default_pools, UWord, i) = 0;
@@ -115,7 +117,7 @@ static UWord forget_heap(const Hook *hook, const Registers *registers)
 
 static void enter_destroy(const Hook *hook, const Registers *registers)
 {
-    pool_destroy(forget_heap(hook, registers), cpu.node);
+    pool_destroy(forget_heap(hook, registers), tree_running());
 }
 
 /* The blocks go to a pool that no heap of the program can be taken for. */

@@ -5,6 +5,7 @@
 #include "tool/base/limit.h"
 #include "tool/base/recorder.h"
 #include "tool/base/vector.h"
+#include "tool/calls/segment.h"
 #include "tool/heap/block_table.h"
 
 typedef struct {
@@ -72,7 +73,7 @@ static UInt *origin_bucket(OriginKey key)
     return bucket_in(&origin_buckets, word_of(key));
 }
 
-void origin_reindex(void)
+static void reindex(void)
 {
     VECTOR_REACH(&origins, Origin, 0);
     reset_buckets(&origin_buckets, origins.count);
@@ -101,7 +102,7 @@ __attribute__((noinline)) static UInt add_origin(OriginKey key, Bool is_counted)
 UInt origin_hold(OriginKey key, Bool is_counted)
 {
     if (UNLIKELY(origins.count >= origin_buckets.count))
-        origin_reindex();
+        reindex();
     for (UInt id = *origin_bucket(key); id; id = origin_numbered(id)->next) {
         Origin *const origin = origin_numbered(id);
         if (word_of(origin->key) == word_of(key) && origin->is_counted == is_counted) {
@@ -165,6 +166,7 @@ __attribute__((noinline)) static UInt find_tally(UInt origin, NodeRef freeing_no
             is_tally_for(tally_numbered(id), freeing_node, type_name, size_class))
             return id;
     const UInt id = tallies.count;
+    segment_charge(sizeof(Tally));
     *VECTOR_REACH(&tallies, Tally, id) =
         (Tally){.record = {.origin = origin, .freeing_node = freeing_node, .type_name = type_name},
                 .size_class = size_class};
@@ -190,7 +192,7 @@ UInt origin_last_tally(UInt id)
 
 /* ---- Segments ---- */
 
-void origin_record_all(void)
+static void record_all(void)
 {
     for (UInt id = 1; id < origins.count; id++) {
         const OriginKey key = origin_key(id);
@@ -206,7 +208,8 @@ void origin_record_all(void)
     }
 }
 
-void origin_drop_finished(void)
+/* Drops all tallies, and the origins that nothing holds. */
+static void drop_finished(void)
 {
     tallies.count = tally_buckets.count = 0;
     for (UInt id = 1; id < origins.count; id++) {
@@ -217,13 +220,13 @@ void origin_drop_finished(void)
     }
 }
 
-void origin_visit_nodes(NodeVisitor *visit)
+static void visit_nodes(NodeVisitor *visit)
 {
     for (UInt id = 1; id < origins.count; id++)
         visit(&origin_numbered(id)->key.node);
 }
 
-SizeT origin_memory(void)
+void origin_init(void)
 {
-    return tallies.count * sizeof(Tally);
+    segment_add_user(&(NodeUser){NULL, record_all, drop_finished, visit_nodes, reindex});
 }

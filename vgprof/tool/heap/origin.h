@@ -31,16 +31,6 @@ RecordTally *origin_tally(UInt id, const Node *freeing_node, UInt type_name, Siz
 /* The number, in its segment, of the tally that origin_tally has just returned for this origin. */
 UInt origin_last_tally(UInt id);
 
-/* Writes the origins and tallies for the segment that tree_record has begun. */
-void origin_record_all(void);
-
-/* Drops all tallies, and the origins that nothing holds. Then the tree may be compacted, and after
- * that origin_reindex must be called. */
-void origin_drop_finished(void);
-void origin_visit_nodes(NodeVisitor *visit);
-void origin_reindex(void);
-
-/* The memory that the tallies take. */
-SizeT origin_memory(void);
+void origin_init(void);
 
 #endif

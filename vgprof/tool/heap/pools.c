@@ -8,10 +8,10 @@
 #include <pub_tool_vki.h>
 #include <vgprof.h>
 
+#include "tool/base/feature.h"
 #include "tool/base/recorder.h"
+#include "tool/calls/request.h"
 #include "tool/calls/thread.h"
-#include "tool/control/request.h"
-#include "tool/control/trace.h"
 #include "tool/heap/heap.h"
 #include "tool/heap/type_name.h"
 
@@ -68,13 +68,13 @@ static NestedBlock *find_block(UWord pool, Addr address)
     return found ? nested_in_group(&found->blocks, address) : NULL;
 }
 
-void pools_unmap(Addr start, SizeT size)
+static void unmap(Addr start, SizeT size)
 {
     Addr next = start;
     for (NestedBlock *nested; (nested = nested_after(next)) && nested->start < start + size;) {
         next = nested_end(nested);
-        if (nested->heap == RECORD_HEAP_POOL && nested->start >= start && running_stack)
-            nested_close(nested, cpu.node);
+        if (nested->heap == RECORD_HEAP_POOL && nested->start >= start && stack_running())
+            nested_close(nested, tree_running());
     }
 }
 
@@ -88,13 +88,9 @@ static const Node *enter_request(Bool allocates)
     if (!functions[allocates])
         functions[allocates] = code_add_function(RECORD_ALLOCATOR, names[allocates]);
     has_requests = True;
-    Node *const requester = cpu.node;
     const Place place = code_locate(VG_(get_IP)(running_thread->id) - REQUEST_LENGTH);
-    tree_enter(site_intern(&place, REQUEST_LENGTH, False, SITE_DIRECT, 0), 0, functions[allocates]);
-    const Node *const node = cpu.node;
-    trace_enter_and_exit();
-    tree_move_to(requester);
-    return node;
+    return stack_enter_and_return(site_intern(&place, REQUEST_LENGTH, False, SITE_DIRECT, 0),
+                                  functions[allocates]);
 }
 
 /* The first thread's stack is mapped only as far as it has been used. */
@@ -119,7 +115,7 @@ static void add_block(UWord pool, OriginKey origin, Addr address, SizeT size)
 /* What an allocator that is being watched declares is its own block over again. */
 static Bool is_in_allocator(void)
 {
-    return running_stack->watches[WATCH_MALLOC].node != 0;
+    return stack_innermost_watch(&heap_call_watch) != NULL;
 }
 
 static UWord allocate(UWord pool, Addr address, SizeT size, UInt type_name)
@@ -269,13 +265,7 @@ static const Request requests[] = {
     {VG_USERREQ__MEMPOOL_EXISTS, serve_exists},
 };
 
-void pools_init(void)
-{
-    pools = VG_(HT_construct)("vgprof.pools");
-    request_register(requests, sizeof requests / sizeof *requests);
-}
-
-void pools_record(void)
+static void record(void)
 {
     if (has_requests) /* the functions of the D binding */
         recorder_add_text_chunk(RECORD_ALLOC_FN, "*vgprof.vgprofPool*");
@@ -284,4 +274,12 @@ void pools_record(void)
                                 "Some pool blocks were left out: they were declared in memory that "
                                 "is not mapped, or across the end of a heap block.");
     has_wild_requests = False;
+}
+
+void pools_init(void)
+{
+    static const Feature feature = {.record = record, .unmap = unmap};
+    feature_register(&feature);
+    pools = VG_(HT_construct)("vgprof.pools");
+    request_register(requests, sizeof requests / sizeof *requests);
 }

@@ -16,10 +16,4 @@ void pool_destroy(UWord pool, const Node *node);
 /* Ends a pool, and gives its blocks to another. */
 void pool_merge(UWord pool, UWord heir);
 
-/* The program has unmapped this range, and with it any declared blocks. */
-void pools_unmap(Addr start, SizeT size);
-
-/* Adds to a dump what the symbolizer and the reader must know. */
-void pools_record(void);
-
 #endif

@@ -3,11 +3,15 @@
 #include "tool/base/vector.h"
 #include "tool/core/memory.h"
 
+/* In a granule's owner: the rest is the index of the first of its bytes' owners. */
+#define SHADOW_SHARED 0x80000000
+
 enum {
+    SHADOW_SPAN_BITS = 22,
     SPAN_SIZE = 1 << SHADOW_SPAN_BITS,
     SPAN_COUNT = 1 << (SHADOW_ADDRESS_BITS - SHADOW_SPAN_BITS),
-    PAGE_SIZE = 1 << SHADOW_PAGE_BITS,
-    GRANULE_SIZE = 1 << SHADOW_GRANULE_BITS,
+    PAGE_SIZE = 4096,
+    GRANULE_SIZE = 8,
     WORD_BITS = 64,
 };
 
@@ -17,14 +21,8 @@ typedef struct {
     UInt pages[SPAN_SIZE / PAGE_SIZE];
 } Span;
 
-_Static_assert(offsetof(Span, granules) == SHADOW_GRANULES &&
-                   offsetof(Span, touched) == SHADOW_TOUCHED &&
-                   offsetof(Span, pages) == SHADOW_PAGES,
-               "see shadow.h");
-
-/* access_paths.S reads these two. */
-Span **shadow_spans;
-Vector shadow_byte_owners; /* UInt, a granule at a time */
+static Span **shadow_spans;
+static Vector shadow_byte_owners; /* UInt, a granule at a time */
 
 static UInt spare_granule; /* as its owner would read; its first byte's owner is the next */
 
@@ -174,4 +172,14 @@ SizeT shadow_touched(Addr start, Addr end, ShadowChange change)
         start += length;
     }
     return count;
+}
+
+void shadow_touch(Addr start, SizeT size)
+{
+    const UInt first = start % WORD_BITS;
+    if (UNLIKELY(size >= WORD_BITS - first))
+        shadow_touched(start, start + size, SHADOW_SET);
+    else
+        (*span_slot(start))->touched[start % SPAN_SIZE / WORD_BITS] |= ((1ULL << size) - 1)
+                                                                       << first;
 }

@@ -1,59 +1,68 @@
 /* With chasing off, a block is straight code that ends at its first call, jump or return. It gets
  *
- *     the hook, if a watched function begins here
+ *     the triggers and the hook, if a watched function begins here
  *     for each stretch:   clock += its length; its counter += 1; its instructions
  *     the transfer, if control may leave the function
  *
- * and nearly always has one stretch. */
+ * and nearly always has one stretch. Nothing here changes or drops a statement of the program's,
+ * and nothing that it adds to them depends on a byte outside the block, other than for counts. */
 #include "tool/instrument/instrument.h"
 
 #include <pub_tool_libcbase.h>
 #include <pub_tool_options.h>
 
+#include "tool/base/options.h"
+#include "tool/calls/clock.h"
 #include "tool/calls/flow.h"
-#include "tool/calls/share.h"
-#include "tool/calls/stretch.h"
-#include "tool/calls/tree.h"
 #include "tool/control/trigger.h"
-#include "tool/core/core.h"
 #include "tool/heap/access.h"
-#include "tool/instrument/access_ir.h"
-#include "tool/instrument/fast_path.h"
-#include "tool/instrument/ir.h"
-#include "tool/instrument/narrow_writes.h"
-
-/* What a temporary's value was computed from. */
-typedef enum { FROM_ELSEWHERE, FROM_SP, FROM_FP } Provenance;
+#include "tool/instrument/accesses.h"
+#include "tool/instrument/counters.h"
+#include "tool/instrument/provenance.h"
+#include "tool/instrument/transfers.h"
 
 typedef struct {
     const IRSB *in;
-    IRSB *out;
+    Bool has_exact_registers;
     Place place;       /* of the instruction being copied */
     UInt length;       /* of the same */
     UInt stretch_left; /* instructions of the stretch that are still to be copied */
-    UInt stretch;
-    Bool has_named_stretch;
-    Bool has_accessed;  /* memory, in this instruction */
-    UChar *provenances; /* by temporary */
+    Bool counts_accesses;
+    /* These are for the instruction being copied. */
+    Bool has_accessed;
+    Bool has_branched;
+    Bool has_done_element;
+    CountedRepetition repeated; /* its stretch is NULL for an ordinary instruction */
 } Builder;
+
+static Bool are_blocks_unoptimised;
 
 void instrument_init(void)
 {
-    VG_(clo_vex_control).iropt_unroll_thresh = 0;
-    VG_(clo_vex_control).guest_chase = False;
-    VG_(clo_vex_control).iropt_level = VG_MAX(VG_(clo_vex_control).iropt_level, 1);
-    fast_path_init();
+    VexControl *const control = &VG_(clo_vex_control);
+    control->iropt_unroll_thresh = 0;
+    control->guest_chase = False;
+    /* Blocks end elsewhere than under other tools, so other writes would be dropped as dead. */
+    control->iropt_register_updates_default =
+        VG_MAX(control->iropt_register_updates_default, VexRegUpdAllregsAtMemAccess);
+    if (VG_(clo_px_file_backed) != VexRegUpd_INVALID)
+        VG_(clo_px_file_backed) = control->iropt_register_updates_default;
 }
 
-static Bool is_constant(const IRExpr *expression)
+void instrument_expect_unoptimised(Bool is_expected)
 {
-    return expression->tag == Iex_Const;
+    are_blocks_unoptimised = is_expected;
 }
 
 static Bool covers(const Place *place, Addr address)
 {
     return place->object ? address - place->start < place->end - place->start
                          : !code_locate(address).object;
+}
+
+static Addr next_address(const Builder *builder)
+{
+    return builder->place.address + builder->length;
 }
 
 /* ---- Stretches ---- */
@@ -64,8 +73,42 @@ static Bool may_leave(const IRStmt *statement)
     return statement->tag == Ist_Exit && statement->Ist.Exit.jk != Ijk_SigSEGV;
 }
 
+/* A mark of no length stands for what VEX cannot decode. */
+static Bool is_instruction(const IRStmt *statement)
+{
+    return statement->tag == Ist_IMark && statement->Ist.IMark.len;
+}
+
+static Repetition repetition_at(const IRStmt *mark)
+{
+    return arch_repetition_at(mark->Ist.IMark.addr, mark->Ist.IMark.len);
+}
+
+/* Before it is optimised, a block puts its target in the program counter and reads it back. */
+static const IRConst *direct_target(const IRSB *in)
+{
+    if (in->next->tag == Iex_Const)
+        return in->next->Iex.Const.con;
+    for (Int i = in->stmts_used - 1; i >= 0 && in->stmts[i]->tag != Ist_IMark; i--)
+        if (in->stmts[i]->tag == Ist_Put && in->stmts[i]->Ist.Put.offset == ARCH_IP) {
+            const IRExpr *const target = in->stmts[i]->Ist.Put.data;
+            return target->tag == Iex_Const ? target->Iex.Const.con : NULL;
+        }
+    return NULL;
+}
+
+/* The instructions of a PLT entry are shown at the line that calls it. */
+static UInt stub_instructions_after(const IRSB *in)
+{
+    const IRConst *const target = direct_target(in);
+    if (!target || (in->jumpkind != Ijk_Call && in->jumpkind != Ijk_Boring))
+        return 0;
+    const Place place = code_locate(target->Ico.U64);
+    return place_is_stub(&place) ? arch_plt_entry_instructions(place.address) : 0;
+}
+
 /* Measures the stretch that begins at the mark `first`. */
-static StretchShape measure_stretch(Builder *builder, Int first)
+static StretchShape measure_stretch(const Builder *builder, Int first)
 {
     const IRSB *const in = builder->in;
     const Place *const place = &builder->place;
@@ -75,55 +118,32 @@ static StretchShape measure_stretch(Builder *builder, Int first)
     for (Int i = first; i < in->stmts_used; i++) {
         const IRStmt *const statement = in->stmts[i];
         has_exit |= may_leave(statement);
-        /* A mark of no length stands for what VEX cannot decode. */
-        if (statement->tag != Ist_IMark || !statement->Ist.IMark.len)
+        if (!is_instruction(statement))
             continue;
         if (has_exit || shape.instructions == RECORD_STRETCH_LIMIT ||
-            (place->object && !covers(place, end)))
+            (place->object && !covers(place, end)) || repetition_at(statement).element_size)
             return shape;
         shape.lengths[shape.instructions++] = statement->Ist.IMark.len;
         end += statement->Ist.IMark.len;
     }
+    if (!has_exit && object_has_dwarf(place->object))
+        shape.stub_instructions = stub_instructions_after(in);
     return shape;
 }
 
-static void count_stretch(Builder *builder, Int first)
+static void begin_stretch(Builder *builder, Int first)
 {
+    const Repetition repetition = repetition_at(builder->in->stmts[first]);
+    if (repetition.element_size) {
+        const Bool may_use_bulk = builder->has_exact_registers && !access_is_counted;
+        builder->repeated =
+            counters_begin_repetition(&builder->place, builder->length, repetition, may_use_bulk);
+        builder->stretch_left = 1;
+        return;
+    }
     const StretchShape shape = measure_stretch(builder, first);
-    const StretchHandle stretch = stretch_intern(&builder->place, &shape);
-    share_instrument(builder->out, stretch.id);
-    fast_path_add(builder->out,
-                  (Patch){stretch.counter ? FAST_COUNT_STRETCH : FAST_COUNT_CLOCK,
-                          {[HOLE_INSTRUCTIONS] = shape.instructions + shape.stub_instructions,
-                           [HOLE_COUNTER] = (UWord)stretch.counter - (UWord)&cpu},
-                          {builder->place.address, stretch.id}});
-    builder->stretch = stretch.id;
+    counters_add_stretch(&builder->place, &shape);
     builder->stretch_left = shape.instructions;
-    builder->has_named_stretch = False;
-}
-
-/* ---- Faults ---- */
-
-/* VEX sets the program counter for the sake of faults, which host_code.c serves with a table. */
-static void add_position(const Builder *builder, Addr address)
-{
-    fast_path_add(builder->out, (Patch){FAST_POSITION, .position = {address, builder->stretch}});
-}
-
-/* For a fault outside the translation, where that table cannot be found. */
-static void name_stretch(Builder *builder)
-{
-    if (!builder->has_named_stretch)
-        fast_path_add(builder->out,
-                      (Patch){FAST_NAME_STRETCH, .holes[HOLE_STRETCH] = builder->stretch});
-    builder->has_named_stretch = True;
-}
-
-static void prepare_for_helper(Builder *builder)
-{
-    name_stretch(builder);
-    addStmtToIRSB(builder->out,
-                  IRStmt_Put(AMD64_IP_OFFSET, mkIRExpr_HWord(builder->place.address)));
 }
 
 /* ---- Transfers ---- */
@@ -131,6 +151,13 @@ static void prepare_for_helper(Builder *builder)
 static const Site *site_here(const Builder *builder, Bool is_jump, SiteKind kind, Addr target)
 {
     return site_intern(&builder->place, builder->length, is_jump, kind, target);
+}
+
+static const Site *direct_site(const Builder *builder, Bool is_jump, const Place *target)
+{
+    const Bool is_thunk = (!is_jump || place_is_stub(target)) && arch_is_thunk(target->address);
+    const SiteKind kind = is_thunk ? SITE_INDIRECT : place_is_stub(target) ? SITE_PLT : SITE_DIRECT;
+    return site_here(builder, is_jump, kind, target->address);
 }
 
 /* The site for a direct jump, or NULL if it is known to stay in its function. */
@@ -141,134 +168,97 @@ static const Site *jump_site(const Builder *builder, Addr address, Bool is_condi
         return NULL;
     const Place target = code_locate(address);
     if (place_is_stub(&target))
-        return place_is_stub(source) ? NULL : site_here(builder, True, SITE_STUB, address);
+        return place_is_stub(source) ? NULL : direct_site(builder, True, &target);
     code_adopt_cold_part(source, &target,
                          is_conditional || address != target.start ? JUMP_BRANCH : JUMP_PLAIN);
     const UInt function = code_known_function(source);
     if (function && function == code_known_function(&target))
         return NULL;
     /* Padding between functions is run through on the way to the next. */
-    if (place_is_gap(&target) && address == source->address + builder->length)
+    if (place_is_gap(&target) && address == next_address(builder))
         return NULL;
-    return site_here(builder, True, SITE_DIRECT, address);
+    return direct_site(builder, True, &target);
 }
 
-static void add_transfer(const Builder *builder, FastPath path, const Site *site)
+static void before_side_exit(Builder *builder, const IRStmt *exit)
 {
-    /* A jump through a pointer to the function's own start is a call. */
-    const Addr body = site->part_start + 1;
-    fast_path_add(builder->out,
-                  (Patch){path, .holes = {[HOLE_SITE] = site->id,
-                                          [HOLE_SLOT] = tree_slot_offset(site),
-                                          [HOLE_BODY_LOW] = (UInt)body,
-                                          [HOLE_BODY_HIGH] = body >> 32,
-                                          [HOLE_BODY_SIZE] = VG_MAX(site->part_size, 1) - 1}});
-}
-
-static void add_side_exit(Builder *builder, IRStmt *exit)
-{
-    const Site *const site = exit->Ist.Exit.jk == Ijk_Boring
-                                 ? jump_site(builder, exit->Ist.Exit.dst->Ico.U64, True)
-                                 : NULL;
+    const Addr target = exit->Ist.Exit.dst->Ico.U64;
+    if (builder->repeated.stretch && target == next_address(builder))
+        counters_end_repetition(&builder->repeated, exit->Ist.Exit.guard,
+                                builder->has_done_element);
+    const Site *const site =
+        exit->Ist.Exit.jk == Ijk_Boring ? jump_site(builder, target, True) : NULL;
     if (site)
-        IR_CALL(builder->out, flow_jump, mkIRExprVec_2(IRExpr_GSPTR(), mkIRExpr_HWord(site->id)))
-            ->guard = exit->Ist.Exit.guard;
-    if (!may_leave(exit))
-        name_stretch(builder);
-    addStmtToIRSB(builder->out, exit);
+        transfers_branch(site, exit->Ist.Exit.guard);
+    builder->has_branched = True;
 }
 
 /* Retpolines and `call next` use the instruction for what it pushes. */
 static Bool is_real_call(const Builder *builder, const Place *target)
 {
-    const Addr next = builder->place.address + builder->length;
-    return (target->address != next || place_is_entry(target)) &&
-           !amd64_is_speculation_trap(next) &&
+    const Addr next = next_address(builder);
+    return (target->address != next || place_is_entry(target)) && !arch_is_speculation_trap(next) &&
            !(place_is_stub(&builder->place) && place_is_stub(target));
 }
 
-static void add_direct_ending(const Builder *builder, Bool is_call, Bool follows_branch)
+static void add_direct_ending(const Builder *builder, Bool is_call, Addr address)
 {
-    const Addr address = builder->in->next->Iex.Const.con->Ico.U64;
+    if (builder->repeated.stretch && address == next_address(builder))
+        counters_end_repetition(&builder->repeated, NULL, builder->has_done_element);
+    const Site *site = NULL;
     if (is_call) {
         const Place target = code_locate(address);
-        if (is_real_call(builder, &target)) {
-            const Bool is_stub = place_is_stub(&target) || amd64_is_retpoline(address);
-            add_transfer(builder, is_stub ? FAST_SLOW_CALL : FAST_DIRECT_CALL,
-                         site_here(builder, False, is_stub ? SITE_STUB : SITE_DIRECT, address));
-            return;
-        }
+        site = is_real_call(builder, &target) ? direct_site(builder, False, &target) : NULL;
     }
-    const Site *const site = jump_site(builder, address, follows_branch);
-    if (site)
-        add_transfer(builder, site->kind == SITE_STUB ? FAST_SLOW_JUMP : FAST_DIRECT_JUMP, site);
+    site = site ? site : jump_site(builder, address, builder->has_branched);
+    if (site && site_leads_to_stub(site))
+        transfers_enter_stub(site);
+    else if (site)
+        transfers_enter(site, ir_word(address));
 }
 
-static void add_ending(Builder *builder, Bool follows_branch)
+static void add_indirect_ending(const Builder *builder, Bool is_call, IRExpr *target)
 {
-    IRSB *const out = builder->out;
-    const IRJumpKind kind = out->jumpkind;
-    const Bool is_call = kind == Ijk_Call || kind == Ijk_NoRedir;
-    if (!is_call && kind != Ijk_Boring && kind != Ijk_Ret)
-        return;
-    if (is_constant(out->next) && kind != Ijk_Ret) {
-        add_direct_ending(builder, is_call, follows_branch);
-        return;
-    }
-    addStmtToIRSB(out, IRStmt_Put(AMD64_IP_OFFSET, out->next));
-    const Bool may_dispatch = kind != Ijk_NoRedir && host_code_may_chain();
-    if (kind == Ijk_Ret)
-        fast_path_add(out, (Patch){.path = may_dispatch ? FAST_RETURN : FAST_SLOW_RETURN});
+    const Site *const site = site_here(builder, !is_call, SITE_INDIRECT, 0);
+    if (!is_call && place_is_stub(&builder->place))
+        transfers_leave_stub(site, target);
+    else if (!is_call && site->part_size && !site_departs_often(site))
+        transfers_switch(site, target, builder->place.address);
     else
-        add_transfer(builder, is_call ? FAST_INDIRECT_CALL : FAST_INDIRECT_JUMP,
-                     site_here(builder, !is_call, SITE_INDIRECT, 0));
-    if (may_dispatch && kind != Ijk_Ret)
-        fast_path_add(out, (Patch){.path = FAST_DISPATCH});
-    out->next = ir_register(out, AMD64_IP_OFFSET);
+        transfers_enter(site, target);
 }
 
-/* ---- Stack switches ---- */
-
-static Provenance provenance_of(const Builder *builder, const IRExpr *value)
+static void add_ending(const Builder *builder)
 {
-    switch (value->tag) {
-    case Iex_RdTmp:
-        return builder->provenances[value->Iex.RdTmp.tmp];
-    case Iex_Get:
-        return value->Iex.Get.offset == AMD64_SP_OFFSET   ? FROM_SP
-               : value->Iex.Get.offset == AMD64_FP_OFFSET ? FROM_FP
-                                                          : FROM_ELSEWHERE;
-    case Iex_Binop: {
-        const IRExpr *const left = value->Iex.Binop.arg1;
-        const IRExpr *const right = value->Iex.Binop.arg2;
-        const Provenance base = is_constant(left) ? 0 : builder->provenances[left->Iex.RdTmp.tmp];
-        return base == FROM_SP || is_constant(right) ? base : FROM_ELSEWHERE;
-    }
-    default:
-        return FROM_ELSEWHERE;
-    }
-}
-
-static void add_stack_pointer_write(const Builder *builder, IRExpr *value)
-{
-    if (provenance_of(builder, value) != FROM_ELSEWHERE ||
-        typeOfIRExpr(builder->out->tyenv, value) != Ity_I64)
+    const IRSB *const in = builder->in;
+    const Bool is_call = in->jumpkind == Ijk_Call || in->jumpkind == Ijk_NoRedir;
+    const IRConst *const target = provenance_constant(in->next);
+    if (in->jumpkind == Ijk_Ret && place_is_stub(&builder->place))
+        transfers_leave_stub(NULL, in->next);
+    else if (in->jumpkind == Ijk_Ret)
+        transfers_return(in->next);
+    else if (!is_call && in->jumpkind != Ijk_Boring)
         return;
-    IRExpr *const old = ir_register(builder->out, AMD64_SP_OFFSET);
-    IR_CALL(builder->out, flow_load_stack_pointer, mkIRExprVec_2(old, value));
-    if (!is_constant(value))
-        builder->provenances[value->Iex.RdTmp.tmp] = FROM_SP;
+    else if (target)
+        add_direct_ending(builder, is_call, target->Ico.U64);
+    else
+        add_indirect_ending(builder, is_call, in->next);
 }
 
 /* ---- The block ---- */
 
-static void count_access(Builder *builder, const IRStmt *statement)
+static void add_triggers_and_hook(const Place *place, Addr address)
 {
-    const IRExpr *const address = access_address_of(statement);
-    if (address && !access_is_exempt(&builder->place))
-        access_instrument(builder->out, statement, provenance_of(builder, address) == FROM_SP,
-                          !builder->has_accessed);
-    builder->has_accessed |= address != NULL;
+    if (options.dump_every)
+        IR_CALL(
+            ir_binary(Iop_CmpLE64U, ir_read(&trigger_next_dump), ir_read(&instruction_clock.now)),
+            trigger_dump_on_time, NULL);
+    const UInt triggering = trigger_function_at(place);
+    if (triggering)
+        IR_CALL(NULL, trigger_enter, ir_word(triggering));
+    const Hook *const hook = place->part && address == place->start ? place->part->hook : NULL;
+    if (hook && hook->on_entry)
+        IR_CALL(NULL, hook->on_entry, ir_pointer(hook), IRExpr_GSPTR());
 }
 
 static void add_fall_through(Builder *builder, Addr address)
@@ -276,31 +266,42 @@ static void add_fall_through(Builder *builder, Addr address)
     const Place target = code_locate(address);
     const Site *const site = place_is_gap(&target) ? NULL : jump_site(builder, address, True);
     if (site && site->kind == SITE_DIRECT)
-        IR_CALL(builder->out, flow_fall_through, mkIRExprVec_1(mkIRExpr_HWord(site->id)));
+        IR_CALL(NULL, flow_fall_through, ir_pointer(site));
     builder->place = target;
 }
 
-static void add_mark(Builder *builder, Int index)
+static void begin_instruction(Builder *builder, Int index)
 {
     const IRStmt *const mark = builder->in->stmts[index];
     const Addr address = mark->Ist.IMark.addr;
-    if (!mark->Ist.IMark.len)
-        return;
     if (!builder->stretch_left && address != builder->place.address &&
         !covers(&builder->place, address))
         add_fall_through(builder, address);
-    if (!builder->length)
-        trigger_instrument(builder->out, &builder->place);
-    const Part *const part = builder->place.part;
-    if (!builder->length && part && part->hook && address == builder->place.start)
-        IR_CALL(builder->out, part->hook->on_entry,
-                mkIRExprVec_2(mkIRExpr_HWord((HWord)part->hook), IRExpr_GSPTR()));
+    if (!builder->length) {
+        add_triggers_and_hook(&builder->place, address);
+        if (access_is_counted)
+            accesses_begin_block(builder->in);
+    }
     builder->place.address = address;
     builder->length = mark->Ist.IMark.len;
-    builder->has_accessed = False;
-    if (!builder->stretch_left)
-        count_stretch(builder, index);
+    builder->has_accessed = builder->has_branched = builder->has_done_element = False;
+    builder->repeated.stretch = NULL;
+    if (!builder->stretch_left) {
+        const Part *const part = builder->place.part;
+        builder->counts_accesses = access_is_counted && !(part && access_is_exempt(part->symbol));
+        begin_stretch(builder, index);
+    }
     builder->stretch_left--;
+}
+
+static void before_put(Builder *builder, Int offset, IRExpr *value)
+{
+    if (offset == ARCH_SP && provenance_of(value) == FROM_ELSEWHERE && ir_type_of(value) == Ity_I64)
+        IR_CALL(NULL, flow_load_stack_pointer, ir_register(ARCH_SP), value);
+    if (builder->repeated.stretch && offset == builder->repeated.repetition.counter) {
+        counters_add_element(&builder->repeated, value);
+        builder->has_done_element = True;
+    }
 }
 
 IRSB *instrument(VgCallbackClosure *closure, IRSB *in, const VexGuestLayout *layout,
@@ -308,59 +309,25 @@ IRSB *instrument(VgCallbackClosure *closure, IRSB *in, const VexGuestLayout *lay
                  IRType host_word)
 {
     (void)layout, (void)extents, (void)host, (void)guest_word, (void)host_word;
-    IRSB *const out = emptyIRSB();
-    *out = (IRSB){in->tyenv, out->stmts, out->stmts_size, 0, in->next, in->jumpkind, in->offsIP};
+    IRSB *const out = ir_begin(in);
     /* A function that Valgrind wraps is entered, and then falls through to its wrapper. */
     Builder builder = {.in = in,
-                       .out = out,
-                       .place = code_locate(closure->nraddr),
-                       .provenances = LibVEX_Alloc(in->tyenv->types_used + 1)};
-    VG_(memset)(builder.provenances, FROM_ELSEWHERE, in->tyenv->types_used);
-    Bool follows_branch = False;
-    const Bool has_debugger = core_has_debugger();
-    fast_path_begin_block();
+                       .has_exact_registers = are_blocks_unoptimised,
+                       .place = code_locate(closure->nraddr)};
+    provenance_begin(in);
     for (Int i = 0; i < in->stmts_used; i++) {
         IRStmt *const statement = in->stmts[i];
-        switch (statement->tag) {
-        case Ist_IMark:
-            /* The core puts its breakpoints and single steps at the marks. */
-            if (has_debugger)
-                addStmtToIRSB(out, statement);
-            add_mark(&builder, i);
-            follows_branch = False;
-            continue;
-        case Ist_NoOp:
-        case Ist_AbiHint:
-            continue;
-        case Ist_Exit:
-            add_side_exit(&builder, statement);
-            follows_branch = True;
-            continue;
-        case Ist_WrTmp:
-            builder.provenances[statement->Ist.WrTmp.tmp] =
-                provenance_of(&builder, statement->Ist.WrTmp.data);
-            break;
-        case Ist_Dirty:
-            prepare_for_helper(&builder);
-            break;
-        case Ist_Put:
-            if (statement->Ist.Put.offset == AMD64_IP_OFFSET &&
-                is_constant(statement->Ist.Put.data)) {
-                add_position(&builder, statement->Ist.Put.data->Iex.Const.con->Ico.U64);
-                continue;
-            }
-            if (statement->Ist.Put.offset == AMD64_SP_OFFSET)
-                add_stack_pointer_write(&builder, statement->Ist.Put.data);
-            statement->Ist.Put.data =
-                narrow_writes_widen(out, statement->Ist.Put.offset, statement->Ist.Put.data);
-            break;
-        default:
-            break;
-        }
-        addStmtToIRSB(out, statement);
-        if (access_is_counted)
-            count_access(&builder, statement);
+        if (statement->tag == Ist_Put)
+            before_put(&builder, statement->Ist.Put.offset, statement->Ist.Put.data);
+        else if (statement->tag == Ist_Exit)
+            before_side_exit(&builder, statement);
+        provenance_note(statement);
+        ir_add(statement);
+        if (is_instruction(statement))
+            begin_instruction(&builder, i);
+        else if (builder.counts_accesses)
+            builder.has_accessed |= accesses_add(statement, !builder.has_accessed);
     }
-    add_ending(&builder, follows_branch);
+    add_ending(&builder);
     return out;
 }

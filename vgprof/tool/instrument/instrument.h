@@ -8,6 +8,10 @@
 /* Sets how VEX forms blocks. Call it after the command line is read, which it overrides. */
 void instrument_init(void);
 
+/* Says whether the blocks to come are as the front end made them, so that every register is up to
+ * date at every instruction. */
+void instrument_expect_unoptimised(Bool is_expected);
+
 IRSB *instrument(VgCallbackClosure *closure, IRSB *in, const VexGuestLayout *layout,
                  const VexGuestExtents *extents, const VexArchInfo *host, IRType guest_word,
                  IRType host_word);

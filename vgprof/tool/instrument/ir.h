@@ -1,49 +1,51 @@
-/* Shorthand for building flat IR. */
-#ifndef VGPROF_TOOL_IR_H
-#define VGPROF_TOOL_IR_H
+/* Shorthand for building flat IR. Each function adds its statements to the block that ir_begin
+ * started, and those that return an expression return an atom. */
+#ifndef VGPROF_TOOL_INSTRUMENT_IR_H
+#define VGPROF_TOOL_INSTRUMENT_IR_H
 
 #include <pub_tool_basics.h>
 #include <pub_tool_tooliface.h>
 
-#include "tool/arch/amd64.h"
+/* An empty block with the temporaries and the ending of `original`. */
+IRSB *ir_begin(const IRSB *original);
 
-/* Computes a value here, and returns an atom for it. */
-static inline IRExpr *ir_assign(IRSB *block, IRType type, IRExpr *value)
-{
-    const IRTemp temporary = newIRTemp(block->tyenv, type);
-    addStmtToIRSB(block, IRStmt_WrTmp(temporary, value));
-    return IRExpr_RdTmp(temporary);
-}
+void ir_add(IRStmt *statement);
+IRType ir_type_of(const IRExpr *expression);
 
-static inline IRExpr *ir_compute(IRSB *block, IRExpr *value)
-{
-    return ir_assign(block, Ity_I64, value);
-}
+IRExpr *ir_word(UWord value);
+IRExpr *ir_pointer(const void *pointer);
+IRExpr *ir_int(UInt value);
 
-static inline IRExpr *ir_load(IRSB *block, IRType type, IRExpr *address)
-{
-    return ir_assign(block, type, IRExpr_Load(Iend_LE, type, address));
-}
+IRExpr *ir_unary(IROp operation, IRExpr *operand);
+IRExpr *ir_binary(IROp operation, IRExpr *left, IRExpr *right);
+IRExpr *ir_plus(IRExpr *word, Word constant);
+IRExpr *ir_shift(IROp operation, IRExpr *value, UInt bits);
+IRExpr *ir_choose(IRExpr *condition, IRExpr *if_true, IRExpr *if_false);
+IRExpr *ir_register(Int offset);
 
-static inline IRExpr *ir_register(IRSB *block, Int offset)
-{
-    return ir_compute(block, IRExpr_Get(offset, Ity_I64));
-}
+/* Memory of the collector's, at `base` plus `offset`. ir_load_int widens 32 bits to a word. */
+IRExpr *ir_load(IRExpr *base, Word offset);
+IRExpr *ir_load_int(IRExpr *base, Word offset);
+void ir_store(IRExpr *base, Word offset, IRExpr *value);
 
-/* Calls a function of the collector, and returns the call for a guard to be set. An argument may be
- * IRExpr_GSPTR(), for the registers; they are all up to date only at a block's start and exits. */
-#define IR_CALL(block, function, arguments) ir_call(block, #function, function, arguments)
+/* Adds or subtracts in place. */
+void ir_update(IROp operation, IRExpr *base, Word offset, IRExpr *amount);
 
-static inline IRDirty *ir_call(IRSB *block, const HChar *name, void *function, IRExpr **arguments)
-{
-    IRDirty *const call = unsafeIRDirty_0_N(0, name, function, arguments);
-    for (IRExpr **argument = arguments; *argument; argument++)
-        if ((*argument)->tag == Iex_GSPTR) {
-            call->nFxState = 1;
-            call->fxState[0] = (typeof(call->fxState[0])){Ifx_Read, 0, sizeof(Registers), 0, 0};
-        }
-    addStmtToIRSB(block, IRStmt_Dirty(call));
-    return call;
-}
+/* A word of the collector's, by its address. */
+IRExpr *ir_read(const void *variable);
+void ir_write(void *variable, IRExpr *value);
+
+/* `amount` while counting is on, and otherwise 0. */
+IRExpr *ir_if_counting(IRExpr *amount);
+
+/* Calls a function of the collector if `guard` is NULL or true. An argument may be IRExpr_GSPTR(),
+ * for the registers; they are all up to date only at a block's start and end. */
+#define IR_CALL(guard, function, ...)                                                              \
+    ir_call(guard, #function, function, (IRExpr *[8]){__VA_ARGS__})
+
+IRDirty *ir_call(IRExpr *guard, const HChar *name, void *function, IRExpr **arguments);
+
+/* The word that a call just added returns, or `otherwise` if its guard was false. */
+IRExpr *ir_result(IRDirty *call, IRExpr *otherwise);
 
 #endif

@@ -1,10 +1,6 @@
-collector_sources += vgprof/tool/instrument/access_ir.c vgprof/tool/instrument/access_ir.h
-collector_sources += vgprof/tool/instrument/access_paths.S
-collector_sources += vgprof/tool/instrument/fast_path.c vgprof/tool/instrument/fast_path.h
-collector_sources += vgprof/tool/instrument/host_code.c vgprof/tool/instrument/host_code.h
+collector_sources += vgprof/tool/instrument/accesses.c vgprof/tool/instrument/accesses.h
+collector_sources += vgprof/tool/instrument/counters.c vgprof/tool/instrument/counters.h
 collector_sources += vgprof/tool/instrument/instrument.c vgprof/tool/instrument/instrument.h
-collector_sources += vgprof/tool/instrument/ir.h
-collector_sources += vgprof/tool/instrument/narrow_writes.c vgprof/tool/instrument/narrow_writes.h
-collector_sources += vgprof/tool/instrument/scripted_templates.S
-collector_sources += vgprof/tool/instrument/simplify.c vgprof/tool/instrument/simplify.h
-collector_sources += vgprof/tool/instrument/templates.S
+collector_sources += vgprof/tool/instrument/ir.c vgprof/tool/instrument/ir.h
+collector_sources += vgprof/tool/instrument/provenance.c vgprof/tool/instrument/provenance.h
+collector_sources += vgprof/tool/instrument/transfers.c vgprof/tool/instrument/transfers.h

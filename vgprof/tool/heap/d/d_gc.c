@@ -10,6 +10,9 @@
 #include "tool/heap/d/d_type_hint.h"
 #include "tool/heap/heap.h"
 
+static WatchKind collector_watch;
+static WatchKind pool_watch;
+
 /* What a watch notes at the entry of a call. */
 typedef struct {
     SizeT size;
@@ -40,15 +43,15 @@ static const Call *call_of(const Watch *watch)
 static Call *begin_call(const Hook *hook, const Registers *registers,
                         void (*on_exit)(const Watch *, const Registers *))
 {
-    Watch *const watch = stack_watch(WATCH_D_GC, registers, on_exit);
+    Watch *const watch = stack_watch_outermost(&collector_watch, arch_sp(registers), on_exit);
     if (!watch)
         return NULL;
     Call *const call = (Call *)watch->notes;
-    call->size = amd64_argument(registers, hook->size);
-    call->pointer = amd64_argument(registers, 1);
-    call->attributes = amd64_argument(registers, hook->size + 1);
+    call->size = arch_argument(registers, hook->size);
+    call->pointer = arch_argument(registers, 1);
+    call->attributes = arch_argument(registers, hook->size + 1);
     call->type_name =
-        d_type_hint_name(call->size, call->attributes, amd64_argument(registers, hook->size + 2));
+        d_type_hint_name(call->size, call->attributes, arch_argument(registers, hook->size + 2));
     return call;
 }
 
@@ -74,7 +77,7 @@ static void add_new_block(const Watch *watch, Addr address)
 static void leave_allocate(const Watch *watch, const Registers *registers)
 {
     const Call *const call = call_of(watch);
-    const Addr address = registers ? amd64_result(registers) : 0;
+    const Addr address = registers ? arch_result(registers) : 0;
     add_new_block(watch, address && has_pools
                              ? d_array_new_block(address, call->size, call->attributes)
                              : address);
@@ -115,7 +118,7 @@ static void replace_block(const Watch *watch, HeapBlock old, Addr address, SizeT
 static void leave_reallocate(const Watch *watch, const Registers *registers)
 {
     const Call *const call = call_of(watch);
-    const Addr address = registers ? amd64_result(registers) : 0;
+    const Addr address = registers ? arch_result(registers) : 0;
     if (!call->old.birth)
         add_new_block(watch, address);
     else if (address || (registers && !call->size))
@@ -134,7 +137,7 @@ static void enter_reallocate(const Hook *hook, const Registers *registers)
 /* The result is the block's new size, or 0. The watch's first two notes may be the block. */
 static void leave_extend(const Watch *watch, const Registers *registers)
 {
-    const SizeT size = registers ? amd64_result(registers) : 0;
+    const SizeT size = registers ? arch_result(registers) : 0;
     for (UInt i = 0; size && i < 2; i++) {
         const Addr address = d_array_extended_block(watch->notes[i]);
         if (address) {
@@ -147,10 +150,10 @@ static void leave_extend(const Watch *watch, const Registers *registers)
 
 static void watch_extension(const Registers *registers, UInt argument, UInt other_argument)
 {
-    Watch *const watch = stack_watch(WATCH_D_GC, registers, leave_extend);
+    Watch *const watch = stack_watch_outermost(&collector_watch, arch_sp(registers), leave_extend);
     if (watch) {
-        watch->notes[0] = amd64_argument(registers, argument);
-        watch->notes[1] = amd64_argument(registers, other_argument);
+        watch->notes[0] = arch_argument(registers, argument);
+        watch->notes[1] = arch_argument(registers, other_argument);
     }
 }
 
@@ -172,8 +175,8 @@ static void enter_extend_method(const Hook *hook, const Registers *registers)
 /* Returns the outermost of the collector's calls, which may be the one being entered. */
 static const Node *enter_outermost(const Registers *registers)
 {
-    stack_watch(WATCH_D_GC, registers, stack_ignore_exit);
-    return node_at(running_stack->watches[WATCH_D_GC].node);
+    stack_watch_outermost(&collector_watch, arch_sp(registers), NULL);
+    return node_at(stack_innermost_watch(&collector_watch)->node);
 }
 
 static void enter_collect(const Hook *hook, const Registers *registers)
@@ -185,14 +188,14 @@ static void enter_collect(const Hook *hook, const Registers *registers)
 /* The runtime ignores this call from a finalizer. */
 static void enter_free(const Hook *hook, const Registers *registers)
 {
-    if (!running_stack->watches[WATCH_D_GC].node)
-        heap_free(RECORD_HEAP_GC, amd64_argument(registers, hook->pointer), cpu.node);
+    if (!stack_innermost_watch(&collector_watch))
+        heap_free(RECORD_HEAP_GC, arch_argument(registers, hook->pointer), tree_running());
 }
 
 /* GC.runFinalizers frees each block that it finalizes. In a sweep the block has gone already. */
 static void enter_finalize(const Hook *hook, const Registers *registers)
 {
-    const Addr address = amd64_argument(registers, hook->pointer);
+    const Addr address = arch_argument(registers, hook->pointer);
     const Node *const node = enter_outermost(registers);
     if (!heap_free(RECORD_HEAP_GC, address, node))
         heap_free(RECORD_HEAP_GC, d_array_block_around(address), node);
@@ -203,13 +206,13 @@ static void enter_sweep(const Hook *hook, const Registers *registers)
     (void)hook;
     const Node *const node = enter_outermost(registers);
     if (!(hook_shown_flags() & RECORD_GC_DEATHS_UNKNOWN) &&
-        !d_pools_sweep(amd64_argument(registers, 1), node))
+        !d_pools_sweep(arch_argument(registers, 1), node))
         lose_track();
 }
 
 static void leave_new_pool(const Watch *watch, const Registers *registers)
 {
-    const Addr pool = registers ? amd64_result(registers) : 0;
+    const Addr pool = registers ? arch_result(registers) : 0;
     if (pool && d_pools_add(watch->notes[0], pool, node_at(watch->node)))
         has_pools = True;
     else if (pool)
@@ -219,9 +222,9 @@ static void leave_new_pool(const Watch *watch, const Registers *registers)
 static void enter_new_pool(const Hook *hook, const Registers *registers)
 {
     (void)hook;
-    Watch *const watch = stack_watch(WATCH_D_POOL, registers, leave_new_pool);
+    Watch *const watch = stack_watch_outermost(&pool_watch, arch_sp(registers), leave_new_pool);
     if (watch)
-        watch->notes[0] = amd64_argument(registers, 1);
+        watch->notes[0] = arch_argument(registers, 1);
 }
 
 /* ---- The table ---- */
@@ -253,6 +256,8 @@ static const Hook hooks[] = {
 
 void d_gc_init(void)
 {
+    access_exempt("_D4core8internal2gc4impl*");
+    access_exempt("_D2gc4impl*");
     hook_register(hooks, sizeof hooks / sizeof *hooks);
     d_type_hint_init();
 }

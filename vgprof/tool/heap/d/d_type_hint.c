@@ -10,6 +10,8 @@
 #include "tool/heap/heap.h"
 #include "tool/heap/type_name.h"
 
+static WatchKind hint_watch;
+
 typedef enum {
     HINT_ITEM,           /* the argument is the block's TypeInfo */
     HINT_MAP,            /* the argument is an associative array's TypeInfo */
@@ -48,7 +50,7 @@ static Bool passes_on(const HChar *symbol)
 /* A key's toHash or postblit may allocate for itself. */
 static Bool is_asked_by(NodeRef watched)
 {
-    for (NodeRef ref = cpu.node->parent; ref != watched; ref = node_at(ref)->parent) {
+    for (NodeRef ref = tree_running()->parent; ref != watched; ref = node_at(ref)->parent) {
         const Node *const node = node_at(ref);
         if (node->kind != RECORD_CALL)
             return False;
@@ -102,8 +104,8 @@ static UInt follow_hint(Hint *hint, SizeT size, UInt attributes, Addr info)
 
 UInt d_type_hint_name(SizeT size, UInt attributes, Addr info)
 {
-    Watch *const watch = &running_stack->watches[WATCH_D_CLUE];
-    if (watch->node && is_asked_by(watch->node))
+    Watch *const watch = stack_innermost_watch(&hint_watch);
+    if (watch && is_asked_by(watch->node))
         return follow_hint((Hint *)watch->notes, size, attributes, info);
     if (!info)
         return 0;
@@ -114,9 +116,9 @@ UInt d_type_hint_name(SizeT size, UInt attributes, Addr info)
 
 static void enter(const Hook *hook, const Registers *registers)
 {
-    Watch *const watch = stack_watch(WATCH_D_CLUE, registers, stack_ignore_exit);
+    Watch *const watch = stack_watch_outermost(&hint_watch, arch_sp(registers), NULL);
     if (watch)
-        *(Hint *)watch->notes = (Hint){amd64_argument(registers, hook->pointer), hook->count, 0};
+        *(Hint *)watch->notes = (Hint){arch_argument(registers, hook->pointer), hook->count, 0};
 }
 
 #define HINT(name, kind, argument)                                                                 \

@@ -1,4 +1,4 @@
-#include "tool/arch/amd64.h"
+#include "tool/arch/arch.h"
 
 #include <pub_tool_aspacemgr.h>
 #include <pub_tool_libcbase.h>
@@ -23,24 +23,20 @@ static Bool skip(Addr *address, const HChar *bytes)
     return True;
 }
 
-Bool amd64_is_speculation_trap(Addr address)
+Bool arch_is_speculation_trap(Addr address)
 {
     return skip(&address, PAUSE_LFENCE);
 }
 
-Bool amd64_is_retpoline(Addr address)
+Bool arch_is_thunk(Addr address)
 {
     skip(&address, ENDBR64);
-    return skip(&address, CALL_RELATIVE) && amd64_is_speculation_trap(address + DISPLACEMENT_SIZE);
+    return skip(&address, CALL_RELATIVE) && arch_is_speculation_trap(address + DISPLACEMENT_SIZE);
 }
 
-PltEntry amd64_plt_entry(Addr address)
+UInt arch_plt_entry_instructions(Addr address)
 {
     const UInt instructions = 1 + skip(&address, ENDBR64);
     skip(&address, BND_PREFIX);
-    if (!skip(&address, JUMP_THROUGH_RELATIVE_POINTER))
-        return (PltEntry){0};
-    Int displacement = 0;
-    VG_(memcpy)(&displacement, (const void *)address, DISPLACEMENT_SIZE);
-    return (PltEntry){address + DISPLACEMENT_SIZE + displacement, instructions};
+    return skip(&address, JUMP_THROUGH_RELATIVE_POINTER) ? instructions : 0;
 }

@@ -1,9 +1,9 @@
-#include "tool/control/request.h"
+#include "tool/calls/request.h"
 
 #include <pub_tool_libcbase.h>
 
 #include "tool/base/vector.h"
-#include "tool/control/segment.h"
+#include "tool/calls/segment.h"
 #include "tool/core/memory.h"
 
 static Vector known; /* Request */

@@ -7,7 +7,7 @@
 typedef struct {
     UWord code;
     /* `words[1]` to `words[5]` are the arguments, and may be anything. The requesting thread is the
-     * running one, and cpu.node is its context. Returns the answer. */
+     * running one, and tree_running() is its context. Returns the answer. */
     UWord (*serve)(const UWord *words);
 } Request;
 

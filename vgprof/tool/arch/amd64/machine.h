@@ -1,0 +1,33 @@
+/* The registers and the calling convention of amd64. See arch.h. */
+#ifndef VGPROF_TOOL_ARCH_AMD64_MACHINE_H
+#define VGPROF_TOOL_ARCH_AMD64_MACHINE_H
+
+#include <pub_tool_basics.h>
+
+#include <libvex_guest_amd64.h>
+
+typedef VexGuestAMD64State Registers;
+
+enum {
+    ARCH_SP = offsetof(Registers, guest_RSP),
+    ARCH_FP = offsetof(Registers, guest_RBP),
+    ARCH_IP = offsetof(Registers, guest_RIP),
+    ARCH_CALL_PUSHES = 8,
+};
+
+static inline UWord arch_argument(const Registers *registers, UInt number)
+{
+    static const UChar offsets[] = {
+        offsetof(Registers, guest_RDI), offsetof(Registers, guest_RSI),
+        offsetof(Registers, guest_RDX), offsetof(Registers, guest_RCX),
+        offsetof(Registers, guest_R8),  offsetof(Registers, guest_R9),
+    };
+    return *(const UWord *)((const UChar *)registers + offsets[number - 1]);
+}
+
+static inline UWord arch_result(const Registers *registers)
+{
+    return registers->guest_RAX;
+}
+
+#endif

@@ -1,0 +1,59 @@
+/* What the collector knows of the program's instruction set and calling convention.
+ *
+ * Each architecture has a folder with a machine.h, which defines
+ *
+ *     Registers                 VEX's type for them
+ *     ARCH_SP, ARCH_FP, ARCH_IP the offsets in it of the stack and frame pointers and the counter
+ *     ARCH_CALL_PUSHES          the bytes that a call takes from the stack pointer
+ *     arch_argument(r, n)       an integer argument at a function's entry, numbered from 1 to 6
+ *     arch_result(r)            an integer result just after a return
+ *
+ * and a code.c with the functions declared here. */
+#ifndef VGPROF_TOOL_ARCH_ARCH_H
+#define VGPROF_TOOL_ARCH_ARCH_H
+
+#include <pub_tool_basics.h>
+
+#if defined(VGA_amd64)
+#include "tool/arch/amd64/machine.h"
+#endif
+
+static inline UWord arch_register(const Registers *registers, Int offset)
+{
+    return *(const UWord *)((const UChar *)registers + offset);
+}
+
+static inline Addr arch_sp(const Registers *registers)
+{
+    return arch_register(registers, ARCH_SP);
+}
+
+static inline Addr arch_ip(const Registers *registers)
+{
+    return arch_register(registers, ARCH_IP);
+}
+
+/* The functions below read the program's code, and say no where there is none. */
+
+/* Whether a thunk begins here that only passes control on, as a retpoline does. */
+Bool arch_is_thunk(Addr address);
+
+/* Whether this is the loop that the call inside such a thunk pretends to return to. */
+Bool arch_is_speculation_trap(Addr address);
+
+/* The number of instructions in a PLT entry that only jumps through a pointer; else 0. */
+UInt arch_plt_entry_instructions(Addr address);
+
+/* An instruction that repeats itself for each element of a string. */
+typedef struct {
+    UInt element_size; /* 0 for any other instruction */
+    Int counter;       /* the offset of the register that counts down the elements */
+    /* Does many repetitions at once, or none, and leaves the rest to the instruction. NULL if the
+     * instruction must do them all. Returns how many it did. A fault in it finds the registers as
+     * they were at the call. */
+    UWord (*run_in_bulk)(Registers *registers, UWord element_size);
+} Repetition;
+
+Repetition arch_repetition_at(Addr address, UInt length);
+
+#endif

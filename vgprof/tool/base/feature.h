@@ -1,0 +1,33 @@
+/* How a part of the collector joins the events that concern them all. */
+#ifndef VGPROF_TOOL_BASE_FEATURE_H
+#define VGPROF_TOOL_BASE_FEATURE_H
+
+#include <pub_tool_basics.h>
+
+/* Any member may be NULL. A dump calls the first three, in this order. */
+typedef struct {
+    /* Brings up to date the counts that the last segment of the tree will hold. */
+    void (*prepare_dump)(void);
+    /* Adds its chunks to the raw record, after that segment. */
+    void (*record)(void);
+    /* Starts counting from zero. What is in progress stays so, and live blocks stay live. */
+    void (*zero)(void);
+    /* In a forked child, before `zero`. `id` is the one thread that the child has. */
+    void (*start_child)(ThreadId id);
+    /* The program has unmapped a range, or mapped something over it. */
+    void (*unmap)(Addr start, SizeT size);
+} Feature;
+
+/* The feature must outlive the run. Features are called in the order in which they registered. */
+void feature_register(const Feature *feature);
+
+/* NULL past the last. */
+const Feature *feature_numbered(UInt index);
+
+/* Calls one member of every feature that has it: FEATURES_CALL(unmap, start, size). */
+#define FEATURES_CALL(member, ...)                                                                 \
+    for (UInt index_ = 0; feature_numbered(index_); index_++)                                      \
+        if (feature_numbered(index_)->member)                                                      \
+    feature_numbered(index_)->member(__VA_ARGS__)
+
+#endif

@@ -1,0 +1,72 @@
+#include "tool/calls/detour.h"
+
+#include "tool/calls/flow.h"
+#include "tool/calls/stack.h"
+#include "tool/core/translations.h"
+
+static UWord slot_for(const Node *edge)
+{
+    return (const UChar *)edge - (const UChar *)tree_nowhere();
+}
+
+static const Node *known_edge(const Site *site, Addr target)
+{
+    return stack_left_at() ? NULL : tree_find_edge(site, target);
+}
+
+UWord detour_call(const Site *site, Addr sp, Addr target)
+{
+    stack_take_back_push();
+    const Node *const edge = known_edge(site, target);
+    if (edge)
+        stack_push(sp, FRAME_PLAIN, site->id);
+    else
+        flow_call(site, sp, target);
+    return slot_for(edge ? edge : tree_idle_edge());
+}
+
+UWord detour_jump(const Site *site, Addr sp, Addr target)
+{
+    const Node *const edge = known_edge(site, target);
+    if (!edge)
+        flow_jump(site, sp, target);
+    return slot_for(edge ? edge : tree_idle_edge());
+}
+
+UWord detour_leave_stub(const Site *site, const Registers *registers, Addr target)
+{
+    const Addr sp = arch_sp(registers);
+    const Bool is_plain = stack_is_in_stub() && stack_top_sp() == sp && stack_stub_site() &&
+                          stack_stub_caller_is_running();
+    const Node *const edge = is_plain ? known_edge(stack_stub_site(), target) : NULL;
+    if (edge)
+        return slot_for(edge);
+    if (site)
+        flow_jump(site, sp, target);
+    else
+        flow_return(registers, target);
+    stack_push(0, FRAME_STUB_JUMP, NO_SITE);
+    return slot_for(tree_idle_edge());
+}
+
+void detour_enter_stub(const Site *site, Addr sp)
+{
+    stack_take_back_push();
+    if (site->record.is_jump)
+        flow_jump(site, sp, site->target);
+    else
+        flow_call(site, sp, site->target);
+}
+
+void detour_depart(const Site *site, Addr sp, Addr target, Addr address)
+{
+    flow_jump(site, sp, target);
+    if (site_note_departure(site) || site_departs_often(site))
+        core_discard_translations(address, 1);
+}
+
+void detour_return(const Registers *registers, Addr target)
+{
+    flow_return(registers, target);
+    stack_push(0, FRAME_PLAIN, NO_SITE);
+}

@@ -1,0 +1,107 @@
+#include "tool/instrument/accesses.h"
+
+#include <pub_tool_libcassert.h>
+
+#include "tool/heap/access.h"
+#include "tool/instrument/provenance.h"
+
+typedef struct {
+    IRExpr *address; /* NULL if there is no access */
+    IRExpr *guard;   /* NULL if it always happens */
+    Int size;
+    Bool reads;
+    Bool writes;
+} Access;
+
+static UInt entry_count; /* that the block may add */
+
+static Int size_of(const IRExpr *value)
+{
+    return sizeofIRType(ir_type_of(value));
+}
+
+static Access access_of(const IRStmt *statement)
+{
+    switch (statement->tag) {
+    case Ist_WrTmp: {
+        const IRExpr *const value = statement->Ist.WrTmp.data;
+        if (value->tag != Iex_Load)
+            return (Access){0};
+        return (Access){value->Iex.Load.addr, NULL, size_of(value), True, False};
+    }
+    case Ist_Store:
+        return (Access){statement->Ist.Store.addr, NULL, size_of(statement->Ist.Store.data), False,
+                        True};
+    case Ist_LoadG: {
+        const IRLoadG *const load = statement->Ist.LoadG.details;
+        IRType result = Ity_INVALID;
+        IRType loaded = Ity_INVALID;
+        typeOfIRLoadGOp(load->cvt, &result, &loaded);
+        return (Access){load->addr, load->guard, sizeofIRType(loaded), True, False};
+    }
+    case Ist_StoreG: {
+        const IRStoreG *const store = statement->Ist.StoreG.details;
+        return (Access){store->addr, store->guard, size_of(store->data), False, True};
+    }
+    case Ist_CAS: {
+        const IRCAS *const swap = statement->Ist.CAS.details;
+        const Int size = size_of(swap->dataLo) * (swap->dataHi ? 2 : 1);
+        return (Access){swap->addr, NULL, size, True, True};
+    }
+    case Ist_LLSC: {
+        const IRExpr *const stored = statement->Ist.LLSC.storedata;
+        const Int size = size_of(stored ? stored : IRExpr_RdTmp(statement->Ist.LLSC.result));
+        return (Access){statement->Ist.LLSC.addr, NULL, size, !stored, stored != NULL};
+    }
+    case Ist_Dirty: {
+        const IRDirty *const call = statement->Ist.Dirty.details;
+        return (Access){call->mAddr, call->guard, call->mSize, call->mFx != Ifx_Write,
+                        call->mFx != Ifx_Read};
+    }
+    default:
+        return (Access){0};
+    }
+}
+
+static Bool has_access(const IRSB *block)
+{
+    for (Int i = 0; i < block->stmts_used; i++)
+        if (access_of(block->stmts[i]).address)
+            return True;
+    return False;
+}
+
+void accesses_begin_block(const IRSB *block)
+{
+    entry_count = 0;
+    if (!has_access(block))
+        return;
+    IR_CALL(ir_binary(Iop_CmpLT64U, ir_pointer(access_log.full), ir_read(&access_log.next)),
+            access_read_log, NULL);
+}
+
+static void add_entry(const Access *access, UInt kind)
+{
+    tl_assert(++entry_count < ACCESS_LOG_SLACK);
+    IRExpr *const entry = ir_read(&access_log.next);
+    IRExpr *const size = ir_int(access->size + kind);
+    ir_store(entry, offsetof(AccessLogEntry, address), access->address);
+    ir_store(entry, offsetof(AccessLogEntry, size),
+             access->guard ? ir_choose(access->guard, size, ir_int(0)) : size);
+    ir_write(&access_log.next, ir_plus(entry, sizeof(AccessLogEntry)));
+}
+
+Bool accesses_add(const IRStmt *statement, Bool is_first)
+{
+    const Access access = access_of(statement);
+    if (!access.address)
+        return False;
+    if (provenance_of(access.address) == FROM_SP && !access_counts_stacks())
+        return True;
+    /* VEX makes a locked update into a load, and a swap that compares what was loaded. */
+    if (access.reads && (is_first || statement->tag != Ist_CAS))
+        add_entry(&access, 0);
+    if (access.writes)
+        add_entry(&access, ACCESS_IS_WRITE);
+    return True;
+}

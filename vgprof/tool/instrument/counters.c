@@ -1,0 +1,84 @@
+#include "tool/instrument/counters.h"
+
+#include "tool/base/options.h"
+#include "tool/calls/region_lines.h"
+#include "tool/calls/tree.h"
+
+enum { VECTOR_SIZE = 32, LEAST_BULK_ELEMENTS = 4 };
+
+static void count(Stretch *stretch, IRExpr *instructions, IRExpr *runs)
+{
+    if (region_lines_are_split(stretch)) {
+        IRExpr *const running = ir_load_int(ir_read(&tree_running_node), offsetof(Node, function));
+        IRExpr *const owner = ir_load_int(ir_pointer(&stretch->owner), 0);
+        IR_CALL(ir_binary(Iop_CmpNE64, running, owner), region_lines_claim, ir_pointer(stretch));
+    }
+    ir_update(Iop_Add64, ir_pointer(&instruction_clock.now), 0, instructions);
+    if (stretch->counter)
+        ir_update(Iop_Add64, ir_pointer(stretch->counter), 0, ir_if_counting(runs));
+}
+
+void counters_add_stretch(const Place *place, const StretchShape *shape)
+{
+    Stretch *const stretch = stretch_intern(place, shape);
+    count(stretch, ir_word(shape->instructions), ir_word(1));
+    ir_write(&stretch_running, ir_word(stretch_id(stretch)));
+}
+
+/* ---- Repetitions ----
+ * A block may be entered for the first element or for a later one, and cannot tell which. So an
+ * element costs 1 if the bytes that were left before it are a multiple of the vector's size. */
+
+static UInt elements_per_count(UInt element_size)
+{
+    return options.counts_repetitions_by_vector ? VECTOR_SIZE / element_size : 1;
+}
+
+static IRExpr *counts_up_to(IRExpr *elements, UInt element_size)
+{
+    return ir_shift(Iop_Shr64, elements, __builtin_ctz(elements_per_count(element_size)));
+}
+
+static void run_in_bulk(const CountedRepetition *counted)
+{
+    const Repetition *const repetition = &counted->repetition;
+    IRExpr *const before = ir_register(repetition->counter);
+    IRDirty *const call =
+        IR_CALL(ir_binary(Iop_CmpLE64U, ir_word(LEAST_BULK_ELEMENTS), before),
+                repetition->run_in_bulk, IRExpr_GSPTR(), ir_word(repetition->element_size));
+    call->fxState[0].fx = Ifx_Modify;
+    IRExpr *const cost =
+        ir_binary(Iop_Sub64, counts_up_to(before, repetition->element_size),
+                  counts_up_to(ir_register(repetition->counter), repetition->element_size));
+    count(counted->stretch, cost, cost);
+}
+
+CountedRepetition counters_begin_repetition(const Place *place, UInt length, Repetition repetition,
+                                            Bool may_use_bulk)
+{
+    const CountedRepetition counted = {
+        repetition, stretch_intern(place, &(StretchShape){.instructions = 1, .lengths = {length}})};
+    ir_write(&stretch_running, ir_word(0));
+    if (may_use_bulk && repetition.run_in_bulk)
+        run_in_bulk(&counted);
+    return counted;
+}
+
+static void count_if(const CountedRepetition *counted, IRExpr *guard)
+{
+    IRExpr *const cost = guard ? ir_unary(Iop_1Uto64, guard) : ir_word(1);
+    count(counted->stretch, cost, cost);
+}
+
+void counters_add_element(const CountedRepetition *counted, IRExpr *left)
+{
+    IRExpr *const mask = ir_word(elements_per_count(counted->repetition.element_size) - 1);
+    count_if(counted, ir_binary(Iop_CmpEQ64, ir_binary(Iop_And64, left, mask), mask));
+}
+
+/* Callgrind counts each time through the block, so an end that follows an element is no more. */
+void counters_end_repetition(const CountedRepetition *counted, IRExpr *guard, Bool is_after_element)
+{
+    if (options.counts_repetitions_by_vector || !is_after_element)
+        count_if(counted, guard);
+}

@@ -1,0 +1,188 @@
+/* Each transfer makes one check, and has a detour (calls/detour.h) for when that fails. */
+#include "tool/instrument/transfers.h"
+
+#include "tool/calls/children.h"
+#include "tool/calls/detour.h"
+#include "tool/calls/flow.h"
+#include "tool/calls/frame.h"
+#include "tool/calls/tree.h"
+#include "tool/control/trace.h"
+
+/* The slot that the last site to enter a stub would have looked in. It is only a hint: another
+ * thread or a signal handler may have changed it since, and then the check fails. */
+static Slot no_slots[1 << CHILDREN_SPREAD_BITS];
+static const Slot *stub_slot = no_slots;
+
+/* ---- Pieces ---- */
+
+/* The offset of an edge's field from its Slot. */
+#define EDGE(field) ((Word)tree_nowhere() + (Word)offsetof(Node, field))
+
+static IRExpr *differ(IRExpr *left, IRExpr *right)
+{
+    return ir_binary(Iop_CmpNE64, left, right);
+}
+
+static IRExpr *key_of(const Site *site)
+{
+    return ir_binary(Iop_Or64, ir_read(&tree_running_node), ir_word((UWord)site->id << 32));
+}
+
+static IRExpr *spread(IRExpr *slots, IRExpr *target)
+{
+    IRExpr *const product =
+        ir_binary(Iop_Mul32, ir_unary(Iop_64to32, target), ir_int(CHILDREN_SPREAD_MULTIPLIER));
+    IRExpr *const index =
+        ir_unary(Iop_32Uto64, ir_shift(Iop_Shr32, product, 32 - CHILDREN_SPREAD_BITS));
+    return ir_binary(Iop_Add64, slots, ir_shift(Iop_Shl64, index, __builtin_ctz(sizeof(Slot))));
+}
+
+static IRExpr *running_slots(void)
+{
+    return ir_load_int(ir_read(&tree_running_node), offsetof(Node, slots));
+}
+
+static IRExpr *is_at_limit(void)
+{
+    return ir_binary(Iop_CmpLE64U, ir_read(&running_frames.limit), ir_read(&running_frames.top));
+}
+
+/* Not 0 unless the edge has this key and this target. */
+static IRExpr *mismatch(IRExpr *edge, IRExpr *key, IRExpr *target)
+{
+    IRExpr *const of_key = ir_binary(Iop_Xor64, key, ir_load(edge, EDGE(parent)));
+    return ir_binary(Iop_Or64, of_key, ir_binary(Iop_Xor64, target, ir_load(edge, EDGE(target))));
+}
+
+static void push_frame(FrameKind kind, IRExpr *key)
+{
+    IRExpr *const top = ir_plus(ir_read(&running_frames.top), sizeof(Frame));
+    ir_write(&running_frames.top, top);
+    ir_store(top, offsetof(Frame, sp),
+             ir_plus(ir_register(ARCH_SP), (Word)kind << FRAME_KIND_SHIFT));
+    ir_store(top, offsetof(Frame, caller), key);
+}
+
+/* As tree_move_to. */
+static void move_to(IRExpr *node)
+{
+    IRExpr *const now = ir_if_counting(ir_read(&instruction_clock.now));
+    ir_update(Iop_Add64, ir_read(&tree_running_node), offsetof(Node, instructions), now);
+    ir_update(Iop_Sub64, node, offsetof(Node, instructions), now);
+    ir_write(&tree_running_node, node);
+}
+
+/* `edge` is NULL for a return. */
+static void log_for_trace(IRExpr *edge)
+{
+    if (!trace_follows_calls())
+        return;
+    IRExpr *const entry = ir_read(&trace_log.next);
+    ir_store(entry, offsetof(TraceLogEntry, time), ir_read(&instruction_clock.now));
+    ir_store(entry, offsetof(TraceLogEntry, function),
+             edge ? ir_unary(Iop_64to32, ir_load_int(edge, EDGE(function))) : ir_int(0));
+    IRExpr *const bytes =
+        ir_binary(Iop_Sub64, ir_read(&running_frames.top), ir_read(&running_frames.bottom));
+    ir_store(entry, offsetof(TraceLogEntry, stack_bytes), ir_unary(Iop_64to32, bytes));
+    IRExpr *const next = ir_plus(entry, sizeof(TraceLogEntry));
+    ir_write(&trace_log.next, next);
+    IR_CALL(ir_binary(Iop_CmpEQ64, next, ir_pointer(trace_log.end)), trace_read_log, NULL);
+}
+
+static void take_edge(IRExpr *edge)
+{
+    ir_update(Iop_Add64, edge, EDGE(calls), ir_if_counting(ir_word(1)));
+    move_to(ir_load_int(edge, EDGE(context)));
+    log_for_trace(edge);
+}
+
+/* ---- Transfers ---- */
+
+void transfers_enter(const Site *site, IRExpr *target)
+{
+    const Bool is_indirect = site->kind == SITE_INDIRECT;
+    IRExpr *const key = key_of(site);
+    if (!site->record.is_jump)
+        push_frame(FRAME_PLAIN, key);
+
+    IRExpr *const slots = is_indirect ? spread(running_slots(), target) : running_slots();
+    IRExpr *const found = ir_load_int(slots, (Word)(site->index * sizeof(Slot)));
+    IRExpr *const edge = ir_choose(is_at_limit(), ir_word(0), found);
+    IRExpr *const is_wrong = site->stays_in_object
+                                 ? differ(key, ir_load(edge, EDGE(parent)))
+                                 : differ(mismatch(edge, key, target), ir_word(0));
+
+    IRExpr *const sp = ir_register(ARCH_SP);
+    IRDirty *const detour = site->record.is_jump
+                                ? IR_CALL(is_wrong, detour_jump, ir_pointer(site), sp, target)
+                                : IR_CALL(is_wrong, detour_call, ir_pointer(site), sp, target);
+    take_edge(ir_result(detour, edge));
+}
+
+void transfers_enter_stub(const Site *site)
+{
+    push_frame(site->record.is_jump ? FRAME_STUB_JUMP : FRAME_STUB_CALL, key_of(site));
+    ir_write(&stub_slot, ir_plus(running_slots(), (Word)(site->index * sizeof(Slot))));
+    IR_CALL(is_at_limit(), detour_enter_stub, ir_pointer(site), ir_register(ARCH_SP));
+}
+
+/* The kinds of the two stub frames differ in their lowest bit, which is set for a jump. */
+void transfers_leave_stub(const Site *site, IRExpr *target)
+{
+    _Static_assert(FRAME_STUB_CALL % 2 == 0 && FRAME_STUB_JUMP == FRAME_STUB_CALL + 1, "see above");
+    const UWord jump_bit = 1UL << FRAME_KIND_SHIFT;
+    IRExpr *const frame = ir_read(&running_frames.top);
+    IRExpr *const slot = site ? ir_read(&stub_slot) : spread(ir_read(&stub_slot), target);
+    IRExpr *const edge = ir_load_int(slot, 0);
+    IRExpr *wrong = mismatch(edge, ir_load(frame, offsetof(Frame, caller)), target);
+
+    IRExpr *const as_jump =
+        ir_binary(Iop_Or64, ir_load(frame, offsetof(Frame, sp)), ir_word(jump_bit));
+    IRExpr *const expected =
+        ir_plus(ir_register(ARCH_SP), (Word)FRAME_STUB_JUMP << FRAME_KIND_SHIFT);
+    wrong = ir_binary(Iop_Or64, wrong, ir_binary(Iop_Xor64, as_jump, expected));
+    /* The lazy binder may be running, and a trace must see it end. */
+    if (trace_follows_calls())
+        wrong = ir_binary(Iop_Or64, wrong,
+                          ir_binary(Iop_Xor64, ir_read(&tree_running_node),
+                                    ir_load_int(frame, offsetof(Frame, caller))));
+    IRExpr *const taken = ir_result(IR_CALL(differ(wrong, ir_word(0)), detour_leave_stub,
+                                            ir_pointer(site), IRExpr_GSPTR(), target),
+                                    edge);
+
+    IRExpr *const top = ir_read(&running_frames.top);
+    IRExpr *const shifted = ir_shift(Iop_Shr64, ir_load(top, offsetof(Frame, sp)),
+                                     FRAME_KIND_SHIFT - __builtin_ctz(sizeof(Frame)));
+    IRExpr *const popped = ir_binary(Iop_And64, shifted, ir_word(sizeof(Frame)));
+    ir_store(top, offsetof(Frame, sp), ir_register(ARCH_SP));
+    ir_write(&running_frames.top, ir_binary(Iop_Sub64, top, popped));
+    take_edge(taken);
+}
+
+/* A jump to the function's own start is a call. */
+void transfers_switch(const Site *site, IRExpr *target, Addr address)
+{
+    IRExpr *const offset = ir_plus(target, -(Word)(site->part_start + 1));
+    IRExpr *const leaves = ir_binary(Iop_CmpLE64U, ir_word(site->part_size - 1), offset);
+    IR_CALL(leaves, detour_depart, ir_pointer(site), ir_register(ARCH_SP), target,
+            ir_word(address));
+}
+
+void transfers_branch(const Site *site, IRExpr *guard)
+{
+    IR_CALL(guard, flow_jump, ir_pointer(site), ir_register(ARCH_SP), ir_word(site->target));
+}
+
+void transfers_return(IRExpr *target)
+{
+    IRExpr *const entry_sp = ir_plus(ir_register(ARCH_SP), -ARCH_CALL_PUSHES);
+    IRExpr *const is_wrong =
+        differ(entry_sp, ir_load(ir_read(&running_frames.top), offsetof(Frame, sp)));
+    IR_CALL(is_wrong, detour_return, IRExpr_GSPTR(), target);
+
+    IRExpr *const top = ir_read(&running_frames.top);
+    IRExpr *const caller = ir_load_int(top, offsetof(Frame, caller));
+    ir_write(&running_frames.top, ir_plus(top, -(Word)sizeof(Frame)));
+    move_to(caller);
+    log_for_trace(NULL);
+}

@@ -1,0 +1,25 @@
+/* The IR that keeps the tree and the running stack up to date at a call, jump or return. It stands
+ * after all of the instruction's own statements, and cannot fault. */
+#ifndef VGPROF_TOOL_INSTRUMENT_TRANSFERS_H
+#define VGPROF_TOOL_INSTRUMENT_TRANSFERS_H
+
+#include "tool/calls/site.h"
+#include "tool/instrument/ir.h"
+
+/* A call or jump to a function. */
+void transfers_enter(const Site *site, IRExpr *target);
+
+/* A call or jump to a stub, and the stub's own jump through a pointer. `site` is NULL for a return
+ * in a stub, which is how a retpoline jumps. */
+void transfers_enter_stub(const Site *site);
+void transfers_leave_stub(const Site *site, IRExpr *target);
+
+/* A jump through a pointer, at `address`, that is expected to stay in its function. */
+void transfers_switch(const Site *site, IRExpr *target, Addr address);
+
+/* A conditional jump to another function. */
+void transfers_branch(const Site *site, IRExpr *guard);
+
+void transfers_return(IRExpr *target);
+
+#endif
