@@ -75,6 +75,7 @@ test_packages=(
     redis-tools
     sqlite3
     strace
+    zstd
     time
     xauth
     xdotool

@@ -58,6 +58,21 @@ def test_a_flat_profile_of_block_version_1_opens_whole():
     }
 
 
+def test_the_dumps_of_a_run_of_the_first_release_open_whole():
+    """vgprof 0.1.0 ran frozen/dumped.c with --toggle-collect=main and --trace=calls,heap."""
+    dumps = [SAMPLES / f"dumped-1.{part}.profile" for part in ("first", "last")]
+    vgprof("merge", "-o", "rewritten", *dumps)
+    for result in Profile(*dumps), Profile("rewritten"):
+        assert result.work() == {"main;t_start": 2, "main;t_serve": 3}
+        assert result.heap("totB") == {"main;t_start": 5100, "main;t_serve": 700}
+        assert result.heap("curB") == {"main;t_start": 100, "main;t_serve": 700}
+        assert result.heap("peakB") == {"main;t_start": 5100}
+        assert result.heap("totFdB") == {"main;t_start": 5000}
+        result.check_sums()
+    trace = vgprof("trace", SAMPLES / "dumped-1.last.trace").stdout
+    assert "allocate 700 B" in trace and "in t_serve (dumped.c:19) < main" in trace
+
+
 def refusal(contents):
     def limit_time():
         resource.setrlimit(resource.RLIMIT_CPU, (5, 5))
