@@ -75,11 +75,11 @@ test_packages=(
     redis-tools
     sqlite3
     strace
-    zstd
     time
     xauth
     xdotool
     xvfb
+    zstd
 )
 # An npm from elsewhere serves as well, and would conflict with Debian's.
 command -v npm >/dev/null || test_packages+=(npm)
