@@ -60,12 +60,12 @@ typedef struct {
     const char *name;        /* "totB" */
     const char *label;       /* for a button or a column: "Allocated" */
     const char *description; /* "Bytes allocated" */
+    const char *option;      /* of the collector, without which the event is absent; or NULL */
+    /* Makes it a derived event: a sum of other events of code, as in "Ir + 10 Bcm". Or NULL. */
+    const char *formula;
     ProfileUnit unit;
     ProfileCharge charge;
     ProfileMergeRule merge;
-    const char *option; /* of the collector, without which the event is absent; or NULL */
-    /* Makes it a derived event: a sum of other events of code, as in "Ir + 10 Bcm". Or NULL. */
-    const char *formula;
 
     /* The rest is about the event in one profile. */
     bool is_present; /* if not, as for rdB without --access=yes, it is not shown at all */
@@ -94,8 +94,8 @@ typedef uint64_t EventSet;
 
 /* Runs the next statement for each event of the set, in order. */
 #define EVENT_FOR_EACH(event, set)                                                                 \
-    for (uint64_t event##_rest = (set), event = 0;                                                 \
-         event##_rest && (event = __builtin_ctzll(event##_rest), true);                            \
+    for (uint64_t event##_rest = (set), (event) = 0;                                               \
+         event##_rest && ((event) = __builtin_ctzll(event##_rest), true);                          \
          event##_rest &= event##_rest - 1)
 
 #endif
