@@ -33,13 +33,14 @@ THEMES = {
     "flags": Theme({"flags_across": 6, "integer": 1, "branch": 1}, (2, 8), share=5),
     "sse": Theme({"sse": 6, "move": 1}, share=2),
     "avx": Theme({"avx": 6, "sse": 1, "move": 1}, share=2),
+    "masked": Theme({"masked": 3, "avx": 2, "move": 1}, (2, 6), has_faults=True),
     "real": Theme({"real": 6, "avx-real": 6, "condition": 1}, (2, 8), share=3),
     "rounding": Theme({"rounding": 3, "real": 4, "avx-real": 3, "block_end": 1}, (3, 8)),
     "x87": Theme({"x87": 8, "compare": 1, "branch": 1}, (2, 8), share=2),
     "state": Theme(VECTOR | {"state": 6}, (1, 4), has_faults=True),
     "atomic": Theme({"atomic": 4, "condition": 2, "move": 1}, (2, 8), has_faults=True),
     "string": Theme({"string": 4, "condition": 1, "compare": 1}, (1, 4), 3, has_faults=True),
-    "string comparison": Theme({"string_comparison": 4, "condition": 2}, (1, 4)),
+    "string ends": Theme({"string_comparison": 3, "string_overrun": 3, "condition": 2}, (1, 4), 2),
     "control": Theme(MIXED | CONTROL, share=3),
     "calls": Theme(INTEGER | CALLS, share=3),
     "long integer": Theme(INTEGER, (40, 100)),
@@ -277,6 +278,19 @@ class Composer:
             prefix = ""
         return [*lines, f"{prefix} {operation}{suffix}".strip(), *["cld"] * is_backwards]
 
+    def string_overrun(self):
+        """Runs into a guard page, and the handler skips the rest. Valgrind has counted the element
+        that faults, so the count is cleared."""
+        suffix, size = self.one_of(("b", 1), ("b", 1), ("w", 2), ("d", 4), ("q", 8))
+        room = size * self.one_of(0, self.dice.randrange(9), self.dice.randrange(300))
+        edge, direction = self.one_of((f"high_guard - {room}", "cld"), (f"data + {room}", "std"))
+        operation, doomed, other = self.one_of(
+            ("movs", "rdi", "rsi"), ("movs", "rsi", "rdi"), ("stos", "rdi", "rsi")
+        )
+        lines = [f"lea {doomed}, [rip + {edge}]", f"lea {other}, [rip + data + {4 * PAGE}]"]
+        lines += [f"mov rcx, {self.one_of(400, 5000, 1 << 40)}", direction]
+        return [*lines, *self.spot([f"rep {operation}{suffix}"]), "mov ecx, 0", "cld"]
+
     def string_comparison(self):
         """Compares a text with a spoilt copy. Only one of the two faults, since processors may
         take two faults of one instruction in either order."""
@@ -293,7 +307,7 @@ class Composer:
             f"not byte ptr [rip + data + {copy + sign * self.dice.randint(0, 2 * count * size)}]",
             f"serve protect, {page}, {page}, PROT_NONE",
             *start,
-            f"{self.one_of('repe ', 'repe ', '')}cmps{suffix}",
+            f"repe cmps{suffix}",
             "cld",
             f"serve protect, {page}, {page}, PROT_READ|PROT_WRITE",
         ]

@@ -40,8 +40,9 @@ def _shown(value):
 
 
 class Comparison:
-    def __init__(self, seed, cases, program):
+    def __init__(self, seed, cases, program, is_strict=False):
         self.seed, self.cases, self.program = seed, cases, program
+        self.is_strict = is_strict
         self.native = self._run(run)
         assert not self.native.deaths, self.native.deaths
         self._witnesses, self._tested = {}, {}
@@ -108,7 +109,7 @@ class Comparison:
         for key, outcome in tested.outcomes.items():
             seen = [witness.outcomes.get(key) for witness in witnesses]
             if key[0] not in found and all(seen):
-                if fields := differences(self.native.outcomes[key], seen, outcome):
+                if fields := differences(self.native.outcomes[key], seen, outcome, self.is_strict):
                     found[key[0]] = f"round {key[1]}, {len(fields)} fields\n" + "".join(
                         f"  {field} is {_shown(wrong)}, and natively {_shown(right)}\n"
                         for field, (right, wrong) in list(fields.items())[:MOST_FIELDS_SHOWN]

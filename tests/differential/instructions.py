@@ -153,7 +153,9 @@ class _Operands:
         self.lines = []
         first = instructions.writable(but=form.needs)
         self.named = {"t": first, "u": instructions.writable(but={first, *form.needs})}
-        self.named_vectors = dict(zip("kwz", self.dice.sample(instructions.vectors, 3)))
+        # Valgrind cannot decode a gather whose index is register 4.
+        vectors = [number for number in instructions.vectors if number != 4]
+        self.named_vectors = dict(zip("kwz", self.dice.sample(vectors, 3)))
         self.in_use = {*form.needs, *self.named.values()}
 
     def substitute(self, found):

@@ -84,11 +84,16 @@ def binding_fields(native, witnesses, names):
     return [name for name in agreed if name in trusted]
 
 
-def differences(native, witnesses, tested):
-    """{field: (the processor's value, vgprof's)}, from the bytes of one round in each run."""
+def differences(native, witnesses, tested, is_strict=False):
+    """{field: (the processor's value, vgprof's)}, from the bytes of one round in each run.
+
+    If `is_strict`, a value that is neither the processor's nor a witness's counts as well.
+    """
     if tested == native or tested in witnesses:
         return {}
     right, found = Outcome(native), Outcome(tested)
     names = [n for n in right.fields | found.fields if right.fields.get(n) != found.fields.get(n)]
-    names = binding_fields(right, [Outcome(witness) for witness in witnesses], names)
+    seen = [Outcome(witness) for witness in witnesses]
+    new = [n for n in names if all(w.fields.get(n) != found.fields.get(n) for w in seen)]
+    names = binding_fields(right, seen, names) or (new if is_strict else [])
     return {name: (right.fields.get(name), found.fields.get(name)) for name in names}

@@ -20,9 +20,8 @@ def reduce(linker, comparison, disagreement):
         candidates = list(_smaller(comparison.cases[disagreement.case]))
         if not candidates:
             break
-        step = Comparison(
-            comparison.seed, candidates, linker.link(candidates, comparison.seed, "candidates")
-        )
+        program = linker.link(candidates, comparison.seed, "candidates")
+        step = Comparison(comparison.seed, candidates, program, comparison.is_strict)
         found = [d for d in step.disagreements(disagreement.mode) if d.case < len(candidates)]
         if not found:
             break

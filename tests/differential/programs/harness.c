@@ -311,7 +311,9 @@ static void on_fault(int number, siginfo_t *info, void *whole)
     greg_t *const context = ((ucontext_t *)whole)->uc_mcontext.gregs;
     const uintptr_t address = (uintptr_t)info->si_addr, rip = context[REG_RIP];
     const Spot *const spot = spot_at(rip);
-    record((Signal){.number = number, .address = address, .rip = rip}, context, -1);
+    /* For a division, Valgrind gives the address of its own translation. */
+    record((Signal){.number = number, .address = number == SIGFPE ? 0 : address, .rip = rip},
+           context, -1);
     if (report.outcome.signals == MOST_SIGNALS) {
         abandon(context);
     } else if (number == SIGSEGV && address != rip && is_protected &&
