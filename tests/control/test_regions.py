@@ -18,6 +18,8 @@ from support import (
     write,
 )
 
+pytestmark = pytest.mark.translation
+
 
 @pytest.fixture(scope="module")
 def regions(tmp_path_factory):

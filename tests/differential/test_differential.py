@@ -9,7 +9,7 @@ from differential.modes import MODES
 from differential.program import Linker, cases_of
 
 
-@pytest.mark.exactness
+@pytest.mark.translation
 @pytest.mark.parametrize("seed", range(3))
 def test_every_mode_agrees_with_the_processor(seed):
     cases = cases_of(seed)

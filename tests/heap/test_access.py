@@ -6,6 +6,8 @@ from collections import Counter, defaultdict
 import pytest
 from support import build, profile
 
+pytestmark = pytest.mark.translation
+
 
 def usage_by_function(result, *filters):
     """{function: (bytes read, bytes written, bytes untouched, blocks untouched)}"""

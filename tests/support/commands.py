@@ -11,7 +11,8 @@ HANG_SECONDS = 300
 
 def environment(extra=None):
     """This process's environment with `extra` added; a value of None removes a variable."""
-    merged = {**os.environ, "LC_ALL": "C.UTF-8", "VALGRIND_OPTS": None, **(extra or {})}
+    options = os.environ.get("VGPROF_TEST_VALGRIND_OPTS")
+    merged = {**os.environ, "LC_ALL": "C.UTF-8", "VALGRIND_OPTS": options, **(extra or {})}
     return {name: str(value) for name, value in merged.items() if value is not None}
 
 

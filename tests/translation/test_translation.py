@@ -5,6 +5,8 @@ import random
 import pytest
 from support import build, profile, valgrind, write
 
+pytestmark = pytest.mark.translation
+
 SETS_FLAGS = [
     "add %rsi, %rdx",
     "sub $77, %edx",
