@@ -191,7 +191,9 @@ def test_callgrinds_spellings_match_across_a_diff():
 def test_a_function_with_no_symbol_matches_callgrinds():
     stripped = build(write("stripped.c", PHASES), "-O1", "-s")
     valgrind("--callgrind-out-file=old", stripped, tool="callgrind")
-    rows = as_json("diff", "old", profile(stripped).path)["rows"]
+    new = profile(stripped)
+    assert [name for name, row in new.rows().items() if units(row["self"]["Ir"]) and "0x" in name]
+    rows = as_json("diff", "old", new.path)["rows"]
     assert all(units(row["change"]) == 0 for row in rows), rows[:4]
 
 

@@ -1,4 +1,5 @@
-"""--trace and `vgprof trace`. The profile of the same run is the reference for the sums."""
+"""--trace and `vgprof trace`. A trace has the figures that its program is built to have, and its
+sums are those of the profile of the same run."""
 
 import json
 import random
@@ -20,8 +21,10 @@ from support import (
 )
 from support.browser import open_browser
 from support.profiles import WORK_UNIT, marked
-from support.random_program import generate
+from support.random_program import WORK_UNITS, Truth, generate
 from support.speedscope import speedscope_table
+
+pytestmark = pytest.mark.translation
 
 FROZEN = SOURCE / "tests/formats/frozen"
 
@@ -29,7 +32,8 @@ FROZEN = SOURCE / "tests/formats/frozen"
 def traced(*command, options=(), events="calls,heap", **run_options):
     """A Profile for each dump. Their paths stand for their traces too."""
     result = profile(*command, options=[f"--trace={events}", *options], **run_options)
-    return [Profile(file) for file in result.files if not file.name.startswith("trace.")]
+    files = [file for file in result.files if not file.name.startswith("trace.")]
+    return [Profile(file, process=result.process) for file in files]
 
 
 def events_of(path, *options):
@@ -89,35 +93,141 @@ def check_sums(dump):
         assert +heap[kind] == expected
 
 
+def check_figures(dumps, expected, grain=1):
+    """`expected` is {function: (calls, units of WORK, bytes allocated)}, over all the dumps. It
+    may leave out a marked function that neither works nor allocates. Work is rounded down to a
+    multiple of `grain`, which leaves out the code around it."""
+    calls, own, allocated = Counter(), Counter(), Counter()
+    for dump in dumps:
+        check_sums(dump)
+        for event in events_of(dump.path):
+            if event["event"] == "enter":
+                calls[marked(event["name"])] += "entered_earlier" not in event
+            elif event["event"] == "exit":
+                own[marked(event["name"])] += event["self"]
+            elif event["event"] == "allocate":
+                allocated[marked(event["stack"][0])] += event["size"]
+    found = {n: (calls[n], own[n] // (WORK_UNIT * grain) * grain, allocated[n]) for n in calls if n}
+    assert {n: row for n, row in found.items() if n in expected or any(row[1:])} == expected
+
+
+# The source and its flags, the arguments, the collector's options, and the figures.
 PROGRAMS = {
-    "coroutines": (["fibers.c", "-DSWITCH_BY_HAND"], ["migrate"], []),
-    "signals": (["signals.c"], ["below", "jump"], []),
-    "faults": (["repaired_fault.c"], [], []),
-    "exceptions": (["exceptions.cpp"], [], []),
-    "threads": (["threads.c"], ["together"], []),
-    "tail calls": (["tail_calls.c"], [100], []),
-    "regions": (["regions.c"], ["nested", "wrapped", "jumped", "recursive", "family"], []),
-    "switches": (["regions.c"], ["heap", "switched"], []),
+    "coroutines": (
+        ["fibers.c", "-DSWITCH_BY_HAND"],
+        ["migrate"],
+        [],
+        dict(t_schedule=(2, 32, 0), t_light_step=(16, 15, 1500), t_heavy_step=(16, 45, 4500)),
+    ),
+    "signals": (
+        ["signals.c"],
+        ["below", "jump"],
+        [],
+        dict(
+            t_raiser=(10, 30, 0),
+            t_in_handler=(10, 20, 0),
+            t_inner_handler=(10, 10, 1000),
+            t_after=(10, 0, 3000),
+        ),
+    ),
+    "faults": (
+        ["repaired_fault.c"],
+        [],
+        [],
+        dict(t_store=(10, 0, 0), t_call=(10, 0, 0), t_repair=(20, 0, 0), t_callee=(10, 0, 1000)),
+    ),
+    "exceptions": (
+        ["exceptions.cpp"],
+        [],
+        [],
+        dict(
+            main=(1, 4, 0),
+            t_catcher=(10, 30, 3000),
+            t_rethrower=(10, 20, 0),
+            t_thrower=(10, 0, 0),
+            t_cleanup=(10, 10, 1000),
+        ),
+    ),
+    "threads": (
+        ["threads.c"],
+        ["together"],
+        [],
+        dict(t_together=(50, 0, 0), t_meet=(100, 0, 0), t_job=(100, 100, 10_000)),
+    ),
+    "tail calls": (
+        ["tail_calls.c"],
+        [100],
+        [],
+        dict(
+            main=(1, 5, 0),
+            t_by_pointer=(3, 6, 0),
+            t_last=(3, 3, 300),
+            t_wrapper=(1, 0, 700),
+            t_ping=(101, 0, 0),
+            t_pong=(100, 0, 0),
+        ),
+    ),
+    "regions": (
+        ["regions.c"],
+        ["nested", "wrapped", "jumped", "recursive", "family"],
+        [],
+        dict(
+            t_job=(11, 22, 1100),
+            t_nested=(1, 1, 0),
+            t_outer=(4, 6, 7),
+            t_inner=(5, 0, 0),
+            t_wrapped=(1, 6, 0),
+            t_jumped=(1, 1, 0),
+            t_left=(1, 1, 0),
+            t_level=(5, 5, 0),
+        ),
+    ),
+    "zero and dumps": (
+        ["regions.c"],
+        ["heap"],
+        [],
+        dict(t_allocate=(2, 0, 50_020)),
+    ),
+    "stop and start": (
+        ["regions.c"],
+        ["switched"],
+        [],
+        dict(t_job=(2, 4, 200), t_starts=(0, 1, 0)),
+    ),
     "triggers": (
         ["regions.c"],
         ["nested", "wrapped"],
         ["--toggle-collect=t_job", "--dump-before=t_wrapped", "--zero-before=t_nested"],
+        dict(t_job=(6, 12, 600)),
     ),
-    "dumps": (["regions.c"], ["nested"], ["--dump-every=200000", "--dump-after=t_nested"]),
+    "dumps": (
+        ["regions.c"],
+        ["nested"],
+        ["--dump-every=200000", "--dump-after=t_nested"],
+        dict(t_nested=(1, 1, 0), t_outer=(1, 3, 7), t_job=(3, 6, 300)),
+    ),
 }
 
 
 @pytest.mark.parametrize("case", PROGRAMS)
-def test_the_sums_are_the_profile_s(case):
-    source, arguments, options = PROGRAMS[case]
-    for dump in traced(build(*source, "-O2"), *arguments, options=options):
-        check_sums(dump)
+def test_the_figures_of_a_known_program(case):
+    source, arguments, options, expected = PROGRAMS[case]
+    check_figures(traced(build(*source, "-O2"), *arguments, options=options), expected)
 
 
 @pytest.mark.parametrize("seed", range(2))
-def test_the_sums_of_a_random_program(seed):
+def test_the_figures_of_a_random_program(seed):
     (dump,) = traced(build(write("random.cpp", generate(seed)), "-O2"), seed)
-    check_sums(dump)
+    truth = Truth(dump.process.stdout)
+    expected = {
+        name: tuple(
+            sum(n for key, n in figures.items() if re.split("[;>]", key)[-1] == name)
+            for figures in (truth.entries, truth.work, truth.leaks)
+        )
+        for name in truth.entries
+    }
+    assert expected
+    check_figures([dump], expected, grain=WORK_UNITS)
 
 
 def test_the_sums_of_a_pool_in_static_memory():
@@ -138,7 +248,7 @@ def test_the_sums_of_a_pool_in_static_memory():
     check_sums(dump)
 
 
-def test_the_sums_when_the_tree_outgrows_its_memory():
+def test_the_figures_when_the_tree_outgrows_its_memory():
     source = write(
         "wide.c",
         """
@@ -152,7 +262,8 @@ def test_the_sums_when_the_tree_outgrows_its_memory():
         """,
     )
     (dump,) = traced(build(source, "-O2"), options=["--tree-memory=1"])
-    check_sums(dump)
+    expected = {f"t_{level}": (4 ** (6 - level), 0, 0) for level in range(1, 7)}
+    check_figures([dump], expected | {"t_0": (4**6, 0, 8 * 4**6)}, grain=100)
 
 
 @pytest.fixture(scope="module")

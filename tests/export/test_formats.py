@@ -1,5 +1,6 @@
 """`vgprof export`: each format is read by the program that it is for. test_page.py has the page."""
 
+import gzip
 import json
 import os
 import pty
@@ -278,7 +279,16 @@ def test_a_suffix_chooses_the_format(sample, name, file):
 
 @pytest.mark.parametrize("name", FORMATS)
 def test_a_filter_may_leave_nothing(sample, name):
-    assert b"t_widgets (" not in export(sample, name, "--hide=*").read_bytes()
+    def readable(*options):
+        data = export(sample, name, *options).read_bytes()
+        if name == "speedscope":  # its table of frames may list some that are never opened
+            whole = json.loads(data)
+            opened = {event["frame"] for view in whole["profiles"] for event in view["events"]}
+            return str([whole["shared"]["frames"][frame] for frame in opened]).encode()
+        return gzip.decompress(data) if data.startswith(b"\x1f\x8b") else data
+
+    assert b"t_widgets" in readable()
+    assert b"t_widgets" not in readable("--hide=*")
 
 
 @pytest.mark.parametrize(

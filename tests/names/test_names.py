@@ -94,7 +94,9 @@ def test_debuglink():
 def test_debug_file_of_another_build_is_not_used():
     program = chain()
     shutil.copy(separate_debug_file(chain("-O0", output="other")), separate_debug_file(program))
-    assert not [name for name in profile(program).rows() if "t_" in name and "shop" in name]
+    result = profile(program)
+    assert [row for row in result.report()["rows"] if row["object"] == str(program)]
+    assert not [name for name in result.rows() if "t_" in name and "shop" in name]
 
 
 def test_build_id_finds_the_c_library():
@@ -220,6 +222,7 @@ def test_damaged_dwarf_changes_no_count(compiler):
     totals = profile(program).totals
     headers = run("readelf", "-SW", program).stdout
     sections = re.findall(r"\.debug_\w+ +PROGBITS +\w+ (\w+) (\w+)", headers)
+    assert len(sections) >= 4
     chance = random.Random(compiler)
     for start, size in sections:
         damaged = bytearray(intact)

@@ -59,15 +59,18 @@ def generate(seed):
 
 
 class Truth:
-    """What a run says that it did: `calls`, `work` and `leaks`, in the forms of Profile."""
+    """What a run says that it did: `calls`, `work` and `leaks`, in the forms of Profile, and
+    the `entries` of each function."""
 
     def __init__(self, output):
         self.calls, self.work, self.leaks = Counter(), Counter(), Counter()
+        self.entries = Counter()
         stacks = {"0": ()}
         for line in output.splitlines():
             match line.split():
                 case "enter", frame, caller, name:
                     stacks[frame] = (*stacks[caller], name)
+                    self.entries[name] += 1
                     if stacks[caller]:
                         self.calls[f"{stacks[caller][-1]}>{name}"] += 1
                 case "work", frame:
