@@ -81,6 +81,17 @@ def test_a_full_temporary_folder_loses_nothing():
     assert moved.marked_stacks("Ir") == profile(program).marked_stacks("Ir")
 
 
+def test_counts_that_outgrow_the_disk_and_the_memory_stop_the_run_and_are_kept():
+    env = symbolizer(with_fault("pwrite64:error=ENOSPC:when=5..6"))
+    options = ["--tree-memory=1", "--lower-limits=1000000"]
+    result = profile(build("many_contexts.c", "-O2"), options=options, env=env, status=1)
+    assert "limit of 1,000,000 bytes of counts that the full disk" in result.process.stderr
+    leaves = result.calls()["t_level1>t_level0"]
+    assert 0 < leaves < 4**8
+    assert result.own("totB")["t_level0"] in (24 * leaves, 24 * (leaves - 1))
+    result.check_sums()
+
+
 @pytest.mark.parametrize("failing, cause", [(1, "no room for it"), (2, "No space left")])
 def test_a_trace_gives_way_to_the_profile(endings, failing, cause):
     env = symbolizer(with_fault(f"linkat:error=ENOSPC:when={failing}"))

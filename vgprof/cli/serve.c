@@ -79,9 +79,11 @@ static Sender *find_sender(Server *server, const ServeHeader *name)
     return sender;
 }
 
-static uint64_t megabytes_in_memory(const Sender *sender)
+static void tell_memory_used(const Sender *sender)
 {
-    return sender->spool ? spool_bytes_in_memory(sender->spool) >> 20 : 0;
+    const uint64_t bytes = sender->spool ? spool_bytes_in_memory(sender->spool) : 0;
+    g_autofree char *text = g_strdup_printf("%" G_GUINT64_FORMAT, bytes);
+    job_queue_answer(sender->channel, text, "");
 }
 
 /* ---- Requests ---- */
@@ -166,9 +168,8 @@ static void serve_sender(Server *server, Sender *sender, Packet *packet)
     case SERVE_UNFOLLOWED:
         unfollowed_add(server->unfollowed, packet->contents, next_text(packet->contents));
         break;
-    case SERVE_HAS_ROOM:
-        job_queue_answer(sender->channel,
-                         megabytes_in_memory(sender) < SERVE_MEMORY_LIMIT_MB ? "yes" : "", "");
+    case SERVE_MEMORY_USED:
+        tell_memory_used(sender);
         break;
     case SERVE_SPELL:
         job_queue_add(server->jobs, &(Task){.symbol = packet->contents}, NULL, sender->channel);

@@ -36,9 +36,9 @@ typedef enum {
     SERVE_UNFOLLOWED,  /* a program that the sender runs unprofiled, and a sentence on why */
 
     /* These have answers. */
-    SERVE_HAS_ROOM, /* empty; fails if the record is past SERVE_MEMORY_LIMIT_MB */
-    SERVE_FINISH,   /* a ServeFinish and a path; the result is the path that the profile got */
-    SERVE_SPELL,    /* a symbol; the result has a line for each spelling, the usual one first */
+    SERVE_MEMORY_USED, /* empty; the result is the record's bytes in memory, in decimal */
+    SERVE_FINISH,      /* a ServeFinish and a path; the result is the path that the profile got */
+    SERVE_SPELL,       /* a symbol; the result has a line for each spelling, the usual one first */
 } ServeRequest;
 
 typedef struct {

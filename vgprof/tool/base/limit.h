@@ -7,6 +7,12 @@
 /* `save` writes what has been collected, with a sentence for its reader. */
 void limit_set_rescue(void (*save)(const HChar *note));
 
+/* Reads the debugging option --lower-limits, with which a small program can reach any limit. */
+Bool limit_read_option(const HChar *argument);
+
+/* The limit in force: `limit`, unless --lower-limits names a smaller number. */
+ULong limit_lowered(ULong limit);
+
 /* Says that the program needs more than `limit` of `things`, saves the profile, and exits. */
 __attribute__((noreturn)) void limit_reached(const HChar *things, ULong limit);
 

@@ -8,6 +8,7 @@
 
 #include "record/serve.h"
 #include "tool/base/callgrind_options.h"
+#include "tool/base/limit.h"
 #include "tool/control/pattern.h"
 
 enum { DEFAULT_BUDGET_MB = 128, GREATEST_BUDGET_MB = 448 };
@@ -96,7 +97,8 @@ Bool options_read(const HChar *argument)
            read_handed_down_option(argument) ||
            VG_BINT_CLO(argument, "--tree-memory", options.budget_mb, 1, GREATEST_BUDGET_MB) ||
            read_heap_option(argument) || read_scripting_option(argument) ||
-           read_trace_option(argument) || read_translation_option(argument);
+           read_trace_option(argument) || read_translation_option(argument) ||
+           limit_read_option(argument);
 }
 
 void options_print_usage(void)
@@ -138,5 +140,5 @@ void options_print_usage(void)
 
 void options_print_debug_usage(void)
 {
-    VG_(printf)("    (none)\n");
+    VG_(printf)("    --lower-limits=<number>   lower each of the collector's limits to this\n");
 }

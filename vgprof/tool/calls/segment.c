@@ -63,4 +63,5 @@ void segment_make_room(void)
     check_room();
     segment_record();
     discard(False);
+    tree_require_room();
 }

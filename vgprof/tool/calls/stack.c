@@ -357,8 +357,8 @@ Addr stack_frame_below(Addr sp)
 
 __attribute__((noinline)) static void grow(void)
 {
-    if (running->capacity == DEPTH_LIMIT)
-        limit_reached("nested calls", DEPTH_LIMIT);
+    if (running->capacity >= limit_lowered(DEPTH_LIMIT))
+        limit_reached("nested calls", running->capacity);
     save_if_running(running);
     const SizeT size = running->capacity * sizeof(Frame);
     running->frames =

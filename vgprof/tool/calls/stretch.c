@@ -67,8 +67,8 @@ Stretch *stretch_intern(const Place *place, const StretchShape *shape)
     Entry *entry = VG_(HT_gen_lookup)(by_address, &wanted, compare_entries);
     if (entry)
         return &entry->stretch;
-    if (wanted.id == STRETCH_LIMIT)
-        limit_reached("blocks of code", STRETCH_LIMIT);
+    if (wanted.id == limit_lowered(STRETCH_LIMIT))
+        limit_reached("blocks of code", wanted.id);
     const SizeT size = offsetof(Entry, shape) + size_of(shape);
     entry = VG_(memcpy)(VG_(perm_malloc)(size, _Alignof(Entry)), &wanted, size);
     if (object_has_dwarf(place->object) && place->part && !place_is_stub(place))

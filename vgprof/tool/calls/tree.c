@@ -13,7 +13,7 @@
 
 enum {
     NODE_LIMIT = 6 << 20,
-    NODE_RESERVE = 1 << 18, /* for what is made between two looks at the budget */
+    RESERVE_DIVISOR = 24, /* that share is for what is made between two looks at the budget */
     BYTES_PER_NODE = sizeof(Node) + sizeof(Slot[CHILDREN_HOME_SLOTS]),
     TARGET_RANGE_BITS = 16,
 };
@@ -69,7 +69,8 @@ void tree_set_counting(Bool is_on)
 
 void tree_set_budget(SizeT bytes)
 {
-    budget = VG_MIN(bytes / BYTES_PER_NODE, NODE_LIMIT - NODE_RESERVE);
+    budget = VG_MIN(bytes / BYTES_PER_NODE,
+                    limit_lowered(NODE_LIMIT) / RESERVE_DIVISOR * (RESERVE_DIVISOR - 1));
 }
 
 Bool tree_is_full(void)
@@ -99,8 +100,8 @@ static Node *opener_of(const Node *context)
 
 static Node *new_node(UInt kind, const Node *parent, UInt site, Addr target, UInt function)
 {
-    if (unused == first + NODE_LIMIT)
-        limit_reached("contexts in use at once", NODE_LIMIT);
+    if (unused == first + limit_lowered(NODE_LIMIT))
+        limit_reached("contexts in use at once", unused - first);
     Node *const node = unused++;
     reservation_commit(&arena, (UChar *)unused - arena.start);
     *node = (Node){.parent = node_ref(parent),
@@ -377,6 +378,10 @@ void tree_compact(NodeHolders *holders, Bool frees_memory)
     /* Compacting again and again for little room would take quadratic time. */
     if (survivors.count > budget / 2)
         tree_set_budget(2UL * survivors.count * BYTES_PER_NODE);
-    if (survivors.count > budget / 8 * 7)
+}
+
+void tree_require_room(void)
+{
+    if (unused > first + budget / 8 * 7)
         limit_reached("contexts in use at once", budget / 8 * 7);
 }

@@ -78,4 +78,8 @@ typedef void NodeHolders(NodeVisitor *visit);
  * `frees_memory`, their pages are kept for new ones. */
 void tree_compact(NodeHolders *holders, Bool frees_memory);
 
+/* Stops the program if tree_compact has left too little room. That makes a dump, so a dump must
+ * not call this. */
+void tree_require_room(void);
+
 #endif

@@ -29,8 +29,9 @@ void dump_init(void)
 
 void dump_check_room(void)
 {
-    if (!symbolizer_has_room())
-        limit_reached("MB of counts that the full disk has no room for", SERVE_MEMORY_LIMIT_MB);
+    const ULong limit = limit_lowered((ULong)SERVE_MEMORY_LIMIT_MB << 20);
+    if (symbolizer_bytes_in_memory() >= limit)
+        limit_reached("bytes of counts that the full disk has no room for", limit);
 }
 
 RecordProcess dump_describe(void)

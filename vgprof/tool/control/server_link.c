@@ -164,7 +164,7 @@ static Bool answers(void)
 {
     if (run_socket >= 0 && channel < 0 && !core_has_seccomp_filter())
         open_channel();
-    return run_socket >= 0 && server_link_ask(SERVE_HAS_ROOM, NULL, 0, "");
+    return run_socket >= 0 && server_link_ask(SERVE_MEMORY_USED, NULL, 0, "");
 }
 
 static void stop(void)

@@ -154,11 +154,11 @@ void symbolizer_abandon_record(void)
     destination = NO_RECORD;
 }
 
-Bool symbolizer_has_room(void)
+ULong symbolizer_bytes_in_memory(void)
 {
     const HChar *const result =
-        destination == TO_SERVER ? server_link_ask(SERVE_HAS_ROOM, NULL, 0, NULL) : NULL;
-    return !result || *result;
+        destination == TO_SERVER ? server_link_ask(SERVE_MEMORY_USED, NULL, 0, NULL) : NULL;
+    return result ? VG_(strtoull10)(result, NULL) : 0;
 }
 
 /* ---- Other requests ---- */

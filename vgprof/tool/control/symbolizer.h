@@ -20,8 +20,8 @@ const HChar *symbolizer_end_dump(DumpKind kind, const HChar *path);
 /* Drops the record so far. */
 void symbolizer_abandon_record(void);
 
-/* False once the record takes SERVE_MEMORY_LIMIT_MB of memory for want of a disk. */
-Bool symbolizer_has_room(void);
+/* How much of the record is in memory for want of a disk. */
+ULong symbolizer_bytes_in_memory(void);
 
 /* Has the run's profile name a program that is not profiled. `cause` is a sentence. */
 void symbolizer_note_unfollowed(const HChar *program, const HChar *cause);

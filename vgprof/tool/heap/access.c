@@ -48,8 +48,8 @@ UseId access_open(Addr address, SizeT size, Bool is_carved)
     UseId id = spare_use;
     if (id)
         spare_use = use_numbered(id)->start;
-    else if ((id = uses.count) == USE_LIMIT)
-        limit_reached("live blocks with --access=yes", USE_LIMIT);
+    else if ((id = uses.count) == limit_lowered(USE_LIMIT))
+        limit_reached("live blocks with --access=yes", id);
     *VECTOR_REACH(&uses, Use, id) = (Use){.start = address, .end = address + size};
     shadow_claim(address, address + size, id);
     if (is_carved)

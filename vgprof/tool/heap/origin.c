@@ -91,7 +91,7 @@ __attribute__((noinline)) static UInt add_origin(OriginKey key, Bool is_counted)
     UInt id = spare_origin;
     if (id)
         spare_origin = origin_numbered(id)->next;
-    else if ((id = origins.count) == 1U << BLOCK_ORIGIN_BITS)
+    else if ((id = origins.count) == limit_lowered(1U << BLOCK_ORIGIN_BITS))
         limit_reached("stacks with live blocks", id);
     UInt *const bucket = origin_bucket(key);
     *VECTOR_REACH(&origins, Origin, id) = (Origin){key, *bucket, 0, is_counted, 1};
