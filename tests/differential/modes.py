@@ -16,6 +16,9 @@ class Mode:
 
 MODES = {
     "default": Mode(),
+    "vex": Mode(("--codegen=vex",)),
+    "fast": Mode(("--codegen=fast",), counts_as="vex"),
+    "iterations": Mode(("--rep-cost=iteration",)),
     "precise": Mode(core_options=PRECISE),
     "smc": Mode(core_options=SELF_CHECKING),
     "access": Mode(("--access=yes",), MOST_PRECISE),

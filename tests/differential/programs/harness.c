@@ -249,6 +249,13 @@ static const int SLOTS[16] = {REG_RAX, REG_RCX, REG_RDX, REG_RBX, REG_RSP, REG_R
                               REG_RSI, REG_RDI, REG_R8,  REG_R9,  REG_R10, REG_R11,
                               REG_R12, REG_R13, REG_R14, REG_R15};
 
+/* The kernel clears the direction flag for a handler, and Valgrind does not. */
+static greg_t *begin_handler(void *whole)
+{
+    __asm__ volatile("cld" : : : "memory");
+    return ((ucontext_t *)whole)->uc_mcontext.gregs;
+}
+
 static const Spot *spot_at(greg_t rip)
 {
     const uint64_t offset = rip - (uintptr_t)generated_text;
@@ -308,7 +315,7 @@ static void on_fault(int number, siginfo_t *info, void *whole)
 {
     if (!is_running)
         system_call(SYS_exit_group, 128 + number, 0, 0, 0);
-    greg_t *const context = ((ucontext_t *)whole)->uc_mcontext.gregs;
+    greg_t *const context = begin_handler(whole);
     const uintptr_t address = (uintptr_t)info->si_addr, rip = context[REG_RIP];
     const Spot *const spot = spot_at(rip);
     /* For a division, Valgrind gives the address of its own translation. */
@@ -335,7 +342,7 @@ static void on_fault(int number, siginfo_t *info, void *whole)
 static void on_tick(int number, siginfo_t *info, void *whole)
 {
     (void)info;
-    greg_t *const context = ((ucontext_t *)whole)->uc_mcontext.gregs;
+    greg_t *const context = begin_handler(whole);
     const Spot *const spot = spot_at(context[REG_RIP]);
     if (spot && !(spot->released && context[SLOTS[__builtin_ctz(spot->released)]])) {
         record((Signal){.number = number}, context, spot->steady);
@@ -351,7 +358,7 @@ static void on_hang(int number, siginfo_t *info, void *whole)
 {
     (void)number, (void)info;
     if (is_running)
-        abandon(((ucontext_t *)whole)->uc_mcontext.gregs);
+        abandon(begin_handler(whole));
 }
 
 static void handle(int number, void (*handler)(int, siginfo_t *, void *))
