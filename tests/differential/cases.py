@@ -409,7 +409,10 @@ class Composer:
         temporary = self.code.writable()
         kind = self.dice.randrange(7)
         if kind == 0:
-            return [f"mov {temporary}, {self.one_of(0, 1, 1, 2)}", f"call {temporary}"]
+            after = self.label()
+            # Within one block, Valgrind would make it a direct call.
+            parting = self.one_of([], *[[f"jrcxz {after}", f"{after}:"]] * 2)
+            return [f"mov {temporary}, {self.one_of(0, 1, 1, 2)}", *parting, f"call {temporary}"]
         if kind == 1:
             before = ["serve set_rdtsc, data, data, PR_TSC_SIGSEGV", *self.code.draw("move")]
             return [*before, *self.spot(["rdtsc"]), "serve set_rdtsc, data, data, PR_TSC_ENABLE"]

@@ -1,7 +1,11 @@
 """Programs that repair faults, patch their code or are debugged behave as they do natively."""
 
+import re
+import subprocess
+
 import pytest
-from support import build, profile, run
+from support import TOOL_DIR, VALGRIND, build, profile, run, write
+from support.commands import environment
 
 pytestmark = pytest.mark.translation
 
@@ -26,9 +30,45 @@ def test_a_fault_in_a_helper_has_its_own_address():
     check_repair("helper", "2" * 10)
 
 
+def test_a_call_to_address_1_is_an_ordinary_fault():
+    check_repair("ignored", "1" * 10)
+
+
 @pytest.mark.parametrize("case, expected", [("successor", "00 10"), ("plt", "00 11")])
 def test_patched_code_runs_as_patched(case, expected):
     program = build("patches.c", "-O1", "-fno-pie", "-no-pie")
     assert run(program, case).stdout == expected
     assert profile(program, case, "announce").process.stdout == expected
     assert profile(program, case, options=["--smc-check=all"]).process.stdout == expected
+
+
+def test_gdb_steps_over_calls_and_returns(tmp_path):
+    source = write(
+        "steps.c",
+        """
+        __attribute__((naked)) void t_leaf(void) { __asm__("nop; ret"); }
+        __attribute__((naked)) void t_caller(void)
+        {
+            __asm__("call t_leaf; lea t_leaf(%rip), %rax; call *%rax; nop; ret");
+        }
+        int main(void) { for (int i = 0; i < 3; i++) t_caller(); return 0; }
+        """,
+    )
+    program = build(source)
+    steps = ["t_leaf", "t_leaf+1", "t_caller+5", "t_caller+12"]
+    steps += ["t_leaf", "t_leaf+1", "t_caller+14", "t_caller+15"]
+    prefix = f"--vgdb-prefix={tmp_path}/vgdb"
+    command = [VALGRIND, "--tool=vgprof", "-q", "--vgdb-error=0", prefix, program]
+    env = environment({"VALGRIND_LIB": TOOL_DIR})
+    with subprocess.Popen(command, env=env, stderr=subprocess.DEVNULL) as process:
+        try:
+            vgdb = f"{VALGRIND.with_name('vgdb')} {prefix} --wait=60 --pid={process.pid}"
+            # By the last round, the calls and returns have been made before.
+            script = [f"target remote | {vgdb}", "break *t_caller", "ignore 1 2", "continue"]
+            script += ["stepi", "print $pc"] * len(steps) + ["delete", "continue"]
+            options = ["--batch", "--nx", "--init-eval-command=set debuginfod enabled off"]
+            said = run("gdb", *options, *(f"--ex={line}" for line in script), program, status=None)
+            assert re.findall(r"^\$\d+ = .*<(.*)>$", said.stdout, re.M) == steps
+            assert process.wait(60) == 0
+        finally:
+            process.kill()
