@@ -23,6 +23,9 @@ def test_symbols():
         "_ZNKSt6vectorIiSaIiEE4sizeEv": "std::vector<int, std::allocator<int> >::size() const",
         "_ZN4shop5Order5total17h0123456789abcdefE": "shop::Order::total",
         "_RNvNtCs1234_7mycrate3foo3bar": "mycrate::foo::bar",
+        # A dependent name, as clang spells it and as gcc did before version 11.
+        "_Z1fIiEvP1AIXsr1n1BIT_EE1vEE": "void f<int>(A<n::B<int>::v>*)",
+        "_Z1fIiEvP1AIXsr1BIT_E1vEE": "void f<int>(A<B<int>::v>*)",
         "_Dmain": "D main",
         "_D4shop5Order5totalMxFNaNbZl": "shop.Order.total() const",
         "_D4shop5Order5totalMFZl.1234": "shop.Order.total()",

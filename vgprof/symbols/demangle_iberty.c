@@ -8,7 +8,7 @@
 
 #include "symbols/long_name.h"
 
-enum { CXX_OPTIONS = DMGL_PARAMS | DMGL_ANSI | DMGL_NO_RECURSE_LIMIT };
+enum { OPTIONS = DMGL_PARAMS | DMGL_ANSI | DMGL_NO_RECURSE_LIMIT };
 
 /* In components. A name has at least a byte for every two. */
 enum { NAME_WEIGHT_LIMIT = 2 * LONG_NAME_LIMIT, ARGUMENT_WEIGHT_LIMIT = 40 };
@@ -35,26 +35,31 @@ static void take_text(const char *text, size_t length, void *data)
     g_string_append_len(printer->text, text, (gssize)length);
 }
 
-/* Prints `tree`, or if that is NULL the name of `rust_symbol`. */
-static bool run_printer(Printer *printer, Component *tree, const char *rust_symbol)
+typedef int Demangler(const char *symbol, int options, demangle_callbackref take, void *data);
+
+/* Prints `tree`, or if that is NULL what `demangle` makes of `symbol`. */
+static bool run_printer(Printer *printer, Component *tree, Demangler *demangle, const char *symbol)
 {
     if (setjmp(printer->full))
         return false;
-    return tree ? cplus_demangle_print_callback(CXX_OPTIONS, tree, take_text, printer)
-                : rust_demangle_callback(rust_symbol, DMGL_NO_OPTS, take_text, printer);
+    return tree ? cplus_demangle_print_callback(OPTIONS, tree, take_text, printer)
+                : demangle(symbol, OPTIONS, take_text, printer);
 }
 
-/* After a failure the tree cannot be printed again. */
+static char *print(size_t limit, Component *tree, Demangler *demangle, const char *symbol)
+{
+    Printer printer = {.text = g_string_new(NULL), .limit = limit};
+    return g_string_free(printer.text, !run_printer(&printer, tree, demangle, symbol));
+}
+
 static char *print_tree(Component *tree)
 {
-    Printer printer = {.text = g_string_new(NULL), .limit = LONG_NAME_LIMIT};
-    return g_string_free(printer.text, !run_printer(&printer, tree, NULL));
+    return print(LONG_NAME_LIMIT, tree, NULL, NULL);
 }
 
 char *demangle_rust_symbol(const char *symbol)
 {
-    Printer printer = {.text = g_string_new(NULL), .limit = RUST_TEXT_LIMIT};
-    return g_string_free(printer.text, !run_printer(&printer, NULL, symbol));
+    return print(RUST_TEXT_LIMIT, NULL, rust_demangle_callback, symbol);
 }
 
 /* ---- C++'s trees, in which a repeated part is one node with several parents ---- */
@@ -169,9 +174,9 @@ static void prune(Pruner *pruner, Component *node)
 }
 
 /* The printer searches for parameter packs without writing, so a limit on text is not enough. */
-static char *print_if_light(Component *tree)
+static bool is_light(const Component *tree)
 {
-    return spend(tree, NAME_WEIGHT_LIMIT) < 0 ? NULL : print_tree(tree);
+    return spend(tree, NAME_WEIGHT_LIMIT) >= 0;
 }
 
 static char *print_pruned(Component *tree)
@@ -182,18 +187,16 @@ static char *print_pruned(Component *tree)
     Pruner pruner = {hashes, visited, memory};
     hash_tree(&pruner, tree);
     prune(&pruner, tree);
-    return print_if_light(tree);
+    return is_light(tree) ? print_tree(tree) : NULL;
 }
 
-static char *parse_and_print(const char *symbol, char *print(Component *tree))
-{
-    g_autofree void *components = NULL; /* from malloc, which is what g_free frees */
-    Component *const tree = cplus_demangle_v3_components(symbol, CXX_OPTIONS, &components);
-    return tree ? print(tree) : NULL;
-}
-
+/* The tree serves only for names that are too long, since libiberty makes none for some symbols
+ * that it can print: those with one of the two spellings of a dependent name. */
 char *demangle_cxx_symbol(const char *symbol)
 {
-    char *const name = parse_and_print(symbol, print_if_light);
-    return name ? name : parse_and_print(symbol, print_pruned);
+    g_autofree void *components = NULL; /* from malloc, which is what g_free frees */
+    Component *const tree = cplus_demangle_v3_components(symbol, OPTIONS, &components);
+    char *const name =
+        is_light(tree) ? print(LONG_NAME_LIMIT, NULL, cplus_demangle_v3_callback, symbol) : NULL;
+    return name || !tree ? name : print_pruned(tree);
 }
