@@ -31,8 +31,8 @@ include vgprof/packaging/local.mk
 
 # ---- The tool directory ----
 
-TOOL = vgprof-amd64-linux
-TOOL_32_BIT = vgprof-x86-linux
+TOOL = vgprof-$(ARCH)-linux
+TOOL_32_BIT = vgprof-$(ARCH_32_BIT)-linux
 
 # Hardening, sanitizers and the like need a libc, which the collector does not have.
 libexec/vgprof/$(TOOL): override LDFLAGS =
@@ -90,6 +90,7 @@ check-local: check-programs
 	    $(PYTEST_OPTIONS) "$(abs_srcdir)/tests"
 
 # For .ci/lint: how the sources of an Automake target, such as bin_vgprof, are compiled.
+compiler-flags-collector: compiler-flags-libexec_vgprof_vgprof_$(ARCH)_linux ;
 compiler-flags-%:
 	@echo $(DEFS) $(DEFAULT_INCLUDES) $(or $($*_CPPFLAGS),$(AM_CPPFLAGS)) $(CPPFLAGS) $($*_CFLAGS)
 

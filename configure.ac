@@ -35,8 +35,8 @@ AC_DEFUN([VGPROF_LIBRARY], [
 # ---- The platform and the compiler ----
 
 AC_CANONICAL_HOST
-AS_CASE([$host], [x86_64-*linux-gnu | x86_64-*linux-musl], [],
-        [AC_MSG_ERROR([vgprof runs on amd64 (x86-64) Linux only, and this is $host])])
+m4_include([vgprof/tool/arch/arch.m4])
+VGPROF_CHOOSE_ARCHITECTURE
 
 AC_CHECK_PROGS([any_compiler], [gcc cc clang])
 AS_IF([test -z "$CC$any_compiler"], [VGPROF_MISSING([a C compiler], [gcc libc6-dev])])
@@ -48,8 +48,9 @@ VGPROF_STOP_IF_MISSING
 
 AC_PROG_CC
 AC_USE_SYSTEM_EXTENSIONS
+AM_CONDITIONAL([CROSS_COMPILING], [test "$cross_compiling" = yes])
 AC_CHECK_DECL([__LP64__], [],
-              [AC_MSG_ERROR([vgprof needs a compiler for 64-bit amd64, and $CC $CFLAGS is not one])])
+              [AC_MSG_ERROR([vgprof needs a compiler for 64-bit $ARCH, and $CC $CFLAGS is not one])])
 
 # ---- Libraries ----
 
@@ -93,15 +94,15 @@ AC_DEFINE_UNQUOTED([VALGRIND_VERSION], ["$valgrind_version"],
 AC_ARG_VAR([VALGRIND_TOOL_DIR], [the directory of Valgrind's own tools])
 AC_MSG_CHECKING([for Valgrind's tool directory])
 for dir in "$VALGRIND_PREFIX/libexec" "$valgrind_libdir" "$VALGRIND_PREFIX/lib"; do
-    if test -f "$dir/valgrind/vgpreload_core-amd64-linux.so"; then
+    if test -f "$dir/valgrind/vgpreload_core-$ARCH-linux.so"; then
         : "${VALGRIND_TOOL_DIR:=$dir/valgrind}"
     fi
 done
 AC_MSG_RESULT([${VALGRIND_TOOL_DIR:-none}])
-AS_IF([test ! -f "$VALGRIND_TOOL_DIR/vgpreload_core-amd64-linux.so"],
-      [AC_MSG_ERROR([cannot find Valgrind's vgpreload_core-amd64-linux.so: set VALGRIND_TOOL_DIR])])
+AS_IF([test ! -f "$VALGRIND_TOOL_DIR/vgpreload_core-$ARCH-linux.so"],
+      [AC_MSG_ERROR([cannot find Valgrind's vgpreload_core-$ARCH-linux.so: set VALGRIND_TOOL_DIR])])
 
-valgrind_core=$valgrind_libdir/valgrind/libcoregrind-amd64-linux.a
+valgrind_core=$valgrind_libdir/valgrind/libcoregrind-$ARCH-linux.a
 AS_IF([test ! -f "$valgrind_core"],
       [AC_MSG_ERROR([this Valgrind lacks the library that tools are built on, $valgrind_core
 On Debian: apt-get install valgrind])])

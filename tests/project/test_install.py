@@ -6,11 +6,11 @@ import shutil
 from pathlib import Path
 
 import pytest
-from support import BUILD, SOURCE, VALGRIND, Profile, build, run, vgprof
+from support import ARCH, BUILD, SOURCE, VALGRIND, Profile, build, run, vgprof
 from support.paths import VALGRIND_TOOL_DIR, configured
 
 VERSION = configured("PACKAGE_VERSION")
-COLLECTOR = "vgprof-amd64-linux"
+COLLECTOR = f"vgprof-{ARCH}-linux"
 
 
 def make(*arguments):
@@ -96,7 +96,7 @@ def test_in_the_directory_of_a_valgrind_that_may_be_of_another_version(prefix):
 @pytest.mark.parametrize(
     "argument, message",
     [
-        ("--host=aarch64-linux-gnu", "amd64 (x86-64) Linux only"),
+        ("--host=riscv64-linux-gnu", "amd64 and arm64 Linux only"),
         ("PKG_CONFIG_LIBDIR=/missing", "apt-get install valgrind libglib2.0-dev"),
     ],
 )

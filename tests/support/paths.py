@@ -19,8 +19,9 @@ def configured(name):
     return re.search(rf'#define {name} "(.*)"', header.read_text())[1]
 
 
+ARCH = configured("ARCH_NAME")
 VALGRIND = Path(configured("VALGRIND_PROGRAM"))
-VALGRIND_TOOL_DIR = (TOOL_DIR / "vgpreload_core-amd64-linux.so").readlink().parent
+VALGRIND_TOOL_DIR = (TOOL_DIR / f"vgpreload_core-{ARCH}-linux.so").readlink().parent
 
 # The sanitizers multiply the memory that `vgprof` takes.
 IS_SANITIZED = "--enable-sanitizers" in (BUILD / "config.status").read_text()

@@ -27,7 +27,7 @@ static void check_runs_collector(guint64 pid)
         cli_fail("there is no process %" G_GUINT64_FORMAT, pid);
     if (error)
         cli_fail("process %" G_GUINT64_FORMAT " belongs to another user", pid);
-    if (!strstr(program, "/vgprof-amd64-linux"))
+    if (!strstr(program, "/" COLLECTOR_NAME))
         cli_fail("process %" G_GUINT64_FORMAT " does not run under vgprof: it is %s", pid, program);
 }
 

@@ -16,8 +16,6 @@
 #include "cli/serve.h"
 #include "record/serve.h"
 
-#define COLLECTOR "vgprof-amd64-linux"
-
 static const int relayed_signals[] = {SIGHUP, SIGINT, SIGQUIT, SIGTERM, SIGUSR1, SIGUSR2};
 static volatile sig_atomic_t child;
 
@@ -28,11 +26,11 @@ static char *find_tool_directory(void)
     g_autofree char *beside = g_canonicalize_filename("../../libexec/vgprof", self ? self : "/");
     const char *const directories[] = {beside, PKGLIBEXECDIR};
     for (size_t index = 0; index < G_N_ELEMENTS(directories); index++) {
-        g_autofree char *collector = g_build_filename(directories[index], COLLECTOR, NULL);
+        g_autofree char *collector = g_build_filename(directories[index], COLLECTOR_NAME, NULL);
         if (g_file_test(collector, G_FILE_TEST_IS_EXECUTABLE))
             return g_strdup(directories[index]);
     }
-    cli_fail("the collector, " COLLECTOR ", is not in %s: install vgprof again", beside);
+    cli_fail("the collector, " COLLECTOR_NAME ", is not in %s: install vgprof again", beside);
 }
 
 static char **make_environment(void)

@@ -1,7 +1,7 @@
 #!/usr/bin/env bash
-# Usage, in a build tree: make_deb.sh VERSION OUTPUT
+# Usage, in a build tree: make_deb.sh VERSION ARCHITECTURE OUTPUT
 set -euo pipefail
-version=$1 output=$(realpath -m "$2")
+version=$1 architecture=$2 output=$(realpath -m "$3")
 umask 022
 
 work=$(mktemp -d)
@@ -12,7 +12,7 @@ cd "$work"
 
 # The collector keeps its symbols, from which Valgrind reports a fault in it.
 strip "$root/usr/bin/vgprof"
-strip --strip-debug "$root/usr/libexec/vgprof/vgprof-amd64-linux"
+strip --strip-debug "$root/usr/libexec/vgprof/vgprof-$architecture-linux"
 gzip -9nr "$root/usr/share/man"
 mkdir -p "$root/usr/share/doc/vgprof"
 cat >"$root/usr/share/doc/vgprof/copyright" <<END
@@ -27,7 +27,7 @@ valgrind=$(dpkg-query --show --showformat='${source:Upstream-Version}' valgrind)
 cat >"$root/DEBIAN/control" <<END
 Package: vgprof
 Version: $version
-Architecture: amd64
+Architecture: $architecture
 Maintainer: ${DEBFULLNAME:-Local build} <${DEBEMAIL:-$(id -un)@localhost}>
 Section: devel
 Priority: optional

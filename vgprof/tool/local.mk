@@ -1,4 +1,4 @@
-pkglibexec_PROGRAMS = libexec/vgprof/vgprof-amd64-linux
+pkglibexec_PROGRAMS = libexec/vgprof/vgprof-@ARCH@-linux
 
 collector_sources = vgprof/tool/main.c
 include vgprof/tool/base/local.mk
@@ -9,14 +9,15 @@ include vgprof/tool/calls/local.mk
 include vgprof/tool/heap/local.mk
 include vgprof/tool/control/local.mk
 include vgprof/tool/instrument/local.mk
-libexec_vgprof_vgprof_amd64_linux_SOURCES = $(collector_sources)
+libexec_vgprof_vgprof_@ARCH@_linux_SOURCES = $(collector_sources)
 
-libexec_vgprof_vgprof_amd64_linux_CPPFLAGS = $(AM_CPPFLAGS) $(VALGRIND_CFLAGS:-I%=-isystem %) \
-	-U_FORTIFY_SOURCE -DVGA_amd64=1 -DVGO_linux=1 -DVGP_amd64_linux=1 -DVGPV_amd64_linux_vanilla=1
+libexec_vgprof_vgprof_@ARCH@_linux_CPPFLAGS = $(AM_CPPFLAGS) $(VALGRIND_CFLAGS:-I%=-isystem %) \
+	-U_FORTIFY_SOURCE -DVGA_$(ARCH)=1 -DVGO_linux=1 -DVGP_$(ARCH)_linux=1 \
+	-DVGPV_$(ARCH)_linux_vanilla=1
 # Without stddef.h, Valgrind defines an offsetof that clang does not take for a constant.
-libexec_vgprof_vgprof_amd64_linux_CFLAGS = -std=gnu11 -include stddef.h $(WARNINGS) \
+libexec_vgprof_vgprof_@ARCH@_linux_CFLAGS = -std=gnu11 -include stddef.h $(WARNINGS) \
 	-fno-stack-protector -fno-builtin -fno-strict-aliasing -fno-pie
-libexec_vgprof_vgprof_amd64_linux_LDFLAGS = -static -nodefaultlibs -nostartfiles -u _start \
+libexec_vgprof_vgprof_@ARCH@_linux_LDFLAGS = -static -nodefaultlibs -nostartfiles -u _start \
 	-Wl,--build-id=none -Wl,-Ttext-segment=$(VALGRIND_LOAD_ADDRESS) \
 	$(foreach symbol,$(COLLECTOR_WRAPS),-Wl,--wrap=$(symbol))
-libexec_vgprof_vgprof_amd64_linux_LDADD = $(VALGRIND_LIBS)
+libexec_vgprof_vgprof_@ARCH@_linux_LDADD = $(VALGRIND_LIBS)

@@ -1,3 +1,5 @@
+#include "config.h"
+
 #include "tool/base/options.h"
 
 #include <pub_tool_clientstate.h>
@@ -18,7 +20,7 @@ enum { DEFAULT_BUDGET_MB = 128, GREATEST_BUDGET_MB = 448 };
 Options options = {.out_file = "vgprof.out.%p",
                    .budget_mb = DEFAULT_BUDGET_MB,
                    .counts_repetitions_by_vector = True,
-                   .uses_fast_codegen = True,
+                   .uses_fast_codegen = HAVE_FAST_CODEGEN,
                    .is_enabled_at_start = True,
                    .collects_at_start = True,
                    .compresses_strings = True,

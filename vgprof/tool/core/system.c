@@ -1,3 +1,5 @@
+#include "config.h"
+
 #include "tool/core/system.h"
 
 #include <pub_tool_vki.h>
@@ -6,8 +8,8 @@
 extern SysRes VG_(do_syscall)(UWord, UWord, UWord, UWord, UWord, UWord, UWord, UWord, UWord);
 extern const HChar *VG_(strerror)(UWord);
 extern Int VG_(safe_fd)(Int);
-extern Word do_syscall_clone_amd64_linux(Word (*)(void *), void *, Word, void *, Word *, Word *,
-                                         void *);
+extern Word clone_and_run(Word (*)(void *), void *, Word, void *, Word *, Word *,
+                          void *) __asm__("do_syscall_clone_" ARCH_NAME "_linux");
 
 Word core_syscall(UWord number, UWord a1, UWord a2, UWord a3, UWord a4)
 {
@@ -50,11 +52,11 @@ Int core_hide_descriptor(Int fd)
 
 Word core_vfork(Word (*body)(void *), void *argument, void *stack_top, Int signal)
 {
-    return do_syscall_clone_amd64_linux(body, stack_top, VKI_CLONE_VM | VKI_CLONE_VFORK | signal,
-                                        argument, NULL, NULL, NULL);
+    return clone_and_run(body, stack_top, VKI_CLONE_VM | VKI_CLONE_VFORK | signal, argument, NULL,
+                         NULL, NULL);
 }
 
 Word core_clone(Word (*body)(void *), void *argument, void *stack_top)
 {
-    return do_syscall_clone_amd64_linux(body, stack_top, VKI_CLONE_VM, argument, NULL, NULL, NULL);
+    return clone_and_run(body, stack_top, VKI_CLONE_VM, argument, NULL, NULL, NULL);
 }
