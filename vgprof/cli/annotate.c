@@ -167,13 +167,16 @@ static int compare_files(const void *left, const void *right, G_GNUC_UNUSED void
 }
 
 /* Those that `patterns` name; with none, those of the user's own code, if that is known. */
-static bool *choose_files(const Profile *profile, char *const *patterns)
+static bool *choose_files(const Profile *profile, char *const *patterns, GError **error)
 {
-    bool *chosen = g_new0(bool, profile->files.count);
+    g_autofree bool *chosen = g_new0(bool, profile->files.count);
     for (char *const *pattern = patterns; pattern && *pattern; pattern++) {
         g_autofree bool *selected = pattern_select(profile, PATTERN_FILE, *pattern);
-        if (!selected)
-            cli_fail("%s", input_explain_mismatch(profile, PATTERN_FILE, *pattern));
+        if (!selected) {
+            g_autofree char *cause = input_explain_mismatch(profile, PATTERN_FILE, *pattern);
+            profile_refuse(error, "%s", cause);
+            return NULL;
+        }
         for (uint32_t id = 1; id < profile->files.count; id++)
             chosen[id] |= selected[id];
     }
@@ -183,7 +186,7 @@ static bool *choose_files(const Profile *profile, char *const *patterns)
         if (profile->functions.at[id].flags & PROFILE_FUNCTION_USER)
             chosen[profile->functions.at[id].file] = true;
     chosen[0] = false;
-    return chosen;
+    return g_steal_pointer(&chosen);
 }
 
 static void print_files(Annotation *annotation, const bool *chosen, uint32_t top)
@@ -264,25 +267,31 @@ static int run_annotate(char **arguments)
     const uint32_t top = view_choose_top(&options, VIEW_TEXT, USUAL_FILES);
 
     g_auto(GStrv) files = input_choose_files(named);
-    g_auto(View) view = view_load(&options, VIEW_TEXT, files);
-    g_autoptr(Grouping) lines = view_group(&view, GROUP_LINE);
+    g_autoptr(GError) error = NULL;
+    g_auto(View) view = {0};
+    ViewEvents events;
+    if (!view_load(&view, &options, VIEW_TEXT, files, &error) ||
+        !view_choose_events(&view, &options, false, &events, &error))
+        return cli_report(error);
+    g_autofree bool *chosen = choose_files(view.profile, sources, &error);
+    if (!chosen)
+        return cli_report(error);
+    if (!options.event && events.of[0] == PROFILE_IR && view.totals.of[PROFILE_TOT_B])
+        events.of[events.count++] = PROFILE_TOT_B;
+
+    g_autoptr(Grouping) lines = group_profile(view.profile, GROUP_LINE, NULL);
     struct stat facts;
     Annotation annotation = {
         .view = &view,
         .lines = lines,
-        .events = view_choose_events(&view, &options, false),
+        .events = events,
         .context = context_lines,
         .source_directories = directories,
         .written = stat(files[0], &facts) == 0 ? facts.st_mtime : time(NULL),
     };
-    ViewEvents *events = &annotation.events;
-    if (!options.event && events->of[0] == PROFILE_IR && view.totals.of[PROFILE_TOT_B])
-        events->of[events->count++] = PROFILE_TOT_B;
-    for (uint32_t index = 0; index < events->count; index++)
-        annotation.least_costs[index] = view_find_share(&view, events->of[index], percent);
-
-    g_autofree bool *chosen = choose_files(view.profile, sources);
-    view_print_head(&view, events);
+    for (uint32_t index = 0; index < events.count; index++)
+        annotation.least_costs[index] = view_find_share(&view, events.of[index], percent);
+    view_print_head(&view, &events);
     note_missing_lines(&annotation, chosen);
     print_files(&annotation, chosen, top);
     return 0;

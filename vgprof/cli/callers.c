@@ -169,7 +169,7 @@ static uint64_t count_omitted(const Callers *callers, const Grouping *functions,
 static void print_functions(const Callers *callers, const bool *chosen, ViewFormat format)
 {
     const View *view = callers->view;
-    g_autoptr(Grouping) functions = view_group(view, GROUP_FUNCTION);
+    g_autoptr(Grouping) functions = group_profile(view->profile, GROUP_FUNCTION, NULL);
     group_sort(functions, callers->event, true);
     Records records = {0};
     if (format == VIEW_TEXT) {
@@ -215,13 +215,19 @@ static int run_callers(char **arguments)
     if (!words[0])
         cli_fail("callers needs a function; try 'vgprof callers malloc'");
 
-    g_auto(View) view = view_load(&options, format, words + 1);
+    g_autoptr(GError) error = NULL;
+    g_auto(View) view = {0};
+    uint32_t event = 0;
+    if (!view_load(&view, &options, format, words + 1, &error) ||
+        !view_choose_event(&view, &options, &event, &error))
+        return cli_report(error);
     const Profile *profile = view.profile;
-    const uint32_t event = view_choose_event(&view, &options, false);
-    view_require_known(&view, event);
     g_autofree bool *chosen = pattern_select(profile, PATTERN_FUNCTION, words[0]);
-    if (!chosen)
-        cli_fail("%s", input_explain_mismatch(profile, PATTERN_FUNCTION, words[0]));
+    if (!chosen) {
+        g_autofree char *cause = input_explain_mismatch(profile, PATTERN_FUNCTION, words[0]);
+        profile_refuse(&error, "%s", cause);
+        return cli_report(error);
+    }
 
     g_autofree uint32_t *first_neighbour = g_new0(uint32_t, profile->functions.count);
     Callers callers = {

@@ -42,12 +42,14 @@ static void add_change(Changes *changes, const Change *change)
         g_array_append_vals(changes->list, change, 1);
 }
 
-static void compare_rows(Changes *changes, const uint32_t *events)
+static bool compare_rows(Changes *changes, const uint32_t *events, GError **error)
 {
     for (int side = 0; side < DIFF_SIDES; side++) {
-        changes->groupings[side] = view_group(&changes->views[side], changes->query.by);
-        if (changes->query.is_inclusive)
-            view_require_inclusive(&changes->views[side], changes->groupings[side]);
+        const View *view = &changes->views[side];
+        const Grouping *rows = changes->groupings[side] =
+            view_group(view, changes->query.by, error);
+        if (!rows || (changes->query.is_inclusive && !view_require_inclusive(view, rows, error)))
+            return false;
     }
     changes->pairs = diff_match_rows(changes->groupings[DIFF_OLD], changes->groupings[DIFF_NEW]);
     for (guint index = 0; index < changes->pairs->len; index++) {
@@ -65,6 +67,7 @@ static void compare_rows(Changes *changes, const uint32_t *events)
         }
         add_change(changes, &change);
     }
+    return true;
 }
 
 static void compare_stack(void *data, const MergedRow *row)
@@ -81,16 +84,17 @@ static void compare_stack(void *data, const MergedRow *row)
     add_change(changes, &(Change){{costs[DIFF_OLD], costs[DIFF_NEW]}, true, id, 0});
 }
 
-static void compare_stacks(Changes *changes, const uint32_t *events)
+static bool compare_stacks(Changes *changes, const uint32_t *events, GError **error)
 {
-    for (int side = 0; side < DIFF_SIDES; side++) {
-        view_require_stacks(&changes->views[side], "a comparison by stack");
-        view_require_known(&changes->views[side], events[side]);
-    }
+    for (int side = 0; side < DIFF_SIDES; side++)
+        if (!view_require_stacks(&changes->views[side], "a comparison by stack", error) ||
+            !view_require_known(&changes->views[side], events[side], error))
+            return false;
     g_autoptr(MergedTree) tree =
         diff_match_stacks(changes->views[DIFF_OLD].profile, changes->views[DIFF_NEW].profile);
     TABLE_INIT(changes->stacks, 0);
     merged_tree_walk(tree, (MergedQuery){.event = changes->query.event}, compare_stack, changes);
+    return true;
 }
 
 static int compare_changes(const void *left, const void *right)
@@ -104,22 +108,17 @@ static int compare_changes(const void *left, const void *right)
     return has_grown(second) - has_grown(first);
 }
 
-Changes changes_find(const View *views, ChangeQuery query)
+bool changes_find(Changes *changes, const View *views, ChangeQuery query, GError **error)
 {
+    *changes = (Changes){views, query, .list = g_array_new(FALSE, FALSE, sizeof(Change))};
     uint32_t events[DIFF_SIDES];
-    for (int side = 0; side < DIFF_SIDES; side++) {
-        const int index = profile_find_event(views[side].profile, query.event);
-        if (index < 0)
-            cli_fail("%s: it has no %s", views[side].name, query.event);
-        events[side] = index;
-    }
-    Changes changes = {views, query, .list = g_array_new(FALSE, FALSE, sizeof(Change))};
-    if (query.by == CHANGES_BY_STACK)
-        compare_stacks(&changes, events);
-    else
-        compare_rows(&changes, events);
-    g_array_sort(changes.list, compare_changes);
-    return changes;
+    for (int side = 0; side < DIFF_SIDES; side++)
+        if (!view_find_event(&views[side], query.event, &events[side], error))
+            return false;
+    if (!(query.by == CHANGES_BY_STACK ? compare_stacks : compare_rows)(changes, events, error))
+        return false;
+    g_array_sort(changes->list, compare_changes);
+    return true;
 }
 
 void changes_clear(Changes *changes)

@@ -36,8 +36,8 @@ typedef struct {
     TABLE(ChangeStack) stacks;
 } Changes;
 
-/* Fails as cli_fail does if a profile lacks what the query needs. */
-Changes changes_find(const View *views, ChangeQuery query);
+/* Fails if a profile lacks what the query needs. Either way, `changes` is to be cleared. */
+bool changes_find(Changes *changes, const View *views, ChangeQuery query, GError **error);
 void changes_clear(Changes *changes);
 G_DEFINE_AUTO_CLEANUP_CLEAR_FUNC(Changes, changes_clear)
 

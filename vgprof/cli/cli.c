@@ -43,6 +43,12 @@ void cli_check(const GError *error)
         cli_fail("%s", error->message);
 }
 
+int cli_report(const GError *error)
+{
+    cli_warn("%s", error->message);
+    return CLI_EXIT_BAD_INPUT;
+}
+
 static bool is_same_letter(char one, char other)
 {
     return g_ascii_tolower(one) == g_ascii_tolower(other);
@@ -89,12 +95,21 @@ const char *cli_find_nearest(const char *word, const char *const *choices)
     return nearest;
 }
 
-void cli_fail_unknown(const char *kind, const char *word, const char *const *choices)
+static bool refuse_unknown(const char *kind, const char *word, const char *const *choices,
+                           GError **error)
 {
     const char *nearest = cli_find_nearest(word, choices);
     if (nearest)
-        cli_fail("unknown %s '%s'; did you mean '%s'?", kind, word, nearest);
-    cli_fail("unknown %s '%s'; choose from %s", kind, word, g_strjoinv(", ", (char **)choices));
+        return profile_refuse(error, "unknown %s '%s'; did you mean '%s'?", kind, word, nearest);
+    g_autofree char *all = g_strjoinv(", ", (char **)choices);
+    return profile_refuse(error, "unknown %s '%s'; choose from %s", kind, word, all);
+}
+
+void cli_fail_unknown(const char *kind, const char *word, const char *const *choices)
+{
+    GError *error = NULL;
+    refuse_unknown(kind, word, choices, &error);
+    cli_fail("%s", error->message);
 }
 
 int cli_choose(const char *kind, const char *word, const char *const *choices)
@@ -105,24 +120,25 @@ int cli_choose(const char *kind, const char *word, const char *const *choices)
     cli_fail_unknown(kind, word, choices);
 }
 
-uint32_t cli_choose_event(const Profile *profile, const char *name)
+bool cli_choose_event(const Profile *profile, const char *name, uint32_t *event, GError **error)
 {
     const int found = profile_find_event(profile, name);
+    *event = MAX(found, 0);
     if (found >= 0)
-        return found;
+        return true;
+    for (const ProfileEvent *known = event_table; known->name; known++) {
+        if (g_ascii_strcasecmp(known->name, name) != 0)
+            continue;
+        if (!known->option)
+            return profile_refuse(error, "the profile has no %s", known->name);
+        return profile_refuse(error, "the profile has no %s: that needs 'vgprof run %s'",
+                              known->name, known->option);
+    }
     const char *names[PROFILE_EVENT_LIMIT + 1] = {NULL};
     for (uint32_t id = 0, count = 0; id < profile->event_count; id++)
         if (profile->events[id].is_present)
             names[count++] = profile->events[id].name;
-    for (const ProfileEvent *event = event_table; event->name; event++) {
-        if (g_ascii_strcasecmp(event->name, name) != 0)
-            continue;
-        if (event->option)
-            cli_fail("the profile has no %s: that needs 'vgprof run %s'", event->name,
-                     event->option);
-        cli_fail("the profile has no %s", event->name);
-    }
-    cli_fail_unknown("event", name, names);
+    return refuse_unknown("event", name, names, error);
 }
 
 double cli_parse_percent(const char *option, const char *text)

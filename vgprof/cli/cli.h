@@ -36,6 +36,9 @@ G_NORETURN void cli_fail(const char *format, ...) G_GNUC_PRINTF(1, 2);
 /* Fails with the error's message, unless `error` is NULL. */
 void cli_check(const GError *error);
 
+/* Prints the error's message, and returns CLI_EXIT_BAD_INPUT for the command to return. */
+int cli_report(const GError *error);
+
 /* The one of the NULL-terminated `choices` that `word` is likely a slip for, or NULL. */
 const char *cli_find_nearest(const char *word, const char *const *choices);
 
@@ -47,8 +50,8 @@ G_NORETURN void cli_fail_unknown(const char *kind, const char *word, const char 
  * cli_fail_unknown does if it is not there. */
 int cli_choose(const char *kind, const char *word, const char *const *choices);
 
-/* The index of the event of that name. Fails if the profile lacks it. */
-uint32_t cli_choose_event(const Profile *profile, const char *name);
+/* Sets `event` to the index of the event of that name, unless the profile lacks it. */
+bool cli_choose_event(const Profile *profile, const char *name, uint32_t *event, GError **error);
 
 /* These read the value of `option` ("--threshold"), or fail. A percentage is from 0 to 100, with or
  * without its sign. An amount is a whole number, which K, M, G or T multiplies by a power of 1024.

@@ -14,10 +14,20 @@ typedef struct {
     ViewFormat format;
     uint32_t top;
     GArray *gates;
+    GArray *tables; /* Changes */
     /* Two dumps of one run. What matters then is what stayed live, since the other events are of
      * different intervals. */
     bool is_of_one_run;
 } Diff;
+
+static void diff_clear(Diff *diff)
+{
+    g_array_unref(diff->gates);
+    g_clear_pointer(&diff->tables, g_array_unref);
+    for (int side = 0; side < DIFF_SIDES; side++)
+        view_clear(&diff->views[side]);
+}
+G_DEFINE_AUTO_CLEANUP_CLEAR_FUNC(Diff, diff_clear)
 
 static bool has_sites(const Diff *diff)
 {
@@ -70,26 +80,38 @@ static bool is_for_people(const Diff *diff)
     return diff->format == VIEW_TEXT || diff->format == VIEW_MARKDOWN;
 }
 
-/* Changes, for each table. `by` is negative if it was not given. */
-static GArray *find_tables(const Diff *diff, const ViewOptions *options, int by, bool is_inclusive)
+/* `by` is negative if it was not given. */
+static bool find_tables(Diff *diff, const ViewOptions *options, int by, bool is_inclusive,
+                        GError **error)
 {
     const View *new = &diff->views[DIFF_NEW];
     const bool is_of_blocks = by >= 0 && by != CHANGES_BY_STACK && group_is_of_blocks(by);
-    ViewEvents events = view_choose_events(new, options, is_of_blocks);
+    ViewEvents events;
+    if (!view_choose_events(new, options, is_of_blocks, &events, error))
+        return false;
     if (!options->event)
         choose_default_events(diff, &events, by < 0 && !is_inclusive && is_for_people(diff));
 
-    GArray *tables = g_array_new(FALSE, FALSE, sizeof(Changes));
-    g_array_set_clear_func(tables, (GDestroyNotify)changes_clear);
+    diff->tables = g_array_new(FALSE, FALSE, sizeof(Changes));
+    g_array_set_clear_func(diff->tables, (GDestroyNotify)changes_clear);
     for (uint32_t index = 0; index < events.count; index++) {
         ChangeQuery query = choose_key(diff, new->profile->events[events.of[index]].name);
         if (by >= 0 || is_inclusive)
             query.by = by >= 0 ? by : GROUP_FUNCTION;
         query.is_inclusive = is_inclusive;
-        const Changes changes = changes_find(diff->views, query);
-        g_array_append_val(tables, changes);
+        g_array_set_size(diff->tables, index + 1);
+        if (!changes_find(&g_array_index(diff->tables, Changes, index), diff->views, query, error))
+            return false;
     }
-    return tables;
+    return true;
+}
+
+/* The gate has been judged, so both profiles have its event. */
+static Changes find_causes(const Diff *diff, const Gate *gate)
+{
+    Changes causes;
+    changes_find(&causes, diff->views, choose_key(diff, gate->event), NULL);
+    return causes;
 }
 
 /* ---- Text and Markdown ---- */
@@ -199,8 +221,9 @@ static void print_verdicts(const Diff *diff)
 }
 
 /* A failed gate on an event that no table shows gets one of its own. */
-static void print_for_people(const Diff *diff, const GArray *tables)
+static void print_for_people(const Diff *diff)
 {
+    const GArray *tables = diff->tables;
     print_head(diff);
     print_verdicts(diff);
     print_totals(diff, diff->is_of_one_run);
@@ -213,7 +236,7 @@ static void print_for_people(const Diff *diff, const GArray *tables)
     for (guint index = 0; index < diff->gates->len; index++) {
         const Gate *gate = &g_array_index(diff->gates, Gate, index);
         if (gate->has_failed && g_hash_table_add(shown, gate->event)) {
-            g_auto(Changes) causes = changes_find(diff->views, choose_key(diff, gate->event));
+            g_auto(Changes) causes = find_causes(diff, gate);
             print_changes(diff, &causes);
         }
     }
@@ -230,7 +253,7 @@ static void report_failure(const Diff *diff, const Gate *gate)
 {
     g_autofree char *explanation = gate_explain(gate);
     cli_warn("%s. What grew most:", explanation);
-    g_auto(Changes) causes = changes_find(diff->views, choose_key(diff, gate->event));
+    g_auto(Changes) causes = find_causes(diff, gate);
     changes_keep_growth(&causes);
     g_autoptr(Grid) grid = changes_make_grid(&causes, CULPRIT_ROWS);
     grid_print(grid, stderr);
@@ -239,8 +262,9 @@ static void report_failure(const Diff *diff, const Gate *gate)
 /* ---- JSON and CSV ---- */
 
 /* The rows of several tables follow each other, and each says which table it is of. */
-static void print_records(const Diff *diff, const GArray *tables)
+static void print_records(const Diff *diff)
 {
+    const GArray *tables = diff->tables;
     const Changes *first = (const Changes *)tables->data;
     const Changes *end = first + tables->len;
     uint64_t omitted = 0;
@@ -281,11 +305,14 @@ static void print_records(const Diff *diff, const GArray *tables)
 
 /* ---- The command ---- */
 
-static void load(Diff *diff, ViewOptions *options, char *const *files, int by)
+static bool read_and_filter(Diff *diff, ViewOptions *options, char *const *files, int by,
+                            Profile **profiles, GError **error)
 {
-    Profile *profiles[DIFF_SIDES];
-    for (int side = 0; side < DIFF_SIDES; side++)
-        profiles[side] = input_read((char *[]){files[side], NULL});
+    for (int side = 0; side < DIFF_SIDES; side++) {
+        profiles[side] = input_read((char *[]){files[side], NULL}, error);
+        if (!profiles[side])
+            return false;
+    }
     for (int side = 0; side < DIFF_SIDES; side++)
         if (!profile_counts_alike(profiles[DIFF_OLD], profiles[DIFF_NEW]))
             profile_add_note(profiles[side], "%s", profile_unlike_counts_note);
@@ -293,12 +320,31 @@ static void load(Diff *diff, ViewOptions *options, char *const *files, int by)
     if (!profiles[DIFF_OLD]->flat != !profiles[DIFF_NEW]->flat && by <= GROUP_FUNCTION)
         options->input.hides_inlined = TRUE;
     options->input.is_gated = diff->gates->len > 0;
-    input_filter(&options->input, profiles, files, DIFF_SIDES, diff->doubts);
+    return input_filter(&options->input, profiles, files, DIFF_SIDES, diff->doubts, error);
+}
+
+static bool load(Diff *diff, ViewOptions *options, char *const *files, int by, GError **error)
+{
+    Profile *profiles[DIFF_SIDES] = {NULL};
+    if (!read_and_filter(diff, options, files, by, profiles, error)) {
+        profile_free(profiles[DIFF_OLD]);
+        profile_free(profiles[DIFF_NEW]);
+        return false;
+    }
     for (int side = 0; side < DIFF_SIDES; side++)
         diff->views[side] =
             view_make(profiles[side], files[side], view_wants_full_names(options, diff->format));
     diff->is_of_one_run =
         has_sites(diff) && diff_is_of_one_run(profiles[DIFF_OLD], profiles[DIFF_NEW]);
+    return true;
+}
+
+static bool judge_gates(const Diff *diff, GError **error)
+{
+    for (guint index = 0; index < diff->gates->len; index++)
+        if (!gate_judge(&g_array_index(diff->gates, Gate, index), diff->views, diff->doubts, error))
+            return false;
+    return true;
 }
 
 static int run_diff(char **arguments)
@@ -321,27 +367,27 @@ static int run_diff(char **arguments)
     g_auto(GStrv) files = input_parse_options(&options.input, &diff_command, arguments, entries);
     g_auto(GStrv) keys = changes_list_keys();
     const int by = key ? cli_choose("key", key, (const char *const *)keys) : -1;
-    g_autoptr(GArray) gates = gate_parse_all(limits);
-    Diff diff = {.format = view_choose_format(&options, VIEW_MARKDOWN), .gates = gates};
+    g_auto(Diff) diff = {.gates = gate_parse_all(limits)};
+    diff.format = view_choose_format(&options, VIEW_MARKDOWN);
     diff.top = view_choose_top(&options, diff.format, USUAL_ROWS);
     if (g_strv_length(files) != DIFF_SIDES)
         cli_fail("diff needs two profiles, OLD and NEW; 'vgprof merge' makes one of several");
 
-    load(&diff, &options, files, by);
-    bool has_failed = false;
-    for (guint index = 0; index < gates->len; index++)
-        has_failed |= gate_judge(&g_array_index(gates, Gate, index), diff.views, diff.doubts);
+    g_autoptr(GError) error = NULL;
+    if (!load(&diff, &options, files, by, &error) || !judge_gates(&diff, &error) ||
+        !find_tables(&diff, &options, by, is_inclusive, &error))
+        return cli_report(error);
+    (is_for_people(&diff) ? print_for_people : print_records)(&diff);
 
-    GArray *tables = find_tables(&diff, &options, by, is_inclusive);
-    (is_for_people(&diff) ? print_for_people : print_records)(&diff, tables);
-    for (guint index = 0; index < gates->len; index++)
-        if (g_array_index(gates, Gate, index).has_failed)
-            report_failure(&diff, &g_array_index(gates, Gate, index));
-
-    g_array_unref(tables);
-    for (int side = 0; side < DIFF_SIDES; side++)
-        view_clear(&diff.views[side]);
-    return has_failed ? CLI_EXIT_GATE : 0;
+    int status = 0;
+    for (guint index = 0; index < diff.gates->len; index++) {
+        const Gate *gate = &g_array_index(diff.gates, Gate, index);
+        if (gate->has_failed) {
+            report_failure(&diff, gate);
+            status = CLI_EXIT_GATE;
+        }
+    }
+    return status;
 }
 
 const Command diff_command = {

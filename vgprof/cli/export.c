@@ -113,16 +113,19 @@ static void load_profiles(Profile *profiles[STACK_SIDES], const Input *input, ch
     g_autofree char *name = input_name_files(files);
     char *const names[STACK_SIDES] = {name, baseline};
     const size_t count = baseline ? STACK_SIDES : 1;
+    g_autoptr(GError) error = NULL;
     for (size_t side = 0; side < count; side++) {
-        profiles[side] = input_read(side == STACK_AFTER ? files : (char *[]){baseline, NULL});
-        g_autoptr(GError) error = NULL;
+        profiles[side] =
+            input_read(side == STACK_AFTER ? files : (char *[]){baseline, NULL}, &error);
+        cli_check(error);
         if (!(format->flags & TAKES_FLAT_PROFILE) &&
             !stacks_require(profiles[side], "every format but callgrind", &error))
             cli_fail("%s: %s", names[side], error->message);
     }
     if (baseline && !profile_counts_alike(profiles[STACK_AFTER], profiles[STACK_BEFORE]))
         profile_add_note(profiles[STACK_AFTER], "%s", profile_unlike_counts_note);
-    input_filter(input, profiles, names, count, NULL);
+    input_filter(input, profiles, names, count, NULL, &error);
+    cli_check(error);
 }
 
 static void check_event(const Profile *profile, const char *name, const char *role)
@@ -198,12 +201,15 @@ static int run_export(char **arguments)
     load_profiles(profiles, &input, files, options.baseline, format);
     g_autoptr(Profile) profile = profiles[STACK_AFTER];
     g_autoptr(Profile) baseline = profiles[STACK_BEFORE];
+    uint32_t event =
+        input_selects_blocks(&input) && format->flags & TAKES_EVENT ? PROFILE_TOT_B : PROFILE_IR;
+    g_autoptr(GError) error = NULL;
+    if (options.event && !cli_choose_event(profile, options.event, &event, &error))
+        return cli_report(error);
     const Export export = {
         .profile = profile,
         .baseline = baseline,
-        .event = options.event ? cli_choose_event(profile, options.event)
-                 : input_selects_blocks(&input) && format->flags & TAKES_EVENT ? PROFILE_TOT_B
-                                                                               : PROFILE_IR,
+        .event = event,
         .threshold = percent / 100,
         .type_frames = options.types,
     };

@@ -44,40 +44,44 @@ static bool counted_nothing(const View *view)
     return view->profile->events[PROFILE_IR].is_present && !view->totals.of[PROFILE_IR];
 }
 
-bool gate_judge(Gate *gate, const View *views, const ProfileCosts *doubts)
+bool gate_judge(Gate *gate, const View *views, const ProfileCosts *doubts, GError **error)
 {
     const Profile *new = views[DIFF_NEW].profile;
-    const ProfileEvent *facts = &new->events[cli_choose_event(new, gate->event)];
+    uint32_t index;
+    if (!cli_choose_event(new, gate->event, &index, error))
+        return false;
+    const ProfileEvent *facts = &new->events[index];
     const char *event = facts->name;
     if ((facts->unit == PROFILE_INSTRUCTIONS || facts->formula) &&
         !profile_counts_alike(views[DIFF_OLD].profile, new))
-        cli_fail("--fail-above=%s cannot be judged. %s", gate->text, profile_unlike_counts_note);
+        return profile_refuse(error, "--fail-above=%s cannot be judged. %s", gate->text,
+                              profile_unlike_counts_note);
     g_free(gate->event);
     gate->event = g_strdup(event);
     long double slack[DIFF_SIDES];
     for (int side = 0; side < DIFF_SIDES; side++) {
-        const int index = profile_find_event(views[side].profile, event);
-        if (index < 0)
-            cli_fail("%s: it has no %s", views[side].name, event);
-        view_require_known(&views[side], index);
+        if (!view_find_event(&views[side], event, &index, error) ||
+            !view_require_known(&views[side], index, error))
+            return false;
         slack[side] = doubts[side].of[index];
     }
     gate->total = changes_of_total(views, event);
     const uint64_t *costs = gate->total.costs;
     if (!costs[DIFF_NEW] && !doubts[DIFF_NEW].of[PROFILE_IR] && counted_nothing(&views[DIFF_NEW]))
-        cli_fail("%s: nothing was counted, so --fail-above=%s cannot be judged",
-                 views[DIFF_NEW].name, gate->text);
+        return profile_refuse(error, "%s: nothing was counted, so --fail-above=%s cannot be judged",
+                              views[DIFF_NEW].name, gate->text);
     gate->has_failed =
         is_exceeded(gate, costs[DIFF_OLD] + slack[DIFF_OLD], costs[DIFF_NEW] - slack[DIFF_NEW]);
     if (gate->has_failed !=
         is_exceeded(gate, costs[DIFF_OLD] - slack[DIFF_OLD], costs[DIFF_NEW] + slack[DIFF_NEW]))
-        cli_fail(
+        return profile_refuse(
+            error,
             "--fail-above=%s cannot be judged, since the filters cannot tell %s apart exactly: %s",
             gate->text, event,
             facts->charge == PROFILE_TO_CODE
                 ? "name functions that are not inlined"
                 : "cut sizes at a power of two, as in --min-size=1025 or --max-size=1024");
-    return gate->has_failed;
+    return true;
 }
 
 char *gate_explain(const Gate *gate)

@@ -1,4 +1,4 @@
-/* The limits of --fail-above. On bad usage or input these functions fail as cli_fail does. */
+/* The limits of --fail-above. */
 #ifndef VGPROF_CLI_GATE_H
 #define VGPROF_CLI_GATE_H
 
@@ -13,12 +13,13 @@ typedef struct {
     bool has_failed;
 } Gate;
 
-/* A Gate for each of the NULL-terminated `texts`, which must outlive them. `texts` may be NULL. */
+/* A Gate for each of the NULL-terminated `texts`, which must outlive them. `texts` may be NULL.
+ * On bad usage it exits, as cli_fail does. */
 GArray *gate_parse_all(char *const *texts);
 
-/* Sets `total` and `has_failed`, and returns the latter. `views` and `doubts` (see filter_apply)
+/* Sets `total` and `has_failed`. `views` and `doubts` (see filter_apply)
  * are by side. A gate on what is not known is an error: to pass it would be a guess. */
-bool gate_judge(Gate *gate, const View *views, const ProfileCosts *doubts);
+bool gate_judge(Gate *gate, const View *views, const ProfileCosts *doubts, GError **error);
 
 /* "Ir changed by +1,234 (+5.0%), above the limit of 2%". Free with g_free. */
 char *gate_explain(const Gate *gate);

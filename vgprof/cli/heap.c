@@ -346,7 +346,7 @@ static void print_records(const Heap *heap, bool is_csv)
 {
     const View *view = heap->view;
     json_object *head = describe_view(view);
-    g_autoptr(Grouping) kinds = view_group(view, GROUP_HEAP);
+    g_autoptr(Grouping) kinds = group_profile(view->profile, GROUP_HEAP, NULL);
     json_object *array = members_put_array(head, "heaps");
     for (uint32_t index = 0; index < kinds->count; index++)
         json_object_array_add(array, describe_row(view, kinds, &kinds->rows[index]));
@@ -383,10 +383,13 @@ static int run_heap(char **arguments)
     const ViewFormat format = view_choose_format(&options, VIEW_CSV);
     const uint32_t top = view_choose_top(&options, format, USUAL_ROWS);
 
-    g_auto(View) view = view_load(&options, format, files);
-    view_require_stacks(&view, "a view of the heap");
-    g_autoptr(Grouping) sites = view_group(&view, GROUP_SITE);
-    g_autoptr(Grouping) types = view_group(&view, GROUP_TYPE);
+    g_autoptr(GError) error = NULL;
+    g_auto(View) view = {0};
+    if (!view_load(&view, &options, format, files, &error) ||
+        !view_require_stacks(&view, "a view of the heap", &error))
+        return cli_report(error);
+    g_autoptr(Grouping) sites = group_profile(view.profile, GROUP_SITE, NULL);
+    g_autoptr(Grouping) types = group_profile(view.profile, GROUP_TYPE, NULL);
     group_sort(sites, PROFILE_TOT_B, false);
     const Heap heap = {&view, sites, types, top};
     if (format == VIEW_TEXT)

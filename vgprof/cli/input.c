@@ -153,15 +153,13 @@ char *input_name_files(char *const *files)
     return count == 1 ? g_strdup(files[0]) : g_strdup_printf("%s and %u more", files[0], count - 1);
 }
 
-Profile *input_read(char *const *files)
+Profile *input_read(char *const *files, GError **error)
 {
     g_autofree char *name = input_name_files(files);
     g_autofree char *activity = g_strconcat("reading ", name, NULL);
-    g_autoptr(GError) error = NULL;
     Progress *progress = progress_begin(activity);
-    Profile *profile = formats_open_profiles((const char *const *)files, &error);
+    Profile *profile = formats_open_profiles((const char *const *)files, error);
     progress_end(progress);
-    cli_check(error);
     return profile;
 }
 
@@ -188,8 +186,8 @@ char *input_explain_mismatch(const Profile *profile, PatternSubject subject, con
 }
 
 /* To focus on nothing is an error, since a gate would then pass whatever happened. */
-static void mark_pattern(const Input *input, const PatternOption *option, const char *pattern,
-                         Profile *const *profiles, Filter *filters, size_t count)
+static bool mark_pattern(const Input *input, const PatternOption *option, const char *pattern,
+                         Profile *const *profiles, Filter *filters, size_t count, GError **error)
 {
     const bool needs_last = input->is_gated && option->action == FILTER_FOCUS &&
                             (option->subject == PATTERN_FUNCTION ||
@@ -204,11 +202,12 @@ static void mark_pattern(const Input *input, const PatternOption *option, const 
         has_matched = selected || (has_matched && !needs_last);
     }
     if (has_matched)
-        return;
+        return true;
     g_autofree char *cause = input_explain_mismatch(profiles[count - 1], option->subject, pattern);
     if (option->action == FILTER_FOCUS)
-        cli_fail("--%s: %s", option->name, cause);
+        return profile_refuse(error, "--%s: %s", option->name, cause);
     cli_warn("--%s: %s", option->name, cause);
+    return true;
 }
 
 static void mark_system(Filter *filter, const Profile *profile)
@@ -219,19 +218,16 @@ static void mark_system(Filter *filter, const Profile *profile)
             !(profile->functions.at[id].flags & (PROFILE_FUNCTION_USER | PROFILE_FUNCTION_REGION));
 }
 
-void input_filter(const Input *input, Profile **profiles, char *const *names, size_t count,
-                  ProfileCosts *doubts)
+/* Sets `filters`, one for each profile. */
+static bool make_filters(const Input *input, Profile *const *profiles, char *const *names,
+                         size_t count, Filter *filters, GError **error)
 {
-    for (size_t index = 0; input->keeps_wrappers && index < count; index++)
-        stacks_keep_wrappers(profiles[index]);
-    if (!input_has_filters(input))
-        return;
     g_autofree char *description = describe_filters(input);
-    g_autofree Filter *filters = g_new(Filter, count);
     for (size_t index = 0; index < count; index++) {
-        g_autoptr(GError) error = NULL;
-        if (*description && !stacks_require(profiles[index], "a filter", &error))
-            cli_fail("%s: %s", names[index], error->message);
+        if (*description && !stacks_require(profiles[index], "a filter", error)) {
+            g_prefix_error(error, "%s: ", names[index]);
+            return false;
+        }
         filters[index] = parse_limits(input);
         if (input->hides_system)
             mark_system(&filters[index], profiles[index]);
@@ -239,13 +235,27 @@ void input_filter(const Input *input, Profile **profiles, char *const *names, si
     for (size_t index = 0; index < PATTERN_OPTIONS; index++) {
         const PatternOption *option = &pattern_options[index];
         for (char **each = input->patterns[option->subject][option->action]; each && *each; each++)
-            mark_pattern(input, option, *each, profiles, filters, count);
+            if (!mark_pattern(input, option, *each, profiles, filters, count, error))
+                return false;
     }
+    return true;
+}
 
+bool input_filter(const Input *input, Profile **profiles, char *const *names, size_t count,
+                  ProfileCosts *doubts, GError **error)
+{
+    for (size_t index = 0; input->keeps_wrappers && index < count; index++)
+        stacks_keep_wrappers(profiles[index]);
+    if (!input_has_filters(input))
+        return true;
+    g_autofree Filter *filters = g_new0(Filter, count);
+    const bool is_sound = make_filters(input, profiles, names, count, filters, error);
+
+    g_autofree char *description = describe_filters(input);
     g_autofree char *note = g_strdup_printf("Filtered by%s%s.", description,
                                             input->hides_inlined ? " --hide-inlined" : "");
     for (size_t index = 0; index < count; index++) {
-        if (!profiles[index]->flat) {
+        if (is_sound && !profiles[index]->flat) {
             g_autoptr(Profile) whole = profiles[index];
             profile_intern_name(whole, &whole->notes.any, note);
             if (filter_expose_inlined(whole, &filters[index]))
@@ -255,13 +265,15 @@ void input_filter(const Input *input, Profile **profiles, char *const *names, si
         }
         filter_clear(&filters[index]);
     }
+    return is_sound;
 }
 
-Profile *input_load(const Input *input, char *const *files)
+Profile *input_load(const Input *input, char *const *files, GError **error)
 {
     g_auto(GStrv) chosen = input_choose_files(files);
     g_autofree char *name = input_name_files(chosen);
-    Profile *profile = input_read(chosen);
-    input_filter(input, &profile, &name, 1, NULL);
-    return profile;
+    g_autoptr(Profile) profile = input_read(chosen, error);
+    return profile && input_filter(input, &profile, &name, 1, NULL, error)
+               ? g_steal_pointer(&profile)
+               : NULL;
 }

@@ -2,9 +2,10 @@
  *
  *     g_auto(Input) input = {0};
  *     g_auto(GStrv) files = input_parse_options(&input, &my_command, arguments, my_options);
- *     Profile *profile = input_load(&input, files);
+ *     Profile *profile = input_load(&input, files, &error);
  *
- * On bad usage or input these functions name the cause and exit, as cli_fail does. */
+ * What reads the command line, or looks for the files, names the cause and exits on bad usage, as
+ * cli_fail does. The rest return their errors. */
 #ifndef VGPROF_CLI_INPUT_H
 #define VGPROF_CLI_INPUT_H
 
@@ -38,7 +39,7 @@ bool input_selects_blocks(const Input *input);
 /* Reads the NULL-terminated `files` in any format that vgprof knows, one at a time, merges them and
  * applies the filters. With no file it takes the newest profile in the current folder, and says
  * which on stderr. The caller owns the result. */
-Profile *input_load(const Input *input, char *const *files);
+Profile *input_load(const Input *input, char *const *files, GError **error);
 
 /* ---- The steps of input_load ---- */
 
@@ -48,13 +49,13 @@ char **input_choose_files(char *const *files);
 /* What messages call these files. Free with g_free. */
 char *input_name_files(char *const *files);
 
-Profile *input_read(char *const *files);
+Profile *input_read(char *const *files, GError **error);
 
 /* Replaces each of `count` profiles by what the filters leave of it; `names` are for messages. A
  * pattern need match in only one of them. `doubts` is NULL, or has an entry for each: see
- * filter_apply. */
-void input_filter(const Input *input, Profile **profiles, char *const *names, size_t count,
-                  ProfileCosts *doubts);
+ * filter_apply. After a failure the caller still owns the profiles. */
+bool input_filter(const Input *input, Profile **profiles, char *const *names, size_t count,
+                  ProfileCosts *doubts, GError **error);
 
 /* Says that `pattern` matches nothing, and what may have been meant. Free with g_free. */
 char *input_explain_mismatch(const Profile *profile, PatternSubject subject, const char *pattern);

@@ -7,18 +7,16 @@
 #include "profile/merge.h"
 
 /* Filters may name processes, so with them the processes are kept apart until all are read. */
-static Profile *load_combined(const Input *input, char *const *files)
+static Profile *load_combined(const Input *input, char *const *files, GError **error)
 {
-    g_autoptr(GError) error = NULL;
     Profile *sum;
     if (input_has_filters(input)) {
         g_autoptr(Merge) merge = merge_new(true);
-        merge_add(merge, input_load(input, files), &error);
-        sum = merge_finish(merge);
+        Profile *filtered = input_load(input, files, error);
+        sum = filtered && merge_add(merge, filtered, error) ? merge_finish(merge) : NULL;
     } else {
-        sum = formats_open_combined((const char *const *)files, &error);
+        sum = formats_open_combined((const char *const *)files, error);
     }
-    cli_check(error);
     return sum;
 }
 
@@ -40,13 +38,14 @@ static int run_merge(char **arguments)
     if (!*files)
         cli_fail("name the profiles to merge");
 
-    g_autoptr(Profile) sum = combines ? load_combined(&input, files) : input_load(&input, files);
+    g_autoptr(GError) error = NULL;
+    g_autoptr(Profile) sum = (combines ? load_combined : input_load)(&input, files, &error);
+    if (!sum)
+        return cli_report(error);
     if (sum->rep_cost == PROFILE_REP_MIXED)
         cli_warn("%s", profile_unlike_counts_note);
-    g_autoptr(GError) error = NULL;
-    callgrind_write_file(sum, &(CallgrindOptions){0}, output, &error);
-    cli_check(error);
-    return 0;
+    return callgrind_write_file(sum, &(CallgrindOptions){0}, output, &error) ? 0
+                                                                             : cli_report(error);
 }
 
 const Command merge_command = {

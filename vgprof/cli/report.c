@@ -78,14 +78,15 @@ static void print_text(const Report *report)
 }
 
 /* A large profile has its plain table by function ready made. */
-static View load(const ViewOptions *options, ViewFormat format, char *const *named, GroupBy by)
+static bool load(View *view, const ViewOptions *options, ViewFormat format, char *const *named,
+                 GroupBy by, GError **error)
 {
     g_auto(GStrv) files = input_choose_files(named);
     const bool is_plain = by == GROUP_FUNCTION && !files[1] && !input_has_filters(&options->input);
     Profile *digest = is_plain ? formats_open_digest(files[0]) : NULL;
     if (digest)
-        return view_make(digest, files[0], view_wants_full_names(options, format));
-    return view_load(options, format, files);
+        *view = view_make(digest, files[0], view_wants_full_names(options, format));
+    return digest || view_load(view, options, format, files, error);
 }
 
 static int run_report(char **arguments)
@@ -107,12 +108,15 @@ static int run_report(char **arguments)
     const ViewFormat format = view_choose_format(&options, VIEW_CSV);
     const uint32_t top = view_choose_top(&options, format, USUAL_ROWS);
 
-    g_auto(View) view = load(&options, format, files, by);
-    g_autoptr(Grouping) grouping = view_group(&view, by);
-    if (is_inclusive)
-        view_require_inclusive(&view, grouping);
-    Report report = {&view, grouping, view_choose_events(&view, &options, group_is_of_blocks(by)),
-                     is_inclusive, top};
+    g_autoptr(GError) error = NULL;
+    g_auto(View) view = {0};
+    if (!load(&view, &options, format, files, by, &error))
+        return cli_report(error);
+    g_autoptr(Grouping) grouping = view_group(&view, by, &error);
+    Report report = {.view = &view, .grouping = grouping, .is_inclusive = is_inclusive, .top = top};
+    if (!grouping || (is_inclusive && !view_require_inclusive(&view, grouping, &error)) ||
+        !view_choose_events(&view, &options, group_is_of_blocks(by), &report.events, &error))
+        return cli_report(error);
     if (!options.event && group_is_of_blocks(by))
         report.events = (ViewEvents){{PROFILE_TOT_B, PROFILE_TOT_BK, PROFILE_PEAK_B}, 3};
     group_sort(grouping, report.events.of[0], is_inclusive);

@@ -27,7 +27,7 @@ static void print_heap(const View *view, const char *label, const GroupCosts *co
 static void print_heaps(const View *view, FILE *stream)
 {
     print_heap(view, "Heap", &view->totals, stream);
-    g_autoptr(Grouping) heaps = view_group(view, GROUP_HEAP);
+    g_autoptr(Grouping) heaps = group_profile(view->profile, GROUP_HEAP, NULL);
     group_sort(heaps, PROFILE_TOT_B, false);
     if (heaps->count == 1 && heaps->rows[0].id == PROFILE_HEAP_C &&
         group_is_known(&view->totals, PROFILE_TOT_B))
@@ -113,7 +113,7 @@ static void print_sites(const View *view, FILE *stream)
     const uint64_t instructions = view->totals.of[PROFILE_IR];
     const bool is_busy =
         (double)view->totals.of[PROFILE_ALLOC_IR] >= busy_allocator_share * (double)instructions;
-    g_autoptr(Grouping) sites = view_group(view, GROUP_SITE);
+    g_autoptr(Grouping) sites = group_profile(view->profile, GROUP_SITE, NULL);
     group_sort(sites, is_busy ? PROFILE_ALLOC_IR : PROFILE_TOT_B, false);
 
     g_autoptr(Grid) grid = grid_new();
@@ -140,7 +140,7 @@ static void print_sites(const View *view, FILE *stream)
 
 static void print_functions(const View *view, FILE *stream)
 {
-    g_autoptr(Grouping) functions = view_group(view, GROUP_FUNCTION);
+    g_autoptr(Grouping) functions = group_profile(view->profile, GROUP_FUNCTION, NULL);
     group_sort(functions, PROFILE_IR, false);
     g_autoptr(Grid) grid = grid_new();
     for (uint32_t index = 0; index < MIN(functions->count, FUNCTION_ROWS); index++) {

@@ -110,10 +110,13 @@ static int run_tree(char **arguments)
     const double percent = threshold ? cli_parse_percent("--threshold", threshold) : 1;
     const uint64_t depth_limit = depth ? cli_parse_amount("--depth", depth) : 0;
 
-    g_auto(View) view = view_load(&options, format, files);
-    view_require_stacks(&view, "a call tree");
-    const uint32_t event = view_choose_event(&view, &options, false);
-    view_require_known(&view, event);
+    g_autoptr(GError) error = NULL;
+    g_auto(View) view = {0};
+    uint32_t event = 0;
+    if (!view_load(&view, &options, format, files, &error) ||
+        !view_require_stacks(&view, "a call tree", &error) ||
+        !view_choose_event(&view, &options, &event, &error))
+        return cli_report(error);
     g_autoptr(MergedTree) merged = merged_tree_new(
         (MergedSide[MERGED_SIDES]){{.profile = view.profile}}, view.profile->functions.count,
         is_bottom_up ? MERGED_BOTTOM_UP : MERGED_TOP_DOWN);

@@ -54,12 +54,15 @@ View view_make(Profile *profile, const char *name, bool has_full_names)
     };
 }
 
-View view_load(const ViewOptions *options, ViewFormat format, char *const *files)
+bool view_load(View *view, const ViewOptions *options, ViewFormat format, char *const *files,
+               GError **error)
 {
     g_auto(GStrv) chosen = input_choose_files(files);
     g_autofree char *name = input_name_files(chosen);
-    return view_make(input_load(&options->input, chosen), name,
-                     view_wants_full_names(options, format));
+    Profile *profile = input_load(&options->input, chosen, error);
+    if (profile)
+        *view = view_make(profile, name, view_wants_full_names(options, format));
+    return profile;
 }
 
 void view_clear(View *view)
@@ -70,76 +73,98 @@ void view_clear(View *view)
     g_free(view->totals.of);
 }
 
-void view_require_stacks(const View *view, const char *need)
+bool view_require_stacks(const View *view, const char *need, GError **error)
 {
-    g_autoptr(GError) error = NULL;
-    if (!stacks_require(view->profile, need, &error))
-        cli_fail("%s: %s", view->name, error->message);
+    if (stacks_require(view->profile, need, error))
+        return true;
+    g_prefix_error(error, "%s: ", view->name);
+    return false;
 }
 
-Grouping *view_group(const View *view, GroupBy by)
+Grouping *view_group(const View *view, GroupBy by, GError **error)
 {
-    g_autoptr(GError) error = NULL;
-    Grouping *grouping = group_profile(view->profile, by, &error);
+    Grouping *grouping = group_profile(view->profile, by, error);
     if (!grouping)
-        cli_fail("%s: %s", view->name, error->message);
+        g_prefix_error(error, "%s: ", view->name);
     return grouping;
 }
 
-void view_require_inclusive(const View *view, const Grouping *grouping)
+bool view_require_inclusive(const View *view, const Grouping *grouping, GError **error)
 {
     if (grouping->has_inclusive)
-        return;
-    view_require_stacks(view, "an inclusive cost other than a function's");
-    cli_fail("--inclusive applies to functions, lines, files and objects, not to a %s",
-             group_by_names[grouping->by]);
+        return true;
+    return view_require_stacks(view, "an inclusive cost other than a function's", error) &&
+           profile_refuse(error,
+                          "--inclusive applies to functions, lines, files and objects, not to a %s",
+                          group_by_names[grouping->by]);
 }
 
-static uint32_t find_first_event(const View *view, bool is_of_heap)
+static bool choose_first_event(const View *view, bool is_of_heap, ViewEvents *chosen,
+                               GError **error)
 {
     const EventSet events =
         profile_heap_events(view->profile) | (is_of_heap ? 0 : profile_code_events(view->profile));
     if (!events)
-        cli_fail("%s: it has no %s", view->name, is_of_heap ? "heap events" : "events");
-    return __builtin_ctzll(events);
+        return profile_refuse(error, "%s: it has no %s", view->name,
+                              is_of_heap ? "heap events" : "events");
+    *chosen = (ViewEvents){{__builtin_ctzll(events)}, 1};
+    return true;
 }
 
-ViewEvents view_choose_events(const View *view, const ViewOptions *options, bool is_of_heap)
+bool view_choose_events(const View *view, const ViewOptions *options, bool is_of_heap,
+                        ViewEvents *events, GError **error)
 {
-    if (!options->event) {
-        const bool wants_bytes = is_of_heap || input_selects_blocks(&options->input);
-        return (ViewEvents){{find_first_event(view, wants_bytes)}, 1};
-    }
+    *events = (ViewEvents){0};
+    if (!options->event)
+        return choose_first_event(view, is_of_heap || input_selects_blocks(&options->input), events,
+                                  error);
     g_auto(GStrv) names = g_strsplit(options->event, ",", PROFILE_EVENT_LIMIT);
-    ViewEvents events = {0};
-    for (; names[events.count]; events.count++) {
-        events.of[events.count] = cli_choose_event(view->profile, g_strstrip(names[events.count]));
-        if (is_of_heap && profile_is_code_event(view->profile, events.of[events.count]))
-            cli_fail("sites, types and heaps have no %s; allocIr is what their blocks cost",
-                     view->profile->events[events.of[events.count]].name);
+    if (!names[0])
+        return cli_choose_event(view->profile, "", events->of, error);
+    for (; names[events->count]; events->count++) {
+        uint32_t *event = &events->of[events->count];
+        if (!cli_choose_event(view->profile, g_strstrip(names[events->count]), event, error))
+            return false;
+        if (is_of_heap && profile_is_code_event(view->profile, *event))
+            return profile_refuse(
+                error, "sites, types and heaps have no %s; allocIr is what their blocks cost",
+                view->profile->events[*event].name);
     }
-    if (!events.count)
-        cli_choose_event(view->profile, "");
-    return events;
+    return true;
 }
 
-uint32_t view_choose_event(const View *view, const ViewOptions *options, bool is_of_heap)
+bool view_choose_event(const View *view, const ViewOptions *options, uint32_t *event,
+                       GError **error)
 {
-    const ViewEvents events = view_choose_events(view, options, is_of_heap);
+    ViewEvents events;
+    if (!view_choose_events(view, options, false, &events, error))
+        return false;
     if (events.count > 1)
-        cli_fail("this command shows one event at a time, not '%s'", options->event);
-    return events.of[0];
+        return profile_refuse(error, "this command shows one event at a time, not '%s'",
+                              options->event);
+    *event = events.of[0];
+    return view_require_known(view, *event, error);
 }
 
-void view_require_known(const View *view, uint32_t event)
+bool view_find_event(const View *view, const char *name, uint32_t *event, GError **error)
+{
+    const int found = profile_find_event(view->profile, name);
+    *event = MAX(found, 0);
+    return found >= 0 || profile_refuse(error, "%s: it has no %s", view->name, name);
+}
+
+bool view_require_known(const View *view, uint32_t event, GError **error)
 {
     const ProfileEvent *facts = &view->profile->events[event];
-    if (!group_is_known(&view->totals, event) && facts->charge == PROFILE_TO_CODE)
-        cli_fail("%s: %s is unknown, since it is a sum of profiles of which some lack that event",
-                 view->name, facts->name);
-    if (!group_is_known(&view->totals, event))
-        cli_fail("%s: %s is unknown for some of the heap%s", view->name, facts->name,
-                 facts->unknown_heaps >> PROFILE_HEAP_C & 1 ? "" : "; --heap=C shows the rest");
+    if (group_is_known(&view->totals, event))
+        return true;
+    if (facts->charge == PROFILE_TO_CODE)
+        return profile_refuse(
+            error, "%s: %s is unknown, since some of the profiles that were added up lack it",
+            view->name, facts->name);
+    return profile_refuse(
+        error, "%s: %s is unknown for some of the heap%s", view->name, facts->name,
+        facts->unknown_heaps >> PROFILE_HEAP_C & 1 ? "" : "; --heap=C shows the rest");
 }
 
 uint64_t view_find_share(const View *view, uint32_t event, double percent)

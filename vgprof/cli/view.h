@@ -1,6 +1,7 @@
 /* What the commands that show a profile share: their options, and a profile ready to be shown.
  *
- * On bad usage or input these functions name the cause and exit, as cli_fail does. */
+ * What reads an option alone exits on bad usage, as cli_fail does. What looks at a profile returns
+ * false or NULL, and an error that names the file and the cause. */
 #ifndef VGPROF_CLI_VIEW_H
 #define VGPROF_CLI_VIEW_H
 
@@ -60,15 +61,16 @@ typedef struct {
 /* Takes over `profile`. */
 View view_make(Profile *profile, const char *name, bool has_full_names);
 /* Reads and filters `files` as input_load does. */
-View view_load(const ViewOptions *options, ViewFormat format, char *const *files);
+bool view_load(View *view, const ViewOptions *options, ViewFormat format, char *const *files,
+               GError **error);
 void view_clear(View *view);
 G_DEFINE_AUTO_CLEANUP_CLEAR_FUNC(View, view_clear)
 
 /* Fails if the profile is flat. `need` is such as "a call tree". */
-void view_require_stacks(const View *view, const char *need);
-Grouping *view_group(const View *view, GroupBy by);
+bool view_require_stacks(const View *view, const char *need, GError **error);
+Grouping *view_group(const View *view, GroupBy by, GError **error);
 /* Fails, as for --inclusive, if the rows have only their own costs. */
-void view_require_inclusive(const View *view, const Grouping *grouping);
+bool view_require_inclusive(const View *view, const Grouping *grouping, GError **error);
 
 typedef struct {
     uint32_t of[PROFILE_EVENT_LIMIT];
@@ -77,11 +79,15 @@ typedef struct {
 
 /* The events of --event, a list with commas, or else the default one: totB if `is_of_heap` or the
  * filters choose blocks, and otherwise the profile's first. */
-ViewEvents view_choose_events(const View *view, const ViewOptions *options, bool is_of_heap);
-/* The same where only one can be shown. */
-uint32_t view_choose_event(const View *view, const ViewOptions *options, bool is_of_heap);
+bool view_choose_events(const View *view, const ViewOptions *options, bool is_of_heap,
+                        ViewEvents *events, GError **error);
+/* The same where only one can be shown, which must be known. */
+bool view_choose_event(const View *view, const ViewOptions *options, uint32_t *event,
+                       GError **error);
+/* Sets `event` to the index of the event of that name, which another profile has. */
+bool view_find_event(const View *view, const char *name, uint32_t *event, GError **error);
 /* Fails unless the event was measured for the whole profile. */
-void view_require_known(const View *view, uint32_t event);
+bool view_require_known(const View *view, uint32_t event, GError **error);
 /* The least cost, 1 or more, that is `percent` of the event's total. */
 uint64_t view_find_share(const View *view, uint32_t event, double percent);
 
