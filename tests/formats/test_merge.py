@@ -8,6 +8,7 @@ from pathlib import Path
 import pytest
 from support import Profile, vgprof, write
 from support.records import Record
+from support.samples import as_json
 
 
 def merge(*files, to="sum"):
@@ -61,6 +62,29 @@ def test_dumps_of_a_process_keep_the_latest_live_bytes_and_the_highest_peak(orde
     assert total.totals["totB"] == 7
     assert +total.stacks("curB") == {"main;late": 4}
     assert +total.stacks("peakB") == {"main;high": 90}
+
+
+def test_timelines_of_dumps_join_in_order_and_once():
+    for part in range(1, 6):
+        record = Record(part=part, end_time=10 * part, peak_time=5, peak_bytes=99)
+        record.add("TIMELINE", "RecordSample", (10 * part - 5, part))
+        record.blocks(record.stack("main;malloc", 1), 1, part)
+        record.symbolize(to=f"dump{part}")
+    (process,) = as_json("heap", *(f"dump{part}" for part in (5, 2, 4, 1, 2, 3)))["processes"]
+    assert [(s["time"], s["bytes"]) for s in process["timeline"]] == [
+        (10 * part - 5, part) for part in range(1, 6)
+    ]
+
+
+def test_a_function_with_many_callees_has_each_once():
+    callees = {f"main;f{n}": n for n in range(1, 300)}
+    for pid in 1, 2:
+        record = Record(pid=pid)
+        for stack in [*callees, *reversed(callees)]:
+            record.stack(stack, callees[stack])
+        record.symbolize(to=f"run{pid}")
+    total = merge("--combine-processes", "run1", "run2")
+    assert total.stacks() == {stack: 4 * cost for stack, cost in callees.items()}
 
 
 def test_combined_processes_keep_their_costs():

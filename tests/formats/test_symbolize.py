@@ -71,6 +71,16 @@ def test_a_wrapper_is_an_allocator(pattern):
     assert result.stacks("allocIr") == {"main;user": 45}
 
 
+def test_a_collector_that_is_not_ds_keeps_its_declared_types():
+    record = Record()
+    collector = record.function("GC_malloc", kind="ALLOCATOR")
+    record.blocks(
+        record.call(record.stack("main"), collector, 9), 2, 8, type="Cell", heap="HEAP_GC"
+    )
+    result = record.symbolize()
+    assert result.rows("--by=type", "--heap=GC")["Cell"]["self"]["totB"] == 16
+
+
 def test_a_type_has_the_allocators_instructions_only_if_they_are_all_its_own():
     record = Record()
     record.blocks(record.stack("main;one;malloc", 10), 2, 8, type="Point")

@@ -76,6 +76,12 @@ def records():
     record.add("SITES", "RecordSite", {"address": 0x1004, "object": 1, "length": 5})
     stretch = {"function": 1, "count": 2, "instructions": 2, "lengths": [1, 4]}
     record.add("STRETCHES", "RecordStretch", stretch)
+    record.add("CODE_EVENT", None, None, "D1mr")
+    record.add("HEAP_EVENT", None, None, "oddB")
+    record.add("NODE_COSTS", "RecordCost", (record.stack("main"), 1, 0, 9))
+    record.add("STRETCH_COSTS", "RecordCost", (1, 1, 1, 4))
+    record.blocks(record.stack("main;malloc"), 1, 8)
+    record.add("TALLY_COSTS", "RecordCost", (1, 1, 0, 8))
     record.stack("f;f.part.0", 1)
     traced = Record(flags="TRACED")
     traced.add_bytes("TRACE_MIXED", EVENTS)

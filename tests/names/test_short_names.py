@@ -35,6 +35,7 @@ RANGE = "std.algorithm.iteration.FilterResult!(shop.total(int).__lambda4, int[])
         {"operator new(unsigned long)": "operator new"},
         {f"std.array.array!({RANGE}).array({RANGE})": "std.array.array!(...)"},
         {"std.algorithm.map!(f)!(int[]).map(int[])": "std.algorithm.map!(f)!(int[])"},
+        {f"f<&A::operator->, {{lambda(B<1>)#1}}, [1>0], {LONG}>(int)": "f<...>"},
         {"open<(name": "open<(name>", "x)>": "x)>"},
     ],
 )
