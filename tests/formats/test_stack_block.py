@@ -116,7 +116,7 @@ def test_other_files_are_named_for_what_they_are(contents, cause):
     assert cause in refusal(contents)
 
 
-@pytest.mark.parametrize("path, cause", [(".", "directory"), ("/dev/zero", "not a file")])
+@pytest.mark.parametrize("path, cause", [(".", "no profile in"), ("/dev/zero", "not a file")])
 def test_what_is_no_file_is_not_read(path, cause):
     assert cause in vgprof("report", path, status=2).stderr
 

@@ -73,7 +73,7 @@ def test_options_reach_the_collector():
 def test_the_summary_covers_children_but_no_other_files():
     vgprof("run", "-q", "-o", "stranger", "true")
     script = "cp stranger out.1; echo text > out.txt"
-    done = vgprof("run", "-o", "out", "--trace-children=yes", "sh", "-c", script)
+    done = vgprof("run", "-o", "out", "sh", "-c", script)
     ours = [file for file in Path().glob("out*") if file.name not in ("out.1", "out.txt")]
     assert f"out and {len(ours) - 1} more" in done.stderr
     total = sum(Profile(file).body.totals["Ir"] for file in ours)

@@ -140,11 +140,15 @@ bool input_selects_blocks(const Input *input)
 
 char **input_choose_files(char *const *files)
 {
-    if (files[0])
-        return g_strdupv((char **)files);
-    g_autofree char *newest = folder_find_newest_profile();
-    cli_warn("reading %s, the newest profile here", newest);
-    return g_strdupv((char *[]){newest, NULL});
+    if (!files[0])
+        return folder_find_newest_run(".");
+    g_autoptr(GStrvBuilder) chosen = g_strv_builder_new();
+    for (char *const *file = files; *file; file++) {
+        g_auto(GStrv) run =
+            g_file_test(*file, G_FILE_TEST_IS_DIR) ? folder_find_newest_run(*file) : NULL;
+        g_strv_builder_addv(chosen, run ? (const char **)run : (const char *[]){*file, NULL});
+    }
+    return g_strv_builder_end(chosen);
 }
 
 char *input_name_files(char *const *files)
@@ -153,8 +157,11 @@ char *input_name_files(char *const *files)
     return count == 1 ? g_strdup(files[0]) : g_strdup_printf("%s and %u more", files[0], count - 1);
 }
 
-Profile *input_read(char *const *files, GError **error)
+Profile *input_read(char *const *named, GError **error)
 {
+    g_auto(GStrv) files = input_choose_files(named);
+    if (!files[1])
+        folder_warn_of_rest_of_run(files[0]);
     g_autofree char *name = input_name_files(files);
     g_autofree char *activity = g_strconcat("reading ", name, NULL);
     Progress *progress = progress_begin(activity);

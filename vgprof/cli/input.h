@@ -37,19 +37,20 @@ bool input_has_filters(const Input *input);
 bool input_selects_blocks(const Input *input);
 
 /* Reads the NULL-terminated `files` in any format that vgprof knows, one at a time, merges them and
- * applies the filters. With no file it takes the newest profile in the current folder, and says
- * which on stderr. The caller owns the result. */
+ * applies the filters. A folder stands for the newest run in it, and no file for the current
+ * folder. The caller owns the result. */
 Profile *input_load(const Input *input, char *const *files, GError **error);
 
 /* ---- The steps of input_load ---- */
 
-/* A copy of `files`, or if there are none the newest profile. Free with g_strfreev. */
+/* A copy of `files`, with the profiles that each folder stands for in its place. Free with
+ * g_strfreev. */
 char **input_choose_files(char *const *files);
 
 /* What messages call these files. Free with g_free. */
 char *input_name_files(char *const *files);
 
-Profile *input_read(char *const *files, GError **error);
+Profile *input_read(char *const *named, GError **error);
 
 /* Replaces each of `count` profiles by what the filters leave of it; `names` are for messages. A
  * pattern need match in only one of them. `doubts` is NULL, or has an entry for each: see

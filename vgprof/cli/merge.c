@@ -15,7 +15,8 @@ static Profile *load_combined(const Input *input, char *const *files, GError **e
         Profile *filtered = input_load(input, files, error);
         sum = filtered && merge_add(merge, filtered, error) ? merge_finish(merge) : NULL;
     } else {
-        sum = formats_open_combined((const char *const *)files, error);
+        g_auto(GStrv) chosen = input_choose_files(files);
+        sum = formats_open_combined((const char *const *)chosen, error);
     }
     return sum;
 }

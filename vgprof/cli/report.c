@@ -144,7 +144,7 @@ const Command report_command = {
                "  allocIr          instructions spent allocating and freeing\n"
                "  rdB, wrB         bytes read and written, after a run with --access=yes\n"
                "\n"
-               "Several files are added up. With none, the newest profile here is read.",
+               "Several files are added up. With none, the newest run here is read.",
     .examples = "  vgprof report\n"
                 "  vgprof report --inclusive --hide-system\n"
                 "  vgprof report --by=site --event=allocIr,totBk\n"

@@ -5,8 +5,10 @@
 #include <sys/wait.h>
 
 #include "cli/launch.h"
+#include "cli/progress.h"
 #include "cli/run_files.h"
 #include "cli/summary.h"
+#include "formats/open.h"
 
 typedef struct {
     const char *pattern; /* of the output file */
@@ -73,10 +75,12 @@ static void suggest_options(const Request *request)
     }
 }
 
-static void print_summary(const Request *request, GPtrArray *files, pid_t pid)
+static void print_summary(const Request *request, const GPtrArray *files)
 {
     g_autoptr(GError) error = NULL;
-    Profile *profile = run_files_read(files, pid, &error);
+    Progress *progress = progress_begin("reading the profile");
+    Profile *profile = formats_open_profiles((const char *const *)files->pdata, &error);
+    progress_end(progress);
     if (error)
         cli_warn("%s", error->message);
     if (!profile)
@@ -88,9 +92,15 @@ static void print_summary(const Request *request, GPtrArray *files, pid_t pid)
     fputc('\n', stderr);
     summary_print(&view, stderr);
     fputc('\n', stderr);
-    terminal_wrap(stderr, TERMINAL_FAINT,
-                  "For more, give the profile%s to 'vgprof report', 'vgprof heap' or KCachegrind.",
-                  files->len > 1 ? "s" : "");
+    g_autofree char *folder = g_path_get_dirname(files->pdata[0]);
+    if (files->len == 1)
+        terminal_wrap(
+            stderr, TERMINAL_FAINT,
+            "For more, give the profile to 'vgprof report', 'vgprof heap' or KCachegrind.");
+    else
+        terminal_wrap(stderr, TERMINAL_FAINT,
+                      "For more, give the folder '%s' to 'vgprof report' or 'vgprof heap'.",
+                      folder);
 }
 
 static int run_program(char **arguments)
@@ -101,6 +111,7 @@ static int run_program(char **arguments)
 
     g_autoptr(GStrvBuilder) builder = g_strv_builder_new();
     g_autofree char *output = g_strconcat("--vgprof-out-file=", request.pattern, NULL);
+    g_strv_builder_add(builder, "--trace-children=yes"); /* a later option overrides it */
     for (guint index = 0; index < words->len; index++)
         g_strv_builder_add(builder, words->pdata[index]);
     g_strv_builder_add_many(builder, output, "--", NULL);
@@ -109,9 +120,9 @@ static int run_program(char **arguments)
 
     g_autoptr(GHashTable) before = run_files_stamp(request.pattern);
     const Launched launched = launch_collector(command);
-    g_autoptr(GPtrArray) files = run_files_list(request.pattern, before);
+    g_autoptr(GPtrArray) files = run_files_list(request.pattern, before, launched.pid);
     if (files->len && !request.is_quiet)
-        print_summary(&request, files, launched.pid);
+        print_summary(&request, files);
     if (files->len || run_files_is_stream(request.pattern))
         return launch_pass_on(launched.status);
 
@@ -126,14 +137,15 @@ const Command run_command = {
     .name = "run",
     .operands = "-- PROGRAM [ARGUMENT...]",
     .summary = "Profile a program and show where its instructions and memory go",
-    .details =
-        "The summary goes to stderr, and the exit status is the program's. In FILE, %p is\n"
-        "the process id and %q{NAME} an environment variable.\n"
-        "\n"
-        "Other options go to Valgrind and the collector, such as --access=yes,\n"
-        "--alloc-fn=NAME and --trace-children=yes. 'vgprof run --help-collector' lists them.",
+    .details = "The summary goes to stderr, and the exit status is the program's. In FILE, %p is\n"
+               "the process id and %q{NAME} an environment variable.\n"
+               "\n"
+               "The programs that PROGRAM starts are profiled too, each in a file of its own.\n"
+               "\n"
+               "Other options go to Valgrind and the collector, such as --access=yes,\n"
+               "--alloc-fn=NAME and --trace-children=no. 'vgprof run --help-collector' lists them.",
     .examples = "  vgprof run -- ./app input.txt\n"
                 "  vgprof run -o before.vgprof --access=yes -- ./app\n"
-                "  vgprof run --trace-children=yes -- make -j2",
+                "  vgprof run -o profiles/%p -- make -j2 check",
     .run = run_program,
 };

@@ -7,9 +7,6 @@
 #include <sys/stat.h>
 
 #include "cli/folder.h"
-#include "cli/progress.h"
-#include "formats/open.h"
-#include "profile/merge.h"
 
 /* The profiles of children and of dumps differ in their %p and %q, or have a suffix. */
 static char *make_wildcard(const char *pattern)
@@ -45,12 +42,7 @@ GHashTable *run_files_stamp(const char *pattern)
     return stamps;
 }
 
-static int compare_names(const void *left, const void *right)
-{
-    return strverscmp(*(char *const *)left, *(char *const *)right);
-}
-
-GPtrArray *run_files_list(const char *pattern, GHashTable *before)
+GPtrArray *run_files_list(const char *pattern, GHashTable *before, uint32_t pid)
 {
     GPtrArray *files = g_ptr_array_new_null_terminated(0, g_free, TRUE);
     g_autoptr(GHashTable) after = run_files_stamp(pattern);
@@ -58,9 +50,9 @@ GPtrArray *run_files_list(const char *pattern, GHashTable *before)
     g_hash_table_iter_init(&each, after);
     for (void *name, *stamp; g_hash_table_iter_next(&each, &name, &stamp);)
         if (g_strcmp0(stamp, g_hash_table_lookup(before, name)) != 0 &&
-            folder_seems_a_profile(name))
+            folder_read_run(name).first_pid == pid)
             g_ptr_array_add(files, g_strdup(name));
-    g_ptr_array_sort(files, compare_names);
+    folder_sort(files);
     return files;
 }
 
@@ -68,55 +60,4 @@ bool run_files_is_stream(const char *pattern)
 {
     struct stat facts;
     return stat(pattern, &facts) == 0 && !S_ISREG(facts.st_mode) && !S_ISDIR(facts.st_mode);
-}
-
-/* The sum of the files. Appends the pid of each to `pids`. */
-static Profile *read_all(const GPtrArray *files, GArray *pids, GError **error)
-{
-    g_autoptr(Merge) sum = merge_new(false);
-    for (guint index = 0; index < files->len; index++) {
-        g_autoptr(Profile) profile = formats_open_profile(files->pdata[index], error);
-        if (!profile)
-            return NULL;
-        const uint32_t pid = profile->processes.at[profile->processes.count - 1].pid;
-        const bool is_ours = !profile->flat;
-        g_array_append_vals(pids, &(uint32_t){is_ours ? pid : 0}, 1);
-        if (is_ours && !merge_add(sum, g_steal_pointer(&profile), error))
-            return NULL;
-    }
-    return merge_finish(sum);
-}
-
-/* The set of `pid` and its descendants. */
-static GHashTable *find_family(const Profile *profile, uint32_t pid)
-{
-    GHashTable *family = g_hash_table_new(NULL, NULL);
-    g_hash_table_add(family, GUINT_TO_POINTER(pid));
-    for (bool has_grown = true; has_grown;) {
-        has_grown = false;
-        for (uint32_t id = 1; id < profile->processes.count; id++) {
-            const ProfileProcess *process = &profile->processes.at[id];
-            if (g_hash_table_contains(family, GUINT_TO_POINTER(process->parent_pid)))
-                has_grown |= g_hash_table_add(family, GUINT_TO_POINTER(process->pid));
-        }
-    }
-    return family;
-}
-
-Profile *run_files_read(GPtrArray *files, uint32_t pid, GError **error)
-{
-    g_autoptr(GArray) pids = g_array_new(FALSE, FALSE, sizeof(uint32_t));
-    Progress *progress = progress_begin("reading the profile");
-    g_autoptr(Profile) sum = read_all(files, pids, error);
-    progress_end(progress);
-    if (!sum)
-        return NULL;
-
-    g_autoptr(GHashTable) family = find_family(sum, pid);
-    for (guint index = files->len; index-- > 0;)
-        if (!g_hash_table_contains(family, GUINT_TO_POINTER(g_array_index(pids, uint32_t, index))))
-            g_ptr_array_remove_index(files, index);
-    if (files->len == pids->len)
-        return g_steal_pointer(&sum);
-    return files->len ? formats_open_profiles((const char *const *)files->pdata, error) : NULL;
 }

@@ -39,6 +39,7 @@ typedef struct {
     RunNames names;
     GHashTable *senders; /* a set of Sender */
     GTree *unfollowed;
+    GHashTable *matched; /* a set of options */
     bool awaits_first_process;
     Packet packet;
 } Server;
@@ -48,14 +49,14 @@ typedef struct {
 static guint hash_sender(const void *sender)
 {
     const ServeHeader *name = sender;
-    return name->pid ^ (guint)name->birth;
+    return name->pid ^ (guint)name->identity;
 }
 
 static gboolean is_same_sender(const void *left, const void *right)
 {
     const ServeHeader *one = left;
     const ServeHeader *other = right;
-    return one->pid == other->pid && one->birth == other->birth;
+    return one->pid == other->pid && one->identity == other->identity;
 }
 
 static void free_sender(void *pointer)
@@ -167,6 +168,13 @@ static void serve_sender(Server *server, Sender *sender, Packet *packet)
         break;
     case SERVE_UNFOLLOWED:
         unfollowed_add(server->unfollowed, packet->contents, next_text(packet->contents));
+        break;
+    case SERVE_MATCHED:
+        g_hash_table_add(server->matched, g_strdup(packet->contents));
+        break;
+    case SERVE_HAS_MATCHED:
+        job_queue_answer(sender->channel,
+                         g_hash_table_contains(server->matched, packet->contents) ? "yes" : "", "");
         break;
     case SERVE_MEMORY_USED:
         tell_memory_used(sender);
@@ -281,11 +289,13 @@ void serve(int socket)
     detach(socket);
     g_autofree Server *server = g_new0(Server, 1);
     server->senders = g_hash_table_new_full(hash_sender, is_same_sender, free_sender, NULL);
+    server->matched = g_hash_table_new_full(g_str_hash, g_str_equal, g_free, NULL);
     server->unfollowed = unfollowed_new();
     for (bool is_open = true; is_open || (server->jobs && job_queue_is_busy(server->jobs));)
         is_open = serve_next_events(server, is_open);
 
     g_hash_table_unref(server->senders);
+    g_hash_table_unref(server->matched);
     g_tree_unref(server->unfollowed);
     g_clear_pointer(&server->jobs, job_queue_free);
     g_clear_pointer(&server->settings.setup.cache, objects_free);

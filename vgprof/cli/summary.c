@@ -150,7 +150,7 @@ static void print_functions(const View *view, FILE *stream)
         grid_put(grid, "function", GRID_FUNCTION, view_name_row(view, functions, row));
         grid_end_row(grid);
     }
-    if (!functions->count)
+    if (!view->totals.of[PROFILE_IR])
         return;
     fputc('\n', stream);
     terminal_wrap(stream, TERMINAL_PLAIN, "The functions that run most instructions:");

@@ -4,6 +4,7 @@
 
 #include <string.h>
 
+#include "profile/processes.h"
 #include "profile/short_name.h"
 
 /* ---- Options ---- */
@@ -264,12 +265,13 @@ char *view_format_calls(uint64_t calls, bool is_called, bool is_inlined)
 void view_print_title(const View *view, FILE *stream)
 {
     const Profile *profile = view->profile;
-    const uint32_t processes = profile->processes.count - 1;
+    const uint32_t processes = processes_count(profile);
+    g_autofree uint32_t *latest = processes_find_latest(profile);
     g_autoptr(GString) title = g_string_new(view->name);
     if (processes > 1)
         g_string_append_printf(title, ": %u processes", processes);
-    else if (processes && *profile->processes.at[1].command)
-        g_string_append_printf(title, ": %s", profile->processes.at[1].command);
+    else if (processes && *profile->processes.at[latest[1]].command)
+        g_string_append_printf(title, ": %s", profile->processes.at[latest[1]].command);
     g_autofree char *clean = terminal_clean(title->str);
     const size_t columns = terminal_count_columns(stream);
     g_autofree char *line = terminal_shorten(clean, columns ? columns : SIZE_MAX, TERMINAL_CUT_END);

@@ -7,6 +7,7 @@
 #include "formats/block.h"
 #include "formats/callgrind_body.h"
 #include "formats/output.h"
+#include "profile/processes.h"
 
 typedef struct {
     FILE *stream;
@@ -216,7 +217,7 @@ static void put_process(const Writer *writer)
         fprintf(writer->stream, "thread: %u\n", writer->options->thread);
     putc('\n', writer->stream);
     if (count > 1)
-        fprintf(writer->stream, "desc: Processes: %u\n", count);
+        fprintf(writer->stream, "desc: Processes: %u\n", processes_count(profile));
     else if (count && *process->trigger)
         put_field(writer, "desc: Trigger: ", process->trigger);
     if (profile->events[PROFILE_IR].is_present)

@@ -2,6 +2,8 @@
 
 #include "formats/export.h"
 
+#include "profile/processes.h"
+
 MergedQuery export_make_query(const Export *export, uint32_t event)
 {
     return (MergedQuery){.event = export->profile->events[event].name, .share = export->threshold};
@@ -81,9 +83,9 @@ char *export_make_title(const Profile *profile)
     if (profile->processes.count < 2)
         return g_strdup("(no process)");
     const uint32_t only = export_find_only_process(profile);
-    const uint32_t others = profile->processes.count - 2;
+    const uint32_t others = processes_count(profile) - 1;
     g_autofree char *command = export_make_line(profile->processes.at[only ? only : 1].command);
-    if (only)
+    if (only || !others)
         return g_steal_pointer(&command);
     return g_strdup_printf("%s (and %u more %s)", command, others,
                            others == 1 ? "process" : "processes");

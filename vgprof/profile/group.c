@@ -4,6 +4,7 @@
 
 #include <string.h>
 
+#include "profile/processes.h"
 #include "profile/stacks.h"
 
 const char *const group_by_names[] = {
@@ -26,7 +27,8 @@ typedef struct {
     const Profile *profile;
     GroupBy by;
     TABLE(Draft) drafts;
-    uint32_t *row_of_function; /* remembers find_function_row */
+    uint32_t *row_of_function;       /* remembers find_function_row */
+    const uint32_t *latest_programs; /* by process */
 } Builder;
 
 static bool is_of_code(GroupBy by)
@@ -94,7 +96,7 @@ static uint32_t find_call_row(Builder *builder, uint32_t caller, uint32_t locati
 
 static uint32_t find_thread_row(Builder *builder, uint32_t thread)
 {
-    const uint32_t process = builder->profile->threads.at[thread].process;
+    const uint32_t process = builder->latest_programs[builder->profile->threads.at[thread].process];
     return find_row(builder, builder->by == GROUP_THREAD ? thread : process, 0, 0);
 }
 
@@ -371,7 +373,11 @@ Grouping *group_profile(const Profile *profile, GroupBy by, GError **error)
         return NULL;
 
     g_autofree uint32_t *row_of_function = g_new0(uint32_t, profile->functions.count);
-    Builder builder = {.profile = profile, .by = by, .row_of_function = row_of_function};
+    g_autofree uint32_t *latest_programs = processes_find_latest(profile);
+    Builder builder = {.profile = profile,
+                       .by = by,
+                       .row_of_function = row_of_function,
+                       .latest_programs = latest_programs};
     TABLE_INIT(builder.drafts, offsetof(Draft, heaps));
     /* Row 0 takes the roots, which have no function. */
     uint64_t of_no_row[PROFILE_EVENT_LIMIT] = {0};

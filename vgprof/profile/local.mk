@@ -7,6 +7,7 @@ bin_vgprof_SOURCES += vgprof/profile/group.c vgprof/profile/group.h
 bin_vgprof_SOURCES += vgprof/profile/inclusive.c vgprof/profile/inclusive.h
 bin_vgprof_SOURCES += vgprof/profile/neighbours.c vgprof/profile/neighbours.h
 bin_vgprof_SOURCES += vgprof/profile/pattern.c vgprof/profile/pattern.h
+bin_vgprof_SOURCES += vgprof/profile/processes.c vgprof/profile/processes.h
 bin_vgprof_SOURCES += vgprof/profile/short_name.c vgprof/profile/short_name.h
 bin_vgprof_SOURCES += vgprof/profile/stacks.c vgprof/profile/stacks.h
 bin_vgprof_SOURCES += vgprof/profile/group_names.c

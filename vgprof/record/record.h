@@ -82,7 +82,8 @@ typedef struct {
     uint32_t parent_pid;
     uint32_t part;  /* 1 for the process's first dump */
     uint32_t flags; /* RecordProcessFlag */
-    /* When the process began, in nanoseconds: it tells two with one pid apart. */
+    /* When the process began, in microseconds, which tells two with one pid apart; then three
+     * digits for how often it has exec'd. */
     uint64_t identity;
     /* The instruction clock counts the instructions of all threads. */
     uint64_t start_time;

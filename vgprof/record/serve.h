@@ -34,8 +34,10 @@ typedef enum {
     SERVE_TRACE_PIECE, /* the same: one chunk of events, which the profile can do without */
     SERVE_ABANDON,     /* empty: the record so far is void */
     SERVE_UNFOLLOWED,  /* a program that the sender runs unprofiled, and a sentence on why */
+    SERVE_MATCHED,     /* an option whose pattern has matched a function */
 
     /* These have answers. */
+    SERVE_HAS_MATCHED, /* such an option; fails unless a process has sent it */
     SERVE_MEMORY_USED, /* empty; the result is the record's bytes in memory, in decimal */
     SERVE_FINISH,      /* a ServeFinish and a path; the result is the path that the profile got */
     SERVE_SPELL,       /* a symbol; the result has a line for each spelling, the usual one first */
@@ -44,7 +46,7 @@ typedef enum {
 typedef struct {
     uint32_t request; /* ServeRequest */
     uint32_t pid;
-    uint64_t birth; /* tells apart senders with one pid, as before and after an exec */
+    uint64_t identity; /* as in RecordProcess */
 } ServeHeader;
 
 typedef struct {

@@ -70,6 +70,7 @@ static Bool read_handed_down_option(const HChar *argument)
 {
     return VG_STR_CLO(argument, OPTIONS_LINEAGE, options.lineage) ||
            VG_STR_CLO(argument, OPTIONS_INHERITANCE, options.inheritance) ||
+           VG_STR_CLO(argument, OPTIONS_PROGRAM_NAME, options.program_name) ||
            VG_INT_CLO(argument, SERVE_SOCKET_OPTION, options.server_socket) ||
            VG_INT_CLO(argument, OPTIONS_SOFT_ADDRESS_LIMIT, options.soft_address_limit) ||
            VG_INT_CLO(argument, OPTIONS_HARD_ADDRESS_LIMIT, options.hard_address_limit);

@@ -9,14 +9,16 @@
 /* What a collector tells the one of the program that it execs. */
 #define OPTIONS_LINEAGE "--vgprof-lineage"
 #define OPTIONS_INHERITANCE "--vgprof-inheritance"
+#define OPTIONS_PROGRAM_NAME "--vgprof-program-name"
 #define OPTIONS_SOFT_ADDRESS_LIMIT "--vgprof-soft-address-limit"
 #define OPTIONS_HARD_ADDRESS_LIMIT "--vgprof-hard-address-limit"
 
 typedef struct {
     const HChar *out_file;
-    const HChar *lineage;    /* see output.h */
-    Long server_socket;      /* or -1 */
-    Long soft_address_limit; /* see address_limit.h */
+    const HChar *lineage;      /* see output.h */
+    const HChar *program_name; /* see exec.h */
+    Long server_socket;        /* or -1 */
+    Long soft_address_limit;   /* see address_limit.h */
     Long hard_address_limit;
     Long budget_mb;
     Vector alloc_fns; /* const HChar * */

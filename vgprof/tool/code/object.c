@@ -26,6 +26,11 @@ static Object *object_numbered(Word index)
     return *(Object **)VG_(indexXA)(objects, index);
 }
 
+Bool object_program_is_stripped(void)
+{
+    return objects && VG_(sizeXA)(objects) && !object_numbered(0)->layout.has_symtab;
+}
+
 static Object *add_object(const HChar *path)
 {
     Object *const object = VG_(calloc)("vgprof.object", 1, sizeof *object);

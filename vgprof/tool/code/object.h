@@ -34,6 +34,9 @@ static inline Bool object_has_dwarf(const Object *object)
 /* Whether a loader maps the program's libraries, its libc among them. */
 Bool object_program_is_dynamic(void);
 
+/* Whether neither the program nor a debug file of it has a full symbol table. */
+Bool object_program_is_stripped(void);
+
 void object_record_all(void);
 
 /* The descriptor that the program is about to map. */

@@ -20,11 +20,8 @@ static HChar *path; /* of the last profile */
 
 void dump_init(void)
 {
-    struct vki_timeval now;
-    VG_(gettimeofday)(&now, NULL);
-    process = (RecordProcess){.pid = VG_(getpid)(),
-                              .parent_pid = VG_(getppid)(),
-                              .identity = (now.tv_sec * 1000000 + now.tv_usec) * 1000};
+    process = (RecordProcess){
+        .pid = VG_(getpid)(), .parent_pid = VG_(getppid)(), .identity = output_identity()};
 }
 
 void dump_check_room(void)

@@ -21,7 +21,7 @@ enum { LINUX_CLOCK_REALTIME_COARSE = 5 }; /* the clock that files are stamped by
 
 /* The pattern is resolved at once, since later the folder and environment may differ. */
 static OutputRun run;
-static Long exec_pid; /* the process that `execs` counts for */
+static Long birth_us; /* of this process */
 static Long execs;
 
 static void add_character(XArray *text, HChar character)
@@ -96,21 +96,30 @@ static Long next_number(const HChar **text)
     return number;
 }
 
+void output_start_process(void)
+{
+    struct vki_timeval now;
+    VG_(gettimeofday)(&now, NULL);
+    birth_us = now.tv_sec * 1000000 + now.tv_usec;
+    execs = 0;
+}
+
 void output_init(const HChar *pattern, const HChar *lineage)
 {
     const HChar *const folder = VG_(tmpdir)();
     run.temporary_folder = text_format("%s/%s", folder[0] == '/' ? "" : VG_(get_startup_wd)(),
                                        folder + (folder[0] == '/'));
-    exec_pid = VG_(getpid)();
+    output_start_process();
     if (lineage) {
         run.first_pid = next_number(&lineage);
         run.start_ns = next_number(&lineage);
+        birth_us = next_number(&lineage);
         execs = next_number(&lineage);
         run.pattern = lineage;
     } else {
         struct vki_timespec time;
         core_syscall(__NR_clock_gettime, LINUX_CLOCK_REALTIME_COARSE, (UWord)&time, 0, 0);
-        run.first_pid = exec_pid;
+        run.first_pid = VG_(getpid)();
         run.start_ns = time.tv_sec * 1000000000 + time.tv_nsec;
         VG_(free)(VG_(expand_file_name)(OPTION, pattern)); /* for its errors */
         run.pattern = resolve(pattern);
@@ -134,9 +143,9 @@ Bool output_is_first_process(void)
     return VG_(getpid)() == run.first_pid;
 }
 
-static Long exec_count(void)
+ULong output_identity(void)
 {
-    return VG_(getpid)() == exec_pid ? execs : 0;
+    return birth_us * 1000 + execs % 1000;
 }
 
 HChar *output_path(DumpKind kind, UInt part)
@@ -148,7 +157,7 @@ HChar *output_path(DumpKind kind, UInt part)
     if (kind == DUMP_INTERIM)
         VG_(sprintf)(dump, ".%u", part);
     else if (kind == DUMP_BEFORE_EXEC && core_next_program().is_followed)
-        VG_(sprintf)(dump, ".exec%lld", exec_count() + 1);
+        VG_(sprintf)(dump, ".exec%lld", execs + 1);
 
     HChar *const base = VG_(expand_file_name)(OPTION, run.pattern);
     HChar *const path = text_format("%s%s%s", base, process, dump);
@@ -158,6 +167,6 @@ HChar *output_path(DumpKind kind, UInt part)
 
 void output_hand_down(void)
 {
-    options_hand_down(text_format(OPTIONS_LINEAGE "=%lld,%lld,%lld,%s", run.first_pid, run.start_ns,
-                                  exec_count() + 1, run.pattern));
+    options_hand_down(text_format(OPTIONS_LINEAGE "=%lld,%lld,%lld,%lld,%s", run.first_pid,
+                                  run.start_ns, birth_us, execs + 1, run.pattern));
 }

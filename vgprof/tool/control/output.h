@@ -27,6 +27,12 @@ OutputRun output_run(void);
 
 Bool output_is_first_process(void);
 
+/* Call it first in a forked child. */
+void output_start_process(void);
+
+/* As in RecordProcess. */
+ULong output_identity(void);
+
 typedef enum { DUMP_INTERIM, DUMP_BEFORE_EXEC, DUMP_LAST } DumpKind;
 
 /* An absolute path, for the caller to VG_(free). */

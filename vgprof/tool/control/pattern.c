@@ -1,5 +1,6 @@
 #include "tool/control/pattern.h"
 
+#include <pub_tool_clientstate.h>
 #include <pub_tool_libcbase.h>
 #include <pub_tool_libcprint.h>
 #include <pub_tool_mallocfree.h>
@@ -9,6 +10,7 @@
 #include "tool/base/text.h"
 #include "tool/base/vector.h"
 #include "tool/code/code.h"
+#include "tool/control/server_link.h"
 #include "tool/control/symbolizer.h"
 
 typedef struct {
@@ -55,6 +57,8 @@ static UInt uses_for(const HChar *name, Bool is_mangled, UInt wanted)
         Pattern *const pattern = VECTOR_AT(&patterns, Pattern, i);
         if ((pattern->use & wanted) &&
             (is_mangled ? VG_STREQ(pattern->text, name) : wildcard_matches(pattern->text, name))) {
+            if (!pattern->has_matched)
+                symbolizer_note_match(pattern->option);
             pattern->has_matched = True;
             uses |= pattern->use;
         }
@@ -92,13 +96,23 @@ PatternMatch pattern_match(UInt function)
     return answer->match;
 }
 
+static const HChar *explain_mismatch(void)
+{
+    if (server_link_has_relatives())
+        return "One that is inlined, or in a program that is stripped, cannot match.";
+    if (object_program_is_stripped())
+        return text_format("%s is stripped, so its functions have no names: keep its symbols.",
+                           VG_(args_the_exename));
+    return "One that is inlined cannot match.";
+}
+
 void pattern_warn_of_unmatched(void)
 {
     for (UInt i = 0; i < patterns.count; i++) {
         const Pattern *const pattern = VECTOR_AT(&patterns, Pattern, i);
-        if (!pattern->has_matched)
-            VG_(umsg)
-        ("vgprof: %s matched no function that ran. One that is inlined cannot match.\n",
-         pattern->option);
+        if (pattern->has_matched || symbolizer_may_have_match(pattern->option))
+            continue;
+        VG_(umsg)
+        ("vgprof: %s matched no function that ran. %s\n", pattern->option, explain_mismatch());
     }
 }

@@ -28,6 +28,7 @@ typedef struct {
  * arguments. */
 PatternMatch pattern_match(UInt function);
 
+/* Of those that have matched in no process of the run so far. */
 void pattern_warn_of_unmatched(void);
 
 #endif

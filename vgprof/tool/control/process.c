@@ -11,10 +11,12 @@
 #include "tool/base/options.h"
 #include "tool/base/text.h"
 #include "tool/control/dump.h"
+#include "tool/control/pattern.h"
 #include "tool/control/script.h"
 #include "tool/control/server_link.h"
 #include "tool/control/symbolizer.h"
 #include "tool/core/address_limit.h"
+#include "tool/core/debug_info.h"
 #include "tool/core/exec.h"
 #include "tool/core/fatal_signal.h"
 
@@ -22,12 +24,15 @@ enum { LINUX_LANDLOCK_RESTRICT_SELF = 446 };
 
 /* ---- System calls ---- */
 
+static Bool sets_seccomp_filter(UInt number, const UWord *arguments)
+{
+    return number == __NR_prctl && arguments[0] == VKI_PR_SET_SECCOMP;
+}
+
 /* Whether a server that was started after this call might be unable to do its work. */
 static Bool may_confine(UInt number, const UWord *arguments)
 {
     switch (number) {
-    case __NR_prctl:
-        return arguments[0] == VKI_PR_SET_SECCOMP;
     case __NR_prlimit64:
         return arguments[2] != 0;
     case __NR_setrlimit:
@@ -49,7 +54,7 @@ static Bool may_confine(UInt number, const UWord *arguments)
     case LINUX_LANDLOCK_RESTRICT_SELF:
         return True;
     default:
-        return False;
+        return sets_seccomp_filter(number, arguments);
     }
 }
 
@@ -61,10 +66,23 @@ static Bool waits_for_silent_children(UInt number, const UWord *arguments)
     return (flags & (__VKI_WALL | __VKI_WCLONE)) != 0;
 }
 
+static Int sent_signal(UInt number, const UWord *arguments)
+{
+    if (number == __NR_kill || number == __NR_tkill)
+        return (Int)arguments[1];
+    return number == __NR_tgkill ? (Int)arguments[2] : 0;
+}
+
 void process_before_system_call(UInt number, const UWord *arguments)
 {
     if (may_confine(number, arguments))
         server_link_prepare_confinement();
+    /* At a crash it would be too late to read them, or fatal to try. */
+    if (number == __NR_chroot || sets_seccomp_filter(number, arguments))
+        core_read_symbols();
+    /* The core ends a program that kills itself without delivering a signal. */
+    if (sent_signal(number, arguments) == VKI_SIGKILL)
+        core_note_signal(&(vki_siginfo_t){.si_signo = VKI_SIGKILL});
     if (waits_for_silent_children(number, arguments))
         symbolizer_hide();
     if (number == __NR_execve || number == __NR_execveat)
@@ -73,7 +91,7 @@ void process_before_system_call(UInt number, const UWord *arguments)
 
 void process_after_system_call(UInt number, const UWord *arguments, SysRes result)
 {
-    if (number == __NR_prctl && arguments[0] == VKI_PR_SET_SECCOMP && !sr_isError(result))
+    if (sets_seccomp_filter(number, arguments) && !sr_isError(result))
         core_note_seccomp_filter();
 }
 
@@ -98,6 +116,7 @@ static void before_exec(void)
     script_hand_down();
     output_hand_down();
     server_link_hand_down();
+    options_hand_down(text_format(OPTIONS_PROGRAM_NAME "=%s", next.name ? next.name : next.path));
     const struct vki_rlimit limit = core_address_limit();
     options_hand_down(text_format(OPTIONS_SOFT_ADDRESS_LIMIT "=%ld", (Word)limit.rlim_cur));
     options_hand_down(text_format(OPTIONS_HARD_ADDRESS_LIMIT "=%ld", (Word)limit.rlim_max));
@@ -127,7 +146,8 @@ static const HChar *explain_death(FatalSignal signal)
 void process_finish(void)
 {
     const FatalSignal signal = core_fatal_signal();
-    script_finish();
+    if (output_is_first_process())
+        pattern_warn_of_unmatched();
     dump(DUMP_LAST, "Program termination", signal.name ? explain_death(signal) : NULL);
 }
 
@@ -137,6 +157,8 @@ void process_init(void)
     symbolizer_init();
     limit_set_rescue(save_at_limit);
     core_start_address_limit(options.soft_address_limit, options.hard_address_limit);
+    if (options.program_name)
+        core_restore_program_name(options.program_name);
     core_call_before_exec(before_exec);
     VG_(atfork)(prepare_fork, NULL, NULL);
 }

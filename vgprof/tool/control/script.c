@@ -7,7 +7,6 @@
 #include <callgrind.h>
 #include <vgprof.h>
 
-#include "tool/base/feature.h"
 #include "tool/base/options.h"
 #include "tool/base/text.h"
 #include "tool/calls/region.h"
@@ -15,9 +14,7 @@
 #include "tool/control/counting.h"
 #include "tool/control/dump.h"
 #include "tool/control/monitor.h"
-#include "tool/control/pattern.h"
 #include "tool/control/trigger.h"
-#include "tool/core/exec.h"
 
 /* ---- Requests ---- */
 
@@ -136,25 +133,8 @@ static CountingState take_over(const HChar *text)
     return (CountingState){text[0] == '1', text[1] == '1'};
 }
 
-static Bool is_forked;
-
-static void start_child(ThreadId id)
-{
-    (void)id;
-    is_forked = True;
-}
-
-/* What one process of many does not run, another may. */
-void script_finish(void)
-{
-    if (!is_forked && !core_traces_children())
-        pattern_warn_of_unmatched();
-}
-
 void script_init(void)
 {
     request_register(requests, sizeof requests / sizeof *requests);
-    static const Feature feature = {.start_child = start_child};
-    feature_register(&feature);
     counting_init(take_over(options.inheritance));
 }

@@ -14,7 +14,4 @@ void script_create_thread(ThreadId parent, ThreadId child);
 /* Call it just before an exec. */
 void script_hand_down(void);
 
-/* Call it as the process ends. */
-void script_finish(void);
-
 #endif

@@ -22,6 +22,7 @@ static Int channel = -1;
 static Bool is_own_child; /* the server is */
 static Bool may_detach;
 static Bool is_confined;
+static Bool has_forked;
 static UInt first_umask;
 static struct {
     ServeHeader header;
@@ -132,10 +133,7 @@ static void send_setup(void)
 
 static void take_new_name(void)
 {
-    struct vki_timeval now;
-    VG_(gettimeofday)(&now, NULL);
-    packet.header =
-        (ServeHeader){.pid = VG_(getpid)(), .birth = now.tv_sec * 1000000 + now.tv_usec};
+    packet.header = (ServeHeader){.pid = VG_(getpid)(), .identity = output_identity()};
 }
 
 void server_link_init(void)
@@ -196,6 +194,16 @@ void server_link_insist_on_answers(void)
         open_channel();
 }
 
+Bool server_link_has_relatives(void)
+{
+    return has_forked || options.lineage;
+}
+
+Bool server_link_is_shared(void)
+{
+    return run_socket >= 0 && !is_own_child;
+}
+
 /* A child that was forked behind the collector's back may hold the socket too. */
 void server_link_close(void)
 {
@@ -217,6 +225,7 @@ void server_link_prepare_confinement(void)
 
 void server_link_prepare_fork(void)
 {
+    has_forked = True;
     if (run_socket < 0 && may_detach)
         server_link_open(False);
 }

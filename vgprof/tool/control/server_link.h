@@ -30,6 +30,10 @@ const HChar *server_link_ask(ServeRequest request, const void *contents, SizeT s
 /* Gets answers even in a child that was forked under a seccomp filter, which may forbid that. */
 void server_link_insist_on_answers(void);
 
+/* Whether the run has had other processes or programs, and whether those share a server. */
+Bool server_link_has_relatives(void);
+Bool server_link_is_shared(void);
+
 /* Ends a server that is this process's child, unless a confined program depends on it. */
 void server_link_close(void);
 

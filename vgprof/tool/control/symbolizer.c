@@ -179,6 +179,21 @@ void symbolizer_note_unfollowed(const HChar *program, const HChar *cause)
     VG_(free)(texts);
 }
 
+void symbolizer_note_match(const HChar *option)
+{
+    if (reach_server(False))
+        server_link_send(SERVE_MATCHED, option, VG_MIN(VG_(strlen)(option), SERVE_CONTENTS_LIMIT));
+}
+
+Bool symbolizer_may_have_match(const HChar *option)
+{
+    if (!server_link_is_shared() || !reach_server(True))
+        return server_link_has_relatives();
+    const SizeT size = VG_MIN(VG_(strlen)(option), SERVE_CONTENTS_LIMIT);
+    const HChar *const result = server_link_ask(SERVE_HAS_MATCHED, option, size, NULL);
+    return !result || *result;
+}
+
 /* Without the names, the run would count the wrong things. */
 HChar *symbolizer_spell(const HChar *symbol)
 {
@@ -204,5 +219,6 @@ void symbolizer_start_child(void)
     if (destination == TO_FILE)
         close_file(False);
     destination = NO_RECORD;
+    output_start_process();
     server_link_start_child();
 }

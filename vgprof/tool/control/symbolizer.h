@@ -26,6 +26,11 @@ ULong symbolizer_bytes_in_memory(void);
 /* Has the run's profile name a program that is not profiled. `cause` is a sentence. */
 void symbolizer_note_unfollowed(const HChar *program, const HChar *cause);
 
+/* What one process of a run does not run, another may. These tell the run that the pattern in an
+ * option has matched, and ask whether any process may have done so. */
+void symbolizer_note_match(const HChar *option);
+Bool symbolizer_may_have_match(const HChar *option);
+
 /* A line for each way to spell the symbol, for the caller to VG_(free). */
 HChar *symbolizer_spell(const HChar *symbol);
 

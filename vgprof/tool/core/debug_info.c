@@ -2,6 +2,7 @@
 
 #include <pub_tool_aspacehl.h>
 #include <pub_tool_aspacemgr.h>
+#include <pub_tool_debuginfo.h>
 #include <pub_tool_execontext.h>
 #include <pub_tool_hashtable.h>
 #include <pub_tool_mallocfree.h>
@@ -11,7 +12,9 @@
 
 WRAP("vgPlain_", ULong, di_notify_mmap, (Addr, Bool, Int));
 WRAP("vgPlain_", const NSegment *, am_find_nsegment, (Addr));
-WRAP("vgModuleLocal_", void, read_debuginfo_dwarf3, (void));
+WRAP("vgPlain_", void, get_and_pp_StackTrace, (ThreadId, UInt));
+WRAP("vgPlain_", Bool, get_filename_linenum,
+     (DiEpoch, Addr, const HChar **, const HChar **, UInt *));
 WRAP("vgPlain_", ExeContext *, record_ExeContext, (ThreadId, Word));
 WRAP("vgPlain_", ExeContext *, record_depth_1_ExeContext, (ThreadId, Word));
 
@@ -56,11 +59,6 @@ ULong wrapped_di_notify_mmap(Addr start, Bool allow_tool, Int fd)
     return 0;
 }
 
-/* Valgrind 3.19 gives up on the line tables of clang's DWARF 5. */
-void wrapped_read_debuginfo_dwarf3(void)
-{
-}
-
 void core_read_symbols(void)
 {
     if (reads_symbols || VG_(clo_verbosity) > 1)
@@ -77,6 +75,24 @@ void core_read_symbols(void)
     }
     shown_again = NULL;
     VG_(free)(starts);
+}
+
+/* ---- Where the core needs symbols ---- */
+
+void wrapped_get_and_pp_StackTrace(ThreadId tid, UInt depth)
+{
+    core_read_symbols();
+    real_get_and_pp_StackTrace(tid, depth);
+}
+
+Bool wrapped_get_filename_linenum(DiEpoch epoch, Addr address, const HChar **file,
+                                  const HChar **folder, UInt *line)
+{
+    /* Reading begins a new epoch. */
+    const Bool is_current = epoch.n == VG_(current_DiEpoch)().n;
+    core_read_symbols();
+    return real_get_filename_linenum(is_current ? VG_(current_DiEpoch)() : epoch, address, file,
+                                     folder, line);
 }
 
 ExeContext *wrapped_record_ExeContext(ThreadId tid, Word first_ip_delta)

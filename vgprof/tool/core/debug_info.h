@@ -5,7 +5,7 @@
 #include <pub_tool_basics.h>
 
 /* The core reads no symbols until this is called, since that takes longer than a short program
- * runs. It needs them for function wrappers, and for the stack that it prints at a crash. */
+ * runs. It needs them for function wrappers, and for the backtraces that it prints. */
 void core_read_symbols(void);
 
 #endif

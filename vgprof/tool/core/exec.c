@@ -1,8 +1,10 @@
 #include "tool/core/exec.h"
 
+#include <pub_tool_clientstate.h>
 #include <pub_tool_libcbase.h>
 #include <pub_tool_libcfile.h>
 #include <pub_tool_libcproc.h>
+#include <pub_tool_xarray.h>
 
 #include <elf.h>
 
@@ -43,11 +45,6 @@ void core_call_before_exec(void (*callback)(void))
 NextProgram core_next_program(void)
 {
     return next;
-}
-
-Bool core_traces_children(void)
-{
-    return VG_(clo_trace_children);
 }
 
 void core_note_seccomp_filter(void)
@@ -129,11 +126,24 @@ Bool wrapped_should_we_trace_this_child(const HChar *path, const HChar **argumen
 {
     const Bool is_wanted = real_should_we_trace_this_child(path, arguments);
     next.path = path;
+    next.name = arguments && core_can_read((Addr)arguments[0], 1) ? arguments[0] : NULL;
     next.obstacle = is_wanted                 ? find_obstacle(path)
                     : VG_(clo_trace_children) ? NULL
                                               : "--trace-children=yes follows other programs.";
     next.is_followed = is_wanted && !next.obstacle;
     return next.is_followed;
+}
+
+/* The new stack has the count, the arguments, a NULL and the environment. A script's has more
+ * arguments, and the kernel would not have passed the name on either. */
+void core_restore_program_name(const HChar *name)
+{
+    const Word count = 1 + VG_(sizeXA)(VG_(args_for_client));
+    HChar **const arguments = VG_(client_envp) - 1 - count;
+    if ((Word)arguments[-1] != count || VG_(strlen)(name) > VG_(strlen)(arguments[0]))
+        return;
+    arguments[0] += VG_(strlen)(arguments[0]) - VG_(strlen)(name);
+    VG_(strcpy)(arguments[0], name);
 }
 
 /* The core gives an exec's reason for nothing else. */

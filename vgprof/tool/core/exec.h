@@ -7,6 +7,7 @@
 
 typedef struct {
     const HChar *path;
+    const HChar *name; /* its argv[0], or NULL */
     Bool is_followed;
     const HChar *obstacle; /* a sentence on why not; NULL if the user has asked to skip it */
 } NextProgram;
@@ -20,8 +21,9 @@ void core_call_before_exec(void (*callback)(void));
 /* What that exec runs. */
 NextProgram core_next_program(void);
 
-/* Whether programs that this one execs run under the tool too, where they can. */
-Bool core_traces_children(void);
+/* The core gives a program that it follows its path as argv[0]. This puts back the name that the
+ * exec gave it, on which a program such as busybox depends, unless that is longer. */
+void core_restore_program_name(const HChar *name);
 
 /* A filter stays for good, and applies to the system calls of the core and the collector too. */
 void core_note_seccomp_filter(void);

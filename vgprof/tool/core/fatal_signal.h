@@ -12,8 +12,7 @@ typedef struct {
 
 FatalSignal core_fatal_signal(void);
 
-/* For the other files of this folder: the core is about to deliver a signal, and then, that it has
- * turned out to be fatal. */
+/* The program is about to get a signal; and then, that has turned out to be fatal. */
 void core_note_signal(const vki_siginfo_t *signal);
 void core_note_signal_was_fatal(void);
 

@@ -3,6 +3,7 @@ collector_sources += vgprof/tool/core/exec.c vgprof/tool/core/exec.h
 collector_sources += vgprof/tool/core/address_limit.c vgprof/tool/core/address_limit.h
 collector_sources += vgprof/tool/core/fatal_signal.c vgprof/tool/core/fatal_signal.h
 collector_sources += vgprof/tool/core/faults.c vgprof/tool/core/faults.h
+collector_sources += vgprof/tool/core/line_tables.c
 collector_sources += vgprof/tool/core/memory.c vgprof/tool/core/memory.h
 collector_sources += vgprof/tool/core/reservation.c vgprof/tool/core/reservation.h
 collector_sources += vgprof/tool/core/system.c vgprof/tool/core/system.h
@@ -19,6 +20,8 @@ COLLECTOR_WRAPS = \
 	vgPlain_di_notify_mmap \
 	vgPlain_do_syscall \
 	vgPlain_gdbserver_report_signal \
+	vgPlain_get_and_pp_StackTrace \
+	vgPlain_get_filename_linenum \
 	vgPlain_nuke_all_threads_except \
 	vgPlain_record_ExeContext \
 	vgPlain_record_depth_1_ExeContext \
