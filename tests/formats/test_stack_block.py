@@ -58,6 +58,13 @@ def test_a_flat_profile_of_block_version_1_opens_whole():
     }
 
 
+def test_a_profile_of_block_version_2_keeps_its_further_events():
+    """It is the first of `records` in tests/fuzz/seeds.py."""
+    result = Profile(SAMPLES / "events-2.profile")
+    assert (result.stacks("D1mr"), result.stacks("oddB")) == ({"main": 9}, {"main": 8})
+    assert result.stacks("CEst")["main"] == 100 + 10 * 9
+
+
 def test_the_dumps_of_a_run_of_the_first_release_open_whole():
     """vgprof 0.1.0 ran frozen/dumped.c with --toggle-collect=main and --trace=calls,heap."""
     dumps = [SAMPLES / f"dumped-1.{part}.profile" for part in ("first", "last")]

@@ -10,6 +10,7 @@
 #include "formats/trace_file.h"
 #include "profile/group.h"
 #include "profile/merge.h"
+#include "profile/merged_tree.h"
 #include "profile/short_name.h"
 
 static void check_totals(const Profile *profile, const Profile *copy)
@@ -34,6 +35,17 @@ static Profile *write_and_read_back(const Profile *profile)
     return copy;
 }
 
+static void list_stacks(const Profile *profile, MergedDirection direction)
+{
+    const MergedSide sides[MERGED_SIDES] = {{.profile = profile}};
+    g_autoptr(MergedTree) tree = merged_tree_new(sides, profile->functions.count, direction);
+    EVENT_FOR_EACH (event, profile_code_events(profile) | profile_heap_events(profile)) {
+        const MergedQuery query = {profile->events[event].name, .row_limit = 5,
+                                   .counts_calls = true};
+        g_array_unref(merged_tree_list(tree, query, NULL));
+    }
+}
+
 void exercise_profile(const Profile *profile)
 {
     g_strfreev(short_name_list(profile));
@@ -41,6 +53,10 @@ void exercise_profile(const Profile *profile)
         g_autoptr(Grouping) grouping = group_profile(profile, by, NULL);
         if (grouping)
             group_sort(grouping, PROFILE_IR, false);
+    }
+    if (!profile->flat) {
+        list_stacks(profile, MERGED_TOP_DOWN);
+        list_stacks(profile, MERGED_BOTTOM_UP);
     }
     g_autoptr(Merge) apart = merge_new(false);
     g_autoptr(Merge) combined = merge_new(true);

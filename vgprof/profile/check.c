@@ -96,6 +96,10 @@ static bool has_sound_events(const Profile *profile)
     EVENT_FOR_EACH (event, of_code)
         if (profile->events[event].merge != PROFILE_ADD)
             return false;
+    const ProfileCosts totals = profile->flat ? profile_sum_costs(profile) : (ProfileCosts){0};
+    EVENT_FOR_EACH (event, ~(of_code | of_heap))
+        if (totals.of[event])
+            return false;
     return (of_code || of_heap) &&
            !((profile->context_costs.events | profile->line_costs.events) & ~of_code) &&
            !(profile->heap_costs.events & ~of_heap);
