@@ -22,6 +22,7 @@ MODES = {
     "precise": Mode(core_options=PRECISE),
     "smc": Mode(core_options=SELF_CHECKING),
     "access": Mode(("--access=yes",), MOST_PRECISE),
+    "simulations": Mode(("--cache-sim=yes", "--branch-sim=yes"), MOST_PRECISE),
     "trace": Mode(("--trace=calls,heap",)),
     "toggle": Mode(("--toggle-collect=case_*1", "--toggle-collect=case_*_callee_*2")),
     "dumps": Mode(("--dump-every=20000000",)),

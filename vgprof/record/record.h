@@ -97,6 +97,14 @@ typedef struct {
     uint32_t number; /* 1 for the first thread; never reused */
 } RecordThread;
 
+/* A simulated cache. */
+typedef enum { RECORD_I1, RECORD_D1, RECORD_LL, RECORD_CACHE_LEVELS } RecordCacheLevel;
+typedef struct {
+    uint32_t size;
+    uint32_t ways;
+    uint32_t line_size;
+} RecordCache;
+
 /* ---- Columns ---- */
 
 /* A cost of one node, stretch or tally in one column. Costs add up, and what has none is 0. As with

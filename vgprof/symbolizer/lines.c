@@ -10,7 +10,8 @@ typedef struct {
 typedef struct {
     TABLE(Spot) spots;
     Columns costs;
-    Columns in_stubs; /* the instructions of the PLT entries that it calls */
+    Columns in_stubs; /* the costs of the PLT entries that it calls */
+    EventSet once_in_stubs;
 } Counts;
 
 /* The spot of an address, which holds up to the address `end`. */
@@ -33,9 +34,12 @@ static void count_stretch(Naming *naming, Counts *counts, const RecordStretch *s
         columns_add(&counts->costs, PROFILE_IR, spot, stretch->count);
         address += stretch->lengths[index];
     }
-    if (spot && stretch->stub_instructions)
-        columns_add(&counts->in_stubs, PROFILE_IR, spot,
-                    (uint64_t)stretch->count * stretch->stub_instructions);
+    if (!spot || !stretch->stub_instructions)
+        return;
+    columns_add(&counts->in_stubs, PROFILE_IR, spot,
+                (uint64_t)stretch->count * stretch->stub_instructions);
+    EVENT_FOR_EACH (event, counts->once_in_stubs)
+        columns_add(&counts->in_stubs, event, spot, stretch->count);
 }
 
 static void count_cost(Naming *naming, Counts *counts, const RecordCost *cost)
@@ -73,14 +77,15 @@ static void find_coverage(Coverage *coverage, const Counts *counts, const TreeUs
 /* A call's PLT entry is counted on trust. It may have faulted, or have run after a dump. */
 static void add_stubs(Counts *counts, Coverage *coverage, const TreeUses *uses)
 {
-    for (uint32_t id = 1; id < counts->spots.count; id++) {
-        const uint32_t function = counts->spots.at[id].function;
-        const uint64_t expected = columns_get(&counts->in_stubs, PROFILE_IR, id);
-        const uint64_t room = columns_get(&uses->costs, PROFILE_IR, function) -
-                              columns_get(&coverage->costs, PROFILE_IR, function);
-        columns_add(&counts->costs, PROFILE_IR, id, MIN(expected, room));
-        columns_add(&coverage->costs, PROFILE_IR, function, MIN(expected, room));
-    }
+    EVENT_FOR_EACH (event, counts->in_stubs.events)
+        for (uint32_t id = 1; id < counts->spots.count; id++) {
+            const uint32_t function = counts->spots.at[id].function;
+            const uint64_t expected = columns_get(&counts->in_stubs, event, id);
+            const uint64_t room = columns_get(&uses->costs, event, function) -
+                                  columns_get(&coverage->costs, event, function);
+            columns_add(&counts->costs, event, id, MIN(expected, room));
+            columns_add(&coverage->costs, event, function, MIN(expected, room));
+        }
 }
 
 static uint32_t intern_scope(const Naming *naming, uint32_t host, uint32_t inlined)
@@ -141,9 +146,17 @@ static void add_uncovered(const Naming *naming, const Coverage *coverage, const 
                          contradicted);
 }
 
+/* A PLT entry reads one pointer, and jumps through it. */
+static EventSet find_stub_events(const Profile *profile)
+{
+    const int reads = profile_find_event(profile, "Dr");
+    const int jumps = profile_find_event(profile, "Bi");
+    return (reads < 0 ? 0 : EVENT_BIT(reads)) | (jumps < 0 ? 0 : EVENT_BIT(jumps));
+}
+
 void lines_add(Naming *naming, const TreeUses *uses)
 {
-    Counts counts = {0};
+    Counts counts = {.once_in_stubs = find_stub_events(naming->profile)};
     TABLE_INIT(counts.spots, sizeof(Spot));
     RawCursor costs = {.array = &naming->raw->stretch_costs};
     for (const RecordCost *cost; (cost = raw_next(&costs));)

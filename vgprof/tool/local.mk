@@ -7,6 +7,7 @@ include vgprof/tool/arch/local.mk
 include vgprof/tool/code/local.mk
 include vgprof/tool/calls/local.mk
 include vgprof/tool/heap/local.mk
+include vgprof/tool/machine/local.mk
 include vgprof/tool/control/local.mk
 include vgprof/tool/instrument/local.mk
 libexec_vgprof_vgprof_@ARCH@_linux_SOURCES = $(collector_sources)

@@ -37,6 +37,8 @@
 #include "tool/heap/pools.h"
 #include "tool/heap/vtable.h"
 #include "tool/instrument/instrument.h"
+#include "tool/machine/cache.h"
+#include "tool/machine/predictor.h"
 
 /* The core sizes its cache of translations by this. */
 enum { AVERAGE_TRANSLATION_SIZE = 200 };
@@ -109,6 +111,10 @@ static void start(void)
     process_init();
     dump_init();
     code_init();
+    if (options.simulates_caches)
+        cache_init();
+    if (options.simulates_branches)
+        predictor_init();
     tree_init();
     segment_init(options.budget_mb << 20, dump_check_room);
     site_init();

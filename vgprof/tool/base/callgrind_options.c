@@ -9,7 +9,7 @@ typedef struct {
     const HChar *reason;
 } Lack;
 
-static const HChar no_caches[] = "it simulates no caches";
+static const HChar basic_caches[] = "it has only the basic model of --cache-sim=yes";
 static const HChar no_events[] = "it counts instructions, calls and the heap";
 static const HChar by_line[] = "it counts by source line";
 static const HChar whole_stacks[] = "it always keeps whole stacks, which `vgprof tree` shows";
@@ -17,17 +17,10 @@ static const HChar real_calls[] =
     "it shows the calls that happened; `vgprof report` can filter them";
 
 static const Lack lacks[] = {
-    {"--cache-sim", "no", no_caches},
-    {"--simulate-cache", "no", no_caches},
-    {"--simulate-wb", "no", no_caches},
-    {"--simulate-hwpref", "no", no_caches},
-    {"--simulate-sectors", "no", no_caches},
-    {"--cacheuse", "no", no_caches},
-    {"--I1", NULL, no_caches},
-    {"--D1", NULL, no_caches},
-    {"--L2", NULL, no_caches},
-    {"--LL", NULL, no_caches},
-    {"--branch-sim", "no", "it simulates no branch predictor"},
+    {"--simulate-wb", "no", basic_caches},
+    {"--simulate-hwpref", "no", basic_caches},
+    {"--simulate-sectors", "no", basic_caches},
+    {"--cacheuse", "no", basic_caches},
     {"--collect-jumps", "no", no_events},
     {"--trace-jump", "no", no_events},
     {"--collect-systime", "no", no_events},

@@ -9,6 +9,7 @@
 #include <pub_tool_xarray.h>
 
 #include "record/serve.h"
+#include "tool/base/cache_options.h"
 #include "tool/base/callgrind_options.h"
 #include "tool/base/limit.h"
 #include "tool/control/pattern.h"
@@ -21,6 +22,9 @@ Options options = {.out_file = "vgprof.out.%p",
                    .budget_mb = DEFAULT_BUDGET_MB,
                    .counts_repetitions_by_vector = True,
                    .uses_fast_codegen = HAVE_FAST_CODEGEN,
+                   .caches = {[RECORD_I1] = {32 << 10, 8, 64},
+                              [RECORD_D1] = {32 << 10, 8, 64},
+                              [RECORD_LL] = {8 << 20, 16, 64}},
                    .is_enabled_at_start = True,
                    .collects_at_start = True,
                    .compresses_strings = True,
@@ -66,6 +70,14 @@ static Bool read_heap_option(const HChar *argument)
     return pattern || VG_BOOL_CLO(argument, "--access", options.counts_accesses);
 }
 
+static Bool read_machine_option(const HChar *argument)
+{
+    return VG_BOOL_CLO(argument, "--cache-sim", options.simulates_caches) ||
+           VG_BOOL_CLO(argument, "--simulate-cache", options.simulates_caches) ||
+           VG_BOOL_CLO(argument, "--branch-sim", options.simulates_branches) ||
+           cache_options_read(argument);
+}
+
 static Bool read_handed_down_option(const HChar *argument)
 {
     return VG_STR_CLO(argument, OPTIONS_LINEAGE, options.lineage) ||
@@ -101,7 +113,7 @@ Bool options_read(const HChar *argument)
            VG_BINT_CLO(argument, "--tree-memory", options.budget_mb, 1, GREATEST_BUDGET_MB) ||
            read_heap_option(argument) || read_scripting_option(argument) ||
            read_trace_option(argument) || read_translation_option(argument) ||
-           limit_read_option(argument);
+           read_machine_option(argument) || limit_read_option(argument);
 }
 
 void options_print_usage(void)
@@ -119,6 +131,13 @@ void options_print_usage(void)
      "    --tree-memory=<MB>        memory for the call tree; past it, finished parts\n"
      "                              wait on disk, and no count is lost [%d]\n",
      DEFAULT_BUDGET_MB);
+    VG_(printf)
+    ("\n  simulations, with callgrind's model:\n"
+     "    --cache-sim=no|yes        count accesses and cache misses [no]\n"
+     "    --I1=<bytes>,<ways>,<line>  the first-level cache of code [32768,8,64]\n"
+     "    --D1=<bytes>,<ways>,<line>  the first-level cache of data [32768,8,64]\n"
+     "    --LL=<bytes>,<ways>,<line>  the last-level cache [8388608,16,64]\n"
+     "    --branch-sim=no|yes       count branches and mispredictions [no]\n");
     VG_(printf)
     ("\n  what is counted, and when it is written; a <function> may have * and ?:\n"
      "    --instr-atstart=yes|no    count from the start, or wait to be started [yes]\n"

@@ -4,6 +4,7 @@
 
 #include <pub_tool_basics.h>
 
+#include "record/record.h"
 #include "tool/base/vector.h"
 
 /* What a collector tells the one of the program that it execs. */
@@ -25,6 +26,10 @@ typedef struct {
     Bool counts_accesses;
     Bool counts_repetitions_by_vector;
     Bool uses_fast_codegen;
+
+    Bool simulates_caches;
+    Bool simulates_branches;
+    RecordCache caches[RECORD_CACHE_LEVELS];
 
     const HChar *inheritance; /* see script.c */
     Bool is_enabled_at_start;

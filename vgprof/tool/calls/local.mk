@@ -1,5 +1,6 @@
 collector_sources += vgprof/tool/calls/children.c vgprof/tool/calls/children.h
 collector_sources += vgprof/tool/calls/clock.c vgprof/tool/calls/clock.h
+collector_sources += vgprof/tool/calls/column.c vgprof/tool/calls/column.h
 collector_sources += vgprof/tool/calls/detour.c vgprof/tool/calls/detour.h
 collector_sources += vgprof/tool/calls/displaced.c vgprof/tool/calls/displaced.h
 collector_sources += vgprof/tool/calls/flow.c vgprof/tool/calls/flow.h

@@ -25,6 +25,7 @@ typedef struct Node {
     UInt function;   /* for a root, the thread */
     UInt depth : 29; /* how many different functions are on the stack */
     UInt kind : 3;
+    UInt costs; /* of a context: the address of its columns; see column.h */
     /* The rest belongs to children.c. */
     UInt slots;
     NodeRef next_in_bucket;

@@ -8,13 +8,13 @@
 #include "tool/base/recorder.h"
 #include "tool/base/vector.h"
 #include "tool/calls/children.h"
+#include "tool/calls/column.h"
 #include "tool/core/memory.h"
 #include "tool/core/reservation.h"
 
 enum {
     NODE_LIMIT = 6 << 20,
     RESERVE_DIVISOR = 24, /* that share is for what is made between two looks at the budget */
-    BYTES_PER_NODE = sizeof(Node) + sizeof(Slot[CHILDREN_HOME_SLOTS]),
     TARGET_RANGE_BITS = 16,
 };
 
@@ -56,6 +56,7 @@ void tree_init(void)
     first = unused = tree_nowhere() + 2;
     reservation_commit(&arena, (UChar *)first - arena.start);
     children_init(tree_nowhere(), NODE_LIMIT + 2);
+    column_init(NODE_LIMIT);
     target_ranges = VG_(HT_construct)("vgprof.tree");
 }
 
@@ -67,9 +68,14 @@ void tree_set_counting(Bool is_on)
     tree_move_to(running);
 }
 
+static SizeT bytes_per_node(void)
+{
+    return sizeof(Node) + sizeof(Slot[CHILDREN_HOME_SLOTS]) + column_bytes_per_context();
+}
+
 void tree_set_budget(SizeT bytes)
 {
-    budget = VG_MIN(bytes / BYTES_PER_NODE,
+    budget = VG_MIN(bytes / bytes_per_node(),
                     limit_lowered(NODE_LIMIT) / RESERVE_DIVISOR * (RESERVE_DIVISOR - 1));
 }
 
@@ -98,6 +104,14 @@ static Node *opener_of(const Node *context)
     return node_at(context->kind == RECORD_MEMBER ? context->target : node_ref(context));
 }
 
+/* Gives a node what it has outside the arena. */
+static void begin_node(Node *node)
+{
+    children_begin(node);
+    if (node->kind != RECORD_RECURSION && node->kind != NODE_STAY)
+        column_begin(node);
+}
+
 static Node *new_node(UInt kind, const Node *parent, UInt site, Addr target, UInt function)
 {
     if (unused == first + limit_lowered(NODE_LIMIT))
@@ -111,7 +125,7 @@ static Node *new_node(UInt kind, const Node *parent, UInt site, Addr target, UIn
                    .function = function,
                    .depth = parent ? parent->depth + (kind == RECORD_CALL) : 0,
                    .kind = kind};
-    children_begin(node);
+    begin_node(node);
     return node;
 }
 
@@ -295,6 +309,9 @@ void tree_record(void)
         }
         recorder_add_item(RECORD_NODES, &record, sizeof record);
     }
+    for (const Node *node = first; column_bytes_per_context() && node < unused; node++)
+        if (node->kind == RECORD_CALL || node->kind == RECORD_MEMBER)
+            column_record(node, tree_number(node));
     tree_move_to(running);
 }
 
@@ -325,11 +342,12 @@ static Bool survives(const Node *node)
 static void index_survivors(void)
 {
     children_clear();
+    column_clear();
     VG_(HT_ResetIter)(target_ranges);
     for (TargetRange *range = NULL; (range = VG_(HT_Next)(target_ranges));)
         range->edges.count = 0;
     for (Node *node = first; node < unused; node++) {
-        children_begin(node);
+        begin_node(node);
         if (node->kind == RECORD_MEMBER)
             children_add_member(node);
         else if (node->kind != RECORD_ROOT)
@@ -377,7 +395,7 @@ void tree_compact(NodeHolders *holders, Bool frees_memory)
 
     /* Compacting again and again for little room would take quadratic time. */
     if (survivors.count > budget / 2)
-        tree_set_budget(2UL * survivors.count * BYTES_PER_NODE);
+        tree_set_budget(2UL * survivors.count * bytes_per_node());
 }
 
 void tree_require_room(void)

@@ -5,14 +5,6 @@
 #include "tool/heap/access.h"
 #include "tool/instrument/provenance.h"
 
-typedef struct {
-    IRExpr *address; /* NULL if there is no access */
-    IRExpr *guard;   /* NULL if it always happens */
-    Int size;
-    Bool reads;
-    Bool writes;
-} Access;
-
 static UInt entry_count; /* that the block may add */
 
 static Int size_of(const IRExpr *value)
@@ -20,7 +12,7 @@ static Int size_of(const IRExpr *value)
     return sizeofIRType(ir_type_of(value));
 }
 
-static Access access_of(const IRStmt *statement)
+Access accesses_of(const IRStmt *statement)
 {
     switch (statement->tag) {
     case Ist_WrTmp: {
@@ -55,8 +47,9 @@ static Access access_of(const IRStmt *statement)
     }
     case Ist_Dirty: {
         const IRDirty *const call = statement->Ist.Dirty.details;
-        return (Access){call->mAddr, call->guard, call->mSize, call->mFx != Ifx_Write,
-                        call->mFx != Ifx_Read};
+        const Bool is_certain = call->guard->tag == Iex_Const && call->guard->Iex.Const.con->Ico.U1;
+        return (Access){call->mAddr, is_certain ? NULL : call->guard, call->mSize,
+                        call->mFx != Ifx_Write, call->mFx != Ifx_Read};
     }
     default:
         return (Access){0};
@@ -66,7 +59,7 @@ static Access access_of(const IRStmt *statement)
 static Bool has_access(const IRSB *block)
 {
     for (Int i = 0; i < block->stmts_used; i++)
-        if (access_of(block->stmts[i]).address)
+        if (accesses_of(block->stmts[i]).address)
             return True;
     return False;
 }
@@ -93,7 +86,7 @@ static void add_entry(const Access *access, UInt kind)
 
 Bool accesses_add(const IRStmt *statement, Bool is_first)
 {
-    const Access access = access_of(statement);
+    const Access access = accesses_of(statement);
     if (!access.address)
         return False;
     if (provenance_of(access.address) == FROM_SP && !access_counts_stacks())

@@ -18,11 +18,54 @@ static void count(Stretch *stretch, IRExpr *instructions, IRExpr *runs)
         ir_update(Iop_Add64, ir_pointer(stretch->counter), 0, ir_if_counting(runs));
 }
 
-void counters_add_stretch(const Place *place, const StretchShape *shape)
+static IRExpr *running_costs(void)
+{
+    return ir_load_int(ir_read(&tree_running_node), offsetof(Node, costs));
+}
+
+static void add_fixed_costs(const StretchShape *shape)
+{
+    if (!shape->fixed_cost_count)
+        return;
+    UWord columns = 0;
+    for (UInt i = 0; i < shape->fixed_cost_count; i++)
+        columns |= 1UL << shape->fixed_costs[i].column;
+    IRExpr *const costs = running_costs();
+    for (; columns; columns &= columns - 1) {
+        const Column column = __builtin_ctzl(columns);
+        UInt sum = 0;
+        for (UInt i = 0; i < shape->fixed_cost_count; i++)
+            sum += shape->fixed_costs[i].column == column;
+        ir_update(Iop_Add64, costs, column_offset(column), ir_if_counting(ir_word(sum)));
+    }
+}
+
+const Stretch *counters_add_stretch(const Place *place, const StretchShape *shape)
 {
     Stretch *const stretch = stretch_intern(place, shape);
     count(stretch, ir_word(shape->instructions), ir_word(1));
     ir_write(&stretch_running, ir_word(stretch_id(stretch)));
+    add_fixed_costs(shape);
+    return stretch;
+}
+
+void counters_add_event(InstructionRef instruction, Column column, IRExpr *amount)
+{
+    IRExpr *const counted = ir_if_counting(amount);
+    ir_update(Iop_Add64, running_costs(), column_offset(column), counted);
+    const Long *const counter = stretch_counter_for(instruction, column);
+    if (counter)
+        ir_update(Iop_Add64, ir_pointer(counter), 0, counted);
+}
+
+void counters_add_rare_event(InstructionRef instruction, Column column, IRExpr *guard)
+{
+    IRExpr *const amount = ir_unary(Iop_1Uto64, guard);
+    if (stretch_is_in_stub(instruction))
+        IR_CALL(ir_binary(Iop_CmpNE64, ir_if_counting(amount), ir_word(0)), stretch_charge,
+                ir_word(instruction), ir_word(column));
+    else
+        counters_add_event(instruction, column, amount);
 }
 
 /* ---- Repetitions ----

@@ -1,4 +1,4 @@
-/* The IR that counts instructions. */
+/* The IR that counts instructions, and their costs in columns. */
 #ifndef VGPROF_TOOL_INSTRUMENT_COUNTERS_H
 #define VGPROF_TOOL_INSTRUMENT_COUNTERS_H
 
@@ -7,7 +7,13 @@
 #include "tool/instrument/ir.h"
 
 /* Counts a stretch that is about to run. */
-void counters_add_stretch(const Place *place, const StretchShape *shape);
+const Stretch *counters_add_stretch(const Place *place, const StretchShape *shape);
+
+/* Adds `amount` in a column, to the instruction and to the running context. */
+void counters_add_event(InstructionRef instruction, Column column, IRExpr *amount);
+
+/* Adds 1 in the same way if `guard` is true. In a stub, that takes a call. */
+void counters_add_rare_event(InstructionRef instruction, Column column, IRExpr *guard);
 
 /* An instruction that repeats itself is a stretch of its own, and is counted as it goes: 1 when it
  * ends, and 1 for each element or for each 32 bytes, as --rep-cost says. */

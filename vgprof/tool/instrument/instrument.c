@@ -19,6 +19,7 @@
 #include "tool/instrument/accesses.h"
 #include "tool/instrument/counters.h"
 #include "tool/instrument/provenance.h"
+#include "tool/instrument/simulation.h"
 #include "tool/instrument/transfers.h"
 
 typedef struct {
@@ -29,6 +30,7 @@ typedef struct {
     UInt stretch_left; /* instructions of the stretch that are still to be copied */
     Bool counts_accesses;
     /* These are for the instruction being copied. */
+    InstructionRef instruction;
     Bool has_accessed;
     Bool has_branched;
     Bool has_done_element;
@@ -37,11 +39,19 @@ typedef struct {
 
 static Bool are_blocks_unoptimised;
 
+static Bool is_simulating(void)
+{
+    return options.simulates_caches || options.simulates_branches;
+}
+
 void instrument_init(void)
 {
     VexControl *const control = &VG_(clo_vex_control);
     control->iropt_unroll_thresh = 0;
     control->guest_chase = False;
+    /* VEX would drop the loads whose results are not used, and the branches that it can decide. */
+    if (is_simulating())
+        control->iropt_level = 0;
     /* Blocks end elsewhere than under other tools, so other writes would be dropped as dead. */
     control->iropt_register_updates_default =
         VG_MAX(control->iropt_register_updates_default, VexRegUpdAllregsAtMemAccess);
@@ -66,12 +76,6 @@ static Addr next_address(const Builder *builder)
 }
 
 /* ---- Stretches ---- */
-
-/* The exits for faults are left out: stretch_interrupt mends the count after those. */
-static Bool may_leave(const IRStmt *statement)
-{
-    return statement->tag == Ist_Exit && statement->Ist.Exit.jk != Ijk_SigSEGV;
-}
 
 /* A mark of no length stands for what VEX cannot decode. */
 static Bool is_instruction(const IRStmt *statement)
@@ -117,7 +121,7 @@ static StretchShape measure_stretch(const Builder *builder, Int first)
     Bool has_exit = False;
     for (Int i = first; i < in->stmts_used; i++) {
         const IRStmt *const statement = in->stmts[i];
-        has_exit |= may_leave(statement);
+        has_exit |= ir_may_leave(statement);
         if (!is_instruction(statement))
             continue;
         if (has_exit || shape.instructions == RECORD_STRETCH_LIMIT ||
@@ -135,14 +139,18 @@ static void begin_stretch(Builder *builder, Int first)
 {
     const Repetition repetition = repetition_at(builder->in->stmts[first]);
     if (repetition.element_size) {
-        const Bool may_use_bulk = builder->has_exact_registers && !access_is_counted;
+        const Bool may_use_bulk =
+            builder->has_exact_registers && !access_is_counted && !is_simulating();
         builder->repeated =
             counters_begin_repetition(&builder->place, builder->length, repetition, may_use_bulk);
+        builder->instruction = stretch_first_instruction(builder->repeated.stretch);
         builder->stretch_left = 1;
         return;
     }
-    const StretchShape shape = measure_stretch(builder, first);
-    counters_add_stretch(&builder->place, &shape);
+    StretchShape shape = measure_stretch(builder, first);
+    if (is_simulating())
+        simulation_measure(first, &shape);
+    builder->instruction = stretch_first_instruction(counters_add_stretch(&builder->place, &shape));
     builder->stretch_left = shape.instructions;
 }
 
@@ -180,6 +188,12 @@ static const Site *jump_site(const Builder *builder, Addr address, Bool is_condi
     return direct_site(builder, True, &target);
 }
 
+static void note_stub_caller(const Builder *builder, const Site *site)
+{
+    if (is_simulating() && site && site_leads_to_stub(site) && !place_is_stub(&builder->place))
+        ir_write(&stretch_stub_caller, ir_word(builder->instruction));
+}
+
 static void before_side_exit(Builder *builder, const IRStmt *exit)
 {
     const Addr target = exit->Ist.Exit.dst->Ico.U64;
@@ -188,6 +202,7 @@ static void before_side_exit(Builder *builder, const IRStmt *exit)
                                 builder->has_done_element);
     const Site *const site =
         exit->Ist.Exit.jk == Ijk_Boring ? jump_site(builder, target, True) : NULL;
+    note_stub_caller(builder, site);
     if (site)
         transfers_branch(site, exit->Ist.Exit.guard);
     builder->has_branched = True;
@@ -211,6 +226,7 @@ static void add_direct_ending(const Builder *builder, Bool is_call, Addr address
         site = is_real_call(builder, &target) ? direct_site(builder, False, &target) : NULL;
     }
     site = site ? site : jump_site(builder, address, builder->has_branched);
+    note_stub_caller(builder, site);
     if (site && site_leads_to_stub(site))
         transfers_enter_stub(site);
     else if (site)
@@ -220,6 +236,7 @@ static void add_direct_ending(const Builder *builder, Bool is_call, Addr address
 static void add_indirect_ending(const Builder *builder, Bool is_call, IRExpr *target)
 {
     const Site *const site = site_here(builder, !is_call, SITE_INDIRECT, 0);
+    simulation_add_indirect_branch(target);
     if (!is_call && place_is_stub(&builder->place))
         transfers_leave_stub(site, target);
     else if (!is_call && site->part_size && !site_departs_often(site))
@@ -286,12 +303,15 @@ static void begin_instruction(Builder *builder, Int index)
     builder->length = mark->Ist.IMark.len;
     builder->has_accessed = builder->has_branched = builder->has_done_element = False;
     builder->repeated.stretch = NULL;
+    builder->instruction++;
     if (!builder->stretch_left) {
         const Part *const part = builder->place.part;
         builder->counts_accesses = access_is_counted && !(part && access_is_exempt(part->symbol));
         begin_stretch(builder, index);
     }
     builder->stretch_left--;
+    if (is_simulating())
+        simulation_begin_instruction(mark, builder->instruction, builder->repeated.stretch != NULL);
 }
 
 static void before_put(Builder *builder, Int offset, IRExpr *value)
@@ -315,8 +335,11 @@ IRSB *instrument(VgCallbackClosure *closure, IRSB *in, const VexGuestLayout *lay
                        .has_exact_registers = are_blocks_unoptimised,
                        .place = code_locate(closure->nraddr)};
     provenance_begin(in);
+    simulation_begin_block(in);
     for (Int i = 0; i < in->stmts_used; i++) {
         IRStmt *const statement = in->stmts[i];
+        if (statement->tag == Ist_Exit && is_simulating())
+            simulation_before_exit(i);
         if (statement->tag == Ist_Put)
             before_put(&builder, statement->Ist.Put.offset, statement->Ist.Put.data);
         else if (statement->tag == Ist_Exit)
@@ -327,6 +350,8 @@ IRSB *instrument(VgCallbackClosure *closure, IRSB *in, const VexGuestLayout *lay
             begin_instruction(&builder, i);
         else if (builder.counts_accesses)
             builder.has_accessed |= accesses_add(statement, !builder.has_accessed);
+        if (is_simulating())
+            simulation_after_statement(i);
     }
     add_ending(&builder);
     return out;

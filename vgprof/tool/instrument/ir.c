@@ -97,6 +97,12 @@ IRExpr *ir_load_int(IRExpr *base, Word offset)
     return assign(Ity_I64, IRExpr_Unop(Iop_32Uto64, value));
 }
 
+IRExpr *ir_load_byte(IRExpr *base, Word offset)
+{
+    IRExpr *const value = assign(Ity_I8, IRExpr_Load(Iend_LE, Ity_I8, ir_plus(base, offset)));
+    return assign(Ity_I64, IRExpr_Unop(Iop_8Uto64, value));
+}
+
 void ir_store(IRExpr *base, Word offset, IRExpr *value)
 {
     ir_add(IRStmt_Store(Iend_LE, ir_plus(base, offset), value));

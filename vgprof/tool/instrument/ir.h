@@ -12,6 +12,12 @@ IRSB *ir_begin(const IRSB *original);
 void ir_add(IRStmt *statement);
 IRType ir_type_of(const IRExpr *expression);
 
+/* Whether it is an exit, other than for a fault: stretch_interrupt mends the count after those. */
+static inline Bool ir_may_leave(const IRStmt *statement)
+{
+    return statement->tag == Ist_Exit && statement->Ist.Exit.jk != Ijk_SigSEGV;
+}
+
 IRExpr *ir_word(UWord value);
 IRExpr *ir_pointer(const void *pointer);
 IRExpr *ir_int(UInt value);
@@ -23,9 +29,10 @@ IRExpr *ir_shift(IROp operation, IRExpr *value, UInt bits);
 IRExpr *ir_choose(IRExpr *condition, IRExpr *if_true, IRExpr *if_false);
 IRExpr *ir_register(Int offset);
 
-/* Memory of the collector's, at `base` plus `offset`. ir_load_int widens 32 bits to a word. */
+/* Memory of the collector's, at `base` plus `offset`. What is loaded is widened to a word. */
 IRExpr *ir_load(IRExpr *base, Word offset);
 IRExpr *ir_load_int(IRExpr *base, Word offset);
+IRExpr *ir_load_byte(IRExpr *base, Word offset);
 void ir_store(IRExpr *base, Word offset, IRExpr *value);
 
 /* Adds or subtracts in place. */

@@ -1,0 +1,2 @@
+collector_sources += vgprof/tool/machine/cache.c vgprof/tool/machine/cache.h
+collector_sources += vgprof/tool/machine/predictor.c vgprof/tool/machine/predictor.h
