@@ -1,7 +1,7 @@
 """Each allocation counts once, at its requested size, on the stack that made it."""
 
 import pytest
-from support import build, profile
+from support import Profile, build, profile
 
 pytestmark = pytest.mark.exactness
 LIBRARIES = "/usr/lib/x86_64-linux-gnu"
@@ -95,3 +95,10 @@ def test_another_malloc(flags, preloaded):
     result = profile(build("lifetimes.c", "-O2", *flags), env={"LD_PRELOAD": preloaded})
     assert result.heap("curB") == {"main;t_late": 4999}
     assert result.heap("peakB") == {"main;t_base": 1_000_000, "main;t_spike;t_scratch": 5000}
+
+
+def test_a_free_belongs_to_the_period_in_which_it_happened():
+    files = profile(build("frees_before_requests.c", "-O2", "-fno-builtin")).files
+    last, dumped = (Profile(file).totals for file in files)
+    assert (dumped["totFdB"], dumped["curB"], dumped["peakB"]) == (4020, 50_000, 54_320)
+    assert (last["totFdB"], last["curB"]) == (50_000, 0)

@@ -31,11 +31,8 @@
 #include "tool/core/memory.h"
 #include "tool/heap/allocators.h"
 #include "tool/heap/d/d_gc.h"
-#include "tool/heap/d/d_mapping.h"
-#include "tool/heap/d/d_type.h"
 #include "tool/heap/heap.h"
 #include "tool/heap/pools.h"
-#include "tool/heap/vtable.h"
 #include "tool/instrument/instrument.h"
 #include "tool/machine/cache.h"
 #include "tool/machine/predictor.h"
@@ -51,7 +48,7 @@ static void unmap(Addr start, SizeT size)
 {
     if (code_forget(start, size)) {
         tree_forget_targets(start, size);
-        d_type_forget();
+        FEATURES_CALL(unmap_code);
     }
     FEATURES_CALL(unmap, start, size);
 }
@@ -59,7 +56,7 @@ static void unmap(Addr start, SizeT size)
 static void protect(Addr start, SizeT size, Bool readable, Bool writable, Bool executable)
 {
     (void)start, (void)size, (void)readable, (void)writable, (void)executable;
-    vtable_forget_mappings();
+    FEATURES_CALL(protect);
 }
 
 /* An object is read at once, since its file may be gone by the time its code runs. */
@@ -87,9 +84,11 @@ static void instruction_faulted(ThreadId id)
 static void before_system_call(ThreadId id, UInt number, UWord *arguments, UInt count)
 {
     (void)id, (void)count;
-    core_place_next_mapping(number == __NR_mmap ? d_mapping_place(arguments) : 0);
-    if (number == __NR_mmap)
+    core_place_next_mapping(0);
+    if (number == __NR_mmap) {
         object_note_mapped_descriptor((Int)arguments[MMAP_DESCRIPTOR]);
+        FEATURES_CALL(before_mmap, arguments);
+    }
     process_before_system_call(number, arguments);
 }
 

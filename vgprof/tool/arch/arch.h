@@ -4,6 +4,9 @@
  *
  *     Registers                 VEX's type for them
  *     ARCH_SP, ARCH_FP, ARCH_IP the offsets in it of the stack and frame pointers and the counter
+ *     ARCH_FIRST_ARGUMENT       the offset of the register for a function's first integer argument
+ *     ARCH_RESULT_BUFFER        that of the one which says where to store a large result
+ *     ARCH_REQUEST_LENGTH       the bytes in the last instruction of a client request
  *     ARCH_CALL_PUSHES          the bytes that a call takes from the stack pointer
  *     arch_argument(r, n)       an integer argument at a function's entry, numbered from 1 to 6
  *     arch_result(r)            an integer result just after a return

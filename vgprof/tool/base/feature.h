@@ -16,6 +16,12 @@ typedef struct {
     void (*start_child)(ThreadId id);
     /* The program has unmapped a range, or mapped something over it. */
     void (*unmap)(Addr start, SizeT size);
+    /* Called before that, if the range held code. */
+    void (*unmap_code)(void);
+    /* The program has changed the protection of a range. */
+    void (*protect)(void);
+    /* The program is about to call mmap with these arguments. */
+    void (*before_mmap)(const UWord *arguments);
 } Feature;
 
 /* The feature must outlive the run. Features are called in the order in which they registered. */

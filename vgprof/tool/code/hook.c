@@ -3,11 +3,19 @@
 #include <pub_tool_libcassert.h>
 #include <pub_tool_libcbase.h>
 
+#include "tool/base/vector.h"
+
+typedef struct {
+    const HChar *name;
+    UInt shows;
+} Section;
+
 /* Every symbol of every object is looked up, so only the start of a name is hashed. */
 enum { SLOT_COUNT = 4096, HASHED_LENGTH = 24 };
 
 static const Hook *slots[SLOT_COUNT];
 static UInt hook_count;
+static Vector sections; /* Section */
 static UInt shown_flags;
 
 /* Link-time optimisation renames a function that it has made local, but keeps its arguments. */
@@ -46,6 +54,18 @@ const Hook *hook_for_definition(const HChar *symbol, Bool is_local)
     const Hook *const general = *slot_for(symbol, False);
     const Hook *const local = general && is_local ? *slot_for(symbol, True) : NULL;
     return local ? local : general;
+}
+
+void hook_register_section(const HChar *name, UInt shows)
+{
+    *VECTOR_REACH(&sections, Section, sections.count) = (Section){name, shows};
+}
+
+void hook_note_section(const HChar *name)
+{
+    for (UInt i = 0; i < sections.count; i++)
+        if (VG_STREQ(VECTOR_AT(&sections, Section, i)->name, name))
+            hook_show(VECTOR_AT(&sections, Section, i)->shows);
 }
 
 void hook_show(UInt flags)

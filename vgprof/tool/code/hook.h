@@ -14,6 +14,8 @@ typedef struct Hook {
     const HChar *symbol;
     /* Runs before the function's first instruction. NULL if the name only shows something. */
     void (*on_entry)(const struct Hook *hook, const Registers *registers);
+    /* If this is set, `on_entry` does not run when the first argument equals the word there. */
+    const UWord *ignored_argument;
     /* What it shows of the process that some object defines this: RecordProcessFlag. */
     UInt shows;
     /* It applies only in an object whose other definitions show this: RecordProcessFlag. */
@@ -33,6 +35,10 @@ void hook_register(const Hook *hooks, UInt count);
 
 /* The hook for a symbol that an object defines, or NULL. */
 const Hook *hook_for_definition(const HChar *symbol, Bool is_local);
+
+/* Makes a section of this name, in any object, show something about the process. */
+void hook_register_section(const HChar *name, UInt shows);
+void hook_note_section(const HChar *name);
 
 /* Notes something about the process. */
 void hook_show(UInt flags);

@@ -28,8 +28,7 @@ static void survey_sections(Survey *survey, const ElfFile *file)
     for (UInt i = 0; i < file->section_count; i++) {
         const Elf64_Shdr *const section = &file->sections[i];
         const HChar *const name = elf_section_name(file, section);
-        if (VG_STREQ(name, "minfo") || VG_STREQ(name, "__minfo"))
-            hook_show(RECORD_SAW_D); /* the list of its modules, which stripping leaves */
+        hook_note_section(name);
         if (!is_code(file, i))
             continue;
         survey->code_end = VG_MAX(survey->code_end, section->sh_addr + section->sh_size);

@@ -37,7 +37,7 @@ RecordProcess dump_describe(void)
     process.flags |= access_is_counted ? RECORD_ACCESS : 0;
     process.flags |= trace_is_on() ? RECORD_TRACED : 0;
     process.flags |= options.counts_repetitions_by_vector ? RECORD_REP_BY_VECTOR : 0;
-    accounting_describe(&process);
+    heap_describe(&process);
     return process;
 }
 

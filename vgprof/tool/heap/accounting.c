@@ -59,8 +59,10 @@ static void note_size(RecordTally *tally, SizeT size)
         size < tally->smallest)
         tally->smallest = size;
     tally->largest = VG_MAX(tally->largest, size);
-    if (size != tally->common_divisor && tally->common_divisor != 1)
-        tally->common_divisor = greatest_common_divisor(size, tally->common_divisor);
+    /* A divisor is mostly a power of two or the only size, and neither case needs a division. */
+    const ULong divisor = tally->common_divisor;
+    if (UNLIKELY((size != divisor) & ((size | divisor) & (divisor - 1) ? True : False)))
+        tally->common_divisor = greatest_common_divisor(size, divisor);
 }
 
 static void note_usage(RecordTally *tally, const Usage *usage, Bool is_new)
@@ -73,14 +75,15 @@ static void note_usage(RecordTally *tally, const Usage *usage, Bool is_new)
     }
 }
 
-static inline void tally_block(const BlockState *state, const Node *freeing_node)
+static inline void tally_block(const BlockState *state, const Freeing *freeing)
 {
+    const Node *const freeing_node = freeing->node;
     const HeapBlock block = state->block;
     const CarvedBytes *const carved = state->carved;
     const SizeT never_carved = block.size - (carved ? carved->most : 0);
     const Bool is_new = block.birth > period_start &&
                         (LIKELY(!has_uncounted_blocks) || origin_is_counted(block_origin(&block)));
-    const Bool counts_end = clock_is_counting() || !freeing_node;
+    const Bool counts_end = freeing->is_counted || !freeing_node;
     if (UNLIKELY(!counts_end) && !is_new && block.birth > peak_time && !state->usage)
         return;
     RecordTally *const tally =
@@ -90,8 +93,8 @@ static inline void tally_block(const BlockState *state, const Node *freeing_node
         add_to(&tally->ended, carved && !freeing_node ? block.size - carved->now : never_carved);
     if (is_new) {
         add_to(&tally->allocated, never_carved);
-        tally->lifetimes += now() - block.birth;
-        tally->temporary_blocks += freeing_node && block.birth == running_thread->last_birth;
+        tally->lifetimes += freeing->time - block.birth;
+        tally->temporary_blocks += freeing_node && block.birth == freeing->last_birth;
     }
     if (block.birth <= peak_time) {
         if (tally->peak_time != peak_time)
@@ -133,10 +136,22 @@ HeapBlock accounting_allocate(OriginKey origin, Addr address, SizeT size, Carved
     return block_new(size, origin_hold(origin, clock_is_counting()), birth);
 }
 
-void accounting_free(const BlockState *state, const Node *node, CarvedBytes *outer)
+Freeing accounting_freeing_by(const Node *node)
 {
+    return (Freeing){node, now(), running_thread ? running_thread->last_birth : 0,
+                     clock_is_counting()};
+}
+
+Bool accounting_is_observed(void)
+{
+    return observer != NULL;
+}
+
+void accounting_free(const BlockState *state, const Freeing *freeing, CarvedBytes *outer)
+{
+    const Node *const node = freeing->node;
     if (node)
-        tally_block(state, node);
+        tally_block(state, freeing);
     if (UNLIKELY(observer) && node)
         observer->freed(node, origin_last_tally(block_origin(&state->block)), state->address,
                         state->block.size);
@@ -144,12 +159,12 @@ void accounting_free(const BlockState *state, const Node *node, CarvedBytes *out
     if (UNLIKELY(outer))
         change_carved_bytes(outer, -(Long)state->block.size);
     else
-        change_live_bytes(now(), -(Long)state->block.size);
+        change_live_bytes(freeing->time, -(Long)state->block.size);
 }
 
 void accounting_tally_live(const BlockState *state)
 {
-    tally_block(state, NULL);
+    tally_block(state, &(Freeing){.time = now()});
 }
 
 void accounting_describe(RecordProcess *process)

@@ -26,16 +26,30 @@ typedef struct {
     const Usage *usage;        /* NULL if accesses are not counted */
 } BlockState;
 
+/* The circumstances of a free, which may be accounted for a little later. */
+typedef struct {
+    const Node *node; /* that frees; with NULL, the block goes without a trace */
+    ULong time;
+    ULong last_birth; /* of the last block that the thread allocated */
+    Bool is_counted;
+} Freeing;
+
+/* The circumstances as they are now. */
+Freeing accounting_freeing_by(const Node *node);
+
+/* Whether each free must be accounted for at once, because someone is told of it. */
+Bool accounting_is_observed(void);
+
 /* `outer` is NULL, or the carved bytes of the block that this one is inside. */
 HeapBlock accounting_allocate(OriginKey origin, Addr address, SizeT size, CarvedBytes *outer);
 
-/* Tallies a block as freed by `node`. With no node, it goes without a trace. */
-void accounting_free(const BlockState *state, const Node *node, CarvedBytes *outer);
+/* Tallies a block as freed. Frees must come in order, and before any later allocation. */
+void accounting_free(const BlockState *state, const Freeing *freeing, CarvedBytes *outer);
 
 /* Tallies a block that a dump finds live. */
 void accounting_tally_live(const BlockState *state);
 
-/* Sets the times and the peak, and brings the timeline up to them. */
+/* See heap_describe. */
 void accounting_describe(RecordProcess *process);
 
 /* Starts a new period: blocks that are live stay so, but no longer count as allocated. */

@@ -2,6 +2,7 @@
 
 #include <pub_tool_libcbase.h>
 
+#include "tool/base/inlining.h"
 #include "tool/base/vector.h"
 #include "tool/calls/stack.h"
 #include "tool/core/memory.h"
@@ -39,8 +40,9 @@ static BlockGroup carved_by_new;
  * difference. It finds the block when operator delete is inlined, and only free is seen. */
 static BlockTable headers;
 
-/* What operator delete has just freed, and will most likely pass on to free. */
-static Addr just_deleted;
+/* The last block that was freed, unless one has been allocated since. The hooks ignore it, so that
+ * only the first runs when a sized delete calls delete, and that calls free. */
+static Addr just_freed;
 
 static Call *call_of(const Watch *watch)
 {
@@ -52,8 +54,14 @@ static Call *call_of(const Watch *watch)
 /* The new block may have the address of one that was deleted. */
 static OriginKey begin_block(const Watch *watch, Bool is_resize)
 {
-    just_deleted = 0;
+    just_freed = 0;
     return (OriginKey){.node = watch->node, .heap = RECORD_HEAP_C, .is_resize = is_resize};
+}
+
+OUT_OF_LINE static Bool add_to_pool(UWord pool, OriginKey origin, Addr address, SizeT size)
+{
+    heap_settle();
+    return nested_open(origin, address, size, pool_blocks(pool));
 }
 
 static void add_block(const Watch *watch, Addr address, SizeT size, Bool is_resize)
@@ -62,13 +70,13 @@ static void add_block(const Watch *watch, Addr address, SizeT size, Bool is_resi
     if (!address)
         return;
     const OriginKey origin = begin_block(watch, is_resize);
-    if (UNLIKELY(pool) && nested_open(origin, address, size, pool_blocks(pool)))
+    if (UNLIKELY(pool) && add_to_pool(pool, origin, address, size))
         return;
     if (UNLIKELY(!heap_allocate(origin, address, size)))
         hook_show(RECORD_FREES_UNSEEN);
 }
 
-static void leave_allocate(const Watch *watch, const Registers *registers)
+FLATTENED static void leave_allocate(const Watch *watch, const Registers *registers)
 {
     if (registers)
         add_block(watch, arch_result(registers), call_of(watch)->size, False);
@@ -127,22 +135,28 @@ static Bool is_reused(const Watch *watch, Addr address, SizeT size)
            node_at(origin_key(block_origin(&old)).node)->function == node_at(watch->node)->function;
 }
 
-static Bool carve(const Watch *watch, Addr address, SizeT size)
+OUT_OF_LINE static Bool carve(const Watch *watch, Addr address, SizeT size)
 {
-    return !(hook_shown_flags() & IS_REPLACEMENT) && !is_reused(watch, address, size) &&
+    return !is_reused(watch, address, size) &&
            heap_prepare_carving(address, size, node_at(watch->node)) &&
            nested_open(begin_block(watch, False), address, size, &carved_by_new);
 }
 
-static void leave_new(const Watch *watch, const Registers *registers)
+OUT_OF_LINE static void note_header(Addr address, SizeT size)
+{
+    block_table_put(&headers, address, block_new(size, 0, 1));
+}
+
+FLATTENED static void leave_new(const Watch *watch, const Registers *registers)
 {
     const Call *const call = call_of(watch);
     const Addr address = registers ? arch_result(registers) : 0;
-    if (!address || (UNLIKELY(!call->calls_malloc) && carve(watch, address, call->size)))
+    const Bool may_be_carved = !call->calls_malloc && !(hook_shown_flags() & IS_REPLACEMENT);
+    if (!address || (UNLIKELY(may_be_carved) && carve(watch, address, call->size)))
         return;
     add_block(watch, address, call->size, False);
     if (UNLIKELY(call->pointer) && address > call->pointer)
-        block_table_put(&headers, call->pointer, block_new(address - call->pointer, 0, 1));
+        note_header(call->pointer, address - call->pointer);
 }
 
 static void leave_malloc_in_new(const Watch *watch, const Registers *registers)
@@ -165,7 +179,7 @@ static void end_reallocation(const Watch *watch, Bool is_old_gone, Addr address)
 }
 
 /* For a size of 0, NULL says that the block was freed. */
-static void leave_reallocate(const Watch *watch, const Registers *registers)
+FLATTENED static void leave_reallocate(const Watch *watch, const Registers *registers)
 {
     const Addr address = registers ? arch_result(registers) : 0;
     end_reallocation(watch, address || (registers && !call_of(watch)->size), address);
@@ -237,7 +251,7 @@ static inline Call *begin_call(const Hook *hook, const Registers *registers, OnE
         size = ~0UL;
     Watch *const watch = stack_innermost_watch(&heap_call_watch)
                              ? watch_inner_call(registers, size, on_exit)
-                             : stack_watch_outermost(&heap_call_watch, arch_sp(registers), on_exit);
+                             : stack_watch(&heap_call_watch, arch_sp(registers), on_exit);
     if (!watch)
         return NULL;
     *call_of(watch) = (Call){.size = size,
@@ -256,6 +270,21 @@ static void take_old_block(Call *call)
     call->old = heap_detach(RECORD_HEAP_C, call->pointer);
 }
 
+/* Nearly all calls are of these two, so they are compiled for their one argument. */
+static const Hook takes_size = {.size = 1};
+
+FLATTENED static void enter_malloc(const Hook *hook, const Registers *registers)
+{
+    (void)hook;
+    begin_call(&takes_size, registers, leave_allocate);
+}
+
+FLATTENED static void enter_new(const Hook *hook, const Registers *registers)
+{
+    (void)hook;
+    begin_call(&takes_size, registers, leave_new);
+}
+
 #define ENTER(kind, then)                                                                          \
     static void enter_##kind(const Hook *hook, const Registers *registers)                         \
     {                                                                                              \
@@ -267,7 +296,6 @@ ENTER(duplicate, (void))
 ENTER(duplicate_wide, (void))
 ENTER(store, (void))
 ENTER(store_duplicate, (void))
-ENTER(new, (void))
 ENTER(reallocate, take_old_block)
 ENTER(reallocate_or_free, take_old_block)
 ENTER(store_reallocation, take_old_block)
@@ -275,29 +303,39 @@ ENTER(resize, take_old_block)
 
 /* ---- Freeing ---- */
 
-/* The outermost call takes the block, and any inside it find none. */
-static void enter_free(const Hook *hook, const Registers *registers)
+OUT_OF_LINE static void free_block_or_header(Addr address)
 {
-    const Addr address = arch_argument(registers, hook->pointer);
-    const Bool is_gone = address == just_deleted;
-    just_deleted = 0;
-    if (is_gone || heap_free(RECORD_HEAP_C, address, tree_running()) || LIKELY(!headers.spans))
+    if (heap_free(RECORD_HEAP_C, address, tree_running()))
         return;
     const HeapBlock header = block_table_take(&headers, address);
     if (header.birth)
         heap_free(RECORD_HEAP_C, address + header.size, tree_running());
 }
 
-/* The first block that is cut from another has the same address. */
-static void enter_delete(const Hook *hook, const Registers *registers)
+FLATTENED static void enter_free(const Hook *hook, const Registers *registers)
 {
-    const Addr address = arch_argument(registers, hook->pointer);
-    NestedBlock *const carved =
-        carved_by_new.first ? nested_in_group(&carved_by_new, address) : NULL;
+    (void)hook;
+    const Addr address = arch_argument(registers, 1);
+    just_freed = address;
+    if (UNLIKELY(headers.spans))
+        free_block_or_header(address);
+    else
+        heap_free_soon(address, tree_running());
+}
+
+/* The first block that is cut from another has the same address. */
+OUT_OF_LINE static Bool delete_carved_block(Addr address)
+{
+    NestedBlock *const carved = nested_in_group(&carved_by_new, address);
     if (carved)
         nested_close(carved, tree_running());
-    else if (address != just_deleted && heap_free(RECORD_HEAP_C, address, tree_running()))
-        just_deleted = address;
+    return carved != NULL;
+}
+
+FLATTENED static void enter_delete(const Hook *hook, const Registers *registers)
+{
+    if (LIKELY(!carved_by_new.first) || !delete_carved_block(arch_argument(registers, 1)))
+        enter_free(hook, registers);
 }
 
 /* ---- Callbacks ---- */
@@ -320,7 +358,8 @@ static void enter_set_handler(const Hook *hook, const Registers *registers)
 /* ---- The table ---- */
 
 #define ALLOCATES(symbol, ...) {symbol, enter_allocate, __VA_ARGS__},
-#define NEWS(symbol, ...) {symbol, enter_new, __VA_ARGS__},
+#define MALLOCS(symbol, ...) {symbol, enter_malloc, __VA_ARGS__},
+#define NEWS(symbol, ...) {symbol, .on_entry = enter_new, __VA_ARGS__},
 #define DUPLICATES(symbol, ...) {symbol, enter_duplicate, __VA_ARGS__},
 #define DUPLICATES_WIDE(symbol, ...) {symbol, enter_duplicate_wide, __VA_ARGS__},
 #define STORES_DUPLICATE(symbol, ...) {symbol, enter_store_duplicate, __VA_ARGS__},
@@ -329,8 +368,8 @@ static void enter_set_handler(const Hook *hook, const Registers *registers)
 #define REALLOCATES(symbol, ...) {symbol, enter_reallocate, __VA_ARGS__},
 #define REALLOCATES_OR_FREES(symbol, ...) {symbol, enter_reallocate_or_free, __VA_ARGS__},
 #define RESIZES(symbol, ...) {symbol, enter_resize, __VA_ARGS__},
-#define FREES(symbol, ...) {symbol, enter_free, .pointer = 1, __VA_ARGS__},
-#define DELETES(symbol) {symbol, enter_delete, .pointer = 1},
+#define FREES(symbol, ...) {symbol, enter_free, .ignored_argument = &just_freed, __VA_ARGS__},
+#define DELETES(symbol) {symbol, enter_delete, .ignored_argument = &just_freed},
 #define PROVES(symbol, flag) {symbol, NULL, .shows = (flag)},
 
 static const Hook hooks[] = {

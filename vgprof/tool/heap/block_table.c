@@ -10,6 +10,7 @@
 #include <pub_tool_libcbase.h>
 #include <pub_tool_mallocfree.h>
 
+#include "tool/base/inlining.h"
 #include "tool/heap/slab.h"
 
 enum {
@@ -17,6 +18,7 @@ enum {
     SPAN_BITS = 22,
     PAGES_PER_SPAN = 1 << (SPAN_BITS - PAGE_BITS),
     SLOT_BITS = 4,
+    SLOTS_PER_CACHE_LINE = 4,
     LEAST_ORDER = SLAB_LEAST_ORDER - SLOT_BITS,
     CROWDED_COUNT = 16,
     BUSY_PUTS = 255,
@@ -53,7 +55,7 @@ static HeapBlock *direct_slot(const Page *page, UInt offset)
 }
 
 /* The slot that holds the block at that offset, or else an empty one, or else NULL. */
-__attribute__((noinline)) static HeapBlock *list_slot(const Page *page, UInt offset)
+OUT_OF_LINE static HeapBlock *list_slot(const Page *page, UInt offset)
 {
     HeapBlock *empty = NULL;
     for (HeapBlock *slot = page->slots; slot != end_of(page); slot++) {
@@ -115,8 +117,7 @@ static void rebuild(Page *page, UInt order, Bool is_direct)
 }
 
 /* A slot for a block that found no direct one. It is empty, or has the block at that offset. */
-__attribute__((noinline)) static HeapBlock *make_room(Page *page, const Page *before, UInt offset,
-                                                      SizeT size)
+OUT_OF_LINE static HeapBlock *make_room(Page *page, const Page *before, UInt offset, SizeT size)
 {
     /* A new page tends to fill as the one before it did, if its blocks are as small. */
     if (!page->slots && before && before->is_direct && before->count >= CROWDED_COUNT) {
@@ -145,7 +146,7 @@ static Span **link_to(BlockTable *table, UWord number)
     return higher ? &higher->lower : &table->highest;
 }
 
-__attribute__((noinline)) static Span *find_span(BlockTable *table, UWord number, Bool may_create)
+OUT_OF_LINE static Span *find_span(BlockTable *table, UWord number, Bool may_create)
 {
     if (!table->spans)
         table->spans = VG_(OSetGen_Create)(offsetof(Span, number), NULL, VG_(malloc),
@@ -197,6 +198,8 @@ HeapBlock block_table_put(BlockTable *table, Addr address, HeapBlock block)
     else
         page->count++;
     *slot = block;
+    /* The next blocks are likely to lie right behind this one. */
+    __builtin_prefetch(slot + SLOTS_PER_CACHE_LINE, 1);
     return displaced;
 }
 
@@ -221,6 +224,13 @@ HeapBlock block_table_take(BlockTable *table, Addr address)
     Span *const span = span_at(table, address, False);
     HeapBlock *const slot = span ? find_slot(page_in(span, address), offset_of(address)) : NULL;
     return LIKELY(slot) ? empty_slot(page_in(span, address), slot) : (HeapBlock){0};
+}
+
+void block_table_prefetch(BlockTable *table, Addr address)
+{
+    Span *const span = span_at(table, address, False);
+    if (span)
+        __builtin_prefetch(direct_slot(page_in(span, address), offset_of(address)), 1);
 }
 
 static const HeapBlock *last_before(const Page *page, Addr base, Addr end)

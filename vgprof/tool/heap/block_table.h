@@ -48,6 +48,9 @@ HeapBlock block_table_get(BlockTable *table, Addr address);
 /* Removes and returns the block that begins at the address, or returns one whose birth is 0. */
 HeapBlock block_table_take(BlockTable *table, Addr address);
 
+/* Starts to load what a lookup of the address will need into the processor's cache. */
+void block_table_prefetch(BlockTable *table, Addr address);
+
 /* The address of the last block that begins before `end`, if it reaches past `start`; else 0. */
 Addr block_table_find(BlockTable *table, Addr start, Addr end);
 

@@ -1,7 +1,9 @@
 #include "tool/heap/heap.h"
 
 #include "tool/base/feature.h"
+#include "tool/base/inlining.h"
 #include "tool/base/vector.h"
+#include "tool/calls/segment.h"
 #include "tool/heap/timeline.h"
 #include "tool/heap/type_name.h"
 #include "tool/heap/vtable.h"
@@ -17,8 +19,56 @@ typedef struct {
     Bool is_nested;
 } DetachedBlock;
 
+/* A free whose entry in the table is still on its way into the processor's cache. */
+typedef struct {
+    Addr address;
+    UInt type_name;
+    Freeing freeing;
+} PendingFree;
+
+enum { PENDING_LIMIT = 16 };
+
+static PendingFree pending[PENDING_LIMIT];
+static UInt pending_count;
+
 static BlockTable tables[RECORD_HEAP_COUNT];
 static Vector detached; /* DetachedBlock */
+
+/* ---- Frees that wait ----
+ *
+ * A program that tears down a large structure frees its blocks in no order, and the table then
+ * misses the cache at each one. Waiting lets the program run on meanwhile. */
+
+OUT_OF_LINE FLATTENED static void finish_pending_frees(void)
+{
+    for (const PendingFree *free = pending; free < pending + pending_count; free++) {
+        const HeapBlock block = block_table_take(&tables[RECORD_HEAP_C], free->address);
+        const UInt type_name = block.size >= sizeof(Addr) ? free->type_name : 0;
+        if (LIKELY(block.birth))
+            accounting_free(&(BlockState){free->address, block, type_name, NULL, NULL},
+                            &free->freeing, NULL);
+    }
+    pending_count = 0;
+}
+
+void heap_settle(void)
+{
+    if (pending_count)
+        finish_pending_frees();
+}
+
+void heap_free_soon(Addr address, const Node *node)
+{
+    if (UNLIKELY(access_is_counted || accounting_is_observed() || nested_is_in_use())) {
+        heap_free(RECORD_HEAP_C, address, node);
+        return;
+    }
+    if (pending_count == PENDING_LIMIT)
+        finish_pending_frees();
+    block_table_prefetch(&tables[RECORD_HEAP_C], address);
+    pending[pending_count++] =
+        (PendingFree){address, vtable_type_of(address, sizeof(Addr)), accounting_freeing_by(node)};
+}
 
 /* ---- Allocating and freeing ---- */
 
@@ -27,7 +77,7 @@ static UInt type_shown(RecordHeap heap, Addr address, HeapBlock block)
     return heap == RECORD_HEAP_GC ? 0 : vtable_type_of(address, block.size);
 }
 
-static inline void close_block(Addr address, HeapBlock block, UInt type_name, const Node *node)
+static void close_block(Addr address, HeapBlock block, UInt type_name, const Node *node)
 {
     BlockState entry = {address, block, type_name, NULL, NULL};
     Usage usage;
@@ -35,14 +85,20 @@ static inline void close_block(Addr address, HeapBlock block, UInt type_name, co
         usage = access_close(access_find(address), 0);
         entry.usage = &usage;
     }
-    accounting_free(&entry, node, NULL);
+    const Freeing freeing = accounting_freeing_by(node);
+    accounting_free(&entry, &freeing, NULL);
+}
+
+OUT_OF_LINE static void close_displaced(Addr address, HeapBlock block, NodeRef node)
+{
+    close_block(address, block, 0, node_at(node));
 }
 
 static inline Bool put(RecordHeap heap, Addr address, HeapBlock block, NodeRef node)
 {
     const HeapBlock displaced = block_table_put(&tables[heap], address, block);
     if (UNLIKELY(displaced.birth))
-        close_block(address, displaced, 0, node_at(node));
+        close_displaced(address, displaced, node);
     if (UNLIKELY(access_is_counted))
         access_open(address, block.size, False);
     return !displaced.birth;
@@ -50,6 +106,7 @@ static inline Bool put(RecordHeap heap, Addr address, HeapBlock block, NodeRef n
 
 Bool heap_allocate(OriginKey origin, Addr address, SizeT size)
 {
+    heap_settle();
     if (size >> BLOCK_SIZE_BITS)
         return True; /* more than Valgrind can map */
     return put(origin.heap, address, accounting_allocate(origin, address, size, NULL), origin.node);
@@ -57,6 +114,7 @@ Bool heap_allocate(OriginKey origin, Addr address, SizeT size)
 
 Bool heap_prepare_carving(Addr address, SizeT size, const Node *node)
 {
+    heap_settle();
     Bool overlaps = nested_around(address) != NULL;
     for (UInt heap = 0; heap < RECORD_HEAP_COUNT && !overlaps; heap++) {
         const Addr start = block_table_find(&tables[heap], address, address + VG_MAX(size, 1));
@@ -77,15 +135,17 @@ static NestedBlock *outermost_nested_at(RecordHeap heap, Addr address)
     return found && !found->is_detached ? found : NULL;
 }
 
-HeapBlock heap_find(RecordHeap heap, Addr address)
+OUT_OF_LINE HeapBlock heap_find(RecordHeap heap, Addr address)
 {
+    heap_settle();
     const HeapBlock block = block_table_get(&tables[heap], address);
     const NestedBlock *const nested = block.birth ? NULL : outermost_nested_at(heap, address);
     return nested ? nested->block : block;
 }
 
-Bool heap_free(RecordHeap heap, Addr address, const Node *node)
+OUT_OF_LINE Bool heap_free(RecordHeap heap, Addr address, const Node *node)
 {
+    heap_settle();
     const HeapBlock block = block_table_take(&tables[heap], address);
     if (block.birth) {
         close_block(address, block, type_shown(heap, address, block), node);
@@ -103,7 +163,7 @@ typedef struct {
     const Node *node;
 } Sweep;
 
-static Bool close_if_dead(Addr address, HeapBlock block, void *context)
+FLATTENED static Bool close_if_dead(Addr address, HeapBlock block, void *context)
 {
     const Sweep *const sweep = context;
     if (sweep->is_dead && !sweep->is_dead(address, block, sweep->context))
@@ -115,6 +175,7 @@ static Bool close_if_dead(Addr address, HeapBlock block, void *context)
 void heap_free_where(RecordHeap heap, Addr start, Addr end, BlockVisitor *is_dead, void *context,
                      const Node *node)
 {
+    heap_settle();
     Sweep sweep = {is_dead, context, node};
     block_table_visit(&tables[heap], start, end, close_if_dead, &sweep);
     Addr next = start;
@@ -130,6 +191,9 @@ void heap_free_where(RecordHeap heap, Addr start, Addr end, BlockVisitor *is_dea
 
 HeapBlock heap_detach(RecordHeap heap, Addr address)
 {
+    if (!address)
+        return (HeapBlock){0};
+    heap_settle();
     DetachedBlock entry = {.address = address, .block = block_table_take(&tables[heap], address)};
     NestedBlock *const nested = entry.block.birth ? NULL : outermost_nested_at(heap, address);
     if (nested) {
@@ -178,6 +242,7 @@ static BlockState state_of(const DetachedBlock *entry)
 
 void heap_reattach(RecordHeap heap, Addr address, HeapBlock block)
 {
+    heap_settle();
     const DetachedBlock entry = release(block);
     NestedBlock *const nested = nested_block_of(&entry);
     if (nested)
@@ -191,14 +256,16 @@ void heap_reattach(RecordHeap heap, Addr address, HeapBlock block)
 
 void heap_free_detached(HeapBlock block, const Node *node, SizeT kept)
 {
+    heap_settle();
     DetachedBlock entry = release(block);
     entry.usage.read += access_is_counted ? kept : 0;
+    const Freeing freeing = accounting_freeing_by(node);
     const BlockState closed = state_of(&entry);
     NestedBlock *const nested = nested_block_of(&entry);
     if (nested)
         nested_close(nested, node);
     if (is_plain(&entry))
-        accounting_free(&closed, node, NULL);
+        accounting_free(&closed, &freeing, NULL);
 }
 
 /* ---- All blocks ---- */
@@ -213,6 +280,7 @@ static Bool tally_live_block(Addr address, HeapBlock block, void *heap)
 
 static void tally_live_blocks(void)
 {
+    heap_settle();
     for (RecordHeap heap = 0; heap < RECORD_HEAP_COUNT; heap++)
         block_table_visit(&tables[heap], 0, ~0UL, tally_live_block, &heap);
     nested_tally_live_blocks();
@@ -235,6 +303,18 @@ static void forget_all(ThreadId id)
         heap_free_where(heap, 0, ~0UL, NULL, NULL, NULL);
 }
 
+void heap_describe(RecordProcess *process)
+{
+    heap_settle();
+    accounting_describe(process);
+}
+
+static void zero(void)
+{
+    heap_settle();
+    accounting_zero();
+}
+
 static void record(void)
 {
     type_name_record_all();
@@ -249,7 +329,14 @@ static void unmap(Addr start, SizeT size)
 
 void heap_init(void)
 {
-    static const Feature feature = {tally_live_blocks, record, accounting_zero, forget_all, unmap};
+    static const Feature feature = {.prepare_dump = tally_live_blocks,
+                                    .record = record,
+                                    .zero = zero,
+                                    .start_child = forget_all,
+                                    .unmap = unmap,
+                                    .protect = vtable_forget_mappings};
     feature_register(&feature);
+    /* Before the origins, whose tallies the waiting frees add to. */
+    segment_add_user(&(NodeUser){.before_record = heap_settle, .before_move = heap_settle});
     origin_init();
 }

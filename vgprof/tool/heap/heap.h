@@ -11,6 +11,9 @@ extern WatchKind heap_call_watch;
 
 void heap_init(void);
 
+/* Sets the times and the peak, and brings the timeline up to them. */
+void heap_describe(RecordProcess *process);
+
 /* A block that was at the address already counts as freed by the same node; then it says False. */
 Bool heap_allocate(OriginKey origin, Addr address, SizeT size);
 
@@ -23,6 +26,11 @@ Bool heap_prepare_carving(Addr address, SizeT size, const Node *node);
 
 /* Does nothing, and says False, if no block begins there. Of several, it frees the outermost. */
 Bool heap_free(RecordHeap heap, Addr address, const Node *node);
+
+/* As heap_free in the C heap, but the work may wait for heap_settle. The functions here settle by
+ * themselves; whoever opens a nested block must do it first. */
+void heap_free_soon(Addr address, const Node *node);
+void heap_settle(void);
 
 /* Frees the blocks that begin in [start, end): those that `is_dead` says True for, if it is set. */
 void heap_free_where(RecordHeap heap, Addr start, Addr end, BlockVisitor *is_dead, void *context,

@@ -3,6 +3,7 @@
 #include <pub_tool_hashtable.h>
 #include <pub_tool_mallocfree.h>
 
+#include "tool/base/inlining.h"
 #include "tool/base/vector.h"
 #include "tool/calls/thread.h"
 #include "tool/heap/allocator_flags.h"
@@ -49,7 +50,7 @@ static UWord *thread_default(void)
     return VECTOR_REACH(&default_pools, UWord, running_thread->number);
 }
 
-UWord mimalloc_default_pool(Addr code)
+OUT_OF_LINE UWord mimalloc_default_pool(Addr code)
 {
     const UWord pool = *thread_default();
     return pool && object_at(code) == default_provider ? pool : 0;

@@ -40,6 +40,11 @@ static NestedBlock *child_from(const NestedBlock *parent, Addr address)
                           : NULL;
 }
 
+Bool nested_is_in_use(void)
+{
+    return levels[0] != NULL;
+}
+
 NestedBlock *nested_after(Addr address)
 {
     return first_within(0, (Range){address, ~0UL});
@@ -97,7 +102,8 @@ void nested_close(NestedBlock *nested, const Node *node)
     const NestedBlock *const parent = nested->parent;
     const Usage usage = access_close(nested->use, parent ? parent->use : 0);
     const BlockState state = state_of(nested, &usage);
-    accounting_free(&state, node, parent ? parent->carved : NULL);
+    const Freeing freeing = accounting_freeing_by(node);
+    accounting_free(&state, &freeing, parent ? parent->carved : NULL);
     nested_move_to_group(nested, NULL);
     VG_(free)(nested->carved);
     OSet *const level = levels[nested->depth];

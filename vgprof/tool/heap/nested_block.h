@@ -33,8 +33,11 @@ void nested_adopt(RecordHeap heap, Addr address, HeapBlock block, const Node *no
  * freed. Does nothing, and says False, if it lies across the edge of an adopted block. */
 Bool nested_open(OriginKey origin, Addr address, SizeT size, BlockGroup *group);
 
-/* Frees a block and those inside it. `node` is as for accounting_free. */
+/* Frees a block and those inside it. `node` is as in a Freeing. */
 void nested_close(NestedBlock *nested, const Node *node);
+
+/* Whether there has ever been such a block. */
+Bool nested_is_in_use(void);
 
 /* The innermost block that holds the address, or NULL. The others are its ancestors. */
 NestedBlock *nested_around(Addr address);

@@ -2,6 +2,7 @@
 
 #include <pub_tool_libcbase.h>
 
+#include "tool/base/inlining.h"
 #include "tool/base/limit.h"
 #include "tool/base/recorder.h"
 #include "tool/base/vector.h"
@@ -73,7 +74,7 @@ static UInt *origin_bucket(OriginKey key)
     return bucket_in(&origin_buckets, word_of(key));
 }
 
-static void reindex(void)
+OUT_OF_LINE static void reindex(void)
 {
     VECTOR_REACH(&origins, Origin, 0);
     reset_buckets(&origin_buckets, origins.count);
@@ -86,7 +87,7 @@ static void reindex(void)
     }
 }
 
-__attribute__((noinline)) static UInt add_origin(OriginKey key, Bool is_counted)
+OUT_OF_LINE static UInt add_origin(OriginKey key, Bool is_counted)
 {
     UInt id = spare_origin;
     if (id)
@@ -151,8 +152,8 @@ static Bool is_tally_for(const Tally *tally, NodeRef freeing_node, UInt type_nam
            tally->size_class == size_class;
 }
 
-__attribute__((noinline)) static UInt find_tally(UInt origin, NodeRef freeing_node, UInt type_name,
-                                                 UInt size_class)
+OUT_OF_LINE static UInt find_tally(UInt origin, NodeRef freeing_node, UInt type_name,
+                                   UInt size_class)
 {
     if (tallies.count >= tally_buckets.count) {
         VECTOR_REACH(&tallies, Tally, 0);

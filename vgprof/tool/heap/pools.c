@@ -23,9 +23,6 @@ typedef struct {
 /* That of VALGRIND_MALLOCLIKE_BLOCK, which several allocators may share. */
 enum { ANONYMOUS = 0 };
 
-/* The last instruction of a request. */
-enum { REQUEST_LENGTH = 3 };
-
 static VgHashTable *pools;
 static Bool has_requests;
 static Bool has_wild_requests;
@@ -88,8 +85,8 @@ static const Node *enter_request(Bool allocates)
     if (!functions[allocates])
         functions[allocates] = code_add_function(RECORD_ALLOCATOR, names[allocates]);
     has_requests = True;
-    const Place place = code_locate(VG_(get_IP)(running_thread->id) - REQUEST_LENGTH);
-    return stack_enter_and_return(site_intern(&place, REQUEST_LENGTH, False, SITE_DIRECT, 0),
+    const Place place = code_locate(VG_(get_IP)(running_thread->id) - ARCH_REQUEST_LENGTH);
+    return stack_enter_and_return(site_intern(&place, ARCH_REQUEST_LENGTH, False, SITE_DIRECT, 0),
                                   functions[allocates]);
 }
 

@@ -1,5 +1,6 @@
 #include "tool/heap/timeline.h"
 
+#include "tool/base/inlining.h"
 #include "tool/base/recorder.h"
 
 enum { INTERVAL_COUNT = 1024 };
@@ -27,7 +28,7 @@ static void halve(void)
     interval *= 2;
 }
 
-static void advance(ULong time, ULong bytes)
+OUT_OF_LINE static void advance(ULong time, ULong bytes)
 {
     while (time >= last_end) {
         if (last == INTERVAL_COUNT - 1)

@@ -6,6 +6,7 @@
 #include <pub_tool_libcbase.h>
 #include <pub_tool_vki.h>
 
+#include "tool/base/inlining.h"
 #include "tool/code/object.h"
 #include "tool/heap/type_name.h"
 
@@ -44,7 +45,7 @@ static Span span_of(const NSegment *segment)
 }
 
 /* A mapped file is left alone, since reading past its end faults. */
-static Bool learn_readable(Addr block)
+OUT_OF_LINE static Bool learn_readable(Addr block)
 {
     const NSegment *const segment = VG_(am_find_nsegment)(block);
     if (!segment || segment->kind != SkAnonC || !segment->hasR)
@@ -84,29 +85,33 @@ static UInt identify(const NSegment *segment, Addr word)
     return is_vtable ? type_name_intern(name, "") : 0;
 }
 
+OUT_OF_LINE static UInt learn_word(Addr word, UInt index)
+{
+    const NSegment *const found = VG_(am_find_nsegment)(word);
+    if (!found)
+        return 0;
+    if (found->kind != SkFileC) {
+        known.without_file = span_of(found);
+        return 0;
+    }
+    /* A copy, because the core's table of segments shifts when the tool allocates. */
+    const NSegment segment = *found;
+    known.recent[index].type_name = identify(&segment, word);
+    known.recent[index].word = word;
+    return known.recent[index].type_name;
+}
+
 UInt vtable_type_of(Addr block, SizeT size)
 {
     if (size < sizeof(Addr) || block % sizeof(Addr) ||
         (!span_has(known.readable, block) && !learn_readable(block)))
         return 0;
     const Addr word = *(const Addr *)block;
-    if (word < VKI_PAGE_SIZE || word >> ADDRESS_BITS || word % sizeof(Addr) ||
-        span_has(known.readable, word) || span_has(known.without_file, word))
+    /* One branch for all of these, since each by itself is as good as random. */
+    if ((word - VKI_PAGE_SIZE >= (1UL << ADDRESS_BITS) - VKI_PAGE_SIZE) | (word % sizeof(Addr)) |
+        span_has(known.readable, word) | span_has(known.without_file, word))
         return 0;
-
     const UInt index = word / sizeof(Addr) % RECENT_COUNT;
-    if (known.recent[index].word != word) {
-        const NSegment *const found = VG_(am_find_nsegment)(word);
-        if (!found)
-            return 0;
-        if (found->kind != SkFileC) {
-            known.without_file = span_of(found);
-            return 0;
-        }
-        /* A copy, because the core's table of segments shifts when the tool allocates. */
-        const NSegment segment = *found;
-        known.recent[index].type_name = identify(&segment, word);
-        known.recent[index].word = word;
-    }
-    return known.recent[index].type_name;
+    return LIKELY(known.recent[index].word == word) ? known.recent[index].type_name
+                                                    : learn_word(word, index);
 }

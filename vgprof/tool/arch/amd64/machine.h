@@ -12,7 +12,10 @@ enum {
     ARCH_SP = offsetof(Registers, guest_RSP),
     ARCH_FP = offsetof(Registers, guest_RBP),
     ARCH_IP = offsetof(Registers, guest_RIP),
+    ARCH_FIRST_ARGUMENT = offsetof(Registers, guest_RDI),
+    ARCH_RESULT_BUFFER = offsetof(Registers, guest_RDI),
     ARCH_CALL_PUSHES = 8,
+    ARCH_REQUEST_LENGTH = 3,
 };
 
 static inline UWord arch_argument(const Registers *registers, UInt number)

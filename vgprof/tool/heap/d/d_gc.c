@@ -4,9 +4,14 @@
 
 #include <pub_tool_libcbase.h>
 
+#include "tool/base/feature.h"
+#include "tool/base/inlining.h"
 #include "tool/calls/stack.h"
+#include "tool/core/memory.h"
 #include "tool/heap/d/d_array.h"
+#include "tool/heap/d/d_mapping.h"
 #include "tool/heap/d/d_pools.h"
+#include "tool/heap/d/d_type.h"
 #include "tool/heap/d/d_type_hint.h"
 #include "tool/heap/heap.h"
 
@@ -39,19 +44,19 @@ static const Call *call_of(const Watch *watch)
     return (const Call *)watch->notes;
 }
 
-/* The attributes and the TypeInfo follow the size. NULL for a call inside another. */
-static Call *begin_call(const Hook *hook, const Registers *registers,
-                        void (*on_exit)(const Watch *, const Registers *))
+/* The attributes and the TypeInfo follow the size, which is argument number `first`. NULL for a
+ * call inside another. */
+static Call *begin_call(const Registers *registers, UInt first, Addr pointer, WatchEnd *on_exit)
 {
     Watch *const watch = stack_watch_outermost(&collector_watch, arch_sp(registers), on_exit);
     if (!watch)
         return NULL;
     Call *const call = (Call *)watch->notes;
-    call->size = arch_argument(registers, hook->size);
-    call->pointer = arch_argument(registers, 1);
-    call->attributes = arch_argument(registers, hook->size + 1);
+    call->size = arch_argument(registers, first);
+    call->pointer = pointer;
+    call->attributes = arch_argument(registers, first + 1);
     call->type_name =
-        d_type_hint_name(call->size, call->attributes, arch_argument(registers, hook->size + 2));
+        d_type_hint_name(call->size, call->attributes, arch_argument(registers, first + 2));
     return call;
 }
 
@@ -74,7 +79,7 @@ static void add_new_block(const Watch *watch, Addr address)
                   call->size);
 }
 
-static void leave_allocate(const Watch *watch, const Registers *registers)
+FLATTENED static void leave_allocate(const Watch *watch, const Registers *registers)
 {
     const Call *const call = call_of(watch);
     const Addr address = registers ? arch_result(registers) : 0;
@@ -84,20 +89,24 @@ static void leave_allocate(const Watch *watch, const Registers *registers)
 }
 
 /* The runtime has just written its result there. */
-static void leave_store(const Watch *watch, const Registers *registers)
+FLATTENED static void leave_store(const Watch *watch, const Registers *registers)
 {
     if (registers)
         add_new_block(watch, *(const Addr *)call_of(watch)->pointer);
 }
 
-static void enter_allocate(const Hook *hook, const Registers *registers)
+FLATTENED static void enter_allocate(const Hook *hook, const Registers *registers)
 {
-    begin_call(hook, registers, leave_allocate);
+    (void)hook;
+    begin_call(registers, 1, 0, leave_allocate);
 }
 
-static void enter_store(const Hook *hook, const Registers *registers)
+FLATTENED static void enter_store(const Hook *hook, const Registers *registers)
 {
-    begin_call(hook, registers, leave_store);
+    (void)hook;
+    /* The result's buffer may take the place of the first argument. */
+    const UInt first = ARCH_RESULT_BUFFER == ARCH_FIRST_ARGUMENT ? 2 : 1;
+    begin_call(registers, first, arch_register(registers, ARCH_RESULT_BUFFER), leave_store);
 }
 
 /* ---- Resizing ---- */
@@ -129,7 +138,8 @@ static void leave_reallocate(const Watch *watch, const Registers *registers)
 
 static void enter_reallocate(const Hook *hook, const Registers *registers)
 {
-    Call *const call = begin_call(hook, registers, leave_reallocate);
+    (void)hook;
+    Call *const call = begin_call(registers, 2, arch_argument(registers, 1), leave_reallocate);
     if (call)
         call->old = heap_detach(RECORD_HEAP_GC, call->pointer);
 }
@@ -234,10 +244,10 @@ static void enter_new_pool(const Hook *hook, const Registers *registers)
 #define IN_D .needs = RECORD_SAW_GC
 
 static const Hook hooks[] = {
-    {"gc_qalloc", enter_store, .shows = RECORD_SAW_GC, .size = 2},
-    {"gc_malloc", enter_allocate, IN_D, .size = 1},
-    {"gc_calloc", enter_allocate, IN_D, .size = 1},
-    {"gc_realloc", enter_reallocate, IN_D, .size = 2},
+    {"gc_qalloc", enter_store, .shows = RECORD_SAW_GC},
+    {"gc_malloc", enter_allocate, IN_D},
+    {"gc_calloc", enter_allocate, IN_D},
+    {"gc_realloc", enter_reallocate, IN_D},
     {"gc_extend", enter_extend, IN_D, .pointer = 1},
     {CONSERVATIVE "14ConservativeGC6extendMFNbPvmmxC8TypeInfoZm", enter_extend_method, IN_D},
     {"gc_free", enter_free, IN_D, .pointer = 1},
@@ -254,8 +264,20 @@ static const Hook hooks[] = {
     {CONSERVATIVE "3Gcx14scanBackgroundMFNbZv", enter_collect, IN_D},
 };
 
+static void place_mapping(const UWord *arguments)
+{
+    const Addr start = d_mapping_place(arguments);
+    if (start)
+        core_place_next_mapping(start);
+}
+
 void d_gc_init(void)
 {
+    static const Feature feature = {.unmap_code = d_type_forget, .before_mmap = place_mapping};
+    feature_register(&feature);
+    /* The list of a program's modules, which stripping leaves. */
+    hook_register_section("minfo", RECORD_SAW_D);
+    hook_register_section("__minfo", RECORD_SAW_D);
     access_exempt("_D4core8internal2gc4impl*");
     access_exempt("_D2gc4impl*");
     hook_register(hooks, sizeof hooks / sizeof *hooks);

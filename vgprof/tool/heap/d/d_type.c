@@ -7,6 +7,7 @@
 #include <pub_tool_libcprint.h>
 #include <pub_tool_vki.h>
 
+#include "tool/base/inlining.h"
 #include "tool/core/memory.h"
 #include "tool/heap/type_name.h"
 
@@ -155,7 +156,7 @@ static Bool put_type(Addr info, UInt depth, Bool keeps_qualifiers)
     return False;
 }
 
-static UInt read_type_name(Addr info, RecordTypeSource source)
+OUT_OF_LINE static UInt read_type_name(Addr info, RecordTypeSource source)
 {
     text_length = 0;
     const Bool is_type = put_type(info, 0, False);

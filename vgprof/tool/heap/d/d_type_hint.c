@@ -2,6 +2,7 @@
 
 #include <pub_tool_libcbase.h>
 
+#include "tool/base/inlining.h"
 #include "tool/base/vector.h"
 #include "tool/calls/stack.h"
 #include "tool/core/memory.h"
@@ -48,7 +49,7 @@ static Bool passes_on(const HChar *symbol)
 }
 
 /* A key's toHash or postblit may allocate for itself. */
-static Bool is_asked_by(NodeRef watched)
+OUT_OF_LINE static Bool is_asked_by(NodeRef watched)
 {
     for (NodeRef ref = tree_running()->parent; ref != watched; ref = node_at(ref)->parent) {
         const Node *const node = node_at(ref);
@@ -83,7 +84,7 @@ static UInt name_buckets_after(Addr header)
                             name ? type_name_text(name) : "");
 }
 
-static UInt follow_hint(Hint *hint, SizeT size, UInt attributes, Addr info)
+OUT_OF_LINE static UInt follow_hint(Hint *hint, SizeT size, UInt attributes, Addr info)
 {
     switch (hint->kind) {
     case HINT_ITEM:
