@@ -206,8 +206,8 @@ static Target find_bearer(Rewrite *rewrite, uint32_t old_context)
         return target;
     if (!rewrite->stand_in) {
         rewrite->stand_in = profile_intern_function(new, &(ProfileFunction){.name = "[hidden]"});
-        profile_add_note(new, "[hidden] has the costs of hidden functions that have no caller "
-                              "left to take them, such as the program's start-up.");
+        profile_add_note(new, "[hidden] has the costs of hidden functions with no caller left, "
+                              "such as start-up code.");
     }
     const ProfileContext stand_in = {
         .parent = target.id,
