@@ -2,12 +2,12 @@
 
 #include <pub_tool_libcbase.h>
 #include <pub_tool_mallocfree.h>
-#include <pub_tool_xarray.h>
 
+#include "tool/base/vector.h"
 #include "tool/code/eh_frame.h"
 
 typedef struct {
-    XArray *candidates; /* Part; overlapping, and without a size where the symbol has none */
+    Vector candidates; /* Part; overlapping, and without a size where the symbol has none */
     UInt unwind_entries;
     Addr code_end;
     Bool has_wrappers;
@@ -16,6 +16,11 @@ typedef struct {
 static Bool starts_with(const HChar *text, const HChar *prefix)
 {
     return VG_(strncmp)(text, prefix, VG_(strlen)(prefix)) == 0;
+}
+
+static void add_candidate(Survey *survey, Part part)
+{
+    *VECTOR_REACH(&survey->candidates, Part, survey->candidates.count) = part;
 }
 
 static Bool is_code(const ElfFile *file, UInt section)
@@ -34,7 +39,7 @@ static void survey_sections(Survey *survey, const ElfFile *file)
         survey->code_end = VG_MAX(survey->code_end, section->sh_addr + section->sh_size);
         if (section->sh_size && (starts_with(name, ".plt") || VG_STREQ(name, ".iplt"))) {
             const Part stubs = {section->sh_addr, section->sh_size, .kind = PART_STUB};
-            VG_(addToXA)(survey->candidates, &stubs);
+            add_candidate(survey, stubs);
         }
     }
 }
@@ -44,7 +49,7 @@ static void survey_unwind_entry(Addr start, SizeT size, void *context)
     Survey *const survey = context;
     const Part part = {start, size, ++survey->unwind_entries, .kind = PART_UNNAMED};
     if (size)
-        VG_(addToXA)(survey->candidates, &part);
+        add_candidate(survey, part);
 }
 
 /* The endings that compilers give to the pieces of a function which it reaches by jumps. Rust
@@ -78,7 +83,9 @@ static Bool survey_symbols(Survey *survey, const ElfFile *file, const HChar *tab
             !names[symbol->st_name])
             continue;
         HChar *const name = names + symbol->st_name;
-        HChar *const suffix = name + VG_(strcspn)(name, "@.");
+        HChar *suffix = name;
+        while (*suffix && *suffix != '@' && *suffix != '.')
+            suffix++;
         if (*suffix == '@')
             *suffix = '\0';
         const Bool is_local = ELF64_ST_BIND(symbol->st_info) == STB_LOCAL;
@@ -87,24 +94,47 @@ static Bool survey_symbols(Survey *survey, const ElfFile *file, const HChar *tab
             .size = symbol->st_size,
             .symbol = name,
             .hook = type == STT_GNU_IFUNC ? NULL : hook_for_definition(name, is_local),
-            .kind = names_a_piece(suffix) ? PART_COLD
+            .kind = *suffix && names_a_piece(suffix) ? PART_COLD
                     : type == STT_NOTYPE  ? PART_LABEL
                                           : PART_FUNCTION,
         };
-        VG_(addToXA)(survey->candidates, &part);
-        survey->has_wrappers |= starts_with(name, "_vgw") || starts_with(name, "_vgr");
+        add_candidate(survey, part);
+        survey->has_wrappers |= name[0] == '_' && name[1] == 'v' && (starts_with(name, "_vgw") || starts_with(name, "_vgr"));
     }
     VG_(free)(symbols);
     return count > 0;
 }
 
-static Int compare_candidates(const void *left, const void *right)
+/* The order of the candidates by start and then kind, for the caller to VG_(free). It is a radix
+ * sort, since every process of a run sorts all the symbols of its libraries before it begins. */
+static UInt *sort_candidates(const Part *candidates, UInt count)
 {
-    const Part *const a = left;
-    const Part *const b = right;
-    if (a->start != b->start)
-        return a->start < b->start ? -1 : 1;
-    return (Int)a->kind - (Int)b->kind;
+    enum { DIGIT_BITS = 8, DIGITS = 1 << DIGIT_BITS, KIND = -DIGIT_BITS };
+    UInt *order = VG_(malloc)("vgprof.layout", (count + 1) * sizeof *order);
+    UInt *next = VG_(malloc)("vgprof.layout", (count + 1) * sizeof *next);
+    UChar *const digits = VG_(malloc)("vgprof.layout", count + 1);
+    Addr varying = 0;
+    for (UInt i = 0; i < count; i++) {
+        order[i] = i;
+        varying |= candidates[i].start ^ candidates[0].start;
+    }
+    for (Int shift = KIND; shift == KIND || (shift < 64 && varying >> shift); shift += DIGIT_BITS) {
+        UInt places[DIGITS + 1] = {0};
+        for (UInt i = 0; i < count; i++) {
+            digits[i] = shift == KIND ? candidates[i].kind : candidates[i].start >> shift;
+            places[digits[i] + 1]++;
+        }
+        for (UInt digit = 0; digit < DIGITS; digit++)
+            places[digit + 1] += places[digit];
+        for (UInt i = 0; i < count; i++)
+            next[places[digits[order[i]]]++] = order[i];
+        UInt *const sorted = next;
+        next = order;
+        order = sorted;
+    }
+    VG_(free)(digits);
+    VG_(free)(next);
+    return order;
 }
 
 /* Of a function's aliases, people know the plain one: malloc, not __libc_malloc. */
@@ -143,12 +173,14 @@ static void close_part(Part *part, Addr next)
         part->size = next - part->start;
 }
 
-/* Turns the sorted candidates into parts, in place, and returns how many there are. */
-static UInt resolve_overlaps(Part *parts, UInt candidate_count, Addr code_end)
+/* Turns the candidates into parts, and returns how many there are. */
+static UInt resolve_overlaps(Part *parts, const Survey *survey)
 {
+    const Part *const candidates = survey->candidates.items;
+    UInt *const order = sort_candidates(candidates, survey->candidates.count);
     UInt count = 0;
-    for (UInt i = 0; i < candidate_count; i++) {
-        const Part candidate = parts[i];
+    for (UInt i = 0; i < survey->candidates.count; i++) {
+        const Part candidate = candidates[order[i]];
         if (count) {
             Part *const last = &parts[count - 1];
             if (candidate.start == last->start) {
@@ -163,7 +195,8 @@ static UInt resolve_overlaps(Part *parts, UInt candidate_count, Addr code_end)
         parts[count++] = candidate;
     }
     if (count)
-        close_part(&parts[count - 1], code_end);
+        close_part(&parts[count - 1], survey->code_end);
+    VG_(free)(order);
     return count;
 }
 
@@ -184,7 +217,7 @@ static void drop_foreign_hooks(Part *parts, Word count)
 
 Layout layout_read(const ElfFile *object, const ElfFile *debug)
 {
-    Survey survey = {VG_(newXA)(VG_(malloc), "vgprof.layout", VG_(free), sizeof(Part)), 0, 0, 0};
+    Survey survey = {0};
     survey_sections(&survey, object);
     eh_frame_visit(object, survey_unwind_entry, &survey);
     Layout layout = {.has_symtab = survey_symbols(&survey, object, ".symtab") ||
@@ -193,15 +226,11 @@ Layout layout_read(const ElfFile *object, const ElfFile *debug)
         survey_symbols(&survey, object, ".dynsym");
     layout.has_wrappers = survey.has_wrappers;
 
-    Part *candidates = NULL;
-    Word candidate_count = 0;
-    VG_(getContentsXA_UNSAFE)(survey.candidates, (void **)&candidates, &candidate_count);
-    drop_foreign_hooks(candidates, candidate_count);
-    VG_(ssort)(candidates, candidate_count, sizeof(Part), compare_candidates);
-    layout.count = resolve_overlaps(candidates, candidate_count, survey.code_end);
-    layout.parts = VG_(malloc)("vgprof.layout", (layout.count + 1) * sizeof(Part));
-    VG_(memcpy)(layout.parts, candidates, layout.count * sizeof(Part));
-    VG_(deleteXA)(survey.candidates);
+    drop_foreign_hooks(survey.candidates.items, survey.candidates.count);
+    layout.parts = VG_(malloc)("vgprof.layout", (survey.candidates.count + 1) * sizeof(Part));
+    layout.count = resolve_overlaps(layout.parts, &survey);
+    VG_(realloc_shrink)(layout.parts, (layout.count + 1) * sizeof(Part));
+    VG_(free)(survey.candidates.items);
     return layout;
 }
 
