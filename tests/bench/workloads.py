@@ -133,6 +133,18 @@ def true():
 
 
 @workload("start-up")
+def many_forks():
+    return [compiled("forks.c"), 500]
+
+
+@workload("start-up")
+def test_suite():
+    """Sixty short processes."""
+    cases = " ".join(map(str, range(60)))
+    return ["sh", "-ec", f'for case in {cases}; do "$0" $case; done', compiled("short_test.cpp")]
+
+
+@workload("start-up")
 def big_dwarf():
     """A short run of a program with 200 MB of DWARF: copies of one unit, of which few run."""
 

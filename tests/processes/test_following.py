@@ -90,6 +90,14 @@ def of_32_bits(job):
     return build(source, "-m32", "-nostdlib", "-static"), "32-bit"
 
 
+def sanitized(job):
+    return build(write("checked.c", "int main(void) {}"), "-fsanitize=address"), "sanitizer"
+
+
+def no_room_for_files(job):
+    return f"(ulimit -f 0; {job})", "temporary folder"
+
+
 def valgrind_itself(job):
     return f"{VALGRIND} -q --tool=none {job}", "cannot run itself"
 
@@ -99,7 +107,16 @@ def no_temporary_folder(job):
 
 
 @pytest.mark.parametrize(
-    "make", [setuid, setuid_interpreter, of_32_bits, valgrind_itself, no_temporary_folder]
+    "make",
+    [
+        setuid,
+        setuid_interpreter,
+        of_32_bits,
+        sanitized,
+        valgrind_itself,
+        no_temporary_folder,
+        no_room_for_files,
+    ],
 )
 def test_what_valgrind_cannot_run_runs_natively_with_a_note(job, make):
     command, cause = make(job)

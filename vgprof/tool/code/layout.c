@@ -95,11 +95,12 @@ static Bool survey_symbols(Survey *survey, const ElfFile *file, const HChar *tab
             .symbol = name,
             .hook = type == STT_GNU_IFUNC ? NULL : hook_for_definition(name, is_local),
             .kind = *suffix && names_a_piece(suffix) ? PART_COLD
-                    : type == STT_NOTYPE  ? PART_LABEL
-                                          : PART_FUNCTION,
+                    : type == STT_NOTYPE             ? PART_LABEL
+                                                     : PART_FUNCTION,
         };
         add_candidate(survey, part);
-        survey->has_wrappers |= name[0] == '_' && name[1] == 'v' && (starts_with(name, "_vgw") || starts_with(name, "_vgr"));
+        survey->has_wrappers |= name[0] == '_' && name[1] == 'v' &&
+                                (starts_with(name, "_vgw") || starts_with(name, "_vgr"));
     }
     VG_(free)(symbols);
     return count > 0;

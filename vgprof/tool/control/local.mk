@@ -1,3 +1,4 @@
+collector_sources += vgprof/tool/control/following.c vgprof/tool/control/following.h
 collector_sources += vgprof/tool/control/process.c vgprof/tool/control/process.h
 collector_sources += vgprof/tool/control/symbolizer.c vgprof/tool/control/symbolizer.h
 collector_sources += vgprof/tool/control/server_link.c vgprof/tool/control/server_link.h

@@ -1,5 +1,6 @@
 #include "tool/control/process.h"
 
+#include <pub_tool_clientstate.h>
 #include <pub_tool_libcprint.h>
 #include <pub_tool_libcproc.h>
 #include <pub_tool_options.h>
@@ -11,6 +12,7 @@
 #include "tool/base/options.h"
 #include "tool/base/text.h"
 #include "tool/control/dump.h"
+#include "tool/control/following.h"
 #include "tool/control/pattern.h"
 #include "tool/control/script.h"
 #include "tool/control/server_link.h"
@@ -86,7 +88,7 @@ void process_before_system_call(UInt number, const UWord *arguments)
     if (waits_for_silent_children(number, arguments))
         symbolizer_hide();
     if (number == __NR_execve || number == __NR_execveat)
-        core_expect_exec(arguments[number == __NR_execve ? 2 : 3]);
+        following_expect_exec(arguments[number == __NR_execve ? 2 : 3]);
 }
 
 void process_after_system_call(UInt number, const UWord *arguments, SysRes result)
@@ -134,10 +136,11 @@ static const HChar *explain_death(FatalSignal signal)
     const HChar *const advice = signal.illegal_instruction
                                     ? arch_advise_on_illegal_instruction(signal.illegal_instruction)
                                     : NULL;
+    const HChar *const subject = output_is_first_process() ? "The run" : VG_(args_the_exename);
     if (!advice)
-        return text_format("The run was cut short: a process died of %s.", signal.name);
-    const HChar *const note =
-        text_format("The run was cut short at an instruction that Valgrind cannot run. %s", advice);
+        return text_format("%s was cut short by %s.", subject, signal.name);
+    const HChar *const note = text_format(
+        "%s was cut short at an instruction that Valgrind cannot run. %s", subject, advice);
     if (VG_(clo_verbosity) == 0)
         VG_(umsg)("vgprof: %s\n", note);
     return note;
@@ -159,6 +162,6 @@ void process_init(void)
     core_start_address_limit(options.soft_address_limit, options.hard_address_limit);
     if (options.program_name)
         core_restore_program_name(options.program_name);
-    core_call_before_exec(before_exec);
+    core_watch_execs((ExecHooks){following_find_obstacle, before_exec});
     VG_(atfork)(prepare_fork, NULL, NULL);
 }

@@ -1,5 +1,4 @@
-/* What the core does when the program execs. With --trace-children=yes it would fail, or end the
- * process, at a program that it cannot run. Such a program runs natively instead. */
+/* What the core does when the program execs. */
 #ifndef VGPROF_TOOL_CORE_EXEC_H
 #define VGPROF_TOOL_CORE_EXEC_H
 
@@ -12,11 +11,14 @@ typedef struct {
     const HChar *obstacle; /* a sentence on why not; NULL if the user has asked to skip it */
 } NextProgram;
 
-/* Call it before each exec, with the address of the new environment. */
-void core_expect_exec(Addr environment);
+typedef struct {
+    /* A sentence on why a program must run natively in spite of --trace-children=yes, or NULL. */
+    const HChar *(*find_obstacle)(const HChar *path);
+    /* Runs once an exec can no longer fail. */
+    void (*before_exec)(void);
+} ExecHooks;
 
-/* `callback` runs once an exec can no longer fail. */
-void core_call_before_exec(void (*callback)(void));
+void core_watch_execs(ExecHooks hooks);
 
 /* What that exec runs. */
 NextProgram core_next_program(void);
@@ -24,6 +26,12 @@ NextProgram core_next_program(void);
 /* The core gives a program that it follows its path as argv[0]. This puts back the name that the
  * exec gave it, on which a program such as busybox depends, unless that is longer. */
 void core_restore_program_name(const HChar *name);
+
+/* Whether it is setuid or setgid, or has capabilities. */
+Bool core_is_privileged_program(const HChar *path);
+
+/* The path of the `valgrind` that the core execs in order to follow a program, or NULL. */
+const HChar *core_launcher(void);
 
 /* A filter stays for good, and applies to the system calls of the core and the collector too. */
 void core_note_seccomp_filter(void);
