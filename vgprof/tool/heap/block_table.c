@@ -186,10 +186,10 @@ HeapBlock block_table_put(BlockTable *table, Addr address, HeapBlock block)
 {
     Span *const span = span_at(table, address, True);
     Page *const page = page_in(span, address);
-    block.offset = offset_of(address);
-    HeapBlock *slot = LIKELY(page->is_direct) ? direct_slot(page, block.offset) : NULL;
-    if (UNLIKELY(!slot || (slot->birth && slot->offset != block.offset)))
-        slot = make_room(page, page == span->pages ? NULL : page - 1, block.offset, block.size);
+    const UInt offset = offset_of(address);
+    HeapBlock *slot = LIKELY(page->is_direct) ? direct_slot(page, offset) : NULL;
+    if (UNLIKELY(!slot || (slot->birth && slot->offset != offset)))
+        slot = make_room(page, page == span->pages ? NULL : page - 1, offset, block.size);
     if (UNLIKELY(block.size > table->largest))
         table->largest = block.size;
     HeapBlock displaced = {0};
@@ -197,7 +197,8 @@ HeapBlock block_table_put(BlockTable *table, Addr address, HeapBlock block)
         displaced = *slot;
     else
         page->count++;
-    *slot = block;
+    slot->words[0] = block.words[0] >> PAGE_BITS << PAGE_BITS | offset;
+    slot->words[1] = block.words[1];
     /* The next blocks are likely to lie right behind this one. */
     __builtin_prefetch(slot + SLOTS_PER_CACHE_LINE, 1);
     return displaced;

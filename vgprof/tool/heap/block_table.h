@@ -10,13 +10,17 @@
 
 enum { BLOCK_SIZE_BITS = 40, BLOCK_ORIGIN_BITS = 26, BLOCK_BIRTH_BITS = 50 };
 
-/* A heap block in 16 bytes. All zeros is no block. */
-typedef struct {
-    ULong offset : 12; /* in its page; the table's own */
-    ULong origin_high : 12;
-    ULong size : BLOCK_SIZE_BITS;
-    ULong origin_low : 14;
-    ULong birth : BLOCK_BIRTH_BITS; /* on the instruction clock; never 0 */
+/* A heap block in 16 bytes. All zeros is no block. It is written by whole words: gcc would store a
+ * field at a time, and the processor would stall on each. */
+typedef union {
+    struct {
+        ULong offset : 12; /* in its page; the table's own */
+        ULong origin_high : 12;
+        ULong size : BLOCK_SIZE_BITS;
+        ULong origin_low : 14;
+        ULong birth : BLOCK_BIRTH_BITS; /* on the instruction clock; never 0 */
+    };
+    ULong words[2];
 } HeapBlock;
 
 static inline UInt block_origin(const HeapBlock *block)
@@ -26,7 +30,8 @@ static inline UInt block_origin(const HeapBlock *block)
 
 static inline HeapBlock block_new(SizeT size, UInt origin, ULong birth)
 {
-    return (HeapBlock){0, origin >> 14, size, origin, birth};
+    return (HeapBlock){
+        .words = {size << 24 | origin >> 14 << 12, birth << 14 | origin % (1 << 14)}};
 }
 
 enum { BLOCK_TABLE_CACHE_SIZE = 256 };
