@@ -21,6 +21,7 @@ build_packages=(
     gcc
     libc6-dbg
     libc6-dev
+    libcapstone-dev
     libdeflate-dev
     libdwarf-dev
     libelf-dev
@@ -52,7 +53,9 @@ test_packages=(
     golang-1.19-go
     kcachegrind
     ldc
+    libabsl-dev
     libboost-context1.74.0
+    libboost-dev
     libc++-dev
     libc++abi-dev
     libclang-rt-dev
@@ -72,7 +75,10 @@ test_packages=(
     python3-pytest
     python3-pytest-xdist
     python3-selenium
+    qt6-base-dev
+    qtbase5-dev
     redis-tools
+    rustc
     sqlite3
     strace
     time

@@ -4,7 +4,7 @@ import re
 
 import pytest
 
-from support import build, profile, source_path, write
+from support import build, profile, run, source_path, write
 from support.manual import check_page
 
 UNTYPED = "(untyped)"
@@ -30,18 +30,24 @@ def types_by_line(result, source):
     return found
 
 
-def check(source, *flags, compiler, must_find=True):
-    found = types_by_line(profile(build(source, *flags, compiler=compiler)), source)
+def check(source, *flags, compiler, at_least=None):
+    """Types must be right. All that are stated must be found too, or else `at_least` so many."""
+    result = profile(build(source, *flags, compiler=compiler))
+    found = types_by_line(result, source)
+    stated = stated_types(source)
     mistakes = {
         line: found.get(line)
-        for line, (is_required, types) in stated_types(source).items()
+        for line, (is_required, types) in stated.items()
         if not (
             found.get(line) == types
-            if is_required and must_find
+            if is_required and at_least is None
             else found.get(line, set()) <= types | {UNTYPED}
         )
     }
     assert not mistakes, str(mistakes)
+    right = [line for line, (_, types) in stated.items() if found.get(line) == types]
+    assert len(right) >= (at_least or len(stated) // 2)
+    return result
 
 
 def check_cxx(*flags, **options):
@@ -70,16 +76,55 @@ def test_cxx_forms_in_other_builds(compiler, flags):
     check_cxx(*flags.split(), compiler=compiler)
 
 
+@pytest.mark.parametrize("compiler, level", BUILDS)
+def test_headers_arrays_and_branches(compiler, level):
+    rows = check("headers.c", level, compiler=compiler).rows("--by=type")
+    assert "Large" not in rows
+    assert "Medium" not in rows or rows["Medium"]["self"]["totB"] == 5 + 40 + 1
+
+
+@pytest.mark.parametrize("compiler, level", BUILDS)
+def test_objects_in_raw_memory(compiler, level):
+    check("raw_memory.cpp", level, compiler=compiler)
+
+
+def test_no_wrong_type_after_link_time_optimization():
+    flags = ["-O3", "-flto", "-static"]
+    check_cxx(*flags, compiler="gcc", at_least=40)
+    check("typed.c", *flags, compiler="gcc", at_least=15)
+
+
+def test_no_wrong_type_with_only_line_tables():
+    """The standard libraries' own symbols still tell their blocks."""
+    flags = ["-O1", "-gline-tables-only"]
+    check_cxx(*flags, compiler="clang", at_least=2)
+    check("typed.c", *flags, compiler="clang", at_least=2)
+
+
 @pytest.mark.parametrize(
     "compiler, flags",
-    [
-        ("gcc", "-O3 -flto -static"),
-        ("clang", "-O1 -gline-tables-only"),
-    ],
+    [("gcc", "-O2"), ("clang", "-O2 -ffunction-sections -fuse-ld=lld -Wl,--icf=all")],
 )
-def test_no_wrong_type_where_evidence_is_scarce(compiler, flags):
-    check_cxx(*flags.split(), compiler=compiler, must_find=False)
-    check("typed.c", *flags.split(), compiler=compiler, must_find=False)
+def test_merged_functions_lend_each_other_no_type(compiler, flags):
+    program = build("merged.c", *flags.split(), compiler=compiler)
+    addresses = re.findall(r"^(\w+) . new_(?:metres|seconds)$", run("nm", program).stdout, re.M)
+    assert addresses[0] == addresses[1]
+    assert blocks_by_type(profile(program)) == {"metres": 1, "seconds": 2, UNTYPED: 7}
+
+
+def test_blocks_from_before_the_counters_were_zeroed():
+    source = """
+        #include <vgprof.h>
+        #include "probe.h"
+        struct order { long id, price; };
+        FRAME void place(int count) {
+            struct order *orders = malloc(count * sizeof *orders);
+            KEEP(orders);
+        }
+        int main(int argc, char **argv) { place(argc + 2); VGPROF_ZERO(); }
+    """
+    rows = profile(build(write("early.c", source), "-O2")).rows("--by=type")
+    assert rows["order[]"]["self"]["curB"] == 48
 
 
 def blocks_by_type(result):
@@ -198,6 +243,27 @@ def test_the_frame_of_a_coroutine(level):
     """
     program = build(write("task.cpp", source), level, "-std=c++20")
     assert blocks_by_type(profile(program))["fetch coroutine frame"] == 1
+
+
+def flags_of(*packages):
+    return run("pkg-config", "--cflags", "--libs", *packages).stdout.split()
+
+
+@pytest.mark.parametrize("compiler, level", [("gcc", "-O2"), ("clang", "-O0")])
+def test_abseil_and_boost(compiler, level):
+    flags = flags_of("absl_flat_hash_map", "absl_btree")
+    check("abseil_boost.cpp", level, "-std=c++17", "-DNDEBUG", *flags, compiler=compiler)
+
+
+@pytest.mark.parametrize("version, compiler, level", [(5, "gcc", "-O2"), (6, "clang", "-O0")])
+def test_qt(version, compiler, level):
+    flags = [level, "-std=c++17", "-fPIC", *flags_of(f"Qt{version}Core")]
+    check(f"qt{version}.cpp", *flags, compiler=compiler)
+
+
+@pytest.mark.parametrize("level", [0, 3])
+def test_rust(level):
+    check("typed.rs", f"-Copt-level={level}", compiler=None)
 
 
 def test_the_manual():

@@ -42,9 +42,10 @@ typedef struct {
 
 struct Dataflow {
     Code *code;
-    const Die *function; /* NULL without DWARF */
-    GArray *nodes;       /* of Node, the entry first */
-    GHashTable *numbers; /* address -> index of the node, plus 1 */
+    const unsigned *arguments; /* their registers */
+    const Die *function;       /* NULL without DWARF */
+    GArray *nodes;             /* of Node, the entry first */
+    GHashTable *numbers;       /* address -> index of the node, plus 1 */
     uint64_t slots[SLOT_LIMIT];
     unsigned slot_count;
 };
@@ -108,7 +109,7 @@ static void read_instruction(Dataflow *dataflow, Walk *walk, Machine *machine)
 {
     Node node = {.address = machine->address};
     for (unsigned i = 0; i < ARGUMENT_LIMIT; i++)
-        node.arguments[i] = machine->registers[machine_argument_register(i)];
+        node.arguments[i] = *machine_argument(machine, i);
     const Step step = walk_execute(walk);
     node.effect = *walk_effect(walk);
     node.callee = step.callee;
@@ -146,9 +147,10 @@ Dataflow *dataflow_new(Code *code, uint64_t entry, unsigned budget)
                            .function = code_function_at(code, entry),
                            .nodes = g_array_new(false, false, sizeof(Node)),
                            .numbers = g_hash_table_new(NULL, NULL)};
-    Machine start = machine_at_entry(entry, NULL);
+    Machine start = machine_at_entry(code, entry, NULL);
+    dataflow->arguments = start.architecture->arguments;
     for (unsigned i = 0; i < ARGUMENT_LIMIT; i++)
-        start.registers[machine_argument_register(i)] = stand_in(i);
+        *machine_argument(&start, i) = stand_in(i);
     g_autoptr(Walk) walk = walk_new(code, &start, budget);
     for (Machine *machine; (machine = walk_advance(walk));) {
         if (code_function_at(code, machine->address) == dataflow->function)
@@ -215,7 +217,7 @@ static Arguments arguments_of(Sources sources, unsigned shift)
 
 static Sources result_of_call(const Dataflow *dataflow, const Node *node, const State *state)
 {
-    const Sources first = state->of[machine_argument_register(0)];
+    const Sources first = state->of[dataflow->arguments[0]];
     const Arguments given = arguments_of(first, COMPUTED_SHIFT) | arguments_of(first, CALLED_SHIFT);
     const bool is_block = first & FROM_BLOCK && may_return_first_argument(dataflow, node);
     return (Sources)given << CALLED_SHIFT | (first & FROM_NO_ARGUMENT) |
@@ -286,7 +288,7 @@ static State *solve(const Dataflow *dataflow, const Node *site, unsigned block_p
     for (unsigned i = 0; i < PLACE_COUNT; i++)
         states[0].of[i] = FROM_NO_ARGUMENT;
     for (unsigned i = 0; i < ARGUMENT_LIMIT; i++)
-        states[0].of[machine_argument_register(i)] = 1U << i << COMPUTED_SHIFT;
+        states[0].of[dataflow->arguments[i]] = 1U << i << COMPUTED_SHIFT;
 
     GQueue waiting = G_QUEUE_INIT;
     for (unsigned number = 1; number; number = GPOINTER_TO_UINT(g_queue_pop_head(&waiting))) {
@@ -304,8 +306,8 @@ static State *solve(const Dataflow *dataflow, const Node *site, unsigned block_p
     return states;
 }
 
-static void note_operands(const Node *site, const State *state, Arguments operands,
-                          CallFacts *facts)
+static void note_operands(const Dataflow *dataflow, const Node *site, const State *state,
+                          Arguments operands, CallFacts *facts)
 {
     Sources sources = FROM_NO_ARGUMENT;
     facts->constant = operands != 0;
@@ -315,7 +317,7 @@ static void note_operands(const Node *site, const State *state, Arguments operan
             continue;
         const Held value = site->arguments[i];
         const uint64_t number = value.kind == HELD_NUMBER && !value.is_indexed ? value.offset : 0;
-        sources = combine(sources, state->of[machine_argument_register(i)]);
+        sources = combine(sources, state->of[dataflow->arguments[i]]);
         facts->constant *= number;
         facts->is_unchanged &= argument_in(value) || number == 1;
     }
@@ -338,10 +340,11 @@ static void note_store(const Node *node, const State *state, CallFacts *facts)
 }
 
 /* The registers of later arguments may only have been left holding the block. */
-static void note_call(const Node *node, const State *state, CallFacts *facts)
+static void note_call(const Dataflow *dataflow, const Node *node, const State *state,
+                      CallFacts *facts)
 {
     const bool never_returns = node->kind == STEP_CALL && !node->effect.next[0];
-    if (never_returns || !(state->of[machine_argument_register(0)] & FROM_BLOCK))
+    if (never_returns || !(state->of[dataflow->arguments[0]] & FROM_BLOCK))
         return;
     if (calls_copier(node))
         facts->copies++;
@@ -358,7 +361,7 @@ static void note_use(const Dataflow *dataflow, const Node *node, const State *st
     if (effect->writes_memory)
         note_store(node, state, facts);
     if (is_call(node))
-        note_call(node, state, facts);
+        note_call(dataflow, node, state, facts);
     if (node->kind == STEP_RETURN && state->of[REGISTER_RESULT] & FROM_BLOCK) {
         facts->is_returned = true;
         facts->has_header |= node->returns_above_result;
@@ -387,7 +390,7 @@ bool dataflow_trace(const Dataflow *dataflow, uint64_t site, Convention callee, 
     }
 
     g_autofree State *states = solve(dataflow, call, block_place);
-    note_operands(call, &states[number - 1], callee.operands, facts);
+    note_operands(dataflow, call, &states[number - 1], callee.operands, facts);
     for (unsigned i = 0; i < dataflow->nodes->len; i++)
         note_use(dataflow, node_at(dataflow, i), &states[i], facts);
     return true;

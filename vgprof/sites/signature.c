@@ -47,11 +47,12 @@ static Role role_of(Die *die)
 /* The argument register that the DWARF gives to a parameter at the function's entry. */
 static Arguments located_argument(Die *parameter, uint64_t entry)
 {
+    const Architecture *const architecture = architecture_of(image_machine(parameter->unit->image));
     ListItem item;
     for (List list = list_of_locations(parameter, DW_AT_location); list_next(&list, &item);)
         for (unsigned i = 0; i < ARGUMENT_LIMIT; i++)
             if (item.range.low <= entry && entry <= item.range.high && item.expression.size == 1 &&
-                item.expression.data[0] == DW_OP_reg0 + machine_argument_register(i))
+                item.expression.data[0] == DW_OP_reg0 + architecture->arguments[i])
                 return 1U << i;
     return 0;
 }

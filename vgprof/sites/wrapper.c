@@ -4,6 +4,7 @@
 
 #include "sites/signature.h"
 #include "symbols/demangle.h"
+#include "types/allocator.h"
 #include "types/names.h"
 
 /* In instructions. A program without DWARF has every caller of an allocator for a candidate. */
@@ -42,32 +43,11 @@ static bool is_allocator_method(const char *name)
 
 Convention wrapper_convention_of(const char *allocator, bool frees)
 {
-    enum { FIRST = 1, SECOND = 2, THIRD = 4 };
-    static const struct {
-        const char *part;
-        Convention convention;
-    } FAMILIES[] = {
-        {"posix_memalign", {.operands = THIRD, .output = FIRST}},
-        {"memalign", {.operands = SECOND}},
-        {"aligned_alloc", {.operands = SECOND}},
-        {"reallocarray", {.operands = SECOND | THIRD}},
-        {"recalloc", {.operands = SECOND | THIRD}},
-        {"realloc", {.operands = SECOND}},
-        {"rallocx", {.operands = SECOND}},
-        {"xallocx", {.operands = SECOND}},
-        {"calloc", {.operands = FIRST | SECOND}},
-        {"", {.operands = FIRST}},
-    };
+    const AllocatorForm form = allocator_form_of(allocator);
     if (frees)
-        return (Convention){.operands = FIRST};
-    size_t family = 0;
-    while (!strstr(allocator, FAMILIES[family].part))
-        family++;
-    Convention convention = FAMILIES[family].convention;
-    /* These take their heap first. */
-    if (strstr(allocator, "heap_"))
-        convention.operands <<= 1;
-    return convention;
+        return (Convention){.operands = 1};
+    return (Convention){.operands = (form.has_factor ? 3 : 1) << form.size,
+                        .output = form.stores_result};
 }
 
 /* ---- By the declaration ---- */

@@ -17,6 +17,7 @@ typedef struct {
 struct Inference {
     const Naming *naming;
     Typer *typer;
+    GPtrArray *executions; /* by the record's objects; NULL before the first segment */
     TABLE(Family) families;
     const RawSegment *segment;
     TABLE(Membership) memberships; /* of that segment */
@@ -34,6 +35,7 @@ Inference *inference_new(const Naming *naming)
 void inference_free(Inference *inference)
 {
     typer_free(inference->typer);
+    g_clear_pointer(&inference->executions, g_ptr_array_unref);
     table_clear(&inference->families.any);
     table_clear(&inference->memberships.any);
     g_free(inference);
@@ -62,10 +64,12 @@ static bool next_frame(void *data, TypesFrame *frame)
      */
     const bool is_region = function->record->kind == RECORD_REGION;
     const uint64_t identity = is_region ? ~function->record->object : caller->function;
-    *frame = (TypesFrame){.key = identity << 32 | site,
-                          .object = objects_symbols(naming->objects[function->record->object]),
-                          .symbol = is_region ? "" : function->symbol,
-                          .entry = function->record->address};
+    *frame =
+        (TypesFrame){.key = identity << 32 | site,
+                     .object = objects_symbols(naming->objects[function->record->object]),
+                     .executions = cursor->inference->executions->pdata[function->record->object],
+                     .symbol = is_region ? "" : function->symbol,
+                     .entry = function->record->address};
     if (site)
         frame->site = *(const RecordSite *)raw_entry(&naming->raw->sites, site);
     if (frame->site.object != function->record->object)
@@ -93,17 +97,27 @@ static Family *family_of(Inference *inference, const RecordOrigin *origin, uint6
 
 static void note_size(Family *family, uint64_t size)
 {
-    for (uint64_t difference = MAX(size, family->size) - MIN(size, family->size); difference;) {
-        const uint64_t rest = family->step % difference;
-        family->step = difference;
-        difference = rest;
-    }
+    family->step = common_divisor(family->step, MAX(size, family->size) - MIN(size, family->size));
+}
+
+static GPtrArray *index_executions(const RawRecord *raw)
+{
+    GPtrArray *const executions = g_ptr_array_new_with_free_func((GDestroyNotify)executions_free);
+    while (executions->len < raw->objects.count)
+        g_ptr_array_add(executions, executions_new());
+    RawCursor stretches = {.array = &raw->stretches};
+    for (const RecordStretch *stretch; (stretch = raw_next(&stretches));)
+        executions_add(executions->pdata[raw->functions.at[stretch->function].record->object],
+                       stretch);
+    return executions;
 }
 
 /* Only its siblings tell an array of one element from an object, and an array from a size that is a
  * multiple by chance. */
 static void begin_segment(Inference *inference, const RawSegment *segment)
 {
+    if (!inference->executions)
+        inference->executions = index_executions(inference->naming->raw);
     inference->segment = segment;
     table_clear(&inference->memberships.any);
     TABLE_INIT(inference->memberships, sizeof(uint32_t));

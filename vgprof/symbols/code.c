@@ -2,6 +2,7 @@
 
 #include "symbols/code.h"
 
+#include "symbols/demangle.h"
 #include "symbols/lists.h"
 
 /* Lambdas and methods may be described inside functions and classes, which make up most of a unit.
@@ -79,6 +80,26 @@ const char *code_symbol_at(Code *code, uint64_t address)
 {
     const char *const symbol = image_symbol_at(code->debug_image, address);
     return symbol ? symbol : image_symbol_at(code->image, address);
+}
+
+/* C libraries give a function several names on purpose, such as strdup and __GI___strdup. */
+static bool is_prefixed_form(const char *longer, const char *shorter)
+{
+    return g_str_has_suffix(longer, shorter) && (*longer == '_' || g_str_equal(longer, shorter));
+}
+
+bool code_is_folded(Code *code, uint64_t address)
+{
+    Image *const image =
+        image_symbol_at(code->debug_image, address) ? code->debug_image : code->image;
+    const GPtrArray *const aliases = image_aliases_at(image, address);
+    g_autofree char *name = aliases ? symbols_demangle(image_symbol_at(image, address)) : NULL;
+    for (guint i = 0; aliases && i < aliases->len; i++) {
+        g_autofree char *alias = symbols_demangle(aliases->pdata[i]);
+        if (!is_prefixed_form(name, alias) && !is_prefixed_form(alias, name))
+            return true;
+    }
+    return false;
 }
 
 /* ---- Units ---- */

@@ -38,6 +38,10 @@ Die *code_function_at(Code *code, uint64_t address);
 /* The symbol, in either image, of the function or variable that starts at `address`. Or NULL. */
 const char *code_symbol_at(Code *code, uint64_t address);
 
+/* Whether the compiler or the linker has merged different functions into the one that starts at
+ * `address`. The DWARF describes only one of them. */
+bool code_is_folded(Code *code, uint64_t address);
+
 /* The address of an out-of-line copy of the function of `die` in the unit of `die`, or 0. */
 uint64_t code_find_copy(Code *code, Die *die);
 

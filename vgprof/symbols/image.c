@@ -11,6 +11,7 @@
 #include <unistd.h>
 #include <zstd.h>
 
+#include "symbols/arch/relocations.h"
 #include "symbols/range_map.h"
 
 /* As in Elf64_Chdr; older headers lack a name for the last. */
@@ -33,6 +34,7 @@ struct Image {
     GMappedFile *mapping;
     Bytes file;
     Elf *elf;
+    GElf_Ehdr header;
     SectionData sections[SECTION_COUNT];
     Bytes build_id;
     Range code;
@@ -40,6 +42,7 @@ struct Image {
 
     /* Each is made at its first use. */
     GHashTable *symbols; /* address -> name */
+    GHashTable *aliases; /* address -> GPtrArray of names, but the one in `symbols` */
     GArray *relocations; /* of Relocation, by address */
     GHashTable *holders; /* address -> GSList */
 };
@@ -137,7 +140,8 @@ static bool read_headers(Image *image)
     elf_version(EV_CURRENT);
     image->elf = elf_memory((char *)image->file.data, image->file.size);
     size_t names = 0;
-    if (gelf_getclass(image->elf) != ELFCLASS64 || elf_getshdrstrndx(image->elf, &names) != 0)
+    if (gelf_getclass(image->elf) != ELFCLASS64 || !gelf_getehdr(image->elf, &image->header) ||
+        elf_getshdrstrndx(image->elf, &names) != 0)
         return false;
     for (Elf_Scn *section = NULL; (section = elf_nextscn(image->elf, section));) {
         GElf_Shdr header;
@@ -174,6 +178,7 @@ void image_close(Image *image)
     for (Section section = 0; section < SECTION_COUNT; section++)
         g_free(image->sections[section].unpacked);
     g_clear_pointer(&image->symbols, g_hash_table_unref);
+    g_clear_pointer(&image->aliases, g_hash_table_unref);
     g_clear_pointer(&image->relocations, g_array_unref);
     g_clear_pointer(&image->holders, g_hash_table_unref);
     elf_end(image->elf);
@@ -185,6 +190,11 @@ void image_close(Image *image)
 const char *image_path(const Image *image)
 {
     return image->path;
+}
+
+unsigned image_machine(const Image *image)
+{
+    return image->header.e_machine;
 }
 
 Bytes image_build_id(const Image *image)
@@ -251,6 +261,19 @@ bool image_is_code(const Image *image, uint64_t address)
 
 /* ---- Symbols ---- */
 
+static void add_symbol(Image *image, uint64_t address, char *name)
+{
+    void *const key = GSIZE_TO_POINTER(address);
+    char *const earlier = g_hash_table_lookup(image->symbols, key);
+    g_hash_table_insert(image->symbols, key, name);
+    if (!earlier)
+        return;
+    GPtrArray *names = g_hash_table_lookup(image->aliases, key);
+    if (!names)
+        g_hash_table_insert(image->aliases, key, names = g_ptr_array_new());
+    g_ptr_array_add(names, earlier);
+}
+
 static void index_symbols(Image *image, GElf_Word table_type)
 {
     for (Elf_Scn *section = NULL; (section = elf_nextscn(image->elf, section));) {
@@ -261,9 +284,9 @@ static void index_symbols(Image *image, GElf_Word table_type)
         GElf_Sym symbol;
         for (int i = 0; gelf_getsym(data, i, &symbol); i++) {
             const int type = GELF_ST_TYPE(symbol.st_info);
-            if (symbol.st_value && (type == STT_FUNC || type == STT_OBJECT))
-                g_hash_table_insert(image->symbols, GSIZE_TO_POINTER(symbol.st_value),
-                                    elf_strptr(image->elf, header.sh_link, symbol.st_name));
+            char *const name = elf_strptr(image->elf, header.sh_link, symbol.st_name);
+            if (name && symbol.st_value && (type == STT_FUNC || type == STT_OBJECT))
+                add_symbol(image, symbol.st_value, name);
         }
     }
 }
@@ -272,11 +295,19 @@ const char *image_symbol_at(Image *image, uint64_t address)
 {
     if (!image->symbols) {
         image->symbols = g_hash_table_new(NULL, NULL);
+        image->aliases = g_hash_table_new_full(NULL, NULL, NULL, (GDestroyNotify)g_ptr_array_unref);
         index_symbols(image, SHT_SYMTAB);
         if (g_hash_table_size(image->symbols) == 0)
             index_symbols(image, SHT_DYNSYM);
     }
     return g_hash_table_lookup(image->symbols, GSIZE_TO_POINTER(address));
+}
+
+const GPtrArray *image_aliases_at(Image *image, uint64_t address)
+{
+    return image_symbol_at(image, address)
+               ? g_hash_table_lookup(image->aliases, GSIZE_TO_POINTER(address))
+               : NULL;
 }
 
 /* ---- Pointers ---- */
@@ -304,7 +335,7 @@ static void add_relocations(Image *image, Elf_Scn *section, const GElf_Shdr *hea
     for (int i = 0; gelf_getrela(data, i, &entry); i++) {
         Relocation relocation = {.address = entry.r_offset};
         GElf_Sym symbol;
-        if (GELF_R_TYPE(entry.r_info) == R_X86_64_RELATIVE)
+        if (relocation_is_relative(image->header.e_machine, GELF_R_TYPE(entry.r_info)))
             relocation.pointer.address = entry.r_addend;
         else if (GELF_R_SYM(entry.r_info) &&
                  gelf_getsym(symbols, (int)GELF_R_SYM(entry.r_info), &symbol))
@@ -362,8 +393,7 @@ const GSList *image_holders_of(Image *image, uint64_t address)
     if (!image->holders) {
         image->holders = g_hash_table_new_full(NULL, NULL, NULL, (GDestroyNotify)g_slist_free);
         index_holders(image, image->constants[CONSTANTS_RELOCATED]);
-        GElf_Ehdr header;
-        if (gelf_getehdr(image->elf, &header) && header.e_type == ET_EXEC)
+        if (image->header.e_type == ET_EXEC)
             index_holders(image, image->constants[CONSTANTS_PLAIN]);
     }
     return g_hash_table_lookup(image->holders, GSIZE_TO_POINTER(address));

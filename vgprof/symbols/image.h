@@ -34,6 +34,9 @@ void image_close(Image *image);
 
 const char *image_path(const Image *image);
 
+/* The ELF header's e_machine. */
+unsigned image_machine(const Image *image);
+
 /* The usual name of a section, which also stands for its .dwo and .zdebug forms. */
 const char *image_section_name(Section section);
 
@@ -56,6 +59,9 @@ Bytes image_contents_at(const Image *image, uint64_t address);
 
 /* The symbol of the function or variable that starts at `address`, or NULL. */
 const char *image_symbol_at(Image *image, uint64_t address);
+
+/* The other symbols there, or NULL if there are none. */
+const GPtrArray *image_aliases_at(Image *image, uint64_t address);
 
 bool image_is_code(const Image *image, uint64_t address);
 

@@ -48,7 +48,7 @@ const LanguageFacts languages[LANGUAGE_COUNT] = {
             .dwarf_codes = CODES(DW_LANG_Rust),
             .demangle = demangle_rust_symbol,
             .library_objects = TEXTS("libstd-"),
-            .library_folders = TEXTS("/rustc/", "/rust/deps/", "/rustlib/src/"),
+            .library_folders = TEXTS("/rustc/", "/rust/deps/", "/rustlib/src/", "/usr/src/rustc-"),
             /* The name of a trait's method starts with its type. */
             .library_names =
                 TEXTS("core::", "alloc::", "hashbrown::", "<std::", "<core::", "<alloc::",

@@ -1,4 +1,6 @@
 bin_vgprof_SOURCES += \
+	vgprof/symbols/arch/relocations.c \
+	vgprof/symbols/arch/relocations.h \
 	vgprof/symbols/bytes.c \
 	vgprof/symbols/bytes.h \
 	vgprof/symbols/code.c \

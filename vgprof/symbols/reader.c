@@ -59,8 +59,6 @@ static int load_section(void *object, SectionNumber number, Dwarf_Small **data, 
     if (number == 0)
         return DW_DLV_NO_ENTRY;
     const Reader *const reader = object;
-    if (number == 0) /* libdwarf's number for every section that is absent */
-        return DW_DLV_NO_ENTRY;
     const Section section = number - 1;
     const Bytes part = reader->parts[section];
     *data = (Dwarf_Small *)(part.data ? part : image_section(reader->image, section)).data;

@@ -132,6 +132,8 @@ static void spell_scope_of(Speller *speller, Die *die)
     Die *scope = die_declaration(die)->parent;
     while (die_tag(scope) == DW_TAG_lexical_block)
         scope = scope->parent;
+    if (die_language(die) == LANGUAGE_C)
+        return;
     if (die_tag(scope) == DW_TAG_subprogram)
         spell_function(speller, scope);
     else if (die_tag(scope) == DW_TAG_namespace || is_class(scope))

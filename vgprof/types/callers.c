@@ -3,7 +3,7 @@
 #include "types/callers.h"
 
 #include "symbols/demangle.h"
-#include "types/inlined_header.h"
+#include "types/allocator.h"
 #include "types/layout.h"
 #include "types/names.h"
 
@@ -13,10 +13,11 @@ enum { AT_LLVM_ALLOC_TYPE = 0x3e0e };
 /* A frame, as it treats the block that its call returns. */
 typedef struct {
     Die *function;      /* NULL without DWARF */
-    const Scope *scope; /* of the call */
     Die *declared_type; /* that the compiler recorded for the call */
     bool is_named_like_allocator;
+    bool is_folded;
     Passage passage;
+    unsigned output; /* as in Delivery */
 } Caller;
 
 struct Callers {
@@ -69,7 +70,23 @@ static bool is_c_or_cxx(Die *function)
     return language == LANGUAGE_C || language == LANGUAGE_CXX;
 }
 
-static Caller examine(const Knowledge *knowledge, const TypesFrame *frame, Held received)
+/* The position, from 1, of the first parameter that points to a `type`; 0 if there is none, or if
+ * the function is a copy whose parameters may have moved. */
+static unsigned find_output(Die *function, Die *type)
+{
+    unsigned position = 0;
+    DIE_FOR_EACH_CHILD (child, die_has(function, DW_AT_abstract_origin) ? NULL : function) {
+        if (child->tag != DW_TAG_formal_parameter)
+            continue;
+        if (++position > ARGUMENT_LIMIT || layout_is_class(die_type(child)))
+            break;
+        if (layout_pointee(die_type(child)) == type)
+            return position;
+    }
+    return 0;
+}
+
+static Caller examine(const Knowledge *knowledge, const TypesFrame *frame, Delivery delivery)
 {
     g_autofree char *name = symbols_demangle(frame->symbol);
     g_auto(Member) member = member_parse(name);
@@ -78,27 +95,29 @@ static Caller examine(const Knowledge *knowledge, const TypesFrame *frame, Held 
     const Scope *scope = frame->object && site.address
                              ? code_locate(symbols_object_code(frame->object), site.address).scope
                              : NULL;
-    caller.scope = scope;
     for (; scope; scope = scope->outer) {
         caller.function = scope->die;
         if (!caller.declared_type)
             caller.declared_type = find_declared_type(scope->die, site.address + site.length);
     }
-    if (site.is_jump)
-        caller.passage.returned = received;
-    else if (is_c_or_cxx(caller.function))
-        caller.passage = flow_follow(knowledge, frame, received);
+    caller.is_folded =
+        caller.function && code_is_folded(symbols_object_code(frame->object), frame->entry);
+    if (is_c_or_cxx(caller.function))
+        caller.passage = flow_follow(knowledge, frame, delivery);
+    if (caller.passage.output && !caller.passage.returned.kind)
+        caller.output = find_output(caller.function, caller.passage.output);
     return caller;
 }
 
-static const Caller *caller_of(Callers *callers, const TypesFrame *frame, Held received)
+static const Caller *caller_of(Callers *callers, const TypesFrame *frame, Delivery delivery)
 {
-    const uint64_t words[] = {frame->key, received.kind, received.offset, received.is_indexed};
+    const uint64_t words[] = {frame->key, delivery.output, delivery.pointer.offset,
+                              delivery.pointer.is_indexed};
     g_autoptr(GBytes) key = g_bytes_new(words, sizeof words);
     Caller *caller = g_hash_table_lookup(callers->known, key);
     if (!caller) {
         caller = g_new(Caller, 1);
-        *caller = examine(callers->knowledge, frame, received);
+        *caller = examine(callers->knowledge, frame, delivery);
         g_hash_table_insert(callers->known, g_bytes_ref(key), caller);
     }
     return caller;
@@ -106,21 +125,72 @@ static const Caller *caller_of(Callers *callers, const TypesFrame *frame, Held r
 
 /* ---- The stack ---- */
 
+static void fall_back_on(Die *returned_type, Extent extent, Clues *clues)
+{
+    g_autofree char *name = layout_name(returned_type);
+    if (!clues->fallback.name)
+        clues->fallback = (Verdict){g_intern_string(name), extent, EVIDENCE_RESULT};
+}
+
+/* A pool's chunk is what its own code takes it for, whatever lies in it later. */
+static void note_raw_memory(const Caller *caller, uint64_t start, Clues *clues)
+{
+    Die *const result = caller->is_folded ? NULL : layout_pointee(die_type(caller->function));
+    if (clues->form == FORM_NEW_ARRAY && layout_is_byte(result))
+        fall_back_on(result, EXTENT_ARRAY, clues);
+    FOR_EACH_CLUE (clue, caller->passage.clues)
+        if (!clues->fallback.name && !clues->header_size && caller->passage.is_kept &&
+            layout_is_class(clue->type) && clue->size && clue->size <= start && clue->offset == 0 &&
+            !clue->is_anywhere && !clue->is_partial)
+            clues->fallback = (Verdict){clue->name, EXTENT_HEADER, clue->evidence};
+}
+
 /* A function that hands out memory without a type. What it sees of the block is raw memory or its
  * own header, unless that is a class at the very address that it returns. */
-static bool pass_through_wrapper(const Passage *passage, Clues *clues)
+static bool pass_through_wrapper(const Caller *caller, Clues *clues)
 {
+    const Passage *const passage = &caller->passage;
     const uint64_t start = passage->returned.offset;
+    note_raw_memory(caller, start, clues);
     /* One that writes both before the memory and at its end adds more than a header. */
     if ((int64_t)start < (int64_t)clues->header_size ||
         (start > clues->header_size && passage->writes_anywhere))
         return false;
+    sizing_subtract(&clues->sizing, start - clues->header_size);
     clues->header_size = start;
     clues->is_pooled |= passage->is_kept;
     FOR_EACH_CLUE (clue, passage->clues)
         if (clue->offset == start && (!clue->type || layout_is_class(clue->type)))
             clues_add(clues->list, *clue);
     return true;
+}
+
+static void add_passage(const Caller *caller, Die *returned_type, Clues *clues)
+{
+    const Passage *const passage = &caller->passage;
+    if (passage->header_size > clues->header_size) {
+        sizing_subtract(&clues->sizing, passage->header_size - clues->header_size);
+        clues->header_size = passage->header_size;
+    }
+    clues->is_pooled |= passage->is_kept_by_wrapper;
+    clues->may_have_cookie |= passage->writes_first_word;
+    clues->points_into_itself |= passage->points_into_itself;
+    terms_add_all(&clues->sizing.stored, &passage->stored);
+    terms_add_all(&clues->sizing.indexed, &passage->indexed);
+    FOR_EACH_CLUE (clue, passage->clues)
+        clues_add(clues->list, *clue);
+    clues_add_type(clues->list, (Clue){EVIDENCE_RESULT, .type = returned_type,
+                                       .offset = passage->returned.offset,
+                                       .is_anywhere = passage->returned.is_indexed,
+                                       .function = caller->function});
+}
+
+/* Whether a function that returns a pointer to bytes only passes memory on, as in C before void. */
+static bool hands_out_bytes(const Caller *caller, const Clues *clues)
+{
+    return caller->is_named_like_allocator ||
+           (!caller->passage.is_used && !caller->passage.is_kept &&
+            !sizing_is_fixed(&clues->sizing));
 }
 
 /* Returns whether the frame passes the block on to a caller that may know more of it. */
@@ -133,43 +203,51 @@ static bool gather_in(const Caller *caller, const TypesFrame *frame, Clues *clue
     }
     if (!is_c_or_cxx(caller->function))
         return false;
-    if (caller->declared_type) {
+    if (caller->declared_type && !caller->is_folded) {
         g_array_set_size(clues->list, 0);
         clues_add_type(clues->list, (Clue){EVIDENCE_COMPILER, .type = caller->declared_type});
         clues->is_settled = true;
         return false;
     }
 
-    const Passage *const passage = &caller->passage;
-    const Held returned = passage->returned;
+    const Held returned = caller->passage.returned;
     Die *const result = returned.kind ? die_type(caller->function) : NULL;
-    Die *const pointee = layout_pointee(result);
-    if (layout_is_pointer(result) &&
-        (!pointee || (layout_is_byte(pointee) && caller->is_named_like_allocator)))
-        return pass_through_wrapper(passage, clues);
+    Die *const pointee = caller->is_folded ? NULL : layout_pointee(result);
+    if (caller->output ||
+        (layout_is_pointer(result) &&
+         (!pointee || (layout_is_byte(pointee) && hands_out_bytes(caller, clues)))))
+        return pass_through_wrapper(caller, clues);
 
-    clues->may_have_cookie |= passage->writes_first_word;
-    FOR_EACH_CLUE (clue, passage->clues)
-        clues_add(clues->list, *clue);
-    inlined_header_skip(caller->scope, clues);
-    clues_add_type(clues->list,
-                   (Clue){EVIDENCE_RESULT, .type = pointee, .offset = returned.offset,
-                          .is_anywhere = returned.is_indexed, .function = caller->function});
-    /* In C the caller may cast a header that many structs share to the one it asked for. */
-    return clues->form == FORM_MALLOC && layout_is_class(pointee) &&
-           returned.offset == clues->header_size;
+    add_passage(caller, pointee, clues);
+    /* A string that keeps its length before its characters. */
+    if (layout_is_byte(pointee) && caller->passage.writes_anywhere && !clues->is_pooled &&
+        (returned.is_indexed || returned.offset > clues->header_size))
+        fall_back_on(pointee, EXTENT_DATA_AND_ARRAY, clues);
+    /* In C the caller may cast a header that many structs share to the one it asked for, and bytes
+     * to anything. */
+    return clues->form == FORM_MALLOC && returned.offset == clues->header_size &&
+           (layout_is_class(pointee) ||
+            (layout_is_byte(pointee) && !returned.is_indexed && !caller->passage.writes_anywhere));
 }
 
 void callers_gather(Callers *callers, Trail *trail, Clues *clues)
 {
-    const bool is_stored = strstr(trail->stack->allocator, "posix_memalign");
-    Held passed = {.kind = is_stored ? HELD_UNKNOWN : HELD_BLOCK};
+    const char *const allocator = trail->stack->allocator;
+    Delivery passed = {{.kind = HELD_BLOCK}, allocator_form_of(allocator).stores_result};
+    const Caller *callee = NULL;
     const TypesFrame *frame = NULL;
     for (unsigned depth = 0; (frame = trail_frame(trail, depth)); depth++) {
         const Caller *const caller = caller_of(callers, frame, passed);
+        if (callee)
+            sizing_add_wrapped_request(&clues->sizing, callee->function, caller->passage.arguments);
+        else
+            sizing_add_request(&clues->sizing, allocator, caller->passage.arguments);
         if (!gather_in(caller, frame, clues))
             break;
-        if (caller->function)
-            passed = caller->passage.returned;
+        if (caller->output)
+            passed = (Delivery){{.kind = HELD_BLOCK}, caller->output};
+        else if (caller->function)
+            passed = (Delivery){caller->passage.returned, 0};
+        callee = caller;
     }
 }

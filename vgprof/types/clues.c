@@ -9,8 +9,13 @@ void clues_add(GArray *list, Clue clue)
     FOR_EACH_CLUE (other, list)
         if (other->name == clue.name && other->evidence == clue.evidence &&
             other->size == clue.size && other->offset == clue.offset &&
-            other->is_anywhere == clue.is_anywhere)
+            other->is_anywhere == clue.is_anywhere) {
+            other->is_partial &= clue.is_partial;
+            other->is_choice &= clue.is_choice;
+            other->is_wrappers |= clue.is_wrappers;
+            other->is_callers |= clue.is_callers;
             return;
+        }
     g_array_append_val(list, clue);
 }
 

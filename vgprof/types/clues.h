@@ -2,7 +2,7 @@
 #ifndef VGPROF_TYPES_CLUES_H
 #define VGPROF_TYPES_CLUES_H
 
-#include "symbols/die.h"
+#include "types/sizing.h"
 
 /* From the strongest. docs/types.md explains each. */
 typedef enum {
@@ -28,6 +28,11 @@ typedef struct {
     uint64_t offset;
     bool is_anywhere; /* the offset is unknown */
     Die *function;    /* that it was found in, or NULL */
+    bool is_partial;  /* it may hold for only some of the blocks, as in one branch of several */
+    bool is_choice;   /* it is one of the members of a union */
+    /* Whether it was found in an inlined wrapper, and whether anywhere else. */
+    bool is_wrappers;
+    bool is_callers;
 } Clue;
 
 /* `list` is a GArray of Clue, or NULL for none. */
@@ -43,6 +48,20 @@ void clues_add_type(GArray *list, Clue clue);
 
 typedef enum { FORM_MALLOC, FORM_NEW, FORM_NEW_ARRAY } AllocationForm;
 
+typedef enum {
+    EXTENT_ONE,
+    EXTENT_ARRAY,
+    EXTENT_HEADER, /* one, and data of no known type after it */
+    EXTENT_ARRAY_AND_DATA,
+    EXTENT_DATA_AND_ARRAY,
+} Extent;
+
+typedef struct {
+    const char *name; /* NULL if there is no type */
+    Extent extent;
+    Evidence evidence;
+} Verdict;
+
 typedef struct {
     AllocationForm form;
     GArray *list; /* of Clue */
@@ -53,6 +72,11 @@ typedef struct {
     uint64_t header_size; /* of the wrappers that passed the block on */
     bool is_pooled;       /* such a wrapper kept a pointer, and may hand out the rest later */
     bool may_have_cookie; /* something other than a constructor wrote the first word */
+    bool points_into_itself;
+    Sizing sizing;
+    Verdict fallback;      /* what the memory is, if the clues do not tell what it is used for */
+    const char *container; /* the nearest one, if its own code called the allocator; interned */
+    const char *node;      /* the type of a block that is settled as a container's node; interned */
 } Clues;
 
 #endif

@@ -5,7 +5,7 @@
 
 #include "types/catalog.h"
 #include "types/clues.h"
-#include "types/stack.h"
+#include "types/routes.h"
 #include "types/variables.h"
 #include "types/vtables.h"
 
@@ -14,19 +14,34 @@ typedef struct {
     Variables *variables;
     Catalog *catalog;
     Vtables *vtables;
+    Routes *routes;
 } Knowledge;
 
 /* What the function does with the block. */
 typedef struct {
-    GArray *clues; /* for the caller to free */
+    GArray *clues;                  /* for the caller to free */
+    Held arguments[ARGUMENT_LIMIT]; /* of the call that gives it the block */
     Held returned;
-    bool is_kept;           /* its address is stored outside the stack */
-    bool writes_first_word; /* and not in a constructor */
-    bool writes_anywhere;   /* at an offset that is not constant */
+    Die *output;             /* void *, if it stores the block through a pointer to that */
+    uint64_t header_size;    /* of a wrapper that is inlined in it */
+    bool is_kept_by_wrapper; /* by that one */
+    bool is_kept;            /* its address is stored outside the stack */
+    bool writes_first_word;  /* and not in a constructor */
+    bool writes_anywhere;    /* at an offset that is not constant */
+    bool is_used;            /* it writes to the block, or gives it to a function but memset */
+    bool points_into_itself;
+    Terms stored; /* as in Sizing */
+    Terms indexed;
 } Passage;
 
-/* The frame must have DWARF for its site. `received` is what the call there returns: of no kind
- * if it stores the block through its first argument instead. */
-Passage flow_follow(const Knowledge *knowledge, const TypesFrame *frame, Held received);
+/* How a call gives the block to its caller. */
+typedef struct {
+    Held pointer;
+    unsigned
+        output; /* 0 if it returns that, or the position from 1 of the argument that says where */
+} Delivery;
+
+/* The frame must have DWARF for its site. */
+Passage flow_follow(const Knowledge *knowledge, const TypesFrame *frame, Delivery delivery);
 
 #endif

@@ -108,38 +108,48 @@ static bool find_offset(Die *child, uint64_t *offset)
     return location.kind != VALUE_BLOCK;
 }
 
-static Die *find_pointer(Die *type, uint64_t offset, bool is_indexed, int *steps)
+static void add_pointee(Pointees *pointees, Die *type)
+{
+    for (unsigned i = 0; i < MIN(pointees->count, G_N_ELEMENTS(pointees->types)); i++)
+        if (pointees->types[i] == type)
+            return;
+    if (pointees->count < G_N_ELEMENTS(pointees->types))
+        pointees->types[pointees->count] = type;
+    pointees->count++;
+}
+
+static void find_pointees(Die *type, uint64_t offset, bool is_indexed, Pointees *found, int *steps)
 {
     type = definition_of(type);
     if (!type || ++*steps > STEP_LIMIT)
-        return NULL;
-    if (layout_is_pointer(type))
-        return offset == 0 && !is_indexed ? type : NULL;
+        return;
+    if (layout_is_pointer(type)) {
+        if (offset == 0 && !is_indexed)
+            add_pointee(found, layout_pointee(type));
+        return;
+    }
     if (type->tag == DW_TAG_array_type) {
         const uint64_t size = layout_size(die_type(type));
-        return size ? find_pointer(die_type(type), offset % size, false, steps) : NULL;
+        if (size)
+            find_pointees(die_type(type), offset % size, false, found, steps);
+        return;
     }
-    if (type->tag == DW_TAG_union_type)
-        return NULL;
-    /* Empty bases and members share their offsets with others. */
+    /* Several may hold the offset: the members of a union, and empty bases and members. */
     DIE_FOR_EACH_CHILD (child, type) {
         uint64_t start = 0;
-        if (!find_offset(child, &start) || offset < start)
-            continue;
-        const bool is_inside =
-            offset - start < layout_size(die_type(child)) ||
-            (is_open_array(die_type(child)) && start == layout_flexible_offset(type));
-        Die *const found =
-            is_inside ? find_pointer(die_type(child), offset - start, is_indexed, steps) : NULL;
-        if (found)
-            return found;
+        if (find_offset(child, &start) && offset >= start &&
+            (offset - start < layout_size(die_type(child)) ||
+             (is_open_array(die_type(child)) && start == layout_flexible_offset(type))))
+            find_pointees(die_type(child), offset - start, is_indexed, found, steps);
     }
-    return NULL;
 }
 
-Die *layout_pointer_at(Die *type, uint64_t offset, bool is_indexed)
+Pointees layout_pointees_at(Die *type, uint64_t offset, bool is_indexed)
 {
-    return find_pointer(type, offset, is_indexed, &(int){0});
+    Pointees found = {0};
+    int steps = 0;
+    find_pointees(type, offset, is_indexed, &found, &steps);
+    return found.count <= G_N_ELEMENTS(found.types) && steps <= STEP_LIMIT ? found : (Pointees){0};
 }
 
 static bool starts_with(Die *outer, const char *name, int *steps)
@@ -171,6 +181,31 @@ bool layout_wraps(Die *outer, const char *name)
 {
     g_autofree char *own_name = layout_name(outer);
     return !g_str_equal(own_name, name) && layout_starts_with(outer, name);
+}
+
+static bool has_member_like(Die *class, Die *member, uint64_t offset)
+{
+    DIE_FOR_EACH_CHILD (child, definition_of(class)) {
+        uint64_t start = 0;
+        if (find_offset(child, &start) && start == offset && die_name(child))
+            return g_strcmp0(die_name(child), die_name(member)) == 0 &&
+                   layout_size(die_type(child)) == layout_size(die_type(member));
+    }
+    return false;
+}
+
+bool layout_extends(Die *longer, Die *header)
+{
+    bool has_any = false;
+    DIE_FOR_EACH_CHILD (member, layout_is_class(header) ? definition_of(header) : NULL) {
+        uint64_t offset = 0;
+        if (!find_offset(member, &offset))
+            continue;
+        if (!has_member_like(longer, member, offset))
+            return false;
+        has_any = true;
+    }
+    return has_any && layout_size(longer) > layout_size(header);
 }
 
 bool layout_has_base(Die *type)
@@ -210,5 +245,5 @@ uint64_t layout_flexible_offset(Die *type)
     DIE_FOR_EACH_CHILD (child, definition_of(type))
         if (find_offset(child, &offset))
             last = child;
-    return is_open_array(die_type(last)) ? offset : 0;
+    return is_open_array(die_type(last)) ? die_number(last, DW_AT_data_member_location) : 0;
 }

@@ -22,15 +22,24 @@ bool layout_is_byte(Die *type);    /* a type in which programs handle raw memory
 /* What a pointer points to; NULL for void, a function, or what is no pointer. */
 Die *layout_pointee(Die *type);
 
-/* The type of the pointer that lies `offset` bytes into a `type`, or NULL if none certainly does.
- * If `is_indexed`, an unknown number of elements of an array is added to the offset. */
-Die *layout_pointer_at(Die *type, uint64_t offset, bool is_indexed);
+typedef struct {
+    Die *types[8]; /* NULL for void */
+    unsigned count;
+} Pointees;
+
+/* What the pointer that lies `offset` bytes into a `type` points to: nothing if there is none, and
+ * several types if it is in a union. If `is_indexed`, an unknown number of elements of an array is
+ * added to the offset. */
+Pointees layout_pointees_at(Die *type, uint64_t offset, bool is_indexed);
 
 /* Whether `outer` is, or starts with, a base, member or element of this tidy name. */
 bool layout_starts_with(Die *outer, const char *name);
 
 /* Whether it does, and has another name itself. */
 bool layout_wraps(Die *outer, const char *name);
+
+/* Whether `longer` begins by repeating the members of `header`, as C's structs of one family do. */
+bool layout_extends(Die *longer, Die *header);
 
 bool layout_is_constructor(Die *class, Die *function);
 

@@ -2,10 +2,9 @@
 
 #include "types/library.h"
 
-#include "symbols/code.h"
-#include "symbols/demangle.h"
 #include "types/layout.h"
-#include "types/names.h"
+#include "types/rust.h"
+#include "types/third_party.h"
 
 /* Functions that allocate only one thing, by their classes or their own names. */
 static const struct {
@@ -21,6 +20,10 @@ static const struct {
     {"", "strdup", "char[]"},
     {"", "strndup", "char[]"},
     {"", "wcsdup", "wchar_t[]"},
+    {"", "getdelim", "char[]"},
+    {"", "__vasprintf_internal", "char[]"},
+    {"", "_IO_str_overflow", "char[]"},
+    {"", "_IO_mem_finish", "char[]"},
     {"", "_IO_file_doallocate", "FILE buffer"},
     {"", "__fopen_internal", "FILE"},
     {"", "fopen", "FILE"},
@@ -79,6 +82,9 @@ static const char *const SHARED_OBJECTS[] = {"std::_Sp_counted_ptr_inplace",
                                              "std::__shared_ptr_emplace", NULL};
 static const char *const SHARED_COUNTS[] = {"std::_Sp_counted_ptr", "std::_Sp_counted_deleter",
                                             "std::__shared_ptr_pointer", NULL};
+static const char *const BOOST_COUNTS[] = {"boost::detail::sp_counted_impl_p",
+                                           "boost::detail::sp_counted_impl_pd",
+                                           "boost::detail::sp_counted_impl_pda", NULL};
 
 char *library_rename(const char *type)
 {
@@ -89,67 +95,14 @@ char *library_rename(const char *type)
     if (first && g_strv_contains(SHARED_COUNTS, name.stem) && g_str_has_suffix(first, "*"))
         return g_strdup_printf("std::shared_ptr<%.*s> control block", (int)strlen(first) - 1,
                                first);
+    if (first && g_strv_contains(BOOST_COUNTS, name.stem)) {
+        const bool holds_object = name.count > 1 && strstr(name.arguments[1], "_ms_deleter<");
+        return g_strdup_printf("boost::shared_ptr<%.*s> %s", (int)strlen(first) - (name.count > 1),
+                               first, holds_object ? "storage" : "control block");
+    }
     if (name.count == 3 && g_str_equal(name.stem, "std::__function::__func"))
         return g_strdup_printf("std::function<%s> storage", name.arguments[2]);
     return g_strdup(type);
-}
-
-/* ---- The frames, inlined ones included ---- */
-
-typedef struct {
-    Trail *trail;
-    unsigned depth;
-    bool is_within; /* the real frame at `depth` */
-    const SymbolsInline *inlined;
-    Member member;
-} Cursor;
-
-static void cursor_clear(Cursor *cursor)
-{
-    member_clear(&cursor->member);
-}
-G_DEFINE_AUTO_CLEANUP_CLEAR_FUNC(Cursor, cursor_clear)
-
-static bool cursor_next(Cursor *cursor)
-{
-    const TypesFrame *const frame = trail_frame(cursor->trail, cursor->depth);
-    if (!frame)
-        return false;
-    if (!cursor->is_within && frame->object && frame->site.address)
-        cursor->inlined = symbols_object_locate(frame->object, frame->site.address).inlined;
-    cursor->is_within = cursor->inlined;
-
-    member_clear(&cursor->member);
-    if (cursor->inlined) {
-        cursor->member = member_parse(cursor->inlined->function.name);
-        cursor->inlined = cursor->inlined->outer;
-    } else {
-        g_autofree char *name = symbols_demangle(frame->symbol);
-        cursor->member = member_parse(name);
-        cursor->depth++;
-    }
-    return true;
-}
-
-/* The description of a function with this name among the real frame at `depth` and its inlined
- * ones, the innermost first. */
-static Die *find_description(Trail *trail, unsigned depth, const char *stem)
-{
-    const TypesFrame *const frame = trail_frame(trail, depth);
-    if (!frame->object || !frame->site.address)
-        return NULL;
-    const Scope *scope = code_locate(symbols_object_code(frame->object), frame->site.address).scope;
-    for (; scope; scope = scope->outer) {
-        const char *const name = die_name(scope->die);
-        if (name && g_str_has_prefix(name, stem))
-            return scope->die;
-    }
-    return NULL;
-}
-
-static Die *describe_current(const Cursor *cursor)
-{
-    return find_description(cursor->trail, cursor->depth - !cursor->is_within, cursor->member.stem);
 }
 
 /* ---- What they allocate ---- */
@@ -240,12 +193,22 @@ static const Container *find_container(const char *stem)
 
 /* Whether a container on the stack asked for the block. If so, `*name` becomes the block's name in
  * its terms, unless that is in doubt. */
-static bool name_by_container(Cursor *cursor, const char *element, uint64_t size, char **name)
+static bool name_by_container(Frames *frames, const char *element, uint64_t size, char **name)
 {
     bool is_direct = true;
     g_autofree char *shared = NULL;
-    const Member *const member = &cursor->member;
-    while (cursor_next(cursor) && (is_library(member) || is_container_part(member))) {
+    const Member *const member = &frames->member;
+    while (frames_next(frames) &&
+           (is_library(member) || is_container_part(member) || third_party_has(member))) {
+        if (third_party_has(member)) {
+            *name = third_party_name_allocated(frames, element);
+            if (*name)
+                return true;
+            is_direct = false;
+            continue;
+        }
+        if (frames->is_folded && !type_by_function(member))
+            continue;
         if ((is_direct || g_str_equal(element, "char")) && type_by_function(member)) {
             *name = g_strdup(type_by_function(member));
             return true;
@@ -273,28 +236,44 @@ static bool name_by_container(Cursor *cursor, const char *element, uint64_t size
     return false;
 }
 
-static bool identify_by_allocator(Cursor *cursor, Clues *clues)
+static bool is_raw_memory(const char *element)
 {
-    g_auto(Template) allocator = template_parse(cursor->member.scope);
+    static const char *const BYTES[] = {"char", "signed char", "unsigned char", "std::byte", NULL};
+    return g_strv_contains(BYTES, element);
+}
+
+static bool identify_by_allocator(Frames *frames, Clues *clues)
+{
+    g_auto(Template) allocator = template_parse(frames->member.scope);
     if (!allocator.count)
         return false;
-    Die *const type = layout_pointee(die_type(describe_current(cursor)));
-    const bool is_standard = is_library(&cursor->member);
+    Die *const type = layout_pointee(die_type(frames->function));
+    const bool is_standard = is_library(&frames->member) ||
+                             g_str_equal(allocator.stem, "boost::container::new_allocator");
+    const bool is_folded = frames->is_folded;
     /* Any class may have a method of this name, and a pool asks for more than it was asked for. */
     if (!is_standard && !type)
         return false;
     const char *const element = allocator.arguments[0];
     g_autofree char *name = NULL;
-    if (name_by_container(cursor, element, layout_size(type), &name))
+    if (name_by_container(frames, element, layout_size(type), &name)) {
+        const bool is_node = name && g_str_has_suffix(name, " node") && strstr(element, "ode<");
+        clues->node = is_node ? g_intern_string(element) : NULL;
         return settle(clues, EVIDENCE_ALLOCATOR, name, layout_size(type), true);
-    return is_standard && settle(clues, EVIDENCE_ALLOCATOR, element, layout_size(type), false);
+    }
+    if (!is_standard || is_folded)
+        return false;
+    if (!is_raw_memory(element))
+        return settle(clues, EVIDENCE_ALLOCATOR, element, layout_size(type), false);
+    clues->fallback = (Verdict){g_intern_string(element), EXTENT_ARRAY, EVIDENCE_ALLOCATOR};
+    return false;
 }
 
-static bool identify_by_template_argument(const Cursor *cursor, Clues *clues)
+/* `template` is a function or a class, whose first argument is the block's type. */
+static bool identify_by_template_argument(Die *template, Clues *clues)
 {
-    Die *const function = describe_current(cursor);
-    Die *const origin = die_reference(function, DW_AT_abstract_origin);
-    DIE_FOR_EACH_CHILD (child, origin ? origin : function) {
+    Die *const origin = die_reference(template, DW_AT_abstract_origin);
+    DIE_FOR_EACH_CHILD (child, origin ? origin : template) {
         if (child->tag != DW_TAG_template_type_parameter)
             continue;
         Die *type = layout_plain(die_type(child));
@@ -306,20 +285,58 @@ static bool identify_by_template_argument(const Cursor *cursor, Clues *clues)
     return false;
 }
 
+/* Qt 5's list keeps a large item in a block of its own, which it holds as void *. */
+static bool identify_list_item(const Frames *frames, Clues *clues)
+{
+    Die *const class =
+        die_declaration(frames->function) ? die_declaration(frames->function)->parent : NULL;
+    return identify_by_template_argument(class, clues);
+}
+
+/* clang drops the inlined frames of a call that stands for several. */
+static void note_container(Frames *frames, Clues *clues)
+{
+    do {
+        g_auto(Template) owner = template_parse(frames->member.scope);
+        if (owner.count && find_container(owner.stem) && !frames->is_folded) {
+            clues->container = g_intern_string(frames->member.scope);
+            return;
+        }
+    } while (is_container_part(&frames->member) && frames_next(frames));
+}
+
 bool library_identify(Trail *trail, Clues *clues)
 {
-    g_auto(Cursor) cursor = {.trail = trail};
+    g_auto(Frames) frames = {.trail = trail};
     do {
-        if (!cursor_next(&cursor))
+        if (!frames_next(&frames))
             return false;
-    } while (g_str_has_prefix(cursor.member.stem, "__libcpp_"));
+    } while (g_str_has_prefix(frames.member.stem, "__libcpp_") ||
+             g_str_has_suffix(frames.member.stem, "allocAligned"));
 
-    const char *const type = type_by_function(&cursor.member);
+    const char *const type = type_by_function(&frames.member);
     if (type)
         return settle(clues, EVIDENCE_LIBRARY, type, 0, true);
-    if (g_str_equal(cursor.member.stem, "allocate"))
-        return identify_by_allocator(&cursor, clues);
-    return g_str_equal(cursor.member.scope, "std") &&
-           g_str_has_prefix(cursor.member.stem, "make_unique") &&
-           identify_by_template_argument(&cursor, clues);
+    if (rust_has(&frames) || third_party_is_in_qt(&frames.member)) {
+        g_autofree char *name =
+            rust_has(&frames) ? rust_name_block(&frames) : third_party_name_in_qt(&frames);
+        return name && settle(clues, EVIDENCE_ALLOCATOR, name, 0, true);
+    }
+    if (g_str_equal(frames.member.stem, "allocate"))
+        return identify_by_allocator(&frames, clues);
+    if (g_str_equal(frames.member.scope, "std") &&
+        g_str_has_prefix(frames.member.stem, "make_unique"))
+        return !frames.is_folded && identify_by_template_argument(frames.function, clues);
+    if (g_str_has_prefix(frames.member.scope, "QList<") &&
+        g_str_has_prefix(frames.member.stem, "node_"))
+        return !frames.is_folded && identify_list_item(&frames, clues);
+    note_container(&frames, clues);
+    return false;
+}
+
+char *library_name_in(const char *container, const char *element)
+{
+    g_auto(Template) owner = template_parse(container);
+    const char *const role = role_in(find_container(owner.stem), &owner, element);
+    return role ? g_strjoin(" ", container, role, NULL) : NULL;
 }

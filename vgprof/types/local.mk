@@ -1,22 +1,46 @@
-bin_vgprof_SOURCES += vgprof/types/d_names.c vgprof/types/d_names.h
-bin_vgprof_SOURCES += vgprof/types/inlined_header.c vgprof/types/inlined_header.h
 bin_vgprof_SOURCES += \
+	vgprof/types/allocator.c \
+	vgprof/types/allocator.h \
+	vgprof/types/arch/amd64.c \
+	vgprof/types/arch/amd64.h \
+	vgprof/types/arch/arch.h \
+	vgprof/types/arch/arm64.c \
+	vgprof/types/arch/arm64.h \
+	vgprof/types/arch/list.c \
 	vgprof/types/callers.c \
 	vgprof/types/callers.h \
 	vgprof/types/catalog.c \
 	vgprof/types/catalog.h \
 	vgprof/types/clues.c \
 	vgprof/types/clues.h \
+	vgprof/types/d_names.c \
+	vgprof/types/d_names.h \
+	vgprof/types/executions.c \
+	vgprof/types/executions.h \
 	vgprof/types/flow.c \
 	vgprof/types/flow.h \
+	vgprof/types/frames.c \
+	vgprof/types/frames.h \
+	vgprof/types/held.c \
+	vgprof/types/held.h \
 	vgprof/types/layout.c \
 	vgprof/types/layout.h \
 	vgprof/types/library.c \
 	vgprof/types/library.h \
+	vgprof/types/machine.c \
+	vgprof/types/machine.h \
 	vgprof/types/names.c \
 	vgprof/types/names.h \
+	vgprof/types/routes.c \
+	vgprof/types/routes.h \
+	vgprof/types/rust.c \
+	vgprof/types/rust.h \
 	vgprof/types/sizes.h \
+	vgprof/types/sizing.c \
+	vgprof/types/sizing.h \
 	vgprof/types/stack.h \
+	vgprof/types/third_party.c \
+	vgprof/types/third_party.h \
 	vgprof/types/types.c \
 	vgprof/types/types.h \
 	vgprof/types/variables.c \

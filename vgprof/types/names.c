@@ -75,6 +75,9 @@ static void append_arguments(GString *text, size_t start, GPtrArray *arguments)
         !g_str_equal(stem, "std::tuple"))
         while (arguments->len > 1 && is_default(arguments->pdata[arguments->len - 1], first))
             g_ptr_array_set_size(arguments, (int)arguments->len - 1);
+    if (g_str_has_prefix(stem, "boost::container::"))
+        while (arguments->len > 1 && g_str_equal(arguments->pdata[arguments->len - 1], "void"))
+            g_ptr_array_set_size(arguments, (int)arguments->len - 1);
 
     const bool is_wide = g_str_equal(first, "wchar_t");
     if (g_str_has_prefix(stem, BASIC) && arguments->len == 1 &&
@@ -124,9 +127,21 @@ static char *tidy_nested(const char *type, int depth)
     return g_string_free(text, false);
 }
 
+/* abseil's is named after its release, or after the distribution. */
+static void drop_abseil_namespace(GString *text)
+{
+    for (char *at = text->str; (at = strstr(at, "absl::"));) {
+        at += strlen("absl::");
+        const char *const end = strstr(at, "::");
+        if (end && (g_str_has_prefix(at, "lts_") || g_str_has_prefix(at, "debian")))
+            g_string_erase(text, at - text->str, end + strlen("::") - at);
+    }
+}
+
 char *name_tidy(const char *type)
 {
     g_autoptr(GString) text = g_string_new(type);
+    drop_abseil_namespace(text);
     for (size_t i = 0; i < G_N_ELEMENTS(SPELLINGS); i++)
         g_string_replace(text, SPELLINGS[i].written, SPELLINGS[i].tidy, 0);
     return tidy_nested(text->str, 0);

@@ -2,13 +2,14 @@
 #ifndef VGPROF_TYPES_STACK_H
 #define VGPROF_TYPES_STACK_H
 
-#include "symbols/object.h"
+#include "types/executions.h"
 
 /* A real frame, at the call or jump that it is making. */
 typedef struct {
-    uint64_t key;          /* equal for frames that are equal in all of the following */
-    SymbolsObject *object; /* NULL if it has none, or that cannot be read */
-    const char *symbol;    /* "" if it has none */
+    uint64_t key;           /* equal for frames that are equal in all of the following */
+    SymbolsObject *object;  /* NULL if it has none, or that cannot be read */
+    Executions *executions; /* of that object, or NULL */
+    const char *symbol;     /* "" if it has none */
     uint64_t entry;
     RecordSite site; /* its address is 0 if unknown */
 } TypesFrame;

@@ -18,6 +18,18 @@ static const char *const EVIDENCE_NAMES[EVIDENCE_COUNT] = {
     [EVIDENCE_RESULT] = "return type",
 };
 
+static const struct {
+    const char *before;
+    const char *bounds;
+    const char *after;
+} EXTENTS[] = {
+    [EXTENT_ONE] = {"", "", ""},
+    [EXTENT_ARRAY] = {"", "[]", ""},
+    [EXTENT_HEADER] = {"", "", " + data"},
+    [EXTENT_ARRAY_AND_DATA] = {"", "[]", " + data"},
+    [EXTENT_DATA_AND_ARRAY] = {"data + ", "[]", ""},
+};
+
 /* Stacks that begin alike, from the allocator outward. A branch ends where the frames so far were
  * all that the examination looked at. */
 typedef struct {
@@ -36,7 +48,8 @@ struct Typer {
     Knowledge knowledge;
     Callers *callers;
     GHashTable *allocators; /* symbol -> Branch */
-    GHashTable *answers;    /* Question as GBytes -> TypesAnswer */
+    GHashTable *owners;  /* a type of node -> its name in its container; NULL if it has several */
+    GHashTable *answers; /* Question as GBytes -> TypesAnswer */
 };
 
 static void free_branch(void *data)
@@ -50,9 +63,10 @@ static void free_branch(void *data)
 Typer *typer_new(void)
 {
     Typer *const typer = g_new(Typer, 1);
-    typer->knowledge = (Knowledge){variables_new(), catalog_new(), vtables_new()};
+    typer->knowledge = (Knowledge){variables_new(), catalog_new(), vtables_new(), routes_new()};
     typer->callers = callers_new(&typer->knowledge);
     typer->allocators = g_hash_table_new_full(g_str_hash, g_str_equal, g_free, free_branch);
+    typer->owners = g_hash_table_new(NULL, NULL);
     typer->answers =
         g_hash_table_new_full(g_bytes_hash, g_bytes_equal, (GDestroyNotify)g_bytes_unref, g_free);
     return typer;
@@ -64,12 +78,23 @@ void typer_free(Typer *typer)
     variables_free(typer->knowledge.variables);
     catalog_free(typer->knowledge.catalog);
     vtables_free(typer->knowledge.vtables);
+    routes_free(typer->knowledge.routes);
     g_hash_table_unref(typer->allocators);
+    g_hash_table_unref(typer->owners);
     g_hash_table_unref(typer->answers);
     g_free(typer);
 }
 
 /* ---- Stacks ---- */
+
+/* A stack may lack the frames of the container, which the node's other stacks have. */
+static void note_owner(Typer *typer, const char *node, const char *name)
+{
+    void *known = NULL;
+    const bool differs =
+        g_hash_table_lookup_extended(typer->owners, node, NULL, &known) && known != name;
+    g_hash_table_insert(typer->owners, (void *)node, differs ? NULL : (void *)name);
+}
 
 static Clues examine(Typer *typer, Trail *trail)
 {
@@ -80,6 +105,8 @@ static Clues examine(Typer *typer, Trail *trail)
                    .list = g_array_new(false, false, sizeof(Clue))};
     if (!library_identify(trail, &clues))
         callers_gather(typer->callers, trail, &clues);
+    if (clues.node)
+        note_owner(typer, clues.node, g_array_index(clues.list, Clue, 0).name);
     return clues;
 }
 
@@ -127,7 +154,8 @@ static TypesAnswer announce(Verdict verdict)
     const char *const tail = last_argument ? last_argument : name;
     const int stem = (int)(tail - name + strcspn(tail, "["));
     g_autofree char *whole =
-        g_strdup_printf("%.*s%s%s", stem, name, verdict.is_array ? "[]" : "", name + stem);
+        g_strdup_printf("%s%.*s%s%s%s", EXTENTS[verdict.extent].before, stem, name,
+                        EXTENTS[verdict.extent].bounds, name + stem, EXTENTS[verdict.extent].after);
     return (TypesAnswer){g_intern_string(whole), EVIDENCE_NAMES[verdict.evidence]};
 }
 
@@ -136,13 +164,19 @@ static TypesAnswer answer(Typer *typer, const Question *question)
     const PolymorphicClass *const class = question->seen;
     Clue seen = {EVIDENCE_VTABLE, .name = class ? g_intern_string(class->name) : NULL};
     if (!question->clues)
-        return announce((Verdict){seen.name, false, EVIDENCE_DESTRUCTOR});
+        return announce((Verdict){seen.name, EXTENT_ONE, EVIDENCE_DESTRUCTOR});
     if (class) {
         seen.type = class->type;
         seen.size = class->size;
     }
-    return announce(verdict_reach(typer->knowledge.catalog, question->clues, class ? &seen : NULL,
-                                  question->sizes));
+    const Clues *const clues = question->clues;
+    const Verdict verdict =
+        verdict_reach(typer->knowledge.catalog, clues, class ? &seen : NULL, question->sizes);
+    g_autofree char *owned = clues->container && verdict.name && clues->form == FORM_NEW
+                                 ? library_name_in(clues->container, verdict.name)
+                                 : NULL;
+    const char *const name = owned ? owned : g_hash_table_lookup(typer->owners, verdict.name);
+    return announce(name ? (Verdict){name, EXTENT_ONE, EVIDENCE_ALLOCATOR} : verdict);
 }
 
 TypesAnswer typer_decide(Typer *typer, const Clues *clues, const TypesBlocks *blocks)

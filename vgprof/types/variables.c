@@ -3,7 +3,6 @@
 #include "types/variables.h"
 
 #include "symbols/lists.h"
-#include "types/layout.h"
 
 enum { NO_BASE = BASE_ZERO + 1 };
 
@@ -16,9 +15,8 @@ typedef struct {
 } Homes;
 
 struct Variables {
-    GHashTable *homes; /* Scope -> Homes */
-    GHashTable
-        *pointees; /* a type -> GHashTable: offset and whether it is indexed -> Die or NULL */
+    GHashTable *homes;    /* Scope -> Homes */
+    GHashTable *pointees; /* a type -> GHashTable: offset and whether it is indexed -> Pointees */
 };
 
 static void free_homes(void *data)
@@ -45,18 +43,22 @@ void variables_free(Variables *variables)
     g_free(variables);
 }
 
-Die *variables_pointee_at(Variables *variables, Die *type, uint64_t offset, bool is_indexed)
+const Pointees *variables_pointees_at(Variables *variables, Die *type, uint64_t offset,
+                                      bool is_indexed)
 {
     GHashTable *known = g_hash_table_lookup(variables->pointees, type);
-    if (!known)
-        g_hash_table_insert(variables->pointees, type, known = g_hash_table_new(NULL, NULL));
-    void *const key = GSIZE_TO_POINTER(offset * 2 + is_indexed);
-    void *pointee = NULL;
-    if (!g_hash_table_lookup_extended(known, key, NULL, &pointee)) {
-        pointee = layout_pointee(layout_pointer_at(type, offset, is_indexed));
-        g_hash_table_insert(known, key, pointee);
+    if (!known) {
+        known = g_hash_table_new_full(NULL, NULL, NULL, g_free);
+        g_hash_table_insert(variables->pointees, type, known);
     }
-    return pointee;
+    void *const key = GSIZE_TO_POINTER(offset * 2 + is_indexed);
+    Pointees *pointees = g_hash_table_lookup(known, key);
+    if (!pointees) {
+        pointees = g_new(Pointees, 1);
+        *pointees = layout_pointees_at(type, offset, is_indexed);
+        g_hash_table_insert(known, key, pointees);
+    }
+    return pointees;
 }
 
 static bool take_operation(Bytes *expression, uint8_t operation)
@@ -138,7 +140,9 @@ static void add_variable(GArray *homes, Die *variable, Die *block, unsigned fram
 
     ListItem item;
     for (List list = list_of_locations(variable, DW_AT_location); list_next(&list, &item);) {
-        home.range = item.range;
+        /* gcc gives an empty range to a variable that lives only between two instructions. */
+        home.range = (Range){item.range.low, MAX(item.range.high, item.range.low + 1)};
+        home.is_lasting = item.range.high == UINT64_MAX;
         if (!block || item.range.high != UINT64_MAX) {
             add_pieces(homes, home, item.expression, frame_base);
             continue;
@@ -196,6 +200,40 @@ const GPtrArray *variables_near(Variables *variables, const Scope *scope, uint64
         g_hash_table_insert(homes->windows, GSIZE_TO_POINTER(window), near);
     }
     return near;
+}
+
+static void find_on_line(Die *parent, unsigned line, Die **found, unsigned *count)
+{
+    DIE_FOR_EACH_CHILD (child, parent) {
+        if (child->tag == DW_TAG_lexical_block)
+            find_on_line(child, line, found, count);
+        if (child->tag == DW_TAG_variable && layout_is_pointer(die_type(child)) &&
+            die_number(die_owner(child, DW_AT_decl_line), DW_AT_decl_line) == line) {
+            *found = child;
+            ++*count;
+        }
+    }
+}
+
+static bool lives_anywhere(Die *variable)
+{
+    ListItem item;
+    for (List list = list_of_locations(variable, DW_AT_location); list_next(&list, &item);)
+        if (item.range.low < item.range.high)
+            return true;
+    return false;
+}
+
+Die *variables_lost_on_line(const Scope *scope, unsigned line)
+{
+    Die *found = NULL;
+    unsigned count = 0;
+    find_on_line(scope->die, line, &found, &count);
+    /* An inlined copy may not mention it. */
+    if (!count)
+        find_on_line(die_reference(scope->die, DW_AT_abstract_origin), line, &found, &count);
+    const bool is_lost = count == 1 && !lives_anywhere(found);
+    return is_lost && layout_is_class(layout_pointee(die_type(found))) ? found : NULL;
 }
 
 Held home_evaluate(const Home *home, const Machine *machine)

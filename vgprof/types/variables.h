@@ -2,7 +2,8 @@
 #ifndef VGPROF_TYPES_VARIABLES_H
 #define VGPROF_TYPES_VARIABLES_H
 
-#include "types/walk.h"
+#include "types/layout.h"
+#include "types/machine.h"
 
 typedef enum {
     HOME_ELSEWHERE, /* it exists, but is none of the following */
@@ -19,6 +20,7 @@ typedef struct {
     Die *variable;
     Die *type;
     bool is_this;
+    bool is_lasting; /* for all of its scope, and so also before it is given a value */
     HomeKind kind;
     unsigned base; /* a register, or one of the above */
     uint64_t offset;
@@ -35,8 +37,13 @@ void variables_free(Variables *variables);
  * and some that hold nearby. */
 const GPtrArray *variables_near(Variables *variables, const Scope *scope, uint64_t address);
 
-/* What the pointer that layout_pointer_at finds points to, worked out once. */
-Die *variables_pointee_at(Variables *variables, Die *type, uint64_t offset, bool is_indexed);
+/* As layout_pointees_at, worked out once. */
+const Pointees *variables_pointees_at(Variables *variables, Die *type, uint64_t offset,
+                                      bool is_indexed);
+
+/* The class pointer that a scope declares on this line, if there is just one and the compiler has
+ * left it no place at all. Or NULL. */
+Die *variables_lost_on_line(const Scope *scope, unsigned line);
 
 /* The home of a variable that is in one place for good; of kind HOME_ELSEWHERE for any other. */
 Home variables_fixed_home(Die *variable);

@@ -5,7 +5,7 @@
 #include "types/layout.h"
 
 /* From the worst. */
-typedef enum { FIT_NONE, FIT_ARRAY, FIT_FLEXIBLE, FIT_EXACT } Fit;
+typedef enum { FIT_NONE, FIT_HEADER, FIT_ARRAY, FIT_FLEXIBLE, FIT_EXACT } Fit;
 
 /* new[] stores the count before elements that have destructors, in one word or, to align them, two.
  */
@@ -16,6 +16,7 @@ typedef struct {
     const Clues *clues;
     GArray *list; /* the clues, with sizes shared among those of one name */
     TypesSizes sizes;
+    AllocationForm form;
     uint64_t start; /* of the object or array in the block */
 } Case;
 
@@ -41,7 +42,8 @@ static bool is_at_start(const Case *trial, const Clue *clue)
 
 static bool includes(const Clue *outer, const Clue *inner)
 {
-    return outer->name == inner->name || layout_starts_with(outer->type, inner->name);
+    return outer->name == inner->name || layout_starts_with(outer->type, inner->name) ||
+           layout_extends(outer->type, inner->type);
 }
 
 /* ---- Sizes ---- */
@@ -60,27 +62,97 @@ static bool is_multiple(TypesSizes sizes, uint64_t start, uint64_t size)
            (start % size != 0 || sizes.common_divisor % size == 0);
 }
 
+/* Something else lies where a second element would. */
+static bool has_payload(const Case *trial, const Clue *clue)
+{
+    FOR_EACH_CLUE (other, trial->list)
+        if (!other->is_anywhere && other->offset == trial->start + clue->size &&
+            !includes(clue, other))
+            return true;
+    return false;
+}
+
+static bool has_later_element(const Case *trial, const Clue *clue)
+{
+    FOR_EACH_CLUE (other, trial->list)
+        if (other->name == clue->name && !other->is_anywhere &&
+            (int64_t)(other->offset - trial->start) > 0 &&
+            (other->offset - trial->start) % clue->size == 0)
+            return true;
+    return false;
+}
+
+/* Whether the clue's type is that of an array's elements, given that the sizes are its multiples.
+ */
+static bool is_element(const Case *trial, const Clue *clue)
+{
+    const Sizing *const sizing = &trial->clues->sizing;
+    const TypesSizes sizes = trial->sizes;
+    const bool is_one = is_exact(sizes, trial->start, clue->size);
+    if (trial->form == FORM_NEW_ARRAY)
+        return !trial->clues->is_pooled || is_one;
+    if (is_byte(clue))
+        return (trial->form == FORM_MALLOC || sizes.step || !is_one) && !clue->is_partial &&
+               !trial->clues->is_pooled;
+    const bool is_counted = sizing_counts_elements(sizing, clue->size);
+    if (is_one && (is_counted || !sizes.step))
+        return is_counted;
+    /* A table of pointers may have its rows in the same block. */
+    if (trial->clues->is_pooled ||
+        (trial->clues->points_into_itself && layout_is_pointer(clue->type)))
+        return false;
+    const uint64_t length = sizes.smallest == sizes.largest ? sizes.smallest - trial->start : 0;
+    const bool is_shown = sizing_shows_array(sizing, clue->size, trial->start, length) ||
+                          has_later_element(trial, clue);
+    /* A new-expression has one size, and it is that of one object. */
+    if (trial->form == FORM_NEW && !sizes.step && !is_counted)
+        return false;
+    if (is_class(clue))
+        return is_shown && !has_payload(trial, clue);
+    /* One number is hardly ever a header. */
+    return is_shown || (!clue->is_partial && !sizing_shows_payload(sizing, clue->size, 1));
+}
+
+/* Whether the clue's class is followed by data that it does not declare. */
+static bool is_header(const Case *trial, const Clue *clue)
+{
+    const Sizing *const sizing = &trial->clues->sizing;
+    const TypesSizes sizes = trial->sizes;
+    if (!is_class(clue) || !clue->size || clue->is_anywhere || clue->is_partial ||
+        clue->evidence == EVIDENCE_VTABLE || trial->clues->is_pooled ||
+        trial->form == FORM_NEW_ARRAY || sizing_grows_by(sizing, clue->size) ||
+        sizing_shows_array(sizing, clue->size, trial->start, 0))
+        return false;
+    /* The data may take the place of the last members. */
+    if (sizes.smallest < trial->start + clue->size)
+        return sizing_shows_payload(sizing, clue->size, MAX(clue->size / 4, 2));
+    const bool varies = sizing_shows_payload(sizing, clue->size, clue->size / 2 + 1);
+    if (is_exact(sizes, trial->start, clue->size))
+        return varies && sizes.step;
+    return varies || ((trial->form == FORM_MALLOC || sizes.step) &&
+                      (!is_multiple(sizes, trial->start, clue->size) || has_payload(trial, clue)));
+}
+
 static Fit fit_of(const Case *trial, const Clue *clue)
 {
-    const AllocationForm form = trial->clues->form;
     const TypesSizes sizes = trial->sizes;
-    if (!is_at_start(trial, clue))
-        return FIT_NONE;
     const bool is_one = is_exact(sizes, trial->start, clue->size);
-    if (clue->is_anywhere && is_pointer_only(clue) && !is_one)
+    if (!is_at_start(trial, clue) || (clue->is_anywhere && is_pointer_only(clue) && !is_one))
         return FIT_NONE;
     const uint64_t flexible = clue->size ? layout_flexible_offset(clue->type) : 0;
-    const bool is_element = form == FORM_NEW_ARRAY || (form == FORM_MALLOC && is_byte(clue)) ||
-                            (sizes.step && is_pointer_only(clue) && !flexible);
-    if (is_one && !is_element)
-        return FIT_EXACT;
-    if (flexible && !is_element && sizes.smallest >= trial->start + flexible)
-        return trial->clues->is_pooled ? FIT_NONE : FIT_FLEXIBLE;
-    /* A new-expression has one size, and it is that of one object. */
-    const bool may_be_array =
-        is_one || (!trial->clues->is_pooled && (form != FORM_NEW || sizes.step) &&
-                   (is_pointer_only(clue) || form == FORM_NEW_ARRAY));
-    return may_be_array && is_multiple(sizes, trial->start, clue->size) ? FIT_ARRAY : FIT_NONE;
+    /* A struct that fits any size is no better for fitting the size of a block from another branch.
+     */
+    if (flexible && trial->form != FORM_NEW_ARRAY) {
+        if (is_one && !(clue->is_partial && sizes.step))
+            return FIT_EXACT;
+        const bool fits = sizes.smallest >= trial->start + flexible;
+        return fits && !clue->is_partial && !trial->clues->is_pooled ? FIT_FLEXIBLE : FIT_NONE;
+    }
+    if (is_multiple(sizes, trial->start, clue->size) && is_element(trial, clue))
+        return FIT_ARRAY;
+    if (is_header(trial, clue))
+        return FIT_HEADER;
+    return is_one && !(is_byte(clue) && trial->form == FORM_MALLOC) ? FIT_EXACT : FIT_NONE;
 }
 
 /* A unit may only declare a class that another defines. */
@@ -109,50 +181,67 @@ static void share_sizes(Case *trial)
 
 /* ---- Choosing ---- */
 
-/* The clue that fits best, and among those the outermost; bytes only if there is nothing else. */
+/* Any memory fits bytes, and much of it fits numbers. */
+static int rank_of(const Case *trial, const Clue *clue)
+{
+    const Fit fit = fit_of(trial, clue);
+    if (fit == FIT_NONE)
+        return 0;
+    return is_byte(clue) ? 1 : fit == FIT_ARRAY && !is_class(clue) ? 2 : 2 + (int)fit;
+}
+
+static bool is_preferred(const Case *trial, const Clue *clue, const Clue *rival)
+{
+    if (clue->name == rival->name)
+        return clue->is_partial == rival->is_partial ? clue->evidence < rival->evidence
+                                                     : rival->is_partial;
+    /* A new-expression makes one type, whichever way its objects go. */
+    if (trial->form == FORM_MALLOC && clue->is_partial != rival->is_partial)
+        return rival->is_partial;
+    return includes(clue, rival);
+}
+
+/* The clue that fits best, and among those the outermost. */
 static const Clue *find_best(const Case *trial)
 {
     const Clue *best = NULL;
-    Fit best_fit = FIT_NONE;
+    int best_rank = 0;
     FOR_EACH_CLUE (clue, trial->list) {
-        const Fit fit = fit_of(trial, clue);
-        if (fit == FIT_NONE || fit < best_fit || (best && is_byte(clue) && !is_byte(best)))
-            continue;
-        if (fit > best_fit || (is_byte(best) && !is_byte(clue)) ||
-            (clue->name == best->name ? clue->evidence < best->evidence : includes(clue, best))) {
+        const int rank = rank_of(trial, clue);
+        if (rank > best_rank || (best && rank == best_rank && is_preferred(trial, clue, best))) {
             best = clue;
-            best_fit = fit;
+            best_rank = rank;
         }
     }
     return best;
 }
 
-/* Something else lies where a later element would: the first is only a header. */
-static bool is_payload(const Case *trial, const Clue *other, const Clue *best)
-{
-    return fit_of(trial, best) == FIT_ARRAY && is_class(best) && !other->is_anywhere &&
-           other->offset == trial->start + best->size && !includes(best, other);
-}
-
 static bool contradicts(const Case *trial, const Clue *other, const Clue *best)
 {
-    if (is_payload(trial, other, best))
-        return true;
-    if (is_byte(other) || includes(best, other))
+    const Fit fit = fit_of(trial, best);
+    /* Which member of a union was meant shows only if the others do not fit. */
+    if (is_byte(other))
+        return other->is_choice && best->is_choice && !is_byte(best) &&
+               !(is_class(best) && fit == FIT_EXACT);
+    if (includes(best, other) || (other->is_choice && !best->is_choice) ||
+        (other->is_choice && other->size > trial->sizes.largest))
+        return false;
+    /* The branch may have run for other blocks only. */
+    if (other->is_partial && !best->is_partial && fit > FIT_ARRAY && trial->form == FORM_MALLOC &&
+        !includes(other, best))
         return false;
     /* Memory in which other things lie is no array of numbers, and one that is cast to another
-     * class only starts with what seemed to be its first element. */
-    const bool is_array = fit_of(trial, best) == FIT_ARRAY;
-    if (is_array && !is_class(best))
+     * class only starts with what seemed to be its first element or its header. */
+    if (fit == FIT_ARRAY && !is_class(best))
         return !other->is_anywhere || is_pointer_only(other);
-    if (is_array && is_class(other) && !other->is_anywhere && is_at_start(trial, other))
+    if (fit <= FIT_ARRAY && is_class(other) && !other->is_anywhere && is_at_start(trial, other))
         return true;
     if (other->size > trial->sizes.largest || !is_at_start(trial, other))
         return false;
-    const bool may_be_whole = !other->size || fit_of(trial, other) >= fit_of(trial, best);
+    const bool may_be_whole = !other->size || fit_of(trial, other) >= fit;
     /* What was constructed in the whole block is there, whatever pointers to it say. The blocks'
      * own vtable tells which of several constructors ran. */
-    if (!is_pointer_only(best) && fit_of(trial, best) == FIT_EXACT)
+    if (!is_pointer_only(best) && fit == FIT_EXACT)
         return !is_pointer_only(other) && may_be_whole && best->evidence != EVIDENCE_VTABLE;
     return may_be_whole;
 }
@@ -162,20 +251,39 @@ static bool contradicts(const Case *trial, const Clue *other, const Clue *best)
 static bool has_lookalike(const Case *trial, const Clue *best, bool has_pointer,
                           bool has_constructor)
 {
-    if ((has_pointer && has_constructor) || !is_class(best))
+    const bool is_header = fit_of(trial, best) == FIT_HEADER;
+    if (is_header ? sizing_shows_payload(&trial->clues->sizing, best->size, 1)
+                  : (has_pointer && has_constructor) || !is_class(best))
         return false;
-    const bool is_array = trial->clues->form == FORM_NEW_ARRAY;
-    const bool is_one_of_several = !is_array && fit_of(trial, best) == FIT_ARRAY;
+    const bool is_array = fit_of(trial, best) == FIT_ARRAY;
     g_autoptr(GPtrArray) classes =
         catalog_classes(trial->catalog, best->function,
                         is_array ? best->size : trial->sizes.smallest - trial->start);
     for (guint i = 0; i < classes->len; i++) {
         Die *const class = classes->pdata[i];
-        const bool is_suspect =
-            has_constructor ? !layout_has_constructor(class) && !layout_is_polymorphic(class)
-                            : is_one_of_several || layout_has_base(class);
-        if (is_suspect && layout_wraps(class, best->name))
+        const bool is_suspect = is_header || (has_constructor ? !layout_has_constructor(class) &&
+                                                                    !layout_is_polymorphic(class)
+                                                              : layout_has_base(class));
+        if (is_suspect && (layout_wraps(class, best->name) || layout_extends(class, best->type)))
             return true;
+    }
+    return false;
+}
+
+/* Whether a class that only some blocks are cast to has a sibling of its size: one with the header
+ * that all the blocks have. */
+static bool has_sibling(const Case *trial, const Clue *best)
+{
+    g_autoptr(GPtrArray) classes = catalog_classes(trial->catalog, best->function, best->size);
+    FOR_EACH_CLUE (header, trial->list) {
+        if (header->size >= best->size || !is_class(header) || !is_at_start(trial, header))
+            continue;
+        for (guint i = 0; i < classes->len; i++) {
+            g_autofree char *name = layout_name(classes->pdata[i]);
+            const Clue sibling = {.name = g_intern_string(name), .type = classes->pdata[i]};
+            if (sibling.name != best->name && includes(&sibling, header))
+                return true;
+        }
     }
     return false;
 }
@@ -195,12 +303,17 @@ static Verdict judge(const Case *trial)
             has_constructor |= !is_pointer_only(other);
         }
     }
-    const bool may_be_derived =
-        trial->clues->form != FORM_NEW_ARRAY && layout_is_polymorphic(best->type);
+    const bool may_be_derived = trial->form != FORM_NEW_ARRAY && layout_is_polymorphic(best->type);
     if ((may_be_derived && !has_constructor) ||
+        (best->is_partial && !best->is_choice && trial->form == FORM_MALLOC &&
+         has_sibling(trial, best)) ||
         has_lookalike(trial, best, has_pointer, has_constructor))
         return (Verdict){0};
-    return (Verdict){best->name, fit_of(trial, best) == FIT_ARRAY, best->evidence};
+    const Fit fit = fit_of(trial, best);
+    const Extent extent = fit == FIT_ARRAY    ? EXTENT_ARRAY
+                          : fit == FIT_HEADER ? EXTENT_HEADER
+                                              : EXTENT_ONE;
+    return (Verdict){best->name, extent, best->evidence};
 }
 
 static Verdict judge_settled(const Clues *clues, TypesSizes sizes)
@@ -212,7 +325,8 @@ static Verdict judge_settled(const Clues *clues, TypesSizes sizes)
         fits |= is_multiple(sizes, start + COOKIE_SIZES[i], clue->size);
     const bool is_array = clues->form == FORM_NEW_ARRAY || sizes.step ||
                           (clue->size && !is_exact(sizes, start, clue->size));
-    return fits ? (Verdict){clue->name, is_array && !clues->is_final, clue->evidence}
+    return fits ? (Verdict){clue->name, is_array && !clues->is_final ? EXTENT_ARRAY : EXTENT_ONE,
+                            clue->evidence}
                 : (Verdict){0};
 }
 
@@ -224,6 +338,50 @@ static bool has_clue_at(const Case *trial, uint64_t offset)
     return false;
 }
 
+/* An array that shares its block with data of no known type. */
+static Verdict judge_partial_array(const Case *trial)
+{
+    const Sizing *const sizing = &trial->clues->sizing;
+    const Clue *first = NULL;
+    FOR_EACH_CLUE (clue, trial->list)
+        if (!is_byte(clue) && !clue->is_anywhere &&
+            (!first || clue->offset < first->offset ||
+             (clue->offset == first->offset && includes(clue, first))))
+            first = clue;
+    if (!first || !first->size || first->is_partial || trial->clues->is_pooled ||
+        trial->form != FORM_MALLOC || first->offset + first->size > trial->sizes.smallest)
+        return (Verdict){0};
+    FOR_EACH_CLUE (clue, trial->list)
+        if (!is_byte(clue) && clue->offset == first->offset && !clue->is_anywhere &&
+            !includes(first, clue))
+            return (Verdict){0};
+    const uint64_t lead = first->offset - trial->start;
+    if (lead == 0 && sizing_indexes(sizing, first->size, trial->start) &&
+        (trial->clues->points_into_itself || !is_multiple(trial->sizes, trial->start, first->size)))
+        return (Verdict){first->name, EXTENT_ARRAY_AND_DATA, first->evidence};
+    if (lead > 0 && sizing_is_sum(sizing, lead, first->size))
+        return (Verdict){first->name, EXTENT_DATA_AND_ARRAY, first->evidence};
+    return (Verdict){0};
+}
+
+/* new char[n] is used as malloc is, so its form says nothing of a class that is put there. */
+static bool is_raw_array(const Case *trial)
+{
+    bool has_bytes = trial->clues->fallback.extent == EXTENT_ARRAY;
+    bool has_class = false;
+    FOR_EACH_CLUE (clue, trial->list) {
+        if (clue->is_anywhere || clue->offset != trial->start)
+            continue;
+        has_bytes |= is_byte(clue) && !clue->is_choice;
+        has_class |= is_class(clue);
+        if (is_class(clue) && clue->size &&
+            sizing_shows_payload(&trial->clues->sizing, clue->size, clue->size / 2 + 1) &&
+            !sizing_grows_by(&trial->clues->sizing, clue->size))
+            return true;
+    }
+    return has_bytes && has_class;
+}
+
 Verdict verdict_reach(Catalog *catalog, const Clues *clues, const Clue *seen, TypesSizes sizes)
 {
     if (clues->is_settled)
@@ -231,11 +389,17 @@ Verdict verdict_reach(Catalog *catalog, const Clues *clues, const Clue *seen, Ty
     g_autoptr(GArray) list = g_array_copy(clues->list);
     if (seen && clues->header_size == 0)
         g_array_prepend_vals(list, seen, 1);
-    Case trial = {catalog, clues, list, sizes, clues->header_size};
+    Case trial = {catalog, clues, list, sizes, clues->form, clues->header_size};
     if (clues->form == FORM_NEW_ARRAY && clues->may_have_cookie)
         for (size_t i = 0; i < G_N_ELEMENTS(COOKIE_SIZES) && !has_clue_at(&trial, trial.start); i++)
             if (has_clue_at(&trial, clues->header_size + COOKIE_SIZES[i]))
                 trial.start = clues->header_size + COOKIE_SIZES[i];
     share_sizes(&trial);
-    return judge(&trial);
+    if ((trial.form == FORM_NEW_ARRAY || clues->fallback.extent == EXTENT_ARRAY) &&
+        is_raw_array(&trial))
+        trial.form = FORM_MALLOC;
+    Verdict verdict = judge(&trial);
+    if (!verdict.name)
+        verdict = judge_partial_array(&trial);
+    return verdict.name ? verdict : clues->fallback;
 }

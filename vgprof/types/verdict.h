@@ -6,12 +6,6 @@
 #include "types/clues.h"
 #include "types/sizes.h"
 
-typedef struct {
-    const char *name; /* NULL if there is no type */
-    bool is_array;
-    Evidence evidence;
-} Verdict;
-
 /* `seen` is what the blocks themselves showed, or NULL. */
 Verdict verdict_reach(Catalog *catalog, const Clues *clues, const Clue *seen, TypesSizes sizes);
 

@@ -7,7 +7,7 @@
 #include "types/names.h"
 #include "types/walk.h"
 
-enum { WORD_SIZE = sizeof(uint64_t), SLOT_LIMIT = 1000, DESTRUCTOR_BUDGET = 500 };
+enum { SLOT_LIMIT = 1000, DESTRUCTOR_BUDGET = 500 };
 
 /* What a function does with the object that it is called on. */
 typedef struct {
@@ -70,23 +70,23 @@ static Known *known_in(Vtables *vtables, Code *code)
 
 /* ---- Deleting destructors ---- */
 
-static void note_delete(Method *method, const char *symbol, const Machine *machine)
+static void note_delete(Method *method, const char *symbol, Machine *machine)
 {
-    const Held block = machine->registers[REGISTER_FIRST_ARGUMENT];
-    const Held size = machine->registers[REGISTER_SECOND_ARGUMENT];
+    const Held block = *machine_argument(machine, 0);
+    const Held size = *machine_argument(machine, 1);
     /* A thunk is called on a part of the object, after its start. */
     const bool is_own = g_str_has_prefix(symbol, "_ZdlPv") && block.kind == HELD_BLOCK &&
                         !block.is_indexed && (int64_t)block.offset <= 0;
     method->deletes_it |= is_own;
     method->may_delete_others |= !is_own;
-    if (is_own && g_str_has_prefix(symbol, "_ZdlPvm") && size.kind == HELD_NUMBER)
+    if (is_own && g_str_has_prefix(symbol, "_ZdlPvm") && held_is_constant(size))
         method->size = size.offset;
 }
 
 static void examine_method(Method *method, Code *code, uint64_t entry)
 {
-    Machine start = machine_at_entry(entry, NULL);
-    start.registers[REGISTER_FIRST_ARGUMENT] = (Held){.kind = HELD_BLOCK};
+    Machine start = machine_at_entry(code, entry, NULL);
+    *machine_argument(&start, 0) = (Held){.kind = HELD_BLOCK};
     g_autoptr(Walk) walk = walk_new(code, &start, DESTRUCTOR_BUDGET);
     unsigned steps = 0;
     for (Machine *machine; (machine = walk_advance(walk)); steps++) {

@@ -1,5 +1,5 @@
-/* Follows amd64 code along all its branches, nearest first, knowing of each register and stack slot
- * only what kind of value it holds. All that is particular to the processor is here.
+/* Follows machine code along all its branches, nearest first, knowing of each register and stack
+ * slot only what kind of value it holds.
  *
  *     while (walk_advance(walk))
  *         consider(walk_execute(walk));
@@ -7,70 +7,11 @@
 #ifndef VGPROF_TYPES_WALK_H
 #define VGPROF_TYPES_WALK_H
 
-#include "symbols/code.h"
-
-typedef enum {
-    HELD_UNKNOWN,
-    HELD_NUMBER,
-    HELD_BLOCK, /* a pointer into the block that is being followed */
-    HELD_STACK, /* an address relative to the stack pointer before the function was called */
-    HELD_TYPED, /* a pointer into some object of `type` */
-} HeldKind;
-
-typedef struct {
-    HeldKind kind;
-    bool is_indexed; /* something unknown has been added to it */
-    uint64_t offset; /* or the number */
-    Die *type;
-} Held;
-
-/* Registers have DWARF's numbers. Of a vector register only the low half is kept. */
-enum {
-    REGISTER_RESULT = 0,
-    REGISTER_SECOND_ARGUMENT = 4,
-    REGISTER_FIRST_ARGUMENT = 5,
-    REGISTER_FRAME = 6,
-    REGISTER_STACK = 7,
-    REGISTER_FIRST_VECTOR = 17,
-    REGISTER_COUNT = 33,
-    ARGUMENT_LIMIT = 6,
-    MACHINE_SLOT_LIMIT = 24,
-};
-
-typedef struct {
-    uint64_t offset; /* as in HELD_STACK */
-    Held value;
-} Slot;
-
-typedef struct {
-    uint64_t address; /* of the next instruction */
-    Held registers[REGISTER_COUNT];
-    Slot slots[MACHINE_SLOT_LIMIT];
-    unsigned slot_count;
-} Machine;
-
-/* At a function's first instruction, with those arguments of `caller`, if given, that point into
- * the block or to a slot that does. */
-Machine machine_at_entry(uint64_t address, const Machine *caller);
-
-/* The register of each integer or pointer argument, up to ARGUMENT_LIMIT. */
-unsigned machine_argument_register(unsigned index);
-
-/* Whether a register or slot points into the block. */
-bool machine_holds_block(const Machine *machine);
-
-/* Only the stack is known, and kept. */
-Held machine_load(const Machine *machine, Held place);
-void machine_store(Machine *machine, Held place, Held value);
-
-/* Forgets the registers that a call may change. */
-void machine_return_from_call(Machine *machine);
+#include "types/machine.h"
 
 typedef enum {
     STEP_OTHER,
-    STEP_LOAD,  /* of a word from `place`, which is no known slot: the caller may fill in `value` */
-    STEP_STORE, /* of `value` to `place` */
-    STEP_CALL,  /* the machine still has the arguments, until machine_return_from_call */
+    STEP_CALL, /* the machine still has the arguments, until machine_return_from_call */
     STEP_TAIL_CALL,
     STEP_RETURN,
 } StepKind;
@@ -88,11 +29,18 @@ typedef struct {
     uint64_t next[2]; /* the instructions of this function that may follow it, or 0 */
 } Effect;
 
+/* A store, or the load of a word that is in no known slot. */
+typedef struct {
+    Held place;
+    Held stored;
+    Held *loaded; /* NULL for a store; the caller may fill it in */
+} Transfer;
+
 typedef struct {
     StepKind kind;
     uint64_t address;
-    Held place;
-    Held *value;
+    Transfer transfers[2];
+    unsigned transfer_count;
     ImagePointer callee; /* past any stub; as much of it as is known */
 } Step;
 
@@ -106,6 +54,10 @@ G_DEFINE_AUTOPTR_CLEANUP_FUNC(Walk, walk_free)
 /* Chooses the next instruction. Returns the state before it, which the caller may add to and which
  * walk_execute then changes; NULL at the end. */
 Machine *walk_advance(Walk *walk);
+
+/* The same for a caller that chooses the next instruction itself. No budget applies. */
+Machine *walk_go_to(Walk *walk, uint64_t address);
+
 Step walk_execute(Walk *walk);
 
 /* Of the instruction that walk_execute has just executed. */

@@ -59,7 +59,7 @@ FRAME void variables(void)
 
 FRAME void header_of_a_multiple(void)
 {
-    struct point *header = malloc(sizeof *header + three * sizeof(struct other)); // may be:
+    struct point *header = malloc(sizeof *header + three * sizeof(struct other)); // may be: point + data
     struct other *volatile rest = (struct other *)(header + 1);
     use(header), use(rest);
 }
@@ -69,7 +69,7 @@ FRAME void odd_sizes(void)
     struct text *text = malloc(sizeof *text + 8 * three); // is: text
     float *vector = aligned_alloc(64, 64); // is: float[]
     struct base *base = malloc(sizeof(struct derived)); // may be: derived
-    struct point *padded = malloc(sizeof *padded + 1); // may be:
+    struct point *padded = malloc(sizeof *padded + 1); // may be: point + data
     void *raw = malloc(sizeof(struct point)); // may be:
     use(text), use(vector), use(base), use(padded), use(raw);
     struct derived described = {0};
@@ -96,7 +96,7 @@ FRAME void growth(void)
 FRAME void with_payloads(void)
 {
     for (int extra = 0; extra <= 8 * three; extra += 12) {
-        Interval *header = malloc(2 * sizeof *header + extra); // may be: Interval
+        Interval *header = malloc(2 * sizeof *header + extra); // is: Interval + data
         use(header);
     }
 }
