@@ -264,13 +264,16 @@ static const Request requests[] = {
 
 static void record(void)
 {
-    if (has_requests) /* the functions of the D binding */
-        recorder_add_text_chunk(RECORD_ALLOC_FN, "*vgprof.vgprofPool*");
     if (has_wild_requests)
         recorder_add_text_chunk(RECORD_NOTE,
                                 "Some pool blocks were left out: they were declared in memory that "
                                 "is not mapped, or across the end of a heap block.");
     has_wild_requests = False;
+}
+
+Bool pools_have_requests(void)
+{
+    return has_requests;
 }
 
 void pools_init(void)

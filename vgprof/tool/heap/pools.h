@@ -7,6 +7,9 @@
 
 void pools_init(void);
 
+/* Whether the program has declared anything. */
+Bool pools_have_requests(void);
+
 /* The blocks of a pool, which exists from now on. */
 BlockGroup *pool_blocks(UWord pool);
 

@@ -6,6 +6,7 @@
 
 #include "tool/base/feature.h"
 #include "tool/base/inlining.h"
+#include "tool/base/recorder.h"
 #include "tool/calls/stack.h"
 #include "tool/core/memory.h"
 #include "tool/heap/d/d_array.h"
@@ -14,6 +15,7 @@
 #include "tool/heap/d/d_type.h"
 #include "tool/heap/d/d_type_hint.h"
 #include "tool/heap/heap.h"
+#include "tool/heap/pools.h"
 
 static WatchKind collector_watch;
 static WatchKind pool_watch;
@@ -271,9 +273,17 @@ static void place_mapping(const UWord *arguments)
         core_place_next_mapping(start);
 }
 
+/* The functions of include/vgprof.d that declare blocks are no sites. */
+static void record(void)
+{
+    if (pools_have_requests())
+        recorder_add_text_chunk(RECORD_ALLOC_FN, "*vgprof.vgprofPool*");
+}
+
 void d_gc_init(void)
 {
-    static const Feature feature = {.unmap_code = d_type_forget, .before_mmap = place_mapping};
+    static const Feature feature = {
+        .record = record, .unmap_code = d_type_forget, .before_mmap = place_mapping};
     feature_register(&feature);
     /* The list of a program's modules, which stripping leaves. */
     hook_register_section("minfo", RECORD_SAW_D);
