@@ -42,6 +42,25 @@ def test_patched_code_runs_as_patched(case, expected):
     assert profile(program, case, options=["--smc-check=all"]).process.stdout == expected
 
 
+@pytest.mark.parametrize("saves", [24, 40])
+def test_a_block_of_many_wide_accesses(saves):
+    source = write(
+        "saves.c",
+        f"""
+        #include "probe.h"
+        FRAME void t_save(char *area, int parts)
+        {{
+            __asm__ volatile(".rept {saves}; xsave (%0); .endr"
+                             : : "r"(area), "a"(parts), "d"(0) : "memory");
+        }}
+        int main(void) {{ t_save(aligned_alloc(64, 1024), 7); return 0; }}
+        """,
+    )
+    written = profile(build(source, "-O1"), options=["--access=yes"]).totals["wrB"]
+    # Each saves at least the sixteen vector registers, and at most an area of 832 bytes.
+    assert saves * 16 * 32 <= written <= saves * 832
+
+
 def test_gdb_steps_over_calls_and_returns(tmp_path):
     source = write(
         "steps.c",
