@@ -6,6 +6,7 @@ In labels, `~` stands for the case's number in its program.
 
 import contextlib
 import random
+import re
 from dataclasses import dataclass
 
 from .instructions import FORMS, PAGE, REGISTERS, Instructions, mask, part
@@ -115,11 +116,18 @@ class Composer:
         """Flags that it leaves undefined are mostly set again, after the others were read."""
         form = self.code.choose(family)
         lines = self.code.fill(form)
-        if form.undefined and self.dice.random() < 0.9:
+        if form.undefined and (THEMES[self.theme].has_faults or self.dice.random() < 0.9):
             if len(form.undefined) < 6 and self.dice.random() < 0.5:
-                lines += self.code.draw("condition", form.undefined)
+                lines += self.under("condition", form.undefined)
             lines += self.code.draw("register-compare")
         return lines
+
+    def under(self, family, undefined):
+        """An instruction that cannot fault, if a handler would then see undefined flags."""
+        while True:
+            lines = self.code.draw(family, undefined)
+            if not undefined or not re.search(r"\[|push", " ".join(lines)):
+                return lines
 
     def body(self, most=3, weights=None):
         """A few snippets inside another, which nest only so far."""
@@ -175,16 +183,22 @@ class Composer:
 
     def read_flags(self, undefined=frozenset()):
         if self.dice.random() < 0.5:
-            return self.code.draw("condition", undefined)
+            return self.under("condition", undefined)
         after = self.label()
-        return [f"j{self.code.condition(undefined)} {after}", *self.code.draw("move"), f"{after}:"]
+        return [
+            f"j{self.code.condition(undefined)} {after}",
+            *self.under("move", undefined),
+            f"{after}:",
+        ]
 
     def flags_across(self):
         """Sets the flags, and reads them in this block or a later one."""
         form = self.code.choose(self.one_of("compare", "compare", "integer", "integer", "atomic"))
         lines = self.code.fill(form)
         for _ in range(self.dice.randint(1, 3)):
-            lines += self.body(2, {"move": 1, "block_end": 1}) + self.read_flags(form.undefined)
+            for _ in range(self.dice.randrange(3)):
+                lines += self.one_of(self.block_end(), self.under("move", form.undefined))
+            lines += self.read_flags(form.undefined)
         return lines + (self.code.draw("register-compare") if form.undefined else [])
 
     def flags_across_access(self):
