@@ -91,3 +91,35 @@ def test_gdb_steps_over_calls_and_returns(tmp_path):
             assert process.wait(60) == 0
         finally:
             process.kill()
+
+
+def test_the_stack_pointer_may_hold_any_number():
+    source = write(
+        "numbers.c",
+        """
+        #include "probe.h"
+        static volatile long any = -1;
+        __attribute__((naked, noinline)) void t_borrow(long number)
+        {
+            __asm__("xchg %rsp, %rdi; jmp 1f; 1: xchg %rsp, %rdi; jmp 2f; 2: ret");
+        }
+        __attribute__((naked, noinline)) void t_borrow_and_jump(long number)
+        {
+            __asm__("xchg %rsp, %rdi; jmp t_give_back");
+        }
+        __attribute__((naked, noinline)) void t_give_back(void)
+        {
+            __asm__("xchg %rsp, %rdi; ret");
+        }
+        int main(void)
+        {
+            for (int i = 0; i < 5; i++) {
+                t_borrow(any);
+                t_borrow_and_jump(any);
+            }
+            WORK(2);
+            return 0;
+        }
+        """,
+    )
+    assert profile(build(source, "-O1")).work() == {"main": 2}

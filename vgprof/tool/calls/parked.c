@@ -45,7 +45,7 @@ static Stack *take(Entry *entry)
 
 static Entry *first_in(Addr start, SizeT size)
 {
-    Entry *const entry = first_at_or_below(start + size - 1);
+    Entry *const entry = first_at_or_below(start + VG_MIN(size - 1, ~start));
     return entry && ~entry->key >= start ? entry : NULL;
 }
 
