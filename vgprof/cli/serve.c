@@ -150,7 +150,7 @@ static void finish_record(Server *server, Sender *sender, const ServeFinish *fin
     g_autofree char *notes = takes_notes ? unfollowed_take_notes(server->unfollowed) : NULL;
     server->awaits_first_process &= !is_main_profile;
     const Task task = {
-        .target = {path, notes, finish->wants_summary},
+        .target = {.path = path, .notes = notes, .wants_summary = finish->wants_summary},
         .ends_program = finish->ends_program,
     };
     job_queue_add(server->jobs, &task, g_steal_pointer(&sender->spool), sender->channel);
