@@ -14,8 +14,9 @@ LineProgram line_program_start(Bytes bytes)
     if (program.version >= 5)
         bytes_take(&program.rest, 2); /* the sizes of addresses and segment selectors */
     Bytes header = bytes_take(&program.rest, bytes_take_number(&program.rest, offset_size));
+    program.address_step = bytes_take_number(&header, 1);
     /* What is skipped concerns other processors, or only debuggers. */
-    bytes_take(&header, program.version >= 4 ? 3 : 2);
+    bytes_take(&header, program.version >= 4 ? 2 : 1);
     program.line_base = (int8_t)bytes_take_number(&header, 1);
     program.line_range = bytes_take_number(&header, 1);
     program.operand_counts = bytes_take(&header, bytes_take_number(&header, 1) - 1);
@@ -39,7 +40,7 @@ static void run_standard(LineProgram *program, unsigned opcode)
     LineRow *const row = &program->row;
     switch (opcode) {
     case DW_LNS_advance_pc:
-        row->address += bytes_take_uleb(&program->rest);
+        row->address += bytes_take_uleb(&program->rest) * program->address_step;
         break;
     case DW_LNS_advance_line:
         row->line += (uint32_t)bytes_take_sleb(&program->rest);
@@ -48,7 +49,8 @@ static void run_standard(LineProgram *program, unsigned opcode)
         row->file = bytes_take_uleb(&program->rest);
         break;
     case DW_LNS_const_add_pc:
-        row->address += (UINT8_MAX - program->operand_counts.size - 1) / program->line_range;
+        row->address += (UINT8_MAX - program->operand_counts.size - 1) / program->line_range *
+                        program->address_step;
         break;
     case DW_LNS_fixed_advance_pc:
         row->address += bytes_take_number(&program->rest, sizeof(uint16_t));
@@ -66,7 +68,7 @@ bool line_program_next(LineProgram *program, LineRow *row, bool *is_end)
         const unsigned opcode = bytes_take_number(&program->rest, 1);
         if (opcode > program->operand_counts.size) {
             const int step = (int)(opcode - program->operand_counts.size - 1);
-            program->row.address += step / program->line_range;
+            program->row.address += step / program->line_range * program->address_step;
             program->row.line += program->line_base + step % program->line_range;
         } else if (opcode == 0) {
             *is_end = run_extended(program);

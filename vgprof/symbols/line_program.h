@@ -21,7 +21,8 @@ typedef struct {
     /* Private. */
     int8_t line_base;
     uint8_t line_range;
-    Bytes operand_counts; /* of the standard opcodes, from 1 */
+    Bytes operand_counts;  /* of the standard opcodes, from 1 */
+    uint64_t address_step; /* the size of the shortest instruction */
     LineRow row;
 } LineProgram;
 
