@@ -21,4 +21,4 @@ libexec_vgprof_vgprof_@ARCH@_linux_CFLAGS = -std=gnu11 -include stddef.h $(WARNI
 libexec_vgprof_vgprof_@ARCH@_linux_LDFLAGS = -static -nodefaultlibs -nostartfiles -u _start \
 	-Wl,--build-id=none -Wl,-Ttext-segment=$(VALGRIND_LOAD_ADDRESS) \
 	$(foreach symbol,$(COLLECTOR_WRAPS),-Wl,--wrap=$(symbol))
-libexec_vgprof_vgprof_@ARCH@_linux_LDADD = $(VALGRIND_LIBS)
+libexec_vgprof_vgprof_@ARCH@_linux_LDADD = $(VALGRIND_LIBS) $(arch_libs)

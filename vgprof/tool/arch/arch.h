@@ -7,7 +7,9 @@
  *     ARCH_FIRST_ARGUMENT       the offset of the register for a function's first integer argument
  *     ARCH_RESULT_BUFFER        that of the one which says where to store a large result
  *     ARCH_REQUEST_LENGTH       the bytes in the last instruction of a client request
- *     ARCH_CALL_PUSHES          the bytes that a call takes from the stack pointer
+ *     ARCH_CALL_PUSHES          the bytes that a call takes from the stack pointer; 0 if it
+ *                               leaves the return address in a register
+ *     ARCH_RELAYS_CALLS         whether it needs relay.h
  *     arch_argument(r, n)       an integer argument at a function's entry, numbered from 1 to 6
  *     arch_result(r)            an integer result just after a return
  *
@@ -19,6 +21,8 @@
 
 #if defined(VGA_amd64)
 #include "tool/arch/amd64/machine.h"
+#elif defined(VGA_arm64)
+#include "tool/arch/arm64/machine.h"
 #endif
 
 static inline UWord arch_register(const Registers *registers, Int offset)
@@ -36,7 +40,13 @@ static inline Addr arch_ip(const Registers *registers)
     return arch_register(registers, ARCH_IP);
 }
 
+/* Whether an assembler makes symbols of this name for its own ends. */
+Bool arch_is_marker_symbol(const HChar *name);
+
 /* The functions below read the program's code, and say no where there is none. */
+
+/* Whether an instruction that VEX takes for a call is only a jump. */
+Bool arch_is_plain_jump(Addr address);
 
 /* Whether a thunk begins here that only passes control on, as a retpoline does. */
 Bool arch_is_thunk(Addr address);
@@ -44,8 +54,16 @@ Bool arch_is_thunk(Addr address);
 /* Whether this is the loop that the call inside such a thunk pretends to return to. */
 Bool arch_is_speculation_trap(Addr address);
 
-/* The number of instructions in a PLT entry that only jumps through a pointer; else 0. */
-UInt arch_plt_entry_instructions(Addr address);
+/* The size of the veneer that begins here, or 0. A linker adds one to reach a distant callee. */
+UInt arch_veneer_size(Addr address);
+
+/* The size of the patch that begins here, or 0. A linker moves code out of a function into one, and
+ * adds a jump each way. */
+UInt arch_patch_size(Addr address);
+
+/* The number of instructions in a veneer, or in a PLT entry that only jumps through a pointer;
+ * else 0. */
+UInt arch_stub_instructions(Addr address);
 
 /* An instruction that repeats itself for each element of a string. */
 typedef struct {

@@ -99,6 +99,8 @@ void options_hand_down(const HChar *option)
 
 static Bool read_translation_option(const HChar *argument)
 {
+    if (!HAVE_FAST_CODEGEN && VG_STREQ(argument, "--codegen=fast"))
+        VG_(fmsg_bad_option)(argument, "On %s there is only --codegen=vex.\n", ARCH_NAME);
     return VG_XACT_CLO(argument, "--rep-cost=vector", options.counts_repetitions_by_vector, True) ||
            VG_XACT_CLO(argument, "--rep-cost=iteration", options.counts_repetitions_by_vector,
                        False) ||
@@ -127,10 +129,10 @@ void options_print_usage(void)
      "    --rep-cost=vector|iteration  a `rep` instruction counts 1, plus 1 for each\n"
      "                              32 bytes; or 1 for each element, as in callgrind [vector]\n"
      "    --codegen=fast|vex        vgprof's own code generator, or Valgrind's; the\n"
-     "                              profile is the same [fast]\n"
+     "                              profile is the same [%s]\n"
      "    --tree-memory=<MB>        memory for the call tree; past it, finished parts\n"
      "                              wait on disk, and no count is lost [%d]\n",
-     DEFAULT_BUDGET_MB);
+     HAVE_FAST_CODEGEN ? "fast" : "vex", DEFAULT_BUDGET_MB);
     VG_(printf)
     ("\n  simulations, with callgrind's model:\n"
      "    --cache-sim=no|yes        count accesses and cache misses [no]\n"

@@ -75,10 +75,21 @@ static void abandon_handlers(void)
     }
 }
 
+static Bool may_continue(const Node *context, const void *place)
+{
+    return code_may_continue(place, code_host(context->function));
+}
+
+/* The depth of a call that pushed nothing, and whose caller control is back in; else 0. */
+static UInt call_ended_at(Stack *stack, Addr sp, const Place *place)
+{
+    return ARCH_CALL_PUSHES ? 0 : stack_find_call(stack, sp, may_continue, place);
+}
+
 static Bool can_resume_at(Stack *stack, Addr sp, const void *place)
 {
     const Node *const context = stack_context_at(stack, sp);
-    return context && code_may_continue(place, code_host(context->function));
+    return context && (may_continue(context, place) || call_ended_at(stack, sp, place));
 }
 
 /* Finds the frame that control is back in, and unwinds to it. */
@@ -96,7 +107,11 @@ static Bool land(Addr sp, const Place *place, const Registers *returning)
         resume_stack(stack);
     }
     stack_set_left_at(0);
-    stack_unwind(sp, returning);
+    const UInt ended = call_ended_at(stack_running(), sp, place);
+    if (ended)
+        stack_end_call(ended, sp, returning);
+    else
+        stack_unwind(sp, returning);
     code_continue(place, running_function());
     return True;
 }
@@ -205,6 +220,16 @@ static Bool returns_from_below(const Place *target)
            code_known_function(target) == code_host(caller->function);
 }
 
+/* Where calls push nothing, a longjmp to the caller has the same stack pointer as a tail call. But
+ * it goes into the middle of a function that is known to be another. */
+static Bool jumps_back_to_caller(Addr sp, const Place *target)
+{
+    if (ARCH_CALL_PUSHES || sp != stack_top_sp() || place_is_entry(target))
+        return False;
+    const UInt function = code_known_function(target);
+    return function && function != running_function() && call_ended_at(stack_running(), sp, target);
+}
+
 static void arrive(const Site *site, Addr sp, const Place *target, const Registers *returning)
 {
     segment_make_room();
@@ -213,7 +238,8 @@ static void arrive(const Site *site, Addr sp, const Place *target, const Registe
         jump_from_stub(sp, target);
         return;
     }
-    if ((!is_in_frame || returning) && land(sp, target, returning))
+    if ((!is_in_frame || returning || jumps_back_to_caller(sp, target)) &&
+        land(sp, target, returning))
         return;
     if (is_in_frame && returning && returns_from_below(target)) {
         stack_unwind(stack_top_sp() + 1, NULL);
@@ -238,10 +264,23 @@ void flow_jump(const Site *site, Addr sp, Addr address)
     arrive(site, sp, &target, NULL);
 }
 
+static void return_without_pop(const Registers *registers, Addr address)
+{
+    if (stack_end_innermost_call(registers))
+        return;
+    segment_make_room();
+    const Place target = code_locate(address);
+    begin_stack_anew(arch_sp(registers), &target);
+}
+
 void flow_return(const Registers *registers, Addr address)
 {
     const Addr sp = arch_sp(registers);
     if (stack_top_sp() + ARCH_CALL_PUSHES == sp && !stack_left_at()) {
+        if (!ARCH_CALL_PUSHES) {
+            return_without_pop(registers, address);
+            return;
+        }
         stack_unwind(sp, registers);
         if (sp <= stack_top_sp())
             return;

@@ -19,7 +19,7 @@ typedef enum {
 enum { FRAME_KIND_SHIFT = 60 };
 
 typedef struct {
-    Addr sp; /* at the callee's entry */
+    Addr sp; /* at the callee's entry; see stack.h for frames that share one */
     /* Translated code writes these two as one word, the same as the first of the edge it takes. */
     NodeRef caller;
     UInt site;

@@ -11,6 +11,7 @@
 enum {
     FIRST_CAPACITY = 16,
     FINGERPRINT_FRAMES = 32,
+    SAVED_REGISTER_WORDS = 24,
     DEPTH_LIMIT = 1 << 25,
     WATCH_KIND_LIMIT = 12, /* numbered from 1 */
 };
@@ -262,6 +263,28 @@ const Node *stack_context_at(Stack *stack, Addr sp)
     return below ? node_at(below > stack->top ? stack->node : stack->frames[below].caller) : NULL;
 }
 
+/* The return address of a call that pushed nothing, which the callee has saved near one end of its
+ * part of the stack. 0 if it is not found. */
+static Addr saved_return_address(const Stack *stack, UInt depth, Addr lowest)
+{
+    const Frame *const call = &stack->frames[depth];
+    const Frame *next = call;
+    while (next < stack->frames + stack->top && sp_of(next) == sp_of(call))
+        next++;
+    if (call->site == NO_SITE || sp_of(next) < lowest)
+        return 0;
+    const Site *const site = site_numbered(call->site);
+    const Addr *const words = (const Addr *)sp_of(next);
+    const Word count = (const Addr *)sp_of(call) - words;
+    for (Word i = 0; i < VG_MIN(count, SAVED_REGISTER_WORDS); i++) {
+        if (words[count - 1 - i] - site->part_start <= site->part_size)
+            return words[count - 1 - i];
+        if (words[i] - site->part_start <= site->part_size)
+            return words[i];
+    }
+    return 0;
+}
+
 static UWord read_fingerprint(const Stack *stack)
 {
     const UInt first = stack->top > FINGERPRINT_FRAMES ? stack->top - FINGERPRINT_FRAMES : 1;
@@ -275,7 +298,9 @@ static UWord read_fingerprint(const Stack *stack)
     for (UInt i = first; i <= stack->top; i++) {
         const Addr slot = sp_of(&stack->frames[i]);
         if (low <= slot && slot <= high)
-            fingerprint = fingerprint * 0x9E3779B1 + *(const Addr *)slot;
+            fingerprint =
+                fingerprint * 0x9E3779B1 +
+                (ARCH_CALL_PUSHES ? *(const Addr *)slot : saved_return_address(stack, i, low));
     }
     return fingerprint;
 }
@@ -412,10 +437,13 @@ const Node *stack_enter_and_return(const Site *site, UInt function)
     return callee;
 }
 
-void stack_unwind(Addr sp, const Registers *returning)
+/* Also ends the frames from the depth `first` up, unless that is 0. */
+__attribute__((always_inline)) static inline void unwind(Addr sp, UInt first,
+                                                         const Registers *returning)
 {
     Watch *late = NULL; /* the outermost first */
-    while (sp_of(running_frames.top) < sp && kind_of(running_frames.top) != FRAME_BOTTOM) {
+    while ((sp_of(running_frames.top) < sp || (first && depth_of(running_frames.top) >= first)) &&
+           kind_of(running_frames.top) != FRAME_BOTTOM) {
         const Frame *const frame = running_frames.top--;
         Watch *const watch = kind_of(frame) == FRAME_WATCH ? take_innermost_watch(running) : NULL;
         if (watch && !watch->kind->ends_late) {
@@ -435,6 +463,11 @@ void stack_unwind(Addr sp, const Registers *returning)
         late = watch->below;
         end_watch(watch, sp, returning);
     }
+}
+
+void stack_unwind(Addr sp, const Registers *returning)
+{
+    unwind(sp, 0, returning);
 }
 
 const Site *stack_stub_site(void)
@@ -457,4 +490,36 @@ Bool stack_resolve_stub(void)
     frame->sp = sp_of(frame);
     running_frames.top -= !is_call;
     return is_call;
+}
+
+/* ---- Where a call pushes nothing ---- */
+
+static Bool is_call(const Frame *frame)
+{
+    return kind_of(frame) == FRAME_PLAIN || kind_of(frame) == FRAME_STUB_CALL;
+}
+
+UInt stack_find_call(Stack *stack, Addr sp, ContextTest *test, const void *argument)
+{
+    UInt depth = first_frame_below(stack, sp + 1);
+    for (; depth <= stack->top && sp_of(&stack->frames[depth]) == sp; depth++)
+        if (is_call(&stack->frames[depth]) && test(node_at(stack->frames[depth].caller), argument))
+            return depth;
+    return 0;
+}
+
+void stack_end_call(UInt depth, Addr sp, const Registers *returning)
+{
+    unwind(sp, depth, returning);
+}
+
+Bool stack_end_innermost_call(const Registers *returning)
+{
+    const Addr sp = stack_top_sp();
+    const Frame *frame = running_frames.top;
+    while (!is_call(frame) && frame > running_frames.bottom && sp_of(frame - 1) == sp)
+        frame--;
+    const UInt depth = depth_of(frame);
+    stack_end_call(VG_MAX(depth, 1), sp, returning);
+    return depth > 0;
 }

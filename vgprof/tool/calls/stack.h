@@ -96,6 +96,24 @@ Bool stack_stub_caller_is_running(void);
  * plain one, and that of a jump goes. Tells whether it was a call. */
 Bool stack_resolve_stub(void);
 
+/* ---- Where a call pushes nothing ----
+ *
+ * There the stack pointer at a callee's entry is also the caller's, before and after the call. So a
+ * frame at `sp` may or may not have ended when control arrives with `sp`. A caller that keeps its
+ * return address in a register even has its own frame at `sp`. */
+
+typedef Bool ContextTest(const Node *context, const void *argument);
+
+/* The depth of the outermost call made at `sp` whose caller passes the test, or 0. */
+UInt stack_find_call(Stack *stack, Addr sp, ContextTest *test, const void *argument);
+
+/* As stack_unwind, and also ends the call at that depth. */
+void stack_end_call(UInt depth, Addr sp, const Registers *returning);
+
+/* Ends the innermost call, for a return with the top frame's stack pointer. Says no if it is the
+ * stack's first function that has returned. */
+Bool stack_end_innermost_call(const Registers *returning);
+
 /* ---- Waiting for the running function to end ---- */
 
 /* Each user of watches has a static one of these, with at most `ends_late` set. */

@@ -97,6 +97,22 @@ static Place locate_in_object(Addr address, const Mapping *mapping)
     return place;
 }
 
+/* A linker's veneers and patches have no symbols in a stripped file, so their code gives them away.
+ * They never have an entry in .eh_frame. */
+static Place as_linkers_code(Place place)
+{
+    static Part stub = {.kind = PART_STUB};
+    const Bool is_candidate = !place.part || !place.part->unwind_order;
+    const UInt size =
+        is_candidate ? arch_veneer_size(place.address) + arch_patch_size(place.address) : 0;
+    if (size) {
+        place.part = &stub;
+        place.start = place.address;
+        place.end = place.address + size;
+    }
+    return place;
+}
+
 Place code_locate(Addr address)
 {
     Place *const cached = &place_cache[(address ^ address >> 10) % PLACE_CACHE_SIZE];
@@ -108,7 +124,7 @@ Place code_locate(Addr address)
         highest_generated = VG_MAX(highest_generated, address);
         return (Place){.address = address};
     }
-    *cached = locate_in_object(address, mapping);
+    *cached = as_linkers_code(locate_in_object(address, mapping));
     return *cached;
 }
 

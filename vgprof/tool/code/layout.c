@@ -3,6 +3,7 @@
 #include <pub_tool_libcbase.h>
 #include <pub_tool_mallocfree.h>
 
+#include "tool/arch/arch.h"
 #include "tool/base/vector.h"
 #include "tool/code/eh_frame.h"
 
@@ -80,7 +81,7 @@ static Bool survey_symbols(Survey *survey, const ElfFile *file, const HChar *tab
         const UInt type = ELF64_ST_TYPE(symbol->st_info);
         if ((type != STT_FUNC && type != STT_GNU_IFUNC && type != STT_NOTYPE) ||
             !is_code(file, symbol->st_shndx) || symbol->st_name >= name_table->sh_size ||
-            !names[symbol->st_name])
+            !names[symbol->st_name] || arch_is_marker_symbol(names + symbol->st_name))
             continue;
         HChar *const name = names + symbol->st_name;
         HChar *suffix = name;

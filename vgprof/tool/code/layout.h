@@ -8,7 +8,7 @@
 
 /* When two begin at one address, the earlier kind here wins. */
 typedef enum {
-    PART_STUB,     /* a PLT section, or a retpoline thunk */
+    PART_STUB,     /* a PLT section, a retpoline thunk, a veneer or a patch */
     PART_FUNCTION, /* has a symbol */
     PART_COLD,     /* has a symbol, which says that it was split off a function */
     PART_UNNAMED,  /* a function or a cold part that only .eh_frame knows */

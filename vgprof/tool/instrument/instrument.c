@@ -101,14 +101,14 @@ static const IRConst *direct_target(const IRSB *in)
     return NULL;
 }
 
-/* The instructions of a PLT entry are shown at the line that calls it. */
+/* The instructions of a PLT entry or a veneer are shown at the line that calls it. */
 static UInt stub_instructions_after(const IRSB *in)
 {
     const IRConst *const target = direct_target(in);
     if (!target || (in->jumpkind != Ijk_Call && in->jumpkind != Ijk_Boring))
         return 0;
     const Place place = code_locate(target->Ico.U64);
-    return place_is_stub(&place) ? arch_plt_entry_instructions(place.address) : 0;
+    return place_is_stub(&place) ? arch_stub_instructions(place.address) : 0;
 }
 
 /* Measures the stretch that begins at the mark `first`. */
@@ -172,7 +172,7 @@ static const Site *direct_site(const Builder *builder, Bool is_jump, const Place
 static const Site *jump_site(const Builder *builder, Addr address, Bool is_conditional)
 {
     const Place *const source = &builder->place;
-    if (covers(source, address))
+    if (covers(source, address) || arch_patch_size(address) || arch_patch_size(source->start))
         return NULL;
     const Place target = code_locate(address);
     if (place_is_stub(&target))
@@ -248,13 +248,14 @@ static void add_indirect_ending(const Builder *builder, Bool is_call, IRExpr *ta
 static void add_ending(const Builder *builder)
 {
     const IRSB *const in = builder->in;
-    const Bool is_call = in->jumpkind == Ijk_Call || in->jumpkind == Ijk_NoRedir;
+    const Bool is_call = in->jumpkind == Ijk_NoRedir ||
+                         (in->jumpkind == Ijk_Call && !arch_is_plain_jump(builder->place.address));
     const IRConst *const target = provenance_constant(in->next);
     if (in->jumpkind == Ijk_Ret && place_is_stub(&builder->place))
         transfers_leave_stub(NULL, in->next);
     else if (in->jumpkind == Ijk_Ret)
         transfers_return(in->next);
-    else if (!is_call && in->jumpkind != Ijk_Boring)
+    else if (!is_call && in->jumpkind != Ijk_Boring && in->jumpkind != Ijk_Call)
         return;
     else if (target)
         add_direct_ending(builder, is_call, target->Ico.U64);

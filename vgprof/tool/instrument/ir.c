@@ -1,6 +1,7 @@
 #include "tool/instrument/ir.h"
 
 #include "tool/arch/arch.h"
+#include "tool/arch/relay.h"
 #include "tool/calls/clock.h"
 
 static IRSB *block;
@@ -139,12 +140,16 @@ IRDirty *ir_call(IRExpr *guard, const HChar *name, void *function, IRExpr **argu
             call->nFxState = 1;
             call->fxState[0] = (typeof(call->fxState[0])){Ifx_Read, 0, sizeof(Registers), 0, 0};
         }
+    if (ARCH_RELAYS_CALLS && call->nFxState)
+        arch_relay_call(call);
     ir_add(IRStmt_Dirty(call));
     return call;
 }
 
 IRExpr *ir_result(IRDirty *call, IRExpr *otherwise)
 {
+    if (ARCH_RELAYS_CALLS)
+        return ir_choose(call->guard, ir_read(arch_relay_call(call)), otherwise);
     call->tmp = newIRTemp(block->tyenv, Ity_I64);
     return ir_choose(call->guard, IRExpr_RdTmp(call->tmp), otherwise);
 }

@@ -23,6 +23,12 @@ static Bool skip(Addr *address, const HChar *bytes)
     return True;
 }
 
+Bool arch_is_plain_jump(Addr address)
+{
+    (void)address;
+    return False;
+}
+
 Bool arch_is_speculation_trap(Addr address)
 {
     return skip(&address, PAUSE_LFENCE);
@@ -34,9 +40,27 @@ Bool arch_is_thunk(Addr address)
     return skip(&address, CALL_RELATIVE) && arch_is_speculation_trap(address + DISPLACEMENT_SIZE);
 }
 
-UInt arch_plt_entry_instructions(Addr address)
+UInt arch_stub_instructions(Addr address)
 {
     const UInt instructions = 1 + skip(&address, ENDBR64);
     skip(&address, BND_PREFIX);
     return skip(&address, JUMP_THROUGH_RELATIVE_POINTER) ? instructions : 0;
+}
+
+UInt arch_veneer_size(Addr address)
+{
+    (void)address;
+    return 0;
+}
+
+UInt arch_patch_size(Addr address)
+{
+    (void)address;
+    return 0;
+}
+
+Bool arch_is_marker_symbol(const HChar *name)
+{
+    (void)name;
+    return False;
 }

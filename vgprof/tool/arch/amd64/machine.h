@@ -16,6 +16,7 @@ enum {
     ARCH_RESULT_BUFFER = offsetof(Registers, guest_RDI),
     ARCH_CALL_PUSHES = 8,
     ARCH_REQUEST_LENGTH = 3,
+    ARCH_RELAYS_CALLS = False,
 };
 
 static inline UWord arch_argument(const Registers *registers, UInt number)

@@ -1,0 +1,33 @@
+/* The registers and the calling convention of arm64. See arch.h. */
+#ifndef VGPROF_TOOL_ARCH_ARM64_MACHINE_H
+#define VGPROF_TOOL_ARCH_ARM64_MACHINE_H
+
+#include <pub_tool_basics.h>
+
+#include <libvex_guest_arm64.h>
+
+typedef VexGuestARM64State Registers;
+
+enum {
+    ARCH_SP = offsetof(Registers, guest_XSP),
+    ARCH_FP = offsetof(Registers, guest_X29),
+    ARCH_IP = offsetof(Registers, guest_PC),
+    ARCH_FIRST_ARGUMENT = offsetof(Registers, guest_X0),
+    ARCH_RESULT_BUFFER = offsetof(Registers, guest_X8),
+    ARCH_CALL_PUSHES = 0,
+    ARCH_REQUEST_LENGTH = 4,
+    ARCH_RELAYS_CALLS = True,
+};
+
+static inline UWord arch_argument(const Registers *registers, UInt number)
+{
+    const UChar *const first = (const UChar *)registers + ARCH_FIRST_ARGUMENT;
+    return ((const UWord *)first)[number - 1];
+}
+
+static inline UWord arch_result(const Registers *registers)
+{
+    return registers->guest_X0;
+}
+
+#endif
