@@ -7,7 +7,9 @@ Usage: $0 [PROGRAM [ARGUMENT...]]   install vgprof, and profile PROGRAM or an ex
        $0 --test [PYTEST-OPTION...] build vgprof and run its tests
        $0 --build                   only build it, ready for the tests
        $0 --deb                     build a Debian package
-       $0 --packages GROUP...       only install packages: build, test, lint, bench, deb, fresh
+       $0 --packages GROUP...       only install packages: build, test, lint, bench, deb, fresh,
+                                    arm64 (to cross-build and emulate)
+       $0 --list GROUP...           only name them
 
 Missing packages are installed with apt-get, as root or through sudo. vgprof goes under \$PREFIX:
 by default /usr/local, or ~/.local for a user who has no sudo.
@@ -93,6 +95,7 @@ lint_packages=(black clang-format clang-tidy flake8 git shellcheck)
 bench_packages=(bzip2 dustmite googletest heaptrack jq ldc lua5.4 python3 sqlite3 xz-utils)
 deb_packages=(dpkg-dev)
 fresh_packages=(debootstrap git)
+arm64_packages=(g++-aarch64-linux-gnu gdc-aarch64-linux-gnu qemu-user)
 
 top=$(dirname "$(realpath "$0")")
 build=$top/build
@@ -112,9 +115,9 @@ as_root() {
     fi
 }
 
-# install_packages GROUP...
-install_packages() {
-    local group package packages=() missing=()
+# list_packages GROUP...
+list_packages() {
+    local group packages=()
     for group; do
         case $group in
         build) packages+=("${build_packages[@]}") ;;
@@ -123,9 +126,18 @@ install_packages() {
         bench) packages+=("${bench_packages[@]}") ;;
         deb) packages+=("${deb_packages[@]}") ;;
         fresh) packages+=("${fresh_packages[@]}") ;;
+        arm64) packages+=("${arm64_packages[@]}") ;;
         *) usage >&2 && exit 2 ;;
         esac
     done
+    printf '%s\n' "${packages[@]}"
+}
+
+# install_packages GROUP...
+install_packages() {
+    local names package packages missing=()
+    names=$(list_packages "$@")
+    read -rd '' -a packages <<<"$names" || true
     if ! command -v apt-get >/dev/null; then
         echo "There is no apt-get here. The packages needed, by Debian's names: ${packages[*]}"
         return
@@ -223,6 +235,7 @@ case ${1:-} in
 --test) run_tests "${@:2}" ;;
 --build) build_for_tests ;;
 --deb) build_deb ;;
+--list) list_packages "${@:2}" ;;
 --packages)
     install_packages "${@:2}"
     [[ " $* " != *" test "* ]] || install_speedscope

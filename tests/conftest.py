@@ -11,6 +11,19 @@ def in_empty_directory(tmp_path, monkeypatch):
     monkeypatch.chdir(tmp_path)
 
 
+def pytest_collection_modifyitems(config, items):
+    """Leaves out the tests that have no meaning for this build."""
+    from support.paths import ARCH, EMULATED_ROOT
+
+    def applies(item):
+        if EMULATED_ROOT and item.get_closest_marker("unemulated"):
+            return False
+        return all(ARCH in mark.args for mark in item.iter_markers("only_on"))
+
+    config.hook.pytest_deselected(items=[item for item in items if not applies(item)])
+    items[:] = filter(applies, items)
+
+
 @pytest.hookimpl(trylast=True)
 def pytest_unconfigure(config):
     """Ends the output with `N passed, N failed`."""

@@ -3,12 +3,13 @@
 from pathlib import Path
 
 import pytest
-from support import build, line_of, profile, without_recursion
+from support import ARCH, build, line_of, profile, without_recursion
 
 pytestmark = pytest.mark.exactness
 each_compiler = pytest.mark.parametrize("compiler", ["gcc", "clang"])
 
 
+@pytest.mark.portability
 def test_every_instruction_is_counted_once():
     result = profile(build("counted.S", "-nostdlib", "-static"))
     assert result.stacks() == {
@@ -18,9 +19,9 @@ def test_every_instruction_is_counted_once():
     }
     assert result.body.calls == {("_start", "t_branchy"): 1000, ("t_branchy", "t_leaf"): 250}
     by_line = {line: costs["Ir"] for (_, _, line), costs in result.body.lines.items()}
-    assert by_line[line_of("counted.S", "jmp t_leaf")] == 250
-    assert by_line[line_of("counted.S", "1:  ret")] == 750
-    assert by_line[line_of("counted.S", "syscall")] == 1
+    assert by_line[line_of("counted.S", f"{ARCH} jumps")] == 250
+    assert by_line[line_of("counted.S", f"{ARCH} returns")] == 750
+    assert by_line[line_of("counted.S", f"{ARCH} exits")] == 1
 
 
 @pytest.mark.parametrize(
@@ -126,6 +127,7 @@ def test_a_clang_program_of_two_units(flags):
     assert (Path(row["file"]).name, row["calls"]) == ("two_units.cpp", 10)
 
 
+@pytest.mark.only_on("amd64")
 def test_code_that_only_looks_like_calls_and_returns():
     result = profile(build("unusual_code.S", "-nostdlib", "-static"))
     assert result.stacks() == {

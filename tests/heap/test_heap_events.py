@@ -2,9 +2,9 @@
 
 import pytest
 from support import Profile, build, profile
+from support.paths import LIBRARIES
 
 pytestmark = pytest.mark.exactness
-LIBRARIES = "/usr/lib/x86_64-linux-gnu"
 
 # Blocks and bytes allocated, blocks and bytes freed, and bytes live at the end.
 INTERFACES = {

@@ -60,6 +60,23 @@ INLINED void fiber_switch(Fiber *from, Fiber *to)
 /* The usual few lines of assembly, which end in a return. */
 typedef void **Fiber;
 
+#ifdef __aarch64__
+void fiber_switch(Fiber *from, Fiber *to) __asm__("fiber_switch");
+ASSEMBLY(fiber_switch, "stp x29, x30, [sp, -96]!; stp x19, x20, [sp, 16]; stp x21, x22, [sp, 32]\n"
+                       "stp x23, x24, [sp, 48]; stp x25, x26, [sp, 64]; stp x27, x28, [sp, 80]\n"
+                       "mov x2, sp; str x2, [x0]\n"
+                       "ldr x2, [x1]; mov sp, x2\n"
+                       "ldp x27, x28, [sp, 80]; ldp x25, x26, [sp, 64]; ldp x23, x24, [sp, 48]\n"
+                       "ldp x21, x22, [sp, 32]; ldp x19, x20, [sp, 16]; ldp x29, x30, [sp], 96\n"
+                       "ret");
+
+static void fiber_make(Fiber *fiber, char *stack, size_t size, void (*body)(void))
+{
+    *fiber = (void **)(stack + size) - 12;
+    (*fiber)[0] = NULL;
+    (*fiber)[1] = body;
+}
+#else
 __attribute__((naked, noinline)) static void fiber_switch(Fiber *from, Fiber *to)
 {
     __asm__("push %rbp; push %rbx; push %r12; push %r13; push %r14; push %r15\n"
@@ -76,6 +93,7 @@ static void fiber_make(Fiber *fiber, char *stack, size_t size, void (*body)(void
     top[-2] = body;
     *fiber = top - 8;
 }
+#endif
 #endif
 
 #endif

@@ -1,10 +1,10 @@
 /* Marks out functions in assembly. */
-    .section .note.GNU-stack, "", @progbits
+    .section .note.GNU-stack, "", %progbits
     .text
 
 .macro FUNCTION name
     .globl \name
-    .type \name, @function
+    .type \name, %function
 \name:
     .cfi_startproc
 .endm

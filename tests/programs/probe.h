@@ -14,7 +14,21 @@
 
 #define INLINED static inline __attribute__((always_inline))
 
+/* Defines a function of C linkage, which is declared elsewhere, as these instructions alone. */
+#define ASSEMBLY(name, code)                                                                       \
+    __asm__(".pushsection .text; .p2align 2; .type " #name ", %function; " #name ":" code          \
+            "; .size " #name ", . - " #name "; .popsection")
+
 /* Runs exactly 20,000 * units + 1 instructions. */
+#ifdef __aarch64__
+#define WORK(units)                                                                                \
+    __asm__ volatile("mov w9, %0; movk w9, %1, lsl 16; nop\n"                                      \
+                     "9: subs w9, w9, 1\n"                                                         \
+                     "b.ne 9b"                                                                     \
+                     :                                                                             \
+                     : "i"(((units)*10000 - 1) & 0xFFFF), "i"(((units)*10000 - 1) >> 16)           \
+                     : "x9", "cc", "memory")
+#else
 #define WORK(units)                                                                                \
     __asm__ volatile("mov %0, %%ecx\n"                                                             \
                      "9: sub $1, %%ecx\n"                                                          \
@@ -22,6 +36,7 @@
                      :                                                                             \
                      : "i"((units)*10000)                                                          \
                      : "rcx", "cc", "memory")
+#endif
 
 /* Keeps the compiler from removing what computes `value`. */
 #define KEEP(value) __asm__ volatile("" : : "r"(value) : "memory")

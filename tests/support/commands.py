@@ -2,9 +2,10 @@
 
 import os
 import shlex
+import shutil
 import subprocess
 
-from .paths import TOOL_DIR, VALGRIND, VGPROF
+from .paths import EMULATED_ROOT, TOOL_DIR, VALGRIND, VGPROF
 
 HANG_SECONDS = 300
 
@@ -16,6 +17,13 @@ def environment(extra=None):
     return {name: str(value) for name, value in merged.items() if value is not None}
 
 
+def is_foreign(path):
+    """Whether it is a program for the architecture that is emulated."""
+    with open(path, "rb") as file, open(VGPROF, "rb") as known:
+        header, known_header = file.read(20), known.read(20)
+    return header.startswith(b"\x7fELF") and header[18:] == known_header[18:]
+
+
 def run(*command, status=0, env=None, input=None, binary=False, **options):
     """Runs `command` and returns its CompletedProcess, with text output unless `binary`.
 
@@ -23,6 +31,8 @@ def run(*command, status=0, env=None, input=None, binary=False, **options):
     `env` is as for `environment`; other options go to subprocess.run.
     """
     words = [os.fsdecode(word) if isinstance(word, bytes) else str(word) for word in command]
+    if EMULATED_ROOT and (program := shutil.which(words[0])) and is_foreign(program):
+        words[:1] = [f"{EMULATED_ROOT}/emulate", program]
     defaults = {"stdout": subprocess.PIPE, "stderr": subprocess.PIPE, "timeout": HANG_SECONDS}
     defaults |= {"stdin": subprocess.DEVNULL} if input is None else {"input": input}
     if not binary:

@@ -23,5 +23,9 @@ ARCH = configured("ARCH_NAME")
 VALGRIND = Path(configured("VALGRIND_PROGRAM"))
 VALGRIND_TOOL_DIR = (TOOL_DIR / f"vgpreload_core-{ARCH}-linux.so").readlink().parent
 
+# Where the build is for another architecture: the folder of that one's libraries and programs.
+EMULATED_ROOT = os.environ.get("VGPROF_TEST_ROOT", "")
+LIBRARIES = f"{EMULATED_ROOT}/usr/lib/{dict(amd64='x86_64', arm64='aarch64')[ARCH]}-linux-gnu"
+
 # The sanitizers multiply the memory that `vgprof` takes.
 IS_SANITIZED = "--enable-sanitizers" in (BUILD / "config.status").read_text()

@@ -10,10 +10,12 @@ FRAME void t_work(void)
 }
 
 /* 100,001 instructions, each a translation of its own. */
-__attribute__((naked, noinline)) void t_sprawl(void)
-{
-    __asm__(".rept 100000\n jmp 1f\n 1:\n .endr\n ret");
-}
+void t_sprawl(void);
+#ifdef __aarch64__
+ASSEMBLY(t_sprawl, ".rept 100000\n b 1f\n 1:\n .endr\n ret");
+#else
+ASSEMBLY(t_sprawl, ".rept 100000\n jmp 1f\n 1:\n .endr\n ret");
+#endif
 
 int main(int argc, char **argv)
 {

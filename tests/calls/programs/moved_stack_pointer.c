@@ -51,10 +51,13 @@ FRAME void t_fiber(void)
     CALL(fiber_switch(&fiber, &home));
 }
 
-__attribute__((naked, noinline)) static void call_on(char *top, void (*function)(void))
-{
-    __asm__("push %rbp; mov %rsp, %rbp; mov %rdi, %rsp; call *%rsi; leave; ret");
-}
+void call_on(char *top, void (*function)(void));
+#ifdef __aarch64__
+ASSEMBLY(call_on, "stp x29, x30, [sp, -16]!; mov x29, sp; mov sp, x0; blr x1;"
+                  "mov sp, x29; ldp x29, x30, [sp], 16; ret");
+#else
+ASSEMBLY(call_on, "push %rbp; mov %rsp, %rbp; mov %rdi, %rsp; call *%rsi; leave; ret");
+#endif
 
 int main(void)
 {

@@ -10,12 +10,20 @@ static ucontext_t home, task;
 
 FRAME void t_skip(int, siginfo_t *, void *context)
 {
+#ifdef __aarch64__
+    static_cast<ucontext_t *>(context)->uc_mcontext.pc += 4;
+#else
     static_cast<ucontext_t *>(context)->uc_mcontext.gregs[REG_RIP] += 2;
+#endif
 }
 
 FRAME void t_illegal()
 {
+#ifdef __aarch64__
+    __asm__ volatile("udf 0");
+#else
     __asm__ volatile("ud2");
+#endif
     WORK(1);
 }
 

@@ -39,7 +39,11 @@ static void touch(const Block *block, size_t offset)
     const size_t inside = size < block->size - offset ? size : block->size - offset;
     char *const at = block->start + offset;
     if (size == 16) {
+#ifdef __aarch64__
+        __asm__ volatile("ldr q0, [%1]; str q0, %0" : "=m"(sink) : "r"(at) : "v0");
+#else
         __asm__ volatile("movups (%1), %%xmm0; movups %%xmm0, %0" : "=m"(sink) : "r"(at) : "xmm0");
+#endif
         block->account->read += inside;
     } else if (size == inside) {
         if (size == 1)

@@ -14,7 +14,11 @@ static void *exit_all(void *unused)
 
 FRAME void t_overflow(void)
 {
+#ifdef __aarch64__
+    __asm__ volatile("1: sub sp, sp, 4096; strb wzr, [sp]; b 1b");
+#else
     __asm__ volatile("1: sub $4096, %rsp; movb $0, (%rsp); jmp 1b");
+#endif
 }
 
 FRAME void t_last(char **argv)
