@@ -8,9 +8,9 @@ from support import build, profile, write
 pytestmark = pytest.mark.exactness
 
 
-def plugin(name, units):
+def plugin(name, units, *more):
     flags = ["-O2", "-shared", "-fPIC", f"-DPLUGIN={name}", f"-DUNITS={units}"]
-    return build("plugins.c", *flags, output=f"{name}.so")
+    return build("plugins.c", *flags, *more, output=f"{name}.so")
 
 
 def test_two_plugins_at_one_address_keep_their_names():
@@ -25,7 +25,8 @@ def test_two_plugins_at_one_address_keep_their_names():
 @pytest.mark.parametrize(
     "new_file", ['memfd_create("plugin", 0)', 'open(".", O_TMPFILE | O_RDWR, 0600)']
 )
-def test_a_plugin_in_a_file_with_no_name_keeps_its_names(new_file):
+@pytest.mark.parametrize("layout", ["separate-code", "noseparate-code"])
+def test_a_plugin_in_a_file_with_no_name_keeps_its_names(new_file, layout):
     source = f"""
         #define _GNU_SOURCE
         #include <dlfcn.h>
@@ -39,7 +40,7 @@ def test_a_plugin_in_a_file_with_no_name_keeps_its_names(new_file):
             (*(void (**)(void))dlsym(dlopen("/proc/self/fd/9", RTLD_NOW), "entry"))();
         }}
     """
-    result = profile(build(write("nameless.c", source)), plugin("t_red", 2))
+    result = profile(build(write("nameless.c", source)), plugin("t_red", 2, f"-Wl,-z,{layout}"))
     assert result.work() == {"main;t_red": 2}
 
 

@@ -152,11 +152,15 @@ Bool object_forget_mappings(Addr start, SizeT size)
 {
     Bool found = False;
     for (Word i = mappings ? VG_(sizeXA)(mappings) : 0; i-- > 0;) {
-        const Mapping *const mapping = VG_(indexXA)(mappings, i);
-        if (mapping->start < start + size && start < mapping->end) {
+        Mapping *const mapping = VG_(indexXA)(mappings, i);
+        if (start + size <= mapping->start || mapping->end <= start)
+            continue;
+        found = True;
+        /* A loader maps a whole file as code, and then its data over the end. */
+        if (mapping->start < start)
+            mapping->end = start;
+        else
             VG_(removeIndexXA)(mappings, i);
-            found = True;
-        }
     }
     return found;
 }
