@@ -21,15 +21,24 @@ FOUNDATIONS = {
 }
 
 
+# Each room of the collector may include only those before it.
+ROOMS = "base core arch code calls heap machine control instrument codegen".split()
+
+TOP = SOURCE / "vgprof"
+
+
 def includes():
     """{module: those that it includes}. A module, such as "cli/grid", is a header and its code."""
-    top = SOURCE / "vgprof"
     graph = defaultdict(set)
-    for path in top.glob("*/*.[chS]"):
-        module = str(path.relative_to(top).with_suffix(""))
-        found = re.findall(r'#\s*include "(\w+/\w+)\.h"', path.read_text())
-        graph[module] |= {name for name in found if (top / f"{name}.h").exists()} - {module}
-    assert graph["cli/grid"]
+    for path in TOP.rglob("*.*"):
+        if path.suffix in (".c", ".h", ".S", ".def"):
+            module = str(path.relative_to(TOP).with_suffix(""))
+            found = re.findall(r'#\s*include "([^"]+)"', path.read_text())
+            # An include by the bare name, or through "..", would escape the rules.
+            assert not [name for name in found if (path.parent / name).exists()], path
+            ours = {name.rpartition(".")[0] for name in found if (TOP / name).exists()}
+            graph[module] |= ours - {module}
+    assert graph["cli/grid"] and graph["tool/heap/d/d_gc"]
     return graph
 
 
@@ -38,6 +47,28 @@ def test_a_folder_includes_only_what_lies_beneath_it():
     for module, included in includes().items():
         folder = module.split("/")[0]
         assert {name.split("/")[0] for name in included} <= {folder} | FOUNDATIONS[folder], module
+
+
+def test_a_room_of_the_collector_includes_only_those_before_it():
+    for module, included in includes().items():
+        if module.startswith("tool/") and module != "tool/main":
+            allowed = ROOMS[: ROOMS.index(module.split("/")[1]) + 1]
+            rooms = {name.split("/")[1] for name in included if name.startswith("tool/")}
+            assert rooms <= set(allowed), module
+
+
+def test_only_the_folders_for_it_name_an_architecture():
+    """include/ is left out: a program copies one of its files, which must stand alone."""
+    names = re.compile(r"(?i:amd64|x86|arm64|aarch64)|\bguest_[A-Z]")
+    suffixes = (".c", ".h", ".S", ".def", ".mk", ".sh", ".m4")
+    sources = [path for path in TOP.rglob("*") if path.suffix in suffixes]
+    naming = {
+        path.relative_to(SOURCE)
+        for path in [*sources, SOURCE / "configure.ac", SOURCE / "Makefile.am"]
+        if names.search(path.read_text())
+    }
+    assert naming
+    assert not [path for path in naming if not {"arch", "codegen"} & set(path.parts)]
 
 
 def test_no_modules_include_each_other_in_a_circle():

@@ -22,6 +22,7 @@
 #include "tool/calls/thread.h"
 #include "tool/control/counting.h"
 #include "tool/control/dump.h"
+#include "tool/control/pattern.h"
 #include "tool/control/process.h"
 #include "tool/control/script.h"
 #include "tool/control/trace.h"
@@ -135,6 +136,11 @@ static void start(void)
     core_call_at_faults(instruction_faulted);
 }
 
+static Bool read_option(const HChar *argument)
+{
+    return options_read(argument) || pattern_read_option(argument);
+}
+
 static void describe(void)
 {
     VG_(details_name)("vgprof");
@@ -145,7 +151,7 @@ static void describe(void)
     VG_(details_avg_translation_sizeB)(AVERAGE_TRANSLATION_SIZE);
 
     VG_(basic_tool_funcs)(start, instrument, finish);
-    VG_(needs_command_line_options)(options_read, options_print_usage, options_print_debug_usage);
+    VG_(needs_command_line_options)(read_option, options_print_usage, options_print_debug_usage);
     VG_(needs_client_requests)(request_serve);
     VG_(needs_syscall_wrapper)(before_system_call, after_system_call);
     VG_(track_new_mem_startup)(map);

@@ -1,12 +1,8 @@
+include vgprof/types/arch/local.mk
+
 bin_vgprof_SOURCES += \
 	vgprof/types/allocator.c \
 	vgprof/types/allocator.h \
-	vgprof/types/arch/amd64.c \
-	vgprof/types/arch/amd64.h \
-	vgprof/types/arch/arch.h \
-	vgprof/types/arch/arm64.c \
-	vgprof/types/arch/arm64.h \
-	vgprof/types/arch/list.c \
 	vgprof/types/callers.c \
 	vgprof/types/callers.h \
 	vgprof/types/catalog.c \

@@ -4,8 +4,6 @@
 #include <pub_tool_libcprint.h>
 #include <pub_tool_options.h>
 
-#include "tool/base/options.h"
-
 enum { LEAST_LINE_SIZE = 16, GREATEST_SIZE = 1 << 30, GREATEST_DIGITS = 18 };
 
 /* Reads a number that `end` follows, and moves past both. Returns 0 if there is none. */
@@ -50,14 +48,14 @@ static Bool read_shape(const HChar *argument, const HChar *text, RecordCache *sh
     return True;
 }
 
-Bool cache_options_read(const HChar *argument)
+Bool cache_options_read(const HChar *argument, RecordCache *caches)
 {
     const HChar *text = NULL;
     if (VG_STR_CLO(argument, "--I1", text))
-        return read_shape(argument, text, &options.caches[RECORD_I1]);
+        return read_shape(argument, text, &caches[RECORD_I1]);
     if (VG_STR_CLO(argument, "--D1", text))
-        return read_shape(argument, text, &options.caches[RECORD_D1]);
+        return read_shape(argument, text, &caches[RECORD_D1]);
     if (VG_STR_CLO(argument, "--LL", text) || VG_STR_CLO(argument, "--L2", text))
-        return read_shape(argument, text, &options.caches[RECORD_LL]);
+        return read_shape(argument, text, &caches[RECORD_LL]);
     return False;
 }

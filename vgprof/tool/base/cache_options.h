@@ -4,7 +4,10 @@
 
 #include <pub_tool_basics.h>
 
-/* Tells whether the argument is one of them. Ends the run if no cache can have that shape. */
-Bool cache_options_read(const HChar *argument);
+#include "record/record.h"
+
+/* Tells whether the argument is one of them, and sets its level in `caches`. Ends the run if no
+ * cache can have that shape. */
+Bool cache_options_read(const HChar *argument, RecordCache *caches);
 
 #endif

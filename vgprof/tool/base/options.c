@@ -12,7 +12,6 @@
 #include "tool/base/cache_options.h"
 #include "tool/base/callgrind_options.h"
 #include "tool/base/limit.h"
-#include "tool/control/pattern.h"
 
 enum { DEFAULT_BUDGET_MB = 128, GREATEST_BUDGET_MB = 448 };
 
@@ -45,7 +44,7 @@ static Bool read_scripting_option(const HChar *argument)
            VG_BOOL_CLO(argument, "--separate-threads", options.separates_threads) ||
            VG_BOOL_CLO(argument, "--compress-strings", options.compresses_strings) ||
            VG_BOOL_CLO(argument, "--compress-pos", options.compresses_positions) ||
-           pattern_read_option(argument) || callgrind_options_read(argument);
+           callgrind_options_read(argument);
 }
 
 static Bool read_trace_option(const HChar *argument)
@@ -75,7 +74,7 @@ static Bool read_machine_option(const HChar *argument)
     return VG_BOOL_CLO(argument, "--cache-sim", options.simulates_caches) ||
            VG_BOOL_CLO(argument, "--simulate-cache", options.simulates_caches) ||
            VG_BOOL_CLO(argument, "--branch-sim", options.simulates_branches) ||
-           cache_options_read(argument);
+           cache_options_read(argument, options.caches);
 }
 
 static Bool read_handed_down_option(const HChar *argument)

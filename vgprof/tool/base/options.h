@@ -47,7 +47,7 @@ typedef struct {
 
 extern Options options;
 
-/* Tells whether the argument is one of the collector's. */
+/* Tells whether the argument is one of the collector's, other than those of pattern.h. */
 Bool options_read(const HChar *argument);
 
 /* Gives the program that is about to be exec'd this `--name=value`, in place of an earlier one. */
