@@ -1,7 +1,7 @@
 """Stubs, binders and thunks are not frames between a caller and its callee."""
 
 import pytest
-from support import build, profile, run
+from support import ARCH, build, profile, run
 
 pytestmark = pytest.mark.exactness
 
@@ -10,12 +10,35 @@ BINDINGS = {
     "lazy": ("-Wl,-z,lazy", ".got.plt"),
     "immediate": ("-Wl,-z,now", ".plt"),
     "no PLT": ("-fno-plt", ".got"),
-    "lazy .plt.sec": ("-fcf-protection -Wl,-z,ibtplt,-z,lazy", ".plt.sec"),
-    "immediate .plt.sec": ("-fcf-protection -Wl,-z,ibtplt,-z,now", ".plt.sec"),
-    ".plt.got": ("-DTAKE_ADDRESS", ".plt.got"),
     "lld": ("-fuse-ld=lld", ".got.plt"),
-    "lld's retpoline PLT": ("-fuse-ld=lld -Wl,-z,retpolineplt", ".plt"),
-}
+} | {
+    "amd64": {
+        "lazy .plt.sec": ("-fcf-protection -Wl,-z,ibtplt,-z,lazy", ".plt.sec"),
+        "immediate .plt.sec": ("-fcf-protection -Wl,-z,ibtplt,-z,now", ".plt.sec"),
+        ".plt.got": ("-DTAKE_ADDRESS", ".plt.got"),
+        "lld's retpoline PLT": ("-fuse-ld=lld -Wl,-z,retpolineplt", ".plt"),
+    },
+    "arm64": {
+        "protected branches": (
+            "-mbranch-protection=standard -Wl,-z,force-bti,-z,pac-plt",
+            ".note.gnu.property",
+        ),
+    },
+}[
+    ARCH
+]
+
+THUNKS = {
+    "amd64": [
+        ("gcc", "-mindirect-branch=thunk"),
+        ("gcc", "-mindirect-branch=thunk-inline"),
+        ("gcc", "-mfunction-return=thunk"),
+        ("gcc", "-mfunction-return=thunk-inline"),
+        ("gcc", "-mindirect-branch=thunk -mfunction-return=thunk -fno-plt"),
+        ("clang", "-mretpoline"),
+    ],
+    "arm64": [("gcc", "-mharden-sls=all"), ("clang", "-mharden-sls=all")],
+}[ARCH]
 
 
 def check_library_calls(result):
@@ -54,18 +77,7 @@ def test_an_ifunc_in_a_static_program():
     check_library_calls(profile(build("library_call.c", "-O2", library, "-static")))
 
 
-@pytest.mark.parametrize(
-    "compiler, flags",
-    [
-        ("gcc", ""),
-        ("gcc", "-mindirect-branch=thunk"),
-        ("gcc", "-mindirect-branch=thunk-inline"),
-        ("gcc", "-mfunction-return=thunk"),
-        ("gcc", "-mfunction-return=thunk-inline"),
-        ("gcc", "-mindirect-branch=thunk -mfunction-return=thunk -fno-plt"),
-        ("clang", "-mretpoline"),
-    ],
-)
+@pytest.mark.parametrize("compiler, flags", [("gcc", ""), *THUNKS])
 def test_thunks(compiler, flags):
     result = profile(build("function_pointers.c", "-O2", *flags.split(), compiler=compiler))
     assert result.work() == {

@@ -4,6 +4,7 @@ import pytest
 from support import build, profile, profile_with_memory, run
 
 pytestmark = pytest.mark.exactness
+SPLIT = "-freorder-blocks-and-partition"  # part of -O2 on only some architectures
 each_build = pytest.mark.parametrize(
     "compiler, flags",
     [("gcc", "-O0"), ("gcc", "-O2 -D_FORTIFY_SOURCE=2"), ("gcc", "-O2 -static"), ("clang", "-O2")],
@@ -58,13 +59,14 @@ def test_pthread_exit(flags):
 
 @pytest.mark.parametrize("linker", ["bfd", "lld"])
 def test_a_cold_part_is_its_function_without_symbols(linker):
-    program = build("cold_part.c", "-O2", f"-fuse-ld={linker}", "-rdynamic")
+    program = build("cold_part.c", "-O2", SPLIT, f"-fuse-ld={linker}", "-rdynamic")
     run("strip", program)
     result = profile(program)
     assert result.work() == {"main;t_split": 10, "main;t_split;t_common": 50}
     assert result.calls() == {"main>t_split": 1, "t_split>t_rare": 5, "t_split>t_common": 50}
 
 
+@pytest.mark.only_on("amd64")
 def test_blocks_in_sections_of_their_own_are_their_function():
     program = build("cold_part.c", "-O2", "-fbasic-block-sections=all", compiler="clang")
     assert "t_split.__part." in run("nm", program).stdout
@@ -74,7 +76,7 @@ def test_blocks_in_sections_of_their_own_are_their_function():
 
 @pytest.mark.parametrize("debug", ["-g", "-g0"])
 def test_a_cold_part_is_its_function(debug):
-    program = build("cold_part.c", "-O2", debug)
+    program = build("cold_part.c", "-O2", SPLIT, debug)
     assert "t_split.cold" in run("nm", program).stdout
     result = profile(program)
     assert result.work() == {"main;t_split": 10, "main;t_split;t_common": 50}

@@ -6,7 +6,7 @@ VGPROF_TEST_SEEDS=200 tries more of them.
 import os
 
 import pytest
-from support import build, profile, without_recursion, write
+from support import ARCH, build, profile, without_recursion, write
 from support.profiles import WORK_UNIT
 from support.random_program import WORK_UNITS, Truth, generate
 
@@ -18,7 +18,10 @@ BUILDS = [
     ("gcc", "-O0"),
     ("clang", "-Os"),
     ("gcc", "-O2 -static"),
-    ("gcc", "-O2 -mindirect-branch=thunk -mfunction-return=thunk"),
+    {
+        "amd64": ("gcc", "-O2 -mindirect-branch=thunk -mfunction-return=thunk"),
+        "arm64": ("clang", "-Oz -mbranch-protection=standard"),  # -Oz outlines code
+    }[ARCH],
 ]
 
 

@@ -51,6 +51,7 @@ def notes(*files):
     return " ".join(Profile(*files).report()["notes"])
 
 
+@pytest.mark.only_on("amd64")
 def test_an_instruction_that_valgrind_lacks_is_named_as_the_cause():
     vpxorq_zmm0 = ".byte 0x62, 0xf1, 0xfd, 0x48, 0xef, 0xc0"
     program = build(write("wide.c", f'int main(void) {{ __asm__("{vpxorq_zmm0}"); }}'))
