@@ -36,9 +36,11 @@ TOOL_32_BIT = vgprof-$(ARCH_32_BIT)-linux
 
 # Hardening, sanitizers and the like need a libc, which the collector does not have.
 libexec/vgprof/$(TOOL): override LDFLAGS =
-libexec/vgprof/$(TOOL): override CFLAGS = $(COLLECTOR_CFLAGS)
+libexec/vgprof/$(TOOL): override CFLAGS = $(COLLECTOR_CFLAGS) $(COLLECTOR_LTO)
 vgprof/tool/%.o: override CFLAGS = $(COLLECTOR_CFLAGS)
 vgprof/tool/%.o: override CPPFLAGS =
+vgprof/tool/heap/%.o vgprof/tool/calls/%.o vgprof/tool/code/%.o: \
+    override CFLAGS = $(COLLECTOR_CFLAGS) $(COLLECTOR_LTO)
 
 pkglibexec_SCRIPTS = libexec/vgprof/$(TOOL_32_BIT)
 EXTRA_DIST += vgprof/tool/refuse_32_bit.sh

@@ -125,6 +125,15 @@ rm -f conftest.symbols
 AC_ARG_VAR([COLLECTOR_CFLAGS], [stands for CFLAGS in the collector, which has no libc @<:@-g -O2@:>@])
 : "${COLLECTOR_CFLAGS=-g -O2}"
 
+# The heap's hooks are small functions in several files, which should be inlined into each other.
+AC_MSG_CHECKING([whether $CC has gcc's link-time optimisation])
+saved_CFLAGS=$CFLAGS
+COLLECTOR_LTO="-flto -flto-partition=one"
+CFLAGS="$COLLECTOR_LTO -Werror"
+AC_LINK_IFELSE([AC_LANG_PROGRAM], [AC_MSG_RESULT([yes])], [AC_MSG_RESULT([no]); COLLECTOR_LTO=])
+CFLAGS=$saved_CFLAGS
+AC_SUBST([COLLECTOR_LTO])
+
 AC_ARG_ENABLE([valgrind-link], [AS_HELP_STRING([--enable-valgrind-link],
     [link the tool into Valgrind's directory on install; by default, only if the prefix is /usr,
      /usr/local or Valgrind's own])])
