@@ -111,14 +111,35 @@ On Debian: apt-get install valgrind])])
 # The linker accepts --wrap for a symbol that does not exist, so a change in Valgrind would go
 # unnoticed until the collector misbehaved.
 AC_CHECK_TOOL([NM], [nm], [nm])
-$NM --defined-only --extern-only "$valgrind_core" >conftest.symbols 2>&AS_MESSAGE_LOG_FD
-for symbol in $(grep -Eow 'vg(Plain|ModuleLocal)_@<:@A-Za-z0-9_@:>@+' "$srcdir/vgprof/tool/core/local.mk" | sort -u); do
-    AC_MSG_CHECKING([for $symbol in Valgrind's core])
-    AS_IF([grep -q " $symbol\$" conftest.symbols], [AC_MSG_RESULT([yes])],
-          [AC_MSG_RESULT([no])
-           AC_MSG_ERROR([Valgrind $valgrind_version lacks $symbol, which the collector needs])])
-done
+$NM --extern-only "$valgrind_core" "$valgrind_libdir/valgrind/libvex-$ARCH-linux.a" \
+    >conftest.symbols 2>&AS_MESSAGE_LOG_FD
+
+# list_unwrappable FOLDER: the names in its COLLECTOR_WRAPS that no file of Valgrind's defines, or
+# that no other file calls.
+list_unwrappable() {
+    for symbol in $(sed -n 's/^\t\(@<:@A-Za-z0-9_@:>@*\).*/\1/p' "$srcdir/vgprof/tool/$1/local.mk"); do
+        { grep -q " T $symbol\$" conftest.symbols && grep -q " U $symbol\$" conftest.symbols; } ||
+            printf ' %s' "$symbol"
+    done
+}
+AC_MSG_CHECKING([for the private functions of Valgrind that the collector wraps])
+lacking=$(list_unwrappable core)
+AC_MSG_RESULT([$(test -z "$lacking" && echo yes || echo no)])
+AS_IF([test -n "$lacking"],
+      [AC_MSG_ERROR([Valgrind $valgrind_version lacks$lacking, which the collector needs])])
+lacking=$(list_unwrappable codegen)
+AS_IF([test $has_fast_codegen = 1 && test -n "$lacking"], [
+    has_fast_codegen=0
+    AC_MSG_WARN([Valgrind $valgrind_version lacks$lacking, so only the slower --codegen=vex is built])])
 rm -f conftest.symbols
+AC_DEFINE_UNQUOTED([HAVE_FAST_CODEGEN], [$has_fast_codegen], [Whether --codegen=fast is built.])
+AM_CONDITIONAL([FAST_CODEGEN], [test $has_fast_codegen = 1])
+
+# Later releases have only the operations that replace these.
+saved_CPPFLAGS=$CPPFLAGS
+CPPFLAGS="$CPPFLAGS $VALGRIND_CFLAGS"
+AC_CHECK_DECLS([Iop_Clz64, Iop_Ctz64, Iop_Ctz32], [], [], [@%:@include <libvex_ir.h>])
+CPPFLAGS=$saved_CPPFLAGS
 
 # ---- Options ----
 

@@ -10,6 +10,7 @@ include vgprof/tool/heap/local.mk
 include vgprof/tool/machine/local.mk
 include vgprof/tool/control/local.mk
 include vgprof/tool/instrument/local.mk
+include vgprof/tool/codegen/local.mk
 libexec_vgprof_vgprof_@ARCH@_linux_SOURCES = $(collector_sources)
 
 libexec_vgprof_vgprof_@ARCH@_linux_CPPFLAGS = $(AM_CPPFLAGS) $(VALGRIND_CFLAGS:-I%=-isystem %) \

@@ -4,6 +4,7 @@
 #include <pub_tool_basics.h>
 #include <pub_tool_libcbase.h>
 #include <pub_tool_libcproc.h>
+#include <pub_tool_libcprint.h>
 #include <pub_tool_machine.h>
 #include <pub_tool_mallocfree.h>
 #include <pub_tool_threadstate.h>
@@ -20,6 +21,9 @@
 #include "tool/calls/segment.h"
 #include "tool/calls/stretch.h"
 #include "tool/calls/thread.h"
+#if HAVE_FAST_CODEGEN
+#include "tool/codegen/codegen.h"
+#endif
 #include "tool/control/counting.h"
 #include "tool/control/dump.h"
 #include "tool/control/pattern.h"
@@ -39,7 +43,7 @@
 #include "tool/machine/predictor.h"
 
 /* The core sizes its cache of translations by this. */
-enum { AVERAGE_TRANSLATION_SIZE = 200 };
+enum { AVERAGE_TRANSLATION_SIZE = 300 };
 
 enum { MMAP_DESCRIPTOR = 4 }; /* among its arguments */
 
@@ -106,6 +110,28 @@ static void finish(Int exit_status)
     process_finish();
 }
 
+#if HAVE_FAST_CODEGEN
+/* On a processor that it cannot serve, the profile is the same without it. */
+static void start_fast_codegen(void)
+{
+    if (!codegen_suits_host())
+        return;
+    codegen_add_variable(&instruction_clock.now, VARIABLE_IN_REGISTER);
+    codegen_add_variable(&tree_running_node, VARIABLE_IN_MEMORY);
+    codegen_add_variable(&running_frames.top, VARIABLE_IN_MEMORY);
+    codegen_add_variable(&stretch_running, VARIABLE_FOR_FAULTS);
+    if (access_is_counted)
+        codegen_add_variable(&access_log.next, VARIABLE_IN_REGISTER);
+    VG_(details_avg_translation_sizeB)(CODEGEN_STUB_SIZE);
+    codegen_start((CodegenClient){instrument_needs_flat_ir(), instrument_expect_unoptimised});
+}
+#else
+static void start_fast_codegen(void)
+{
+    VG_(fmsg_bad_option)("--codegen=fast", "This build of vgprof has only --codegen=vex.\n");
+}
+#endif
+
 static void start(void)
 {
     process_init();
@@ -133,6 +159,8 @@ static void start(void)
     trigger_init();
     script_init();
     instrument_init();
+    if (options.uses_fast_codegen)
+        start_fast_codegen();
     core_call_at_faults(instruction_faulted);
 }
 

@@ -43,6 +43,9 @@ static inline Addr arch_ip(const Registers *registers)
 /* Whether an assembler makes symbols of this name for its own ends. */
 Bool arch_is_marker_symbol(const HChar *name);
 
+/* Does to the registers what the kernel does as a signal handler begins, and the core does not. */
+void arch_begin_signal_handler(ThreadId id);
+
 /* The functions below read the program's code, and say no where there is none. */
 
 /* Whether an instruction that VEX takes for a call is only a jump. */

@@ -9,7 +9,6 @@ AC_DEFUN([VGPROF_CHOOSE_ARCHITECTURE], [
     AC_SUBST([ARCH_32_BIT])
     AC_DEFINE_UNQUOTED([ARCH_NAME], ["$ARCH"], [The architecture, as Valgrind names it.])
     AC_DEFINE_UNQUOTED([COLLECTOR_NAME], ["vgprof-$ARCH-linux"], [The collector's file name.])
-    AC_DEFINE_UNQUOTED([HAVE_FAST_CODEGEN], [$(test $ARCH = amd64 && echo 1 || echo 0)],
-                       [Whether vgprof/tool/codegen generates code for this architecture.])
+    AS_IF([test $ARCH = amd64], [has_fast_codegen=1], [has_fast_codegen=0])
     AM_CONDITIONAL([ARCH_AMD64], [test $ARCH = amd64])
     AM_CONDITIONAL([ARCH_ARM64], [test $ARCH = arm64])])

@@ -309,6 +309,8 @@ void flow_start_thread(ThreadId id, ULong blocks_run)
     segment_make_room();
     const Addr sp = VG_(get_SP)(id);
     const Place place = code_locate(VG_(get_IP)(id));
+    if (running_thread->interrupted_at)
+        arch_begin_signal_handler(id);
     if (is_new || running_thread->interrupted_at) {
         begin_stack(sp, &place);
         stack_labels(stack_running())->is_native = is_new;

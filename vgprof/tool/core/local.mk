@@ -10,8 +10,7 @@ collector_sources += vgprof/tool/core/system.c vgprof/tool/core/system.h
 collector_sources += vgprof/tool/core/translations.c vgprof/tool/core/translations.h
 collector_sources += vgprof/tool/core/wrap.h
 
-# Private functions of Valgrind's core, which core.c stands in front of or calls. configure checks
-# that each one named in this file exists.
+# Private functions of Valgrind's core that this folder stands in front of. configure checks each.
 COLLECTOR_WRAPS = \
 	vgModuleLocal_generic_PRE_sys_mmap \
 	vgModuleLocal_read_debuginfo_dwarf3 \

@@ -25,12 +25,14 @@ __attribute__((noreturn)) static void fail(const HChar *cause, SizeT size)
 Reservation reservation_new(SizeT size, Bool holds_code)
 {
     static Addr next;
-    const Addr start = VG_ROUNDUP(next ? next : (Addr)collector_end + 1, HUGE_PAGE_SIZE);
+    Addr start = VG_ROUNDUP(next ? next : (Addr)collector_end + 1, HUGE_PAGE_SIZE);
     size = VG_ROUNDUP(size, HUGE_PAGE_SIZE);
-    next = start + size + VKI_PAGE_SIZE;
-    if (!VG_(am_create_reservation)(start - VKI_PAGE_SIZE, next - start + VKI_PAGE_SIZE, SmFixed,
-                                    0))
-        fail("the program's own addresses leave no room for", size);
+    while (!VG_(am_create_reservation)(start - VKI_PAGE_SIZE, size + 2 * VKI_PAGE_SIZE, SmFixed, 0)) {
+        start += HUGE_PAGE_SIZE;
+        if ((start + size) >> 32)
+            fail("the program's own addresses leave no room for", size);
+    }
+    next = start + size + 2 * VKI_PAGE_SIZE;
     return (Reservation){(UChar *)start, size, 0, holds_code};
 }
 

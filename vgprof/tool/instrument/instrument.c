@@ -44,6 +44,11 @@ static Bool is_simulating(void)
     return options.simulates_caches || options.simulates_branches;
 }
 
+Bool instrument_needs_flat_ir(void)
+{
+    return access_is_counted || is_simulating();
+}
+
 void instrument_init(void)
 {
     VexControl *const control = &VG_(clo_vex_control);
@@ -52,6 +57,9 @@ void instrument_init(void)
     /* VEX would drop the loads whose results are not used, and the branches that it can decide. */
     if (is_simulating())
         control->iropt_level = 0;
+    /* One instruction may have dozens of accesses, and VEX has little memory for a block. */
+    if (instrument_needs_flat_ir())
+        control->guest_max_insns = VG_MIN(control->guest_max_insns, 16);
     /* Blocks end elsewhere than under other tools, so other writes would be dropped as dead. */
     control->iropt_register_updates_default =
         VG_MAX(control->iropt_register_updates_default, VexRegUpdAllregsAtMemAccess);
@@ -194,7 +202,7 @@ static void note_stub_caller(const Builder *builder, const Site *site)
         ir_write(&stretch_stub_caller, ir_word(builder->instruction));
 }
 
-static void before_side_exit(Builder *builder, const IRStmt *exit)
+static void before_side_exit(Builder *builder, IRStmt *exit)
 {
     const Addr target = exit->Ist.Exit.dst->Ico.U64;
     if (builder->repeated.stretch && target == next_address(builder))
@@ -203,6 +211,8 @@ static void before_side_exit(Builder *builder, const IRStmt *exit)
     const Site *const site =
         exit->Ist.Exit.jk == Ijk_Boring ? jump_site(builder, target, True) : NULL;
     note_stub_caller(builder, site);
+    if (site)
+        exit->Ist.Exit.guard = ir_atom(exit->Ist.Exit.guard);
     if (site)
         transfers_branch(site, exit->Ist.Exit.guard);
     builder->has_branched = True;
@@ -245,22 +255,22 @@ static void add_indirect_ending(const Builder *builder, Bool is_call, IRExpr *ta
         transfers_enter(site, target);
 }
 
-static void add_ending(const Builder *builder)
+static void add_ending(const Builder *builder, IRSB *out)
 {
-    const IRSB *const in = builder->in;
-    const Bool is_call = in->jumpkind == Ijk_NoRedir ||
-                         (in->jumpkind == Ijk_Call && !arch_is_plain_jump(builder->place.address));
-    const IRConst *const target = provenance_constant(in->next);
-    if (in->jumpkind == Ijk_Ret && place_is_stub(&builder->place))
-        transfers_leave_stub(NULL, in->next);
-    else if (in->jumpkind == Ijk_Ret)
-        transfers_return(in->next);
-    else if (!is_call && in->jumpkind != Ijk_Boring && in->jumpkind != Ijk_Call)
+    const Bool is_call = out->jumpkind == Ijk_NoRedir ||
+                         (out->jumpkind == Ijk_Call && !arch_is_plain_jump(builder->place.address));
+    const IRConst *const target = provenance_constant(out->next);
+    out->next = ir_atom(out->next);
+    if (out->jumpkind == Ijk_Ret && place_is_stub(&builder->place))
+        transfers_leave_stub(NULL, out->next);
+    else if (out->jumpkind == Ijk_Ret)
+        transfers_return(out->next);
+    else if (!is_call && out->jumpkind != Ijk_Boring && out->jumpkind != Ijk_Call)
         return;
     else if (target)
         add_direct_ending(builder, is_call, target->Ico.U64);
     else
-        add_indirect_ending(builder, is_call, in->next);
+        add_indirect_ending(builder, is_call, out->next);
 }
 
 /* ---- The block ---- */
@@ -320,12 +330,18 @@ static void begin_instruction(Builder *builder, Int index)
         simulation_begin_instruction(mark, builder->instruction, builder->repeated.stretch != NULL);
 }
 
-static void before_put(Builder *builder, Int offset, IRExpr *value)
+static void before_put(Builder *builder, IRStmt *put)
 {
-    if (offset == ARCH_SP && provenance_of(value) == FROM_ELSEWHERE && ir_type_of(value) == Ity_I64)
-        IR_CALL(NULL, flow_load_stack_pointer, ir_register(ARCH_SP), value);
+    const Int offset = put->Ist.Put.offset;
+    const Bool loads_sp = offset == ARCH_SP && provenance_of(put->Ist.Put.data) == FROM_ELSEWHERE &&
+                          ir_type_of(put->Ist.Put.data) == Ity_I64;
+    provenance_note(put);
+    if (loads_sp) {
+        put->Ist.Put.data = ir_atom(put->Ist.Put.data);
+        IR_CALL(NULL, flow_load_stack_pointer, ir_register(ARCH_SP), put->Ist.Put.data);
+    }
     if (builder->repeated.stretch && offset == builder->repeated.repetition.counter) {
-        counters_add_element(&builder->repeated, value);
+        counters_add_element(&builder->repeated, put->Ist.Put.data);
         builder->has_done_element = True;
     }
 }
@@ -347,10 +363,11 @@ IRSB *instrument(VgCallbackClosure *closure, IRSB *in, const VexGuestLayout *lay
         if (statement->tag == Ist_Exit && is_simulating())
             simulation_before_exit(i);
         if (statement->tag == Ist_Put)
-            before_put(&builder, statement->Ist.Put.offset, statement->Ist.Put.data);
+            before_put(&builder, statement);
         else if (statement->tag == Ist_Exit)
             before_side_exit(&builder, statement);
-        provenance_note(statement);
+        else
+            provenance_note(statement);
         ir_add(statement);
         if (is_instruction(statement))
             begin_instruction(&builder, i);
@@ -359,6 +376,6 @@ IRSB *instrument(VgCallbackClosure *closure, IRSB *in, const VexGuestLayout *lay
         if (is_simulating())
             simulation_after_statement(i);
     }
-    add_ending(&builder);
+    add_ending(&builder, out);
     return out;
 }

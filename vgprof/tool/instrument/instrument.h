@@ -8,6 +8,9 @@
 /* Sets how VEX forms blocks. Call it after the command line is read, which it overrides. */
 void instrument_init(void);
 
+/* Otherwise a block may be made of trees. */
+Bool instrument_needs_flat_ir(void);
+
 /* Says whether the blocks to come are as the front end made them, so that every register is up to
  * date at every instruction. */
 void instrument_expect_unoptimised(Bool is_expected);

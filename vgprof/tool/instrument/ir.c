@@ -42,6 +42,11 @@ static IRExpr *compute(IRExpr *value)
     return assign(ir_type_of(value), value);
 }
 
+IRExpr *ir_atom(IRExpr *expression)
+{
+    return isIRAtom(expression) ? expression : compute(expression);
+}
+
 IRExpr *ir_word(UWord value)
 {
     return IRExpr_Const(IRConst_U64(value));

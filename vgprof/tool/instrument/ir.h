@@ -18,6 +18,9 @@ static inline Bool ir_may_leave(const IRStmt *statement)
     return statement->tag == Ist_Exit && statement->Ist.Exit.jk != Ijk_SigSEGV;
 }
 
+/* Computes an expression here, unless it is an atom already. */
+IRExpr *ir_atom(IRExpr *expression);
+
 IRExpr *ir_word(UWord value);
 IRExpr *ir_pointer(const void *pointer);
 IRExpr *ir_int(UInt value);

@@ -25,25 +25,20 @@ void provenance_begin(const IRSB *block)
     registers[ARCH_FP / WORD_SIZE].provenance = FROM_FP;
 }
 
-static Facts facts_of_atom(const IRExpr *atom)
-{
-    return atom->tag == Iex_Const ? (Facts){atom->Iex.Const.con, FROM_ELSEWHERE}
-                                  : temporaries[atom->Iex.RdTmp.tmp];
-}
-
 static Facts facts_of(const IRExpr *value)
 {
     switch (value->tag) {
     case Iex_Const:
+        return (Facts){value->Iex.Const.con, FROM_ELSEWHERE};
     case Iex_RdTmp:
-        return facts_of_atom(value);
+        return temporaries[value->Iex.RdTmp.tmp];
     case Iex_Get: {
         const UInt word = value->Iex.Get.offset / WORD_SIZE;
-        return word < TRACKED_WORDS ? registers[word] : (Facts){0};
+        return word < TRACKED_WORDS && value->Iex.Get.ty == Ity_I64 ? registers[word] : (Facts){0};
     }
     case Iex_Binop: {
-        const Provenance base = facts_of_atom(value->Iex.Binop.arg1).provenance;
-        const Bool keeps = base == FROM_SP || facts_of_atom(value->Iex.Binop.arg2).constant;
+        const Provenance base = facts_of(value->Iex.Binop.arg1).provenance;
+        const Bool keeps = base == FROM_SP || facts_of(value->Iex.Binop.arg2).constant;
         return (Facts){NULL, keeps ? base : FROM_ELSEWHERE};
     }
     default:
@@ -61,16 +56,17 @@ void provenance_note(const IRStmt *statement)
         if (statement->Ist.Put.offset == ARCH_SP && value->tag == Iex_RdTmp)
             temporaries[value->Iex.RdTmp.tmp].provenance = FROM_SP;
         else if (word < TRACKED_WORDS && statement->Ist.Put.offset != ARCH_SP)
-            registers[word] = facts_of_atom(value);
+            registers[word] = facts_of(value);
     }
 }
 
-const IRConst *provenance_constant(const IRExpr *atom)
+const IRConst *provenance_constant(const IRExpr *expression)
 {
-    return facts_of_atom(atom).constant;
+    const IRConst *const constant = facts_of(expression).constant;
+    return constant && constant->tag == Ico_U64 ? constant : NULL;
 }
 
-Provenance provenance_of(const IRExpr *atom)
+Provenance provenance_of(const IRExpr *expression)
 {
-    return facts_of_atom(atom).provenance;
+    return facts_of(expression).provenance;
 }

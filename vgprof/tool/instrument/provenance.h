@@ -10,12 +10,12 @@ void provenance_begin(const IRSB *block);
 /* Must see each of the block's statements in turn. */
 void provenance_note(const IRStmt *statement);
 
-/* The constant that an atom is a copy of, or NULL. */
-const IRConst *provenance_constant(const IRExpr *atom);
+/* The constant that an expression is a copy of, or NULL. */
+const IRConst *provenance_constant(const IRExpr *expression);
 
 typedef enum { FROM_ELSEWHERE, FROM_SP, FROM_FP } Provenance;
 
 /* Whether it is the stack pointer changed in any way, or the frame pointer changed by constants. */
-Provenance provenance_of(const IRExpr *atom);
+Provenance provenance_of(const IRExpr *expression);
 
 #endif

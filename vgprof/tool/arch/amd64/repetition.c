@@ -7,6 +7,7 @@
 #include "tool/arch/arch.h"
 
 #include <pub_tool_libcbase.h>
+#include <pub_tool_machine.h>
 #include <pub_tool_vki.h>
 
 enum {
@@ -25,9 +26,17 @@ enum {
     SCAS = 0xAE,
 };
 
+static const ULong UPWARDS = 1;
+
+/* Otherwise its string instructions would run backwards after a fault between `std` and `cld`. */
+void arch_begin_signal_handler(ThreadId id)
+{
+    VG_(set_shadow_regs_area)(id, 0, offsetof(Registers, guest_DFLAG), sizeof UPWARDS, (const UChar *)&UPWARDS);
+}
+
 static UWord elements_in_page(const Registers *registers, Addr address, UWord element_size)
 {
-    const Bool goes_upwards = registers->guest_DFLAG == 1;
+    const Bool goes_upwards = registers->guest_DFLAG == UPWARDS;
     const UWord room = (VKI_PAGE_SIZE - address % VKI_PAGE_SIZE) / element_size;
     return goes_upwards ? VG_MIN(registers->guest_RCX, room) : 0;
 }

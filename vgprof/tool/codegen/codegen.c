@@ -1,0 +1,120 @@
+#include "tool/codegen/codegen.h"
+
+#include <pub_tool_machine.h>
+#include <pub_tool_tooliface.h>
+
+#include "tool/codegen/emit.h"
+#include "tool/codegen/flags.h"
+#include "tool/codegen/liveness.h"
+#include "tool/codegen/lower.h"
+#include "tool/codegen/recovery.h"
+#include "tool/core/faults.h"
+#include "tool/core/translations.h"
+#include "tool/core/translator.h"
+
+static CodegenClient client;
+static Bool has_linker;
+
+void codegen_add_variable(void *address, VariableKind kind)
+{
+    state_add_variable(address, kind == VARIABLE_IN_REGISTER, kind == VARIABLE_FOR_FAULTS);
+}
+
+static ULong flags_by_vex(ULong kind, ULong first, ULong second)
+{
+    const Registers registers = {.guest_CC_OP = kind, .guest_CC_DEP1 = first, .guest_CC_DEP2 = second, .guest_DFLAG = 1};
+    return LibVEX_GuestAMD64_get_rflags(&registers) & ALL_FLAGS;
+}
+
+/* The numbers of the thunk's kinds are private to VEX, so the first and the last are tried. */
+static Bool knows_thunks(void)
+{
+    return flags_by_vex(4 * THUNK_ADD - 3, 0xFF, 1) == (FLAG_CARRY | FLAG_PARITY | FLAG_ADJUST | FLAG_ZERO) &&
+           flags_by_vex(4 * THUNK_SMUL, 1UL << 62, 2) == (FLAG_CARRY | FLAG_PARITY | FLAG_SIGN | FLAG_OVERFLOW);
+}
+
+Bool codegen_suits_host(void)
+{
+    enum { NEEDED = VEX_HWCAPS_AMD64_AVX2 | VEX_HWCAPS_AMD64_BMI | VEX_HWCAPS_AMD64_LZCNT };
+    VexArch architecture = VexArch_INVALID;
+    VexArchInfo host;
+    VG_(machine_get_VexArchInfo)(&architecture, &host);
+    return (host.hwcaps & NEEDED) == NEEDED && knows_thunks();
+}
+
+/* What the core keeps. It enters at the start, or just past where VEX counts a block of the turn. */
+static void write_entry_stub(const VexTranslateArgs *arguments, const UChar *code)
+{
+    x86_cursor = arguments->host_bytes;
+    for (Int i = 0; i < LibVEX_evCheckSzB(VexArchAMD64); i++)
+        X86_BYTES("\x90");
+    x86_load_constant(RAX, (Addr)code);
+    x86_load_constant(RCX, (Addr)routines.enter);
+    x86_op(X86_OTHER, 4, OTHER_JUMP, x86_register(RCX));
+    *arguments->host_bytes_used = (Int)(x86_cursor - arguments->host_bytes);
+}
+
+static Bool compile(VexTranslateArgs *arguments, Addr address, VexTranslateResult *result)
+{
+    client.announce(True);
+    const IRSB *const block = core_decode(arguments, client.needs_flat_ir, result);
+    client.announce(False);
+    BlockExtent extent = {address, arguments->guest_bytes_addr, arguments->guest_bytes_addr};
+    const UChar *const code = lower_block(block, &extent.end) ? emit_block(extent, liveness_analyse()) : NULL;
+    if (code)
+        write_entry_stub(arguments, code);
+    return code != NULL;
+}
+
+static void prepare_linker(const VexTranslateArgs *arguments)
+{
+    if (!has_linker) {
+        linker_init((RoutineTargets){.direct_jump = arguments->disp_cp_chain_me_to_slowEP,
+.indirect_jump = arguments->disp_cp_xindir,
+                                    .assisted_jump = arguments->disp_cp_xassisted,
+                                    .blocks_per_turn = core_blocks_per_turn()});
+        has_linker = True;
+    } else if (linker_is_wasteful()) {
+        core_discard_all_translations();
+        linker_clear();
+    }
+}
+
+/* The core keeps apart a translation that ignores redirection, and may not keep one that it is asked
+ * to print or to count. */
+static Bool translate(VexTranslateArgs *arguments, VexTranslateResult *result)
+{
+    if (!arguments->disp_cp_xindir || arguments->traceflags || arguments->addProfInc)
+        return False;
+    prepare_linker(arguments);
+    const Addr address = ((const VgCallbackClosure *)arguments->callback_opaque)->nraddr;
+    if (compile(arguments, address, result))
+        return True;
+    linker_add_foreign_block(address);
+    return False;
+}
+
+static void discard(Addr address, VexGuestExtents extents)
+{
+    (void)extents;
+    if (has_linker)
+        linker_discard(address);
+}
+
+static void recover(ThreadId id)
+{
+    (void)id;
+    const struct vki_ucontext *const context = core_take_fault_context();
+    if (context)
+        recovery_restore(context);
+}
+
+void codegen_start(CodegenClient new_client)
+{
+    client = new_client;
+    state_init();
+    emit_init();
+    VG_(needs_superblock_discards)(discard);
+    core_set_translator(translate, recovery_show_stack_pointer);
+    core_call_at_faults(recover);
+}

@@ -1,0 +1,254 @@
+#include "tool/codegen/routines.h"
+
+#include <pub_tool_libcbase.h>
+
+#include "tool/codegen/flags.h"
+#include "tool/core/memory.h"
+
+enum {
+    TARGET_BITS = 13,
+    TARGET_MULTIPLIER = 0x61C88647,
+    STACK_FOR_C = 1 << 20,
+    THUNK_KINDS = 256,
+};
+
+typedef struct {
+    Addr address;
+    const UChar *code;
+} Target;
+
+Routines routines;
+ULong routines_result;
+
+static ULong saved_scratch[XMM0];
+static Addr core_stack_pointer;
+static Target targets[1 << TARGET_BITS];
+static const UChar *flag_cases[THUNK_KINDS];
+
+/* ---- The table of targets ---- */
+
+static Target *target_for(Addr address)
+{
+    return &targets[(UInt)address * TARGET_MULTIPLIER >> (32 - TARGET_BITS)];
+}
+
+void routines_remember_target(Addr address, const UChar *code)
+{
+    *target_for(address) = (Target){address, code};
+}
+
+/* An empty entry has an address that belongs to another: 0, or in the entry for 0, 1. */
+void routines_forget_target(Addr address)
+{
+    if (target_for(address)->address == address)
+        *target_for(address) = (Target){target_for(address) == target_for(0), NULL};
+}
+
+Operand routines_emit_target_lookup(void)
+{
+    x86_op_immediate(X86_IMUL_IMMEDIATE, 4, RCX, x86_register(RAX), 4, TARGET_MULTIPLIER);
+    x86_shift(SHIFT_SHR, 4, RCX, 32 - TARGET_BITS);
+    x86_shift(SHIFT_SHL, 4, RCX, __builtin_ctz(sizeof(Target)));
+    x86_alu(ALU_CMP, 8, RAX, x86_memory(RCX, (Int)(Addr)&targets->address));
+    return x86_memory(RCX, (Int)(Addr)&targets->code);
+}
+
+/* ---- Registers ---- */
+
+static Operand state_field(SizeT offset)
+{
+    return x86_memory(RBP, (Int)offset - STATE_BIAS);
+}
+
+UChar *routines_emit_turn_check(void)
+{
+    x86_op(X86_OTHER, 4, OTHER_DEC, state_field(offsetof(Registers, host_EvC_COUNTER)));
+    return x86_jump_if(IF_SIGN, x86_cursor);
+}
+
+Operand routines_saved(Int reg)
+{
+    const Int word = state_pinned_words[reg];
+    return word == NO_WORD ? x86_absolute(&saved_scratch[reg]) : state_words[word].home;
+}
+
+static void move_registers(Bool stores, Bool includes_scratch)
+{
+    for (Int reg = 0; reg < XMM0; reg++) {
+        if (state_pinned_words[reg] == NO_WORD && !(includes_scratch && SCRATCH_REGISTERS >> reg & 1))
+            continue;
+        if (stores)
+            x86_store(routines_saved(reg), reg);
+        else
+            x86_load(reg, routines_saved(reg));
+    }
+}
+
+static const UChar *begin(void)
+{
+    return x86_cursor = (UChar *)VG_ROUNDUP(x86_cursor, 32);
+}
+
+static void emit_return(void)
+{
+    X86_BYTES("\xC3");
+}
+
+static void jump_to(const void *address)
+{
+    x86_load_constant(RCX, (Addr)address);
+    x86_op(X86_OTHER, 4, OTHER_JUMP, x86_register(RCX));
+}
+
+static void emit_calls_of_c(void)
+{
+    routines.save = begin();
+    move_registers(True, True);
+    emit_return();
+
+    routines.invoke = begin();
+    X86_BYTES("\x54\xFF\x34\x24\x48\x83\xE4\xF0"); /* push %rsp; push (%rsp); and $-16, %rsp */
+    x86_op(X86_OTHER, 4, OTHER_CALL, x86_register(RAX));
+    x86_load(RSP, x86_memory(RSP, 8));
+    x86_store(x86_absolute(&routines_result), RAX);
+    move_registers(False, True);
+    emit_return();
+}
+
+/* With its argument in %rdi. */
+static void invoke(const void *function)
+{
+    x86_load_constant(RAX, (Addr)function);
+    x86_call(routines.invoke);
+}
+
+/* ---- To and from the core ---- */
+
+static void give_back_to_core(void)
+{
+    move_registers(True, False);
+    x86_load(RSP, x86_absolute(&core_stack_pointer));
+    x86_alu_constant(ALU_ADD, 8, x86_register(RBP), -STATE_BIAS);
+}
+
+static void emit_ways_out(const RoutineTargets *to)
+{
+    routines.leave = begin();
+    x86_store(state_words[WORD_IP].home, RAX);
+    give_back_to_core();
+    /* The core's own table of targets has the address 1 in its empty entries. */
+    x86_alu_constant(ALU_CMP, 8, x86_register(RAX), 1);
+    UChar *const is_ordinary = x86_jump_if(IF_UNEQUAL, x86_cursor);
+    x86_load_constant(RCX, (Addr)to->direct_jump);
+    x86_op(X86_OTHER, 4, OTHER_CALL, x86_register(RCX));
+    x86_aim(is_ordinary, x86_cursor);
+    jump_to(to->indirect_jump);
+
+    routines.assist = begin();
+    give_back_to_core();
+    x86_load(RBP, x86_register(RDX));
+    jump_to(to->assisted_jump);
+
+    routines.end_turn = begin();
+    x86_store(state_words[WORD_IP].home, RAX);
+    give_back_to_core();
+    x86_op(X86_OTHER, 4, OTHER_JUMP, x86_memory(RBP, offsetof(Registers, host_EvC_FAILADDR)));
+}
+
+/* Asks a C function about %rax, and goes to the code that it returns, if any. */
+static void go_to_answer_of(const void *function)
+{
+    x86_call(routines.save);
+    x86_load(RDI, x86_register(RAX));
+    invoke(function);
+    x86_load(RCX, x86_absolute(&routines_result));
+    X86_BYTES("\xE3\x02\xFF\xE1"); /* jrcxz 1f; jmp *%rcx; 1: */
+}
+
+static void emit_ways_on(const RoutineTargets *to)
+{
+    routines.link = begin();
+    go_to_answer_of(to->resolve);
+    x86_load(RAX, x86_memory(RAX, 0));
+    x86_jump(routines.leave);
+
+    routines.go_to_missed = begin();
+    go_to_answer_of(to->find);
+    x86_jump(routines.leave);
+
+    routines.go_to = begin();
+    x86_aim(routines_emit_turn_check(), routines.end_turn);
+    const Operand code = routines_emit_target_lookup();
+    x86_jump_if(IF_UNEQUAL, routines.go_to_missed);
+    x86_op(X86_OTHER, 4, OTHER_JUMP, code);
+}
+
+/* A return from a call that was made before the stack was last dropped arrives in the loop. */
+static void emit_way_in(const RoutineTargets *to)
+{
+    const SizeT size = STACK_FOR_C + to->blocks_per_turn * sizeof(Addr);
+    routines.enter = begin();
+    x86_store(x86_absolute(&core_stack_pointer), RSP);
+    x86_load_constant(RSP, VG_ROUNDDN((Addr)core_map_pages(size) + size, 16));
+    x86_alu_constant(ALU_SUB, 8, x86_register(RBP), -STATE_BIAS);
+    move_registers(False, False);
+    x86_op(X86_OTHER, 4, OTHER_CALL, x86_register(RAX));
+    const UChar *const loop = x86_cursor;
+    x86_call(routines.go_to);
+    x86_jump(loop);
+}
+
+/* ---- The flags ---- */
+
+static void emit_flags_case(ThunkFamily family, UInt size)
+{
+    const Operand second = state_words[WORD_THUNK_SECOND].home;
+    const Bool is_step = family == THUNK_INC || family == THUNK_DEC;
+    x86_load(RAX, state_words[WORD_THUNK_FIRST].home);
+    if (family == THUNK_ADD || family == THUNK_SUB) {
+        x86_alu(family == THUNK_ADD ? ALU_ADD : ALU_CMP, size, RAX, second);
+    } else if (is_step) {
+        x86_op(X86_OTHER, size, family == THUNK_INC ? OTHER_DEC : OTHER_INC, x86_register(RAX));
+        x86_op_immediate(X86_0F | 0xBA, 4, 4, state_words[WORD_THUNK_EXTRA].home, 1, 0); /* bt */
+        x86_op(X86_OTHER, size, family == THUNK_INC ? OTHER_INC : OTHER_DEC, x86_register(RAX));
+    } else if (family == THUNK_LOGIC) {
+        x86_alu_constant(ALU_CMP, size, x86_register(RAX), 0);
+    }
+    if (family != THUNK_COPY) /* lahf; seto %al; shl $3, %al; rol $8, %ax */
+        X86_BYTES("\x9F\x0F\x90\xC0\xC0\xE0\x03\x66\xC1\xC0\x08");
+    x86_alu_constant(ALU_AND, 4, x86_register(RAX), ALL_FLAGS);
+    emit_return();
+}
+
+static void emit_flags(void)
+{
+    const UChar *const ask_vex = begin();
+    x86_call(routines.save);
+    x86_op(X86_LEA, 8, RDI, state_field(0));
+    invoke(LibVEX_GuestAMD64_get_rflags);
+    x86_load(RAX, x86_absolute(&routines_result));
+    x86_alu_constant(ALU_AND, 4, x86_register(RAX), ALL_FLAGS);
+    emit_return();
+
+    for (UInt kind = 0; kind < THUNK_KINDS; kind++) {
+        const ThunkFamily family = flags_family_of(kind);
+        const Bool is_simple = family <= THUNK_DEC && family != THUNK_ADC && family != THUNK_SBB;
+        flag_cases[kind] = is_simple ? begin() : ask_vex;
+        if (is_simple)
+            emit_flags_case(family, flags_size_of(kind));
+    }
+
+    routines.flags = begin();
+    x86_load_extended(RAX, 4, state_words[WORD_THUNK_KIND].home, 1, False);
+    x86_op(X86_OTHER, 4, OTHER_JUMP, (Operand){NO_REGISTER, NO_REGISTER, RAX, 3, (Int)(Addr)flag_cases});
+}
+
+void routines_init(const RoutineTargets *to)
+{
+    routines_forget_target(0);
+    emit_calls_of_c();
+    emit_ways_out(to);
+    emit_ways_on(to);
+    emit_way_in(to);
+    emit_flags();
+}

@@ -1,0 +1,61 @@
+/* The pieces of host code that all blocks share. They are generated too, since they depend on which
+ * words are pinned.
+ *
+ * Generated code runs on a stack of its own, where each of the program's calls is a real call and
+ * each return a real return, so that the processor predicts them. That is only a guess at where a
+ * return goes: the code after the call checks the program's own return address. Every way back to
+ * the core drops the whole stack, and every call counts against the thread's turn, which bounds it.
+ *
+ * Only the scratch registers carry anything into a routine, and all but `save` may change them. */
+#ifndef VGPROF_TOOL_CODEGEN_ROUTINES_H
+#define VGPROF_TOOL_CODEGEN_ROUTINES_H
+
+#include "tool/codegen/state.h"
+
+/* What the routines need from the core, and from the linker. */
+typedef struct {
+    const void *direct_jump;
+    const void *indirect_jump;
+    const void *assisted_jump;
+    SizeT blocks_per_turn;
+    /* Each returns host code, or NULL if the core must translate the address first. */
+    const UChar *(*find)(Addr address);
+    const UChar *(*resolve)(void *exit);
+} RoutineTargets;
+
+typedef struct {
+    const UChar *enter;        /* from the core, to the host code in %rax */
+    const UChar *leave;        /* to the program's address in %rax, by way of the core */
+    const UChar *assist;       /* to the core, with its code in %edx; the counter is set */
+    const UChar *end_turn;     /* the same, for a turn that ends before the address in %rax */
+    const UChar *go_to;        /* to the address in %rax, counting a block of the turn */
+    const UChar *go_to_missed; /* the same, when the table of targets does not have it */
+    const UChar *link;         /* takes the exit in %rax, whose first word is its target */
+    /* These are called. `save` stores every register, and `invoke` calls the C function in %rax
+     * and loads them again. Its result is left in routines_result. */
+    const UChar *save;
+    const UChar *invoke;
+    const UChar *flags; /* OP_FLAGS, into %rax; it changes no other integer register */
+} Routines;
+
+extern Routines routines;
+extern ULong routines_result;
+
+/* Emits them at the cursor. They take less than ROUTINES_SIZE bytes. */
+enum { ROUTINES_SIZE = 4096 };
+void routines_init(const RoutineTargets *targets);
+
+/* Where `save` has put a register. */
+Operand routines_saved(Int reg);
+
+/* Counts one block of the thread's turn, and returns the branch that is taken when it is over. */
+UChar *routines_emit_turn_check(void);
+
+/* Looks for the address in %rax in the table of targets. If the zero flag is then set, the returned
+ * operand has its host code. It changes %rcx. */
+Operand routines_emit_target_lookup(void);
+
+void routines_remember_target(Addr address, const UChar *code);
+void routines_forget_target(Addr address);
+
+#endif

@@ -1,0 +1,25 @@
+/* What each word holds at the point that lowering has reached. A read finds the value that was last
+ * put there, so the block's instructions pass their results on without going through memory. */
+#ifndef VGPROF_TOOL_CODEGEN_WORDS_H
+#define VGPROF_TOOL_CODEGEN_WORDS_H
+
+#include "tool/codegen/value.h"
+
+void words_clear(void);
+
+Value *words_get(Int word);
+void words_put(Int word, Value *value);
+
+/* Notes a value without storing it, for a word whose contents no longer matter. */
+void words_kill(Int word, Value *value);
+
+/* After a call that may have changed it. */
+void words_forget(Int word);
+
+/* Moves the instruction's writes to a range of words to here, unless something has seen them. */
+void words_postpone(Int first, Int last);
+
+/* What follows may see every word as it is now. */
+void words_expose(void);
+
+#endif

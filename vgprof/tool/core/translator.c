@@ -1,0 +1,124 @@
+#include "tool/core/translator.h"
+
+#include "tool/core/wrap.h"
+
+WRAP("", VexTranslateResult, LibVEX_Translate, (VexTranslateArgs *));
+WRAP("", IRSB *, do_minimal_initial_iropt_BB, (IRSB *));
+WRAP("", IRSB *, do_iropt_BB, (IRSB *, void *, void *, VexRegisterUpdates, Addr, VexArch));
+WRAP("", void, sanityCheckIRSB, (const IRSB *, const HChar *, Bool, IRType));
+WRAP("vgPlain_", Int, sigaction, (Int, const vki_sigaction_toK_t *, vki_sigaction_fromK_t *));
+
+extern Int VG_(clo_sanity_level);
+extern Word VG_(clo_scheduling_quantum) __attribute__((weak)); /* an option since 3.22 */
+
+enum { FIXED_BLOCKS_PER_TURN = 100000 };
+
+typedef void SignalHandler(Int signal, vki_siginfo_t *facts, struct vki_ucontext *context);
+
+static Translator *translator;
+static enum { NOT_DECODING, DECODING_FLAT, DECODING_TREES } decoding;
+static void (*before_core)(const struct vki_ucontext *context);
+static SignalHandler *core_handler;
+static const struct vki_ucontext *fault_context;
+
+void core_set_translator(Translator *translate, void (*at_host_fault)(const struct vki_ucontext *context))
+{
+    translator = translate;
+    before_core = at_host_fault;
+}
+
+SizeT core_blocks_per_turn(void)
+{
+    return &VG_(clo_scheduling_quantum) ? (SizeT)VG_(clo_scheduling_quantum) : FIXED_BLOCKS_PER_TURN;
+}
+
+/* ---- Translating ---- */
+
+VexTranslateResult wrapped_LibVEX_Translate(VexTranslateArgs *arguments)
+{
+    VexTranslateResult result = {0};
+    return translator && translator(arguments, &result) ? result : real_LibVEX_Translate(arguments);
+}
+
+IRSB *wrapped_do_minimal_initial_iropt_BB(IRSB *block)
+{
+    return decoding == DECODING_TREES ? block : real_do_minimal_initial_iropt_BB(block);
+}
+
+IRSB *wrapped_do_iropt_BB(IRSB *block, void *specialize, void *is_seen_by_faults,
+                          VexRegisterUpdates precision, Addr address, VexArch guest)
+{
+    return decoding ? block : real_do_iropt_BB(block, specialize, is_seen_by_faults, precision, address, guest);
+}
+
+/* VEX's check of its own front end takes longer than the front end does. */
+void wrapped_sanityCheckIRSB(const IRSB *block, const HChar *caller, Bool is_flat, IRType word)
+{
+    if (!decoding)
+        real_sanityCheckIRSB(block, caller, is_flat, word);
+}
+
+static typeof(((VexTranslateArgs *)NULL)->instrument1) instrument;
+static IRSB *instrumented;
+
+/* VEX tidies up whatever it gets back, so it gets an empty block. */
+static IRSB *instrument_and_keep(void *closure, IRSB *block, const VexGuestLayout *layout,
+                                 const VexGuestExtents *extents, const VexArchInfo *host,
+                                 IRType guest_word, IRType host_word)
+{
+    instrumented = instrument(closure, block, layout, extents, host, guest_word, host_word);
+    IRSB *const empty = emptyIRSB();
+    empty->next = IRExpr_Const(IRConst_U64(0));
+    return empty;
+}
+
+IRSB *core_decode(VexTranslateArgs *arguments, Bool is_flat, VexTranslateResult *result)
+{
+    VexRegisterUpdates precision = VexRegUpd_INVALID;
+    instrument = arguments->instrument1;
+    arguments->instrument1 = instrument_and_keep;
+    decoding = is_flat ? DECODING_FLAT : DECODING_TREES;
+    LibVEX_FrontEnd(arguments, result, &precision);
+    decoding = NOT_DECODING;
+    arguments->instrument1 = instrument;
+    if (VG_(clo_sanity_level) > 1)
+        real_sanityCheckIRSB(instrumented, "vgprof", False, Ity_I64);
+    return instrumented;
+}
+
+/* ---- Faults ---- */
+
+/* The core's handler does not return from a fault that it delivers. */
+static void handle_signal(Int signal, vki_siginfo_t *facts, struct vki_ucontext *context)
+{
+    if (facts->si_code > VKI_SI_USER) {
+        fault_context = context;
+        before_core(context);
+    }
+    core_handler(signal, facts, context);
+    fault_context = NULL;
+}
+
+const struct vki_ucontext *core_take_fault_context(void)
+{
+    const struct vki_ucontext *const context = fault_context;
+    fault_context = NULL;
+    return context;
+}
+
+/* The core has one handler for all of these, and checks that it finds it still in place. */
+Int wrapped_sigaction(Int signal, const vki_sigaction_toK_t *action, vki_sigaction_fromK_t *old)
+{
+    const Bool is_fault = signal == VKI_SIGSEGV || signal == VKI_SIGBUS || signal == VKI_SIGFPE;
+    vki_sigaction_toK_t own;
+    if (translator && is_fault && action && action->ksa_handler != VKI_SIG_DFL && action->ksa_handler != VKI_SIG_IGN) {
+        own = *action;
+        core_handler = (SignalHandler *)(void *)action->ksa_handler;
+        own.ksa_handler = (void *)handle_signal;
+        action = &own;
+    }
+    const Int result = real_sigaction(signal, action, old);
+    if (is_fault && old && result == 0 && (void *)old->ksa_handler == (void *)handle_signal)
+        old->ksa_handler = (void *)core_handler;
+    return result;
+}

@@ -1,0 +1,26 @@
+/* Lets another code generator take the place of VEX's. Until core_set_translator is called, every
+ * function of VEX and of the core that is wrapped for this does just what it did. */
+#ifndef VGPROF_TOOL_CORE_TRANSLATOR_H
+#define VGPROF_TOOL_CORE_TRANSLATOR_H
+
+#include <pub_tool_basics.h>
+#include <pub_tool_vki.h>
+
+#include <libvex.h>
+
+/* Does the work of LibVEX_Translate, or says False to leave it to that. */
+typedef Bool Translator(VexTranslateArgs *arguments, VexTranslateResult *result);
+
+/* `at_host_fault` sees each fault of the host before the core does. */
+void core_set_translator(Translator *translate, void (*at_host_fault)(const struct vki_ucontext *context));
+
+/* The block's IR, instrumented but not optimised. Unless it `is_flat`, it is made of trees. */
+IRSB *core_decode(VexTranslateArgs *arguments, Bool is_flat, VexTranslateResult *result);
+
+/* Of the host's fault that the core is handling, or NULL. It may be asked for once. */
+const struct vki_ucontext *core_take_fault_context(void);
+
+/* How many blocks a thread may count before it must go back to the core. */
+SizeT core_blocks_per_turn(void);
+
+#endif
