@@ -22,15 +22,18 @@ void codegen_add_variable(void *address, VariableKind kind)
 
 static ULong flags_by_vex(ULong kind, ULong first, ULong second)
 {
-    const Registers registers = {.guest_CC_OP = kind, .guest_CC_DEP1 = first, .guest_CC_DEP2 = second, .guest_DFLAG = 1};
+    const Registers registers = {
+        .guest_CC_OP = kind, .guest_CC_DEP1 = first, .guest_CC_DEP2 = second, .guest_DFLAG = 1};
     return LibVEX_GuestAMD64_get_rflags(&registers) & ALL_FLAGS;
 }
 
 /* The numbers of the thunk's kinds are private to VEX, so the first and the last are tried. */
 static Bool knows_thunks(void)
 {
-    return flags_by_vex(4 * THUNK_ADD - 3, 0xFF, 1) == (FLAG_CARRY | FLAG_PARITY | FLAG_ADJUST | FLAG_ZERO) &&
-           flags_by_vex(4 * THUNK_SMUL, 1UL << 62, 2) == (FLAG_CARRY | FLAG_PARITY | FLAG_SIGN | FLAG_OVERFLOW);
+    return flags_by_vex(4 * THUNK_ADD - 3, 0xFF, 1) ==
+               (FLAG_CARRY | FLAG_PARITY | FLAG_ADJUST | FLAG_ZERO) &&
+           flags_by_vex(4 * THUNK_SMUL, 1UL << 62, 2) ==
+               (FLAG_CARRY | FLAG_PARITY | FLAG_SIGN | FLAG_OVERFLOW);
 }
 
 Bool codegen_suits_host(void)
@@ -42,7 +45,8 @@ Bool codegen_suits_host(void)
     return (host.hwcaps & NEEDED) == NEEDED && knows_thunks();
 }
 
-/* What the core keeps. It enters at the start, or just past where VEX counts a block of the turn. */
+/* What the core keeps. It enters at the start, or just past where VEX counts a block of the turn.
+ */
 static void write_entry_stub(const VexTranslateArgs *arguments, const UChar *code)
 {
     x86_cursor = arguments->host_bytes;
@@ -60,7 +64,8 @@ static Bool compile(VexTranslateArgs *arguments, Addr address, VexTranslateResul
     const IRSB *const block = core_decode(arguments, client.needs_flat_ir, result);
     client.announce(False);
     BlockExtent extent = {address, arguments->guest_bytes_addr, arguments->guest_bytes_addr};
-    const UChar *const code = lower_block(block, &extent.end) ? emit_block(extent, liveness_analyse()) : NULL;
+    const UChar *const code =
+        lower_block(block, &extent.end) ? emit_block(extent, liveness_analyse()) : NULL;
     if (code)
         write_entry_stub(arguments, code);
     return code != NULL;
@@ -70,9 +75,9 @@ static void prepare_linker(const VexTranslateArgs *arguments)
 {
     if (!has_linker) {
         linker_init((RoutineTargets){.direct_jump = arguments->disp_cp_chain_me_to_slowEP,
-.indirect_jump = arguments->disp_cp_xindir,
-                                    .assisted_jump = arguments->disp_cp_xassisted,
-                                    .blocks_per_turn = core_blocks_per_turn()});
+                                     .indirect_jump = arguments->disp_cp_xindir,
+                                     .assisted_jump = arguments->disp_cp_xassisted,
+                                     .blocks_per_turn = core_blocks_per_turn()});
         has_linker = True;
     } else if (linker_is_wasteful()) {
         core_discard_all_translations();
@@ -80,8 +85,8 @@ static void prepare_linker(const VexTranslateArgs *arguments)
     }
 }
 
-/* The core keeps apart a translation that ignores redirection, and may not keep one that it is asked
- * to print or to count. */
+/* The core keeps apart a translation that ignores redirection, and may not keep one that it is
+ * asked to print or to count. */
 static Bool translate(VexTranslateArgs *arguments, VexTranslateResult *result)
 {
     if (!arguments->disp_cp_xindir || arguments->traceflags || arguments->addProfInc)

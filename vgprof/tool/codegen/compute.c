@@ -80,7 +80,8 @@ static void compare(Value *value)
         if (!b && left.reg != NO_REGISTER)
             x86_op(X86_TEST, size, left.reg, left);
         else if (b && is_test)
-            x86_op_immediate(X86_UNARY, size, UNARY_TEST, left, VG_MIN(size, 4), compute_immediate(b, size));
+            x86_op_immediate(X86_UNARY, size, UNARY_TEST, left, VG_MIN(size, 4),
+                             compute_immediate(b, size));
         else
             x86_alu_constant(ALU_CMP, size, left, b ? compute_immediate(b, size) : 0);
         return;
@@ -102,7 +103,8 @@ void compute_compare(Value *value)
         compute(value->a);
         compute(value->b);
         const Int left = registers_use_register(value->a);
-        x86_vex(VEX_66 | VEX_0F | 0x2E, left, NO_REGISTER, registers_use(value->b), X86_NO_IMMEDIATE);
+        x86_vex(VEX_66 | VEX_0F | 0x2E, left, NO_REGISTER, registers_use(value->b),
+                X86_NO_IMMEDIATE);
     }
     registers_unlock_all();
 }

@@ -32,8 +32,8 @@ static void put_pinned(Value *value, Int reg)
 static Bool add_in_place(Value *sum, Int word)
 {
     Value *const old = sum->a;
-    if (sum->op != OP_SUM || sum->size != 8 || sum->b || sum->uses > 1 || registers_is_placed(sum) ||
-        old->home != word || old->reg != NO_REGISTER || old->uses > 1)
+    if (sum->op != OP_SUM || sum->size != 8 || sum->b || sum->uses > 1 ||
+        registers_is_placed(sum) || old->home != word || old->reg != NO_REGISTER || old->uses > 1)
         return False;
     x86_alu_constant(ALU_ADD, 8, state_words[word].home, (Int)sum->number);
     registers_release(old);
@@ -69,10 +69,13 @@ static void store(Value *effect)
 {
     Value *const data = effect->c;
     const UInt size = effect->size;
-    const Bool is_lane = data->op == OP_EXTRACT && data->size == size && data->uses == 1 && !registers_is_placed(data);
+    const Bool is_lane = data->op == OP_EXTRACT && data->size == size && data->uses == 1 &&
+                         !registers_is_placed(data);
     compute(is_lane ? data->a : data);
     compute_prepare_address(effect);
-    const Int reg = compute_is_immediate(data, size) ? NO_REGISTER : registers_use_register(is_lane ? data->a : data);
+    const Int reg = compute_is_immediate(data, size)
+                        ? NO_REGISTER
+                        : registers_use_register(is_lane ? data->a : data);
     const Operand address = compute_fetch_address(effect);
     if (is_lane) {
         emit_extract(address, reg, size, data->detail);
@@ -89,14 +92,15 @@ static void store(Value *effect)
 static void update(Value *effect)
 {
     Value *const amount = effect->c;
-    const Alu operation = effect->subtracts ? ALU_SUB : ALU_ADD;
+    const Alu operation = effect->is_negative ? ALU_SUB : ALU_ADD;
     compute(amount);
     compute_prepare_address(effect);
-    const Int reg = compute_is_immediate(amount, effect->size) ? NO_REGISTER : registers_use_register(amount);
+    const Int reg =
+        compute_is_immediate(amount, effect->size) ? NO_REGISTER : registers_use_register(amount);
     const Operand address = compute_fetch_address(effect);
     if (reg != NO_REGISTER)
         x86_alu_into(operation, effect->size, address, reg);
-    else if (amount->number == 1 && !effect->subtracts)
+    else if (amount->number == 1 && !effect->is_negative)
         x86_op(X86_OTHER, effect->size, OTHER_INC, address);
     else
         x86_alu_constant(operation, effect->size, address, compute_immediate(amount, effect->size));
@@ -209,7 +213,8 @@ static Bool may_close_cycle(BlockExtent extent)
             return True;
     const Value *const last = values.end - 1;
     return extent.address != extent.start || last->detail == END_CALL ||
-           (last->detail == END_JUMP && (!value_is_constant(last->a) || (Addr)last->a->number < extent.end));
+           (last->detail == END_JUMP &&
+            (!value_is_constant(last->a) || (Addr)last->a->number < extent.end));
 }
 
 static void check_turn(Addr address)

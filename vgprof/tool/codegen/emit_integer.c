@@ -41,7 +41,9 @@ static Int fetch_first(Value *a, Int target, Operand other, Bool may_fault)
     if (target != NO_REGISTER && !is_in(a, target) && (may_fault || mentions(other, target)))
         target = NO_REGISTER;
     const Operand source = value_is_constant(a) ? x86_register(NO_REGISTER) : registers_use(a);
-    Int reg = target != NO_REGISTER ? target : registers_is_spent(source.reg) ? source.reg : NO_REGISTER;
+    Int reg = target != NO_REGISTER            ? target
+              : registers_is_spent(source.reg) ? source.reg
+                                               : NO_REGISTER;
     if (reg == NO_REGISTER)
         reg = registers_take(False);
     else
@@ -64,7 +66,8 @@ static Bool is_better_first(const Value *b, const Value *a, Int target)
     if (value_is_constant(b) || is_in(a, target))
         return False;
     return is_in(b, target) || (a->is_sunk && is_pending(a) && !b->is_sunk) ||
-           (!is_pending(a) && !dies_in_scratch(a) && (dies_in_scratch(b) || (is_pending(b) && !b->is_sunk)));
+           (!is_pending(a) && !dies_in_scratch(a) &&
+            (dies_in_scratch(b) || (is_pending(b) && !b->is_sunk)));
 }
 
 /* Emits `opcode register, operand`. */
@@ -87,9 +90,11 @@ static Int alu(Value *value, Int target)
 {
     const Alu operation = value->detail;
     if (!compute_is_immediate(value->b, value->size))
-        return combine(operation << 3 | 3, value->size, value->a, value->b, target, operation != ALU_SUB);
+        return combine(operation << 3 | 3, value->size, value->a, value->b, target,
+                       operation != ALU_SUB);
     const Int reg = in_place(value->a, target);
-    x86_alu_constant(operation, value->size, x86_register(reg), compute_immediate(value->b, value->size));
+    x86_alu_constant(operation, value->size, x86_register(reg),
+                     compute_immediate(value->b, value->size));
     return reg;
 }
 
@@ -103,7 +108,8 @@ static Int sum(Value *value, Int target)
     Value *const a = value->a;
     Value *const b = value->b;
     const Bool is_plain = a && b && !value->detail && !value->number;
-    if (is_plain && (a->reg == NO_REGISTER || b->reg == NO_REGISTER || is_in(a, target) || is_in(b, target)))
+    if (is_plain &&
+        (a->reg == NO_REGISTER || b->reg == NO_REGISTER || is_in(a, target) || is_in(b, target)))
         return combine(ALU_ADD << 3 | 3, value->size, a, b, target, True);
     if (!b && a->reg == NO_REGISTER) {
         const Int reg = in_place(a, target);
@@ -151,8 +157,11 @@ static Int shift(Value *value, Int target)
     const Int count = registers_use_register(value->b);
     const Operand source = registers_use(value->a);
     const Int reg = registers_take_result(target, False);
-    const UInt kind = value->detail == SHIFT_SHL ? VEX_66 : value->detail == SHIFT_SHR ? VEX_F2 : VEX_F3;
-    x86_vex(kind | VEX_0F38 | 0xF7 | (value->size == 8 ? VEX_W : 0), reg, count, source, X86_NO_IMMEDIATE);
+    const UInt kind = value->detail == SHIFT_SHL   ? VEX_66
+                      : value->detail == SHIFT_SHR ? VEX_F2
+                                                   : VEX_F3;
+    x86_vex(kind | VEX_0F38 | 0xF7 | (value->size == 8 ? VEX_W : 0), reg, count, source,
+            X86_NO_IMMEDIATE);
     return reg;
 }
 
@@ -202,7 +211,8 @@ static Int select_value(Value *value, Int target)
     Condition condition = compute_condition(value->c);
     Value *chosen = value->a;
     Value *otherwise = value->b;
-    if (is_in(chosen, target) || (value_is_constant(chosen) && !value_is_constant(otherwise) && !is_in(otherwise, target) && !dies_in_scratch(otherwise))) {
+    if (is_in(chosen, target) || (value_is_constant(chosen) && !value_is_constant(otherwise) &&
+                                  !is_in(otherwise, target) && !dies_in_scratch(otherwise))) {
         chosen = value->b;
         otherwise = value->a;
         condition ^= 1;
@@ -284,17 +294,29 @@ void emit_swap(Value *effect)
     registers_vacate(RAX);
     move_to(RAX, effect->b);
     const Int address = registers_use_register(effect->a);
-    x86_op(X86_LOCK | X86_0F | 0xB1, effect->size, registers_use_register(effect->c), x86_memory(address, 0));
+    x86_op(X86_LOCK | X86_0F | 0xB1, effect->size, registers_use_register(effect->c),
+           x86_memory(address, 0));
     registers_assign(effect, RAX);
 }
 
 void emit_integer_init(void)
 {
     static Computation *const computations[] = {
-        [OP_SUM] = sum, [OP_ALU] = alu, [OP_SHIFT] = shift, [OP_MULTIPLY] = multiply,
-        [OP_MULTIPLY_HIGH] = multiply_high, [OP_COUNT_BITS] = count_bits, [OP_ZERO_EXTEND] = extend,
-        [OP_SIGN_EXTEND] = extend, [OP_DEPOSIT] = deposit, [OP_SELECT] = select_value, [OP_COMPARE] = set_if,
-        [OP_TEST] = set_if, [OP_COMPARE_FLOATS] = set_if, [OP_FLOAT_FLAGS] = float_flags, [OP_LOAD] = load,
+        [OP_SUM] = sum,
+        [OP_ALU] = alu,
+        [OP_SHIFT] = shift,
+        [OP_MULTIPLY] = multiply,
+        [OP_MULTIPLY_HIGH] = multiply_high,
+        [OP_COUNT_BITS] = count_bits,
+        [OP_ZERO_EXTEND] = extend,
+        [OP_SIGN_EXTEND] = extend,
+        [OP_DEPOSIT] = deposit,
+        [OP_SELECT] = select_value,
+        [OP_COMPARE] = set_if,
+        [OP_TEST] = set_if,
+        [OP_COMPARE_FLOATS] = set_if,
+        [OP_FLOAT_FLAGS] = float_flags,
+        [OP_LOAD] = load,
     };
     for (Op op = 0; op <= OP_LOAD; op++)
         if (computations[op])

@@ -15,9 +15,11 @@ static void set_rounding(Int mode)
 
 static void emit_form(Long form, Int reg, Int source, Operand operand)
 {
-    const Int byte = form & VECTOR_HAS_BYTE ? (Int)(form >> VECTOR_BYTE_SHIFT & 0xFF) : X86_NO_IMMEDIATE;
+    const Int byte =
+        form & VECTOR_HAS_BYTE ? (Int)(form >> VECTOR_BYTE_SHIFT & 0xFF) : X86_NO_IMMEDIATE;
     if (form & VECTOR_IS_SHIFT)
-        x86_vex(form & VECTOR_OPCODE_MASK, (Int)(form >> VECTOR_EXTENSION_SHIFT & 7), reg, operand, byte);
+        x86_vex(form & VECTOR_OPCODE_MASK, (Int)(form >> VECTOR_EXTENSION_SHIFT & 7), reg, operand,
+                byte);
     else
         x86_vex(form & VECTOR_OPCODE_MASK, reg, source, operand, byte);
 }
@@ -52,7 +54,8 @@ static Int operate(Value *value, Int target)
     compute_prepare(b, value->c ? 0 : value->detail);
     const Int mode = value->c ? registers_use_register(value->c) : NO_REGISTER;
     const Int source = value->a ? registers_use_register(value->a) : NO_REGISTER;
-    const Operand operand = value->detail ? compute_fetch(b) : x86_register(registers_use_register(b));
+    const Operand operand =
+        value->detail ? compute_fetch(b) : x86_register(registers_use_register(b));
     const Int reg = registers_take_result(target, value_is_vector(value));
     if (value->c)
         emit_rounded(value->number, reg, source, operand, mode);
@@ -83,7 +86,8 @@ void emit_extract(Operand target, Int vector, UInt size, UInt lane)
     if (!lane && size >= 4)
         x86_vex(VEX_66 | VEX_0F | 0x7E | wide, vector, NO_REGISTER, target, X86_NO_IMMEDIATE);
     else
-        x86_vex(VEX_66 | VEX_0F3A | (size < 4 ? 0x13 + size : 0x16) | wide, vector, NO_REGISTER, target, (Int)lane);
+        x86_vex(VEX_66 | VEX_0F3A | (size < 4 ? 0x13 + size : 0x16) | wide, vector, NO_REGISTER,
+                target, (Int)lane);
 }
 
 static Int extract(Value *value, Int target)

@@ -33,7 +33,9 @@ static Bool is_used(ThunkFamily family, Int word)
         WITHOUT_EXTRA = 1 << THUNK_COPY | 1 << THUNK_ADD | 1 << THUNK_SUB | 1 << THUNK_LOGIC |
                         1 << THUNK_SHL | 1 << THUNK_SHR | 1 << THUNK_UMUL | 1 << THUNK_SMUL,
     };
-    const UInt without = word == WORD_THUNK_SECOND ? WITHOUT_SECOND : word == WORD_THUNK_EXTRA ? WITHOUT_EXTRA : 0;
+    const UInt without = word == WORD_THUNK_SECOND  ? WITHOUT_SECOND
+                         : word == WORD_THUNK_EXTRA ? WITHOUT_EXTRA
+                                                    : 0;
     return !(without >> family & 1);
 }
 
@@ -43,13 +45,16 @@ void flags_put(Int word, Value *value)
     if (word == WORD_THUNK_KIND) {
         last_kind_put = values.end;
         words_put(word, value);
-        for (Int other = WORD_THUNK_SECOND; value_is_constant(value) && other <= WORD_THUNK_EXTRA; other++)
+        for (Int other = WORD_THUNK_SECOND; value_is_constant(value) && other <= WORD_THUNK_EXTRA;
+             other++)
             if (!is_used(flags_family_of(value->number), other))
                 words_kill(other, value);
         return;
     }
-    const Value *const kind = last_kind_put >= values.first_of_instruction ? words_get(WORD_THUNK_KIND) : NULL;
-    const ThunkFamily family = kind && value_is_constant(kind) ? flags_family_of(kind->number) : THUNK_OTHER;
+    const Value *const kind =
+        last_kind_put >= values.first_of_instruction ? words_get(WORD_THUNK_KIND) : NULL;
+    const ThunkFamily family =
+        kind && value_is_constant(kind) ? flags_family_of(kind->number) : THUNK_OTHER;
     if (!is_used(family, word))
         return;
     const Bool is_operand = word != WORD_THUNK_EXTRA && family != THUNK_COPY && family <= THUNK_SHR;
@@ -59,22 +64,18 @@ void flags_put(Int word, Value *value)
     stored->is_kept = was_kept;
 }
 
-void flags_follow_store(void)
-{
-    if (last_kind_put >= values.first_of_instruction)
-        words_postpone(WORD_THUNK_KIND, WORD_THUNK_EXTRA);
-}
-
 void flags_note_result(ThunkFamily family, UInt size, Value *a, Value *b, Value *result)
 {
-    last_operation = (Thunk){family, size, value_low_part(a, size), value_low_part(b, size), result};
+    last_operation =
+        (Thunk){family, size, value_low_part(a, size), value_low_part(b, size), result};
 }
 
 /* ---- Conditions ---- */
 
 static Bool is_same(const Value *a, const Value *b, UInt size)
 {
-    return a == b || (value_is_constant(a) && value_is_constant(b) && !value_signed(a->number ^ b->number, size));
+    return a == b || (value_is_constant(a) && value_is_constant(b) &&
+                      !value_signed(a->number ^ b->number, size));
 }
 
 /* NULL unless the instruction has put it in a register. */
@@ -96,16 +97,19 @@ static Value *test_bits(Value *bits, UInt mask)
 static Value *condition_in_bits(Condition condition, Value *bits)
 {
     static const UShort masks[] = {
-        [IF_OVERFLOW] = FLAG_OVERFLOW, [IF_BELOW] = FLAG_CARRY, [IF_EQUAL] = FLAG_ZERO,
-        [IF_NOT_ABOVE] = FLAG_CARRY | FLAG_ZERO, [IF_SIGN] = FLAG_SIGN, [IF_PARITY] = FLAG_PARITY};
-    if (bits->op == OP_FLOAT_FLAGS && condition != IF_OVERFLOW && condition != IF_SIGN && condition < IF_LESS) {
+        [IF_OVERFLOW] = FLAG_OVERFLOW, [IF_BELOW] = FLAG_CARRY,
+        [IF_EQUAL] = FLAG_ZERO,        [IF_NOT_ABOVE] = FLAG_CARRY | FLAG_ZERO,
+        [IF_SIGN] = FLAG_SIGN,         [IF_PARITY] = FLAG_PARITY};
+    if (bits->op == OP_FLOAT_FLAGS && condition != IF_OVERFLOW && condition != IF_SIGN &&
+        condition < IF_LESS) {
         Value *const comparison = value_new(OP_COMPARE_FLOATS, 8, condition, bits->a, bits->b);
         comparison->width = 1;
         return comparison;
     }
     if (condition < IF_LESS)
         return test_bits(bits, masks[condition]);
-    Value *const overflow_at_sign = value_mask(value_shift(SHIFT_SHR, 4, bits, value_constant(4)), FLAG_SIGN);
+    Value *const overflow_at_sign =
+        value_mask(value_shift(SHIFT_SHR, 4, bits, value_constant(4)), FLAG_SIGN);
     return test_bits(value_logic(ALU_XOR, 4, overflow_at_sign, bits),
                      condition == IF_LESS ? FLAG_SIGN : FLAG_SIGN | FLAG_ZERO);
 }
@@ -122,21 +126,28 @@ static Value *carry_with_carry(const Thunk *thunk)
     Value *const old = value_mask(thunk->extra, FLAG_CARRY);
     Value *const second = value_logic(ALU_XOR, size, thunk->second, old);
     const Bool adds = thunk->family == THUNK_ADC;
-    Value *const left = adds ? value_add(size, value_add(size, thunk->first, second), old) : thunk->first;
+    Value *const left =
+        adds ? value_add(size, value_add(size, thunk->first, second), old) : thunk->first;
     Value *const right = adds ? thunk->first : second;
-    return value_select(old, value_compare(IF_NOT_ABOVE, size, left, right), value_compare(IF_BELOW, size, left, right));
+    return value_select(old, value_compare(IF_NOT_ABOVE, size, left, right),
+                        value_compare(IF_BELOW, size, left, right));
 }
 
 static Value *product_overflows(const Thunk *thunk)
 {
     const Bool is_signed = thunk->family == THUNK_SMUL;
-    Value *const a = is_signed ? value_sign_extend(thunk->first, thunk->size, 8) : value_zero_extend(thunk->first, thunk->size);
-    Value *const b = is_signed ? value_sign_extend(thunk->second, thunk->size, 8) : value_zero_extend(thunk->second, thunk->size);
+    Value *const a = is_signed ? value_sign_extend(thunk->first, thunk->size, 8)
+                               : value_zero_extend(thunk->first, thunk->size);
+    Value *const b = is_signed ? value_sign_extend(thunk->second, thunk->size, 8)
+                               : value_zero_extend(thunk->second, thunk->size);
     Value *const low = value_multiply(8, a, b);
     if (thunk->size < 8)
-        return value_compare(IF_UNEQUAL, 8, low, is_signed ? value_sign_extend(low, thunk->size, 8) : value_zero_extend(low, thunk->size));
-    return value_compare(IF_UNEQUAL, 8, value_new(OP_MULTIPLY_HIGH, 8, is_signed ? UNARY_IMUL : UNARY_MUL, a, b),
-                         is_signed ? value_shift(SHIFT_SAR, 8, low, value_constant(63)) : value_constant(0));
+        return value_compare(IF_UNEQUAL, 8, low,
+                             is_signed ? value_sign_extend(low, thunk->size, 8)
+                                       : value_zero_extend(low, thunk->size));
+    return value_compare(
+        IF_UNEQUAL, 8, value_new(OP_MULTIPLY_HIGH, 8, is_signed ? UNARY_IMUL : UNARY_MUL, a, b),
+        is_signed ? value_shift(SHIFT_SAR, 8, low, value_constant(63)) : value_constant(0));
 }
 
 static Value *condition_of_sum(Condition condition, const Thunk *thunk)
@@ -155,7 +166,8 @@ static Value *condition_of(Condition condition, const Thunk *thunk)
 {
     const UInt size = thunk->size;
     const Bool is_carry = condition == IF_BELOW;
-    const Bool is_in_first = thunk->family >= THUNK_INC && thunk->family <= THUNK_SHR && needs_only_result(condition);
+    const Bool is_in_first =
+        thunk->family >= THUNK_INC && thunk->family <= THUNK_SHR && needs_only_result(condition);
     if (is_in_first || thunk->family == THUNK_LOGIC)
         return is_carry ? value_constant(0) : value_test(condition, size, thunk->first, NULL);
     switch (thunk->family) {
@@ -171,8 +183,9 @@ static Value *condition_of(Condition condition, const Thunk *thunk)
     case THUNK_DEC: {
         Value *const step = value_constant(thunk->family == THUNK_DEC ? 1 : -1);
         return is_carry ? value_mask(thunk->extra, FLAG_CARRY)
-               : condition == IF_NOT_ABOVE ? NULL
-                          : value_compare(condition, size, value_add(size, thunk->first, step), step);
+               : condition == IF_NOT_ABOVE
+                   ? NULL
+                   : value_compare(condition, size, value_add(size, thunk->first, step), step);
     }
     case THUNK_SHL:
         return is_carry ? value_test(IF_SIGN, size, thunk->second, NULL) : NULL;
@@ -193,10 +206,12 @@ static Value *flags_of_rotation(const Thunk *thunk)
 {
     const Long top = 8L * thunk->size - 1;
     Value *const highest = value_shift(SHIFT_SHR, 8, thunk->first, value_constant(top));
-    Value *const other = value_shift(SHIFT_SHR, 8, thunk->first, value_constant(thunk->family == THUNK_ROL ? 0 : top - 1));
+    Value *const other = value_shift(SHIFT_SHR, 8, thunk->first,
+                                     value_constant(thunk->family == THUNK_ROL ? 0 : top - 1));
     Value *const carry = value_mask(thunk->family == THUNK_ROL ? other : highest, 1);
-    Value *const overflow = value_shift(SHIFT_SHL, 4, value_mask(value_logic(ALU_XOR, 4, highest, other), 1),
-                                        value_constant(__builtin_ctz(FLAG_OVERFLOW)));
+    Value *const overflow =
+        value_shift(SHIFT_SHL, 4, value_mask(value_logic(ALU_XOR, 4, highest, other), 1),
+                    value_constant(__builtin_ctz(FLAG_OVERFLOW)));
     Value *const kept = value_mask(thunk->extra, ALL_FLAGS & ~(FLAG_CARRY | FLAG_OVERFLOW));
     return value_logic(ALU_OR, 4, kept, value_logic(ALU_OR, 4, carry, overflow));
 }

@@ -70,10 +70,6 @@ void flags_clear(void);
 /* Takes the place of words_put for the thunk's words. */
 void flags_put(Int word, Value *value);
 
-/* VEX sets the flags of a shift in memory before it stores the result. A processor that faults on
- * the store has not. Call this after each store. */
-void flags_follow_store(void);
-
 /* An addition or subtraction, whose result a condition can test instead of doing it again. */
 void flags_note_result(ThunkFamily family, UInt size, Value *a, Value *b, Value *result);
 

@@ -71,14 +71,17 @@ Value *lanes_get(Value *vector, UInt size, UInt lane)
 {
     if (vector == zero)
         return value_constant(0);
-    return size == 8 ? value_pair(extract(vector, 4, 2 * lane), extract(vector, 4, 2 * lane + 1), extract(vector, 8, lane))
+    return size == 8 ? value_pair(extract(vector, 4, 2 * lane), extract(vector, 4, 2 * lane + 1),
+                                  extract(vector, 8, lane))
                      : extract(vector, size, lane);
 }
 
 Value *lanes_get_float(Value *vector, UInt size, UInt lane)
 {
     const UInt first = lane * size / 4;
-    return lane ? lanes_operation(SHUFFLE_ONE | WITH(first | (first + 1) % 4 << 2), VECTOR_SIZE, NULL, vector) : vector;
+    return lane ? lanes_operation(SHUFFLE_ONE | WITH(first | (first + 1) % 4 << 2), VECTOR_SIZE,
+                                  NULL, vector)
+                : vector;
 }
 
 /* Lane `from` of `source` goes to lane `to`. */
@@ -103,18 +106,22 @@ Value *lanes_set(Value *vector, UInt size, UInt lane, Value *integer)
         return zero;
     if (vector == zero && size >= 4 && !lane)
         return lanes_from_integer(integer, size);
-    const Long opcode = size == 1 ? INSERT_BYTE : size == 2 ? INSERT_SHORT : INSERT_INT | (size == 8 ? VEX_W : 0);
+    const Long opcode = size == 1   ? INSERT_BYTE
+                        : size == 2 ? INSERT_SHORT
+                                    : INSERT_INT | (size == 8 ? VEX_W : 0);
     return lanes_operation(opcode | WITH(lane), size, vector, integer);
 }
 
 static Bool is_two_lanes_of_one(const Value *pair)
 {
-    return pair->op == OP_PAIR && is_lane(pair->a, 4) && is_lane(pair->b, 4) && pair->a->a == pair->b->a;
+    return pair->op == OP_PAIR && is_lane(pair->a, 4) && is_lane(pair->b, 4) &&
+           pair->a->a == pair->b->a;
 }
 
 static Bool has_lanes(const Value *pair)
 {
-    return pair->op == OP_PAIR && !is_lane(pair->c, 8) && is_lane(pair->a, 4) && is_lane(pair->b, 4);
+    return pair->op == OP_PAIR && !is_lane(pair->c, 8) && is_lane(pair->a, 4) &&
+           is_lane(pair->b, 4);
 }
 
 static Value *set_half(Value *vector, UInt half, Value *integer)
@@ -127,7 +134,8 @@ static Value *set_half(Value *vector, UInt half, Value *integer)
 Value *lanes_from_halves(Value *high, Value *low)
 {
     if (is_two_lanes_of_one(high) && is_two_lanes_of_one(low)) {
-        const UInt order = low->a->detail | low->b->detail << 2 | high->a->detail << 4 | high->b->detail << 6;
+        const UInt order =
+            low->a->detail | low->b->detail << 2 | high->a->detail << 4 | high->b->detail << 6;
         return lanes_operation(SHUFFLE_SINGLES | WITH(order), VECTOR_SIZE, low->a->a, high->a->a);
     }
     Value *const lower = set_half(lanes_constant(0), 0, low);

@@ -60,7 +60,8 @@ static UInt chunk_of(Addr host_address)
 
 Bool linker_is_wasteful(void)
 {
-    return chunks_used > CHUNK_COUNT - 4 || discarded_count > SPARE_BLOCKS + VG_(HT_count_nodes)(blocks);
+    return chunks_used > CHUNK_COUNT - 4 ||
+           discarded_count > SPARE_BLOCKS + VG_(HT_count_nodes)(blocks);
 }
 
 void linker_clear(void)

@@ -63,10 +63,12 @@ static Bool keeps_put(Value *put, UInt index)
 
 static Bool is_same_access(const Value *a, const Value *b)
 {
-    return a->size == b->size && a->a == b->a && a->b == b->b && a->detail == b->detail && a->number == b->number;
+    return a->size == b->size && a->a == b->a && a->b == b->b && a->detail == b->detail &&
+           a->number == b->number;
 }
 
-/* A load, an addition and a store become one instruction, if nothing else needs what they compute. */
+/* A load, an addition and a store become one instruction, if nothing else needs what they compute.
+ */
 static void fuse_update(Value *store)
 {
     Value *const sum = store->c;
@@ -75,14 +77,17 @@ static void fuse_update(Value *store)
     if (!(adds || subtracts) || sum->uses || sum->size != store->size)
         return;
     Value *const load = sum->a;
-    if (!load || load->op != OP_LOAD || load->uses || !is_same_access(load, store) || sum->b == load)
+    if (!load || load->op != OP_LOAD || load->uses || !is_same_access(load, store) ||
+        sum->b == load)
         return;
     for (const Value *between = load + 1; between < store; between++)
-        if (value_is_effect(between) || (between != sum && (between->a == load || between->b == load || between->c == load)) ||
-            between->a == sum || between->b == sum || between->c == sum || between->op == OP_PURE_CALL)
+        if (value_is_effect(between) ||
+            (between != sum && (between->a == load || between->b == load || between->c == load)) ||
+            between->a == sum || between->b == sum || between->c == sum ||
+            between->op == OP_PURE_CALL)
             return;
     store->op = OP_UPDATE;
-    store->subtracts = subtracts;
+    store->is_negative = subtracts;
     store->c = sum->b;
     if (!sum->b) {
         *sum = (Value){.op = OP_CONSTANT, .size = 8, .reg = NO_REGISTER, .number = sum->number};

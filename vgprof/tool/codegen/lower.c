@@ -51,14 +51,18 @@ static Value *get(Int offset, IRType type)
         if (!is_plain_word(offset, type))
             return value_decline();
         Value *const word = words_get(offset / WORD_SIZE);
-        return offset % WORD_SIZE ? value_shift(SHIFT_SHR, 8, word, value_constant(offset % WORD_SIZE * 8L)) : word;
+        return offset % WORD_SIZE
+                   ? value_shift(SHIFT_SHR, 8, word, value_constant(offset % WORD_SIZE * 8L))
+                   : word;
     }
     if (type == Ity_V256)
         return value_pair(get(offset, Ity_V128), get(offset + VECTOR_SIZE, Ity_V128), NULL);
     Value *const vector = words_get((offset - (Int)offset_in_vector(offset)) / WORD_SIZE);
     const UInt size = sizeofIRType(type);
     const UInt lane = offset_in_vector(offset) / size;
-    return type == Ity_V128 ? vector : is_float(type) ? lanes_get_float(vector, size, lane) : lanes_get(vector, size, lane);
+    return type == Ity_V128 ? vector
+           : is_float(type) ? lanes_get_float(vector, size, lane)
+                            : lanes_get(vector, size, lane);
 }
 
 static void put_in_vector(Int offset, IRType type, Value *value)
@@ -81,7 +85,8 @@ static void put(Int offset, const IRExpr *data)
 {
     const Int word = offset / WORD_SIZE;
     Value *const value = lower(data);
-    const IRType type = word == WORD_IP || flags_is_thunk(word) ? Ity_I64 : typeOfIRExpr(types, data);
+    const IRType type =
+        word == WORD_IP || flags_is_thunk(word) ? Ity_I64 : typeOfIRExpr(types, data);
     if (values.is_declined)
         return;
     if (flags_is_thunk(word))
@@ -93,14 +98,16 @@ static void put(Int offset, const IRExpr *data)
     else if (type == Ity_I64)
         words_put(word, value);
     else
-        words_put(word, value_deposit(words_get(word), value, offset % WORD_SIZE, sizeofIRType(type)));
+        words_put(word,
+                  value_deposit(words_get(word), value, offset % WORD_SIZE, sizeofIRType(type)));
 }
 
 /* ---- Memory ---- */
 
 static Int variable_at(const Value *address, IRType type)
 {
-    return type == Ity_I64 && value_is_constant(address) ? state_variable_at(address->number) : NO_WORD;
+    return type == Ity_I64 && value_is_constant(address) ? state_variable_at(address->number)
+                                                         : NO_WORD;
 }
 
 static Value *upper_half_of(Value *address)
@@ -118,6 +125,7 @@ static Value *load(Value *address, IRType type)
         return value_pair(low, load(upper_half_of(address), Ity_V128), NULL);
     }
     Value *const loaded = value_access(OP_LOAD, sizeofIRType(type), address);
+    words_follow_access();
     return is_float(type) ? lanes_from_integer(loaded, loaded->size) : loaded;
 }
 
@@ -131,9 +139,10 @@ static void store(Value *address, IRType type, Value *value)
         store(upper_half_of(address), Ity_V128, value->b);
     } else {
         const UInt size = sizeofIRType(type);
-        Value *const stored = is_float(type) ? lower_whole(lanes_get(value, size, 0)) : value_low_part(value, size);
+        Value *const stored =
+            is_float(type) ? lower_whole(lanes_get(value, size, 0)) : value_low_part(value, size);
         value_access(OP_STORE, size, address)->c = stored;
-        flags_follow_store();
+        words_follow_access();
     }
 }
 
@@ -142,11 +151,12 @@ static void swap(const IRCAS *details)
     Value *const address = lower(details->addr);
     Value *const expected = lower(details->expdLo);
     Value *const replacement = lower(details->dataLo);
-    Value *const old = value_new(OP_SWAP, sizeofIRType(types->types[details->oldLo]), 0, address, expected);
+    Value *const old =
+        value_new(OP_SWAP, sizeofIRType(types->types[details->oldLo]), 0, address, expected);
     old->c = replacement;
     old->width = 64;
     temporaries[details->oldLo] = details->dataHi ? value_decline() : old;
-    flags_follow_store();
+    words_follow_access();
 }
 
 /* ---- Calls ---- */
@@ -160,7 +170,8 @@ static Call *new_call(const IRCallee *callee, IRExpr *const *arguments)
             value_decline();
             break;
         }
-        call->arguments[call->argument_count++] = (*arguments)->tag == Iex_GSPTR ? NULL : lower(*arguments);
+        call->arguments[call->argument_count++] =
+            (*arguments)->tag == Iex_GSPTR ? NULL : lower(*arguments);
     }
     return call;
 }
@@ -168,7 +179,9 @@ static Call *new_call(const IRCallee *callee, IRExpr *const *arguments)
 static Value *call_pure(const IRExpr *expression)
 {
     Call *const call = new_call(expression->Iex.CCall.cee, expression->Iex.CCall.args);
-    Value *result = values.is_declined ? value_decline() : flags_call(expression->Iex.CCall.cee->name, call->arguments);
+    Value *result = values.is_declined
+                        ? value_decline()
+                        : flags_call(expression->Iex.CCall.cee->name, call->arguments);
     if (!result) {
         result = value_new(OP_PURE_CALL, 8, 0, NULL, NULL);
         result->call = call;
@@ -185,7 +198,9 @@ static void note_changes(Call *call, const IRDirty *details)
         if (range.fx == Ifx_Read)
             continue;
         first = VG_MIN(first, range.offset / WORD_SIZE);
-        end = VG_MAX(end, (range.offset + range.nRepeats * range.repeatLen + range.size + WORD_SIZE - 1) / WORD_SIZE);
+        end = VG_MAX(
+            end, (range.offset + range.nRepeats * range.repeatLen + range.size + WORD_SIZE - 1) /
+                     WORD_SIZE);
     }
     /* It may begin in the second word of a vector. */
     first -= first > FIRST_VECTOR_WORD && first < VECTOR_WORDS_END;
@@ -205,11 +220,13 @@ static void call_dirty(const IRDirty *details)
     Value *const guard = lower(details->guard);
     Call *const call = new_call(details->cee, details->args);
     const Bool has_result = details->tmp != IRTemp_INVALID;
-    if (VG_(strstr)(details->cee->name, "helperc_") || (has_result && types->types[details->tmp] > Ity_I64))
+    if (VG_(strstr)(details->cee->name, "helperc_") ||
+        (has_result && types->types[details->tmp] > Ity_I64))
         value_decline();
     Value *result = value_constant(0);
     if (!value_is_constant(guard) || guard->number) {
-        call->looks_at_state = details->nFxState || details->mFx != Ifx_None || value_is_constant(guard);
+        call->looks_at_state =
+            details->nFxState || details->mFx != Ifx_None || value_is_constant(guard);
         result = value_new(OP_CALL, 8, 0, value_is_constant(guard) ? NULL : guard, NULL);
         result->call = call;
         words_expose();
@@ -240,7 +257,8 @@ static Value *constant(const IRConst *number)
     case Ico_V128:
         return lanes_constant(number->Ico.V128);
     case Ico_V256:
-        return value_pair(lanes_constant(number->Ico.V256), lanes_constant(number->Ico.V256 >> 16), NULL);
+        return value_pair(lanes_constant(number->Ico.V256), lanes_constant(number->Ico.V256 >> 16),
+                          NULL);
     default:
         return value_decline();
     }
@@ -249,7 +267,8 @@ static Value *constant(const IRConst *number)
 static Value *choose(Value *condition, Value *if_true, Value *if_false)
 {
     if (if_true->op == OP_PAIR)
-        return value_pair(value_select(condition, if_true->a, if_false->a), value_select(condition, if_true->b, if_false->b), NULL);
+        return value_pair(value_select(condition, if_true->a, if_false->a),
+                          value_select(condition, if_true->b, if_false->b), NULL);
     /* The result of a guarded call that did not happen may be anything, so it can be this. */
     if (if_true->op == OP_CALL && if_true->a == condition && !if_true->b && if_false < if_true) {
         if_true->b = if_false;
@@ -286,19 +305,22 @@ static Value *lower_any(const IRExpr *expression)
     case Iex_Unop:
         return operate(expression->Iex.Unop.op, 1, (const IRExpr *[]){expression->Iex.Unop.arg});
     case Iex_Binop:
-        return operate(expression->Iex.Binop.op, 2, (const IRExpr *[]){expression->Iex.Binop.arg1, expression->Iex.Binop.arg2});
+        return operate(expression->Iex.Binop.op, 2,
+                       (const IRExpr *[]){expression->Iex.Binop.arg1, expression->Iex.Binop.arg2});
     case Iex_Triop: {
         const IRTriop *const parts = expression->Iex.Triop.details;
         return operate(parts->op, 3, (const IRExpr *[]){parts->arg1, parts->arg2, parts->arg3});
     }
     case Iex_Qop: {
         const IRQop *const parts = expression->Iex.Qop.details;
-        return operate(parts->op, 4, (const IRExpr *[]){parts->arg1, parts->arg2, parts->arg3, parts->arg4});
+        return operate(parts->op, 4,
+                       (const IRExpr *[]){parts->arg1, parts->arg2, parts->arg3, parts->arg4});
     }
     case Iex_ITE: {
         Value *const condition = lower(expression->Iex.ITE.cond);
         if (value_is_constant(condition))
-            return lower_any(condition->number ? expression->Iex.ITE.iftrue : expression->Iex.ITE.iffalse);
+            return lower_any(condition->number ? expression->Iex.ITE.iftrue
+                                               : expression->Iex.ITE.iffalse);
         Value *const if_true = lower(expression->Iex.ITE.iftrue);
         Value *const if_false = lower(expression->Iex.ITE.iffalse);
         return values.is_declined ? value_decline() : choose(condition, if_true, if_false);

@@ -97,15 +97,19 @@ Value *lower_integer_unary(IROp operation, Value *pair)
 static Value *concatenate(UInt half_size, Value *high, Value *low)
 {
     const UInt size = half_size < 4 ? 4 : 8;
-    return value_logic(ALU_OR, size, shifted(SHIFT_SHL, size, high, 8 * half_size), value_zero_extend(low, half_size));
+    return value_logic(ALU_OR, size, shifted(SHIFT_SHL, size, high, 8 * half_size),
+                       value_zero_extend(low, half_size));
 }
 
 static Value *multiply_widening(UInt size, Bool is_signed, Value *a, Value *b)
 {
     if (size == 8)
-        return value_pair(value_multiply(8, a, b), value_new(OP_MULTIPLY_HIGH, 8, is_signed ? UNARY_IMUL : UNARY_MUL, a, b), NULL);
-    return is_signed ? value_multiply(8, value_sign_extend(a, size, 8), value_sign_extend(b, size, 8))
-                     : value_multiply(8, value_zero_extend(a, size), value_zero_extend(b, size));
+        return value_pair(value_multiply(8, a, b),
+                          value_new(OP_MULTIPLY_HIGH, 8, is_signed ? UNARY_IMUL : UNARY_MUL, a, b),
+                          NULL);
+    return is_signed
+               ? value_multiply(8, value_sign_extend(a, size, 8), value_sign_extend(b, size, 8))
+               : value_multiply(8, value_zero_extend(a, size), value_zero_extend(b, size));
 }
 
 static Value *divide(UInt size, Unary instruction, Value *dividend, Value *divisor)

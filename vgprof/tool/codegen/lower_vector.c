@@ -14,10 +14,18 @@ typedef struct {
 static Row row_for(IROp operation)
 {
     switch (operation) {
-#define WHOLE(name, opcode) case Iop_##name: return (Row){opcode, VECTOR_SIZE, False};
-#define BOTH(name, wide_name, opcode) case Iop_##wide_name: WHOLE(name, opcode)
-#define SWAPPED(name, opcode) case Iop_##name: return (Row){opcode, VECTOR_SIZE, True};
-#define LOWEST(name, opcode, bytes) case Iop_##name: return (Row){opcode, bytes, False};
+#define WHOLE(name, opcode)                                                                        \
+    case Iop_##name:                                                                               \
+        return (Row){opcode, VECTOR_SIZE, False};
+#define BOTH(name, wide_name, opcode)                                                              \
+    case Iop_##wide_name:                                                                          \
+        WHOLE(name, opcode)
+#define SWAPPED(name, opcode)                                                                      \
+    case Iop_##name:                                                                               \
+        return (Row){opcode, VECTOR_SIZE, True};
+#define LOWEST(name, opcode, bytes)                                                                \
+    case Iop_##name:                                                                               \
+        return (Row){opcode, bytes, False};
 #include "tool/codegen/vector_operations.def"
     default:
         return (Row){0};
@@ -32,7 +40,8 @@ static Bool is_wide(const Value *value)
 static Value *from_row(IROp operation, const Row *row, Value *a, Value *b)
 {
     if (is_wide(a))
-        return value_pair(from_row(operation, row, a->a, b->a), from_row(operation, row, a->b, b->b), NULL);
+        return value_pair(from_row(operation, row, a->a, b->a),
+                          from_row(operation, row, a->b, b->b), NULL);
     if (a == b && (operation == Iop_XorV128 || operation == Iop_XorV256))
         return lanes_constant(0);
     return row->is_swapped ? lanes_operation(row->form, row->memory_size, b, a)
@@ -83,11 +92,14 @@ typedef enum { RIGHT = 2, ARITHMETIC = 4, LEFT = 6 } Direction;
 static Value *shift(Direction direction, LaneSize lanes, Value *a, Value *bits)
 {
     if (is_wide(a))
-        return value_pair(shift(direction, lanes, a->a, bits), shift(direction, lanes, a->b, bits), NULL);
+        return value_pair(shift(direction, lanes, a->a, bits), shift(direction, lanes, a->b, bits),
+                          NULL);
     if (value_is_constant(bits))
-        return lanes_operation(PACKED | (0x71 + lanes) | VECTOR_IS_SHIFT | direction << VECTOR_EXTENSION_SHIFT |
-                                   WITH(bits->number & 0xFF), 0, NULL, a);
-    return lanes_operation(PACKED | (0xC1 + 8 * direction + lanes), 0, a, lanes_from_integer(value_zero_extend(bits, 1), 4));
+        return lanes_operation(PACKED | (0x71 + lanes) | VECTOR_IS_SHIFT |
+                                   direction << VECTOR_EXTENSION_SHIFT | WITH(bits->number & 0xFF),
+                               0, NULL, a);
+    return lanes_operation(PACKED | (0xC1 + 8 * direction + lanes), 0, a,
+                           lanes_from_integer(value_zero_extend(bits, 1), 4));
 }
 
 /* The host has no such shift, but VEX uses it only to spread the sign. */
@@ -99,8 +111,10 @@ static Value *spread_sign(IROp comparison, UInt lane_bits, Value *a, const Value
 
 static Value *permute_from_both(const Value *source, Value *indexes)
 {
-    Value *const is_high = shift(ARITHMETIC, BY_32, shift(LEFT, BY_32, indexes, value_constant(29)), value_constant(31));
-    return binary(Iop_OrV128, binary(Iop_AndV128, is_high, binary(Iop_Perm32x4, source->b, indexes)),
+    Value *const is_high = shift(ARITHMETIC, BY_32, shift(LEFT, BY_32, indexes, value_constant(29)),
+                                 value_constant(31));
+    return binary(Iop_OrV128,
+                  binary(Iop_AndV128, is_high, binary(Iop_Perm32x4, source->b, indexes)),
                   binary(Iop_AndV128, invert(is_high), binary(Iop_Perm32x4, source->a, indexes)));
 }
 
@@ -114,14 +128,16 @@ static Bool is_mode(const Value *rounding, IRRoundingMode mode)
 static Value *to_integer(UInt size, Value *rounding, Value *a)
 {
     const Bool truncates = is_mode(rounding, Irrm_ZERO);
-    Value *const result = unary(DOUBLE | (truncates ? 0x2C : 0x2D) | (size == 8 ? VEX_W : 0), a, truncates ? NULL : rounding);
+    Value *const result = unary(DOUBLE | (truncates ? 0x2C : 0x2D) | (size == 8 ? VEX_W : 0), a,
+                                truncates ? NULL : rounding);
     result->detail = 0;
     return with_integer_result(result, size, 8 * size);
 }
 
 static Value *from_integer(UInt size, Value *rounding, Value *a)
 {
-    Value *const result = lanes_operation(DOUBLE | 0x2A | (size == 8 ? VEX_W : 0), size, lanes_constant(0), a);
+    Value *const result =
+        lanes_operation(DOUBLE | 0x2A | (size == 8 ? VEX_W : 0), size, lanes_constant(0), a);
     result->c = rounding;
     return result;
 }
@@ -130,8 +146,9 @@ static Value *round_to_whole(UInt opcode, Value *rounding, Value *a)
 {
     enum { AS_THE_HOST_ROUNDS = 4 };
     const Bool is_known = value_is_constant(rounding);
-    return on_lowest(VEX_66 | VEX_0F3A | opcode | WITH(is_known ? rounding->number & 3 : AS_THE_HOST_ROUNDS), a,
-                     is_known ? NULL : rounding);
+    return on_lowest(VEX_66 | VEX_0F3A | opcode |
+                         WITH(is_known ? rounding->number & 3 : AS_THE_HOST_ROUNDS),
+                     a, is_known ? NULL : rounding);
 }
 
 static Value *with_bits(IROp logic, Value *a, ULong bits)
@@ -139,18 +156,39 @@ static Value *with_bits(IROp logic, Value *a, ULong bits)
     return binary(logic, a, lanes_from_integer(value_constant((Long)bits), 8));
 }
 
+/* VEX spells three of the four fused operations with changes of sign, which gets NaNs and zeros
+ * wrong. These two functions give the instruction that the program has. */
+enum { FUSED_ADDS = 0xA9, FUSED_SUBTRACTS = 0xAB, FUSED_NEGATIONS = 0xA9 ^ 0xAF };
+
 static Value *fuse(UInt size, Value *const *operands)
 {
+    Value *const addend = operands[2];
+    const Bool subtracts = addend->is_negative && value_is_fresh(addend);
     Value *const result = value_new(OP_FUSED, VECTOR_SIZE, 0, operands[0], operands[1]);
-    result->c = operands[2];
-    result->number = VEX_66 | VEX_0F38 | 0xA9 | (size == 8 ? VEX_W : 0);
+    result->c = subtracts ? addend->a : addend;
+    result->number =
+        VEX_66 | VEX_0F38 | (subtracts ? FUSED_SUBTRACTS : FUSED_ADDS) | (size == 8 ? VEX_W : 0);
+    return result;
+}
+
+static Value *negate(Value *a, UInt size)
+{
+    if (a->op != OP_FUSED || !value_is_fresh(a)) {
+        Value *const result = with_bits(Iop_XorV128, a, 1ULL << (8 * size - 1));
+        result->is_negative = True;
+        return result;
+    }
+    Value *const result = value_new(OP_FUSED, VECTOR_SIZE, 0, a->a, a->b);
+    result->c = a->c;
+    result->number = a->number ^ FUSED_NEGATIONS;
     return result;
 }
 
 static Value *float_from_bits(Value *bits, UInt size)
 {
-    return bits->op == OP_EXTRACT && bits->size == size ? lanes_get_float(bits->a, size, bits->detail)
-                                                        : lanes_from_integer(bits, size);
+    return bits->op == OP_EXTRACT && bits->size == size
+               ? lanes_get_float(bits->a, size, bits->detail)
+               : lanes_from_integer(bits, size);
 }
 
 /* ---- By the number of operands ---- */
@@ -166,7 +204,8 @@ static Value *of_one(IROp operation, Value *a)
     case Iop_V128HIto64:
         return lanes_get(a, 8, 1);
     case Iop_V256to64_0 ... Iop_V256to64_3:
-        return lanes_get(operation < Iop_V256to64_2 ? a->a : a->b, 8, (operation - Iop_V256to64_0) % 2);
+        return lanes_get(operation < Iop_V256to64_2 ? a->a : a->b, 8,
+                         (operation - Iop_V256to64_0) % 2);
     case Iop_V256toV128_0:
         return a->a;
     case Iop_V256toV128_1:
@@ -185,9 +224,9 @@ static Value *of_one(IROp operation, Value *a)
     case Iop_GetMSBs8x16:
         return with_integer_result(lanes_operation(PACKED | 0xD7, 0, NULL, a), 4, 16);
     case Iop_NegF32:
-        return with_bits(Iop_XorV128, a, 1ULL << 31);
+        return negate(a, 4);
     case Iop_NegF64:
-        return with_bits(Iop_XorV128, a, 1ULL << 63);
+        return negate(a, 8);
     case Iop_AbsF64:
         return with_bits(Iop_AndV128, a, ~(1ULL << 63));
     case Iop_F32toF64:
@@ -219,7 +258,10 @@ static Value *of_one(IROp operation, Value *a)
     }
 }
 
-#define SHIFTS(narrow, wide, direction, lanes) case Iop_##narrow: case Iop_##wide: return shift(direction, lanes, a, b)
+#define SHIFTS(narrow, wide, direction, lanes)                                                     \
+    case Iop_##narrow:                                                                             \
+    case Iop_##wide:                                                                               \
+        return shift(direction, lanes, a, b)
 
 static Value *of_two(IROp operation, Value *a, Value *b)
 {
@@ -284,7 +326,8 @@ Value *lower_vector(IROp operation, Value *const *operands, UInt count)
     if (operation == Iop_MAddF32 || operation == Iop_MAddF64)
         return fuse(operation == Iop_MAddF32 ? 4 : 8, operands + 1);
     if (operation == Iop_64x4toV256)
-        return value_pair(lanes_from_halves(operands[2], operands[3]), lanes_from_halves(operands[0], operands[1]), NULL);
+        return value_pair(lanes_from_halves(operands[2], operands[3]),
+                          lanes_from_halves(operands[0], operands[1]), NULL);
     const Row row = row_for(operation);
     if (row.form)
         return from_row(operation, &row, operands[count - 2], operands[count - 1]);

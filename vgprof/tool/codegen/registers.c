@@ -153,7 +153,8 @@ Int registers_take(Bool is_vector)
 
 Bool registers_is_spent(Int reg)
 {
-    return reg != NO_REGISTER && (SCRATCH_REGISTERS | VECTOR_REGISTERS) >> reg & 1 && !holder_of(reg);
+    return reg != NO_REGISTER && (SCRATCH_REGISTERS | VECTOR_REGISTERS) >> reg & 1 &&
+           !holder_of(reg);
 }
 
 Int registers_take_result(Int target, Bool is_vector)

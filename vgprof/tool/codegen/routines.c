@@ -75,7 +75,8 @@ Operand routines_saved(Int reg)
 static void move_registers(Bool stores, Bool includes_scratch)
 {
     for (Int reg = 0; reg < XMM0; reg++) {
-        if (state_pinned_words[reg] == NO_WORD && !(includes_scratch && SCRATCH_REGISTERS >> reg & 1))
+        if (state_pinned_words[reg] == NO_WORD &&
+            !(includes_scratch && SCRATCH_REGISTERS >> reg & 1))
             continue;
         if (stores)
             x86_store(routines_saved(reg), reg);
@@ -240,7 +241,8 @@ static void emit_flags(void)
 
     routines.flags = begin();
     x86_load_extended(RAX, 4, state_words[WORD_THUNK_KIND].home, 1, False);
-    x86_op(X86_OTHER, 4, OTHER_JUMP, (Operand){NO_REGISTER, NO_REGISTER, RAX, 3, (Int)(Addr)flag_cases});
+    x86_op(X86_OTHER, 4, OTHER_JUMP,
+           (Operand){NO_REGISTER, NO_REGISTER, RAX, 3, (Int)(Addr)flag_cases});
 }
 
 void routines_init(const RoutineTargets *to)

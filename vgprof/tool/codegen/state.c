@@ -45,7 +45,8 @@ void state_init(void)
     for (Int word = 0; word < FIRST_VARIABLE; word++)
         state_words[word] = at_offset(word * sizeof(ULong));
     for (Int i = 0; i < SPILL_COUNT; i++)
-        state_words[FIRST_SPILL + i] = at_offset((1 + SHADOW_STATES) * sizeof(Registers) + i * SPILL_SIZE);
+        state_words[FIRST_SPILL + i] =
+            at_offset((1 + SHADOW_STATES) * sizeof(Registers) + i * SPILL_SIZE);
     state_words[WORD_IP].is_for_faults = True;
     for (UInt i = 0; i < pins_left; i++)
         pin(busiest_words[i], pins[i]);

@@ -76,7 +76,8 @@ static Bool is_fresh(const Value *value, Op op)
 
 Value *value_low_part(Value *value, UInt size)
 {
-    while ((is_fresh(value, OP_ZERO_EXTEND) || is_fresh(value, OP_SIGN_EXTEND)) && value->detail >= size)
+    while ((is_fresh(value, OP_ZERO_EXTEND) || is_fresh(value, OP_SIGN_EXTEND)) &&
+           value->detail >= size)
         value = value->a;
     return value;
 }
@@ -205,7 +206,8 @@ Value *value_logic(Alu operation, UInt size, Value *a, Value *b)
         return is_shift_by_constant(b, SHIFT_SHL, size) ? value_logic(operation, size, b, a)
                                                         : arithmetic(OP_ALU, size, operation, a, b);
     if (operation == ALU_OR && is_shift_by_constant(a, SHIFT_SHL, size) &&
-        is_shift_by_constant(b, SHIFT_SHR, size) && a->a == b->a && a->b->number + b->b->number == 8 * size)
+        is_shift_by_constant(b, SHIFT_SHR, size) && a->a == b->a &&
+        a->b->number + b->b->number == 8 * size)
         return value_new(OP_SHIFT, size, SHIFT_ROL, a->a, a->b);
     Value *const result = arithmetic(OP_ALU, size, operation, a, b);
     return with_width(result, operation == ALU_AND ? VG_MIN(result->a->width, result->b->width)
@@ -225,15 +227,16 @@ Value *value_shift(Shift shift, UInt size, Value *a, Value *bits)
         if (!count)
             return a;
         if (value_is_constant(a))
-            return value_constant((Long)low_bytes(
-                shift == SHIFT_SHL   ? (Long)((ULong)a->number << count)
-                : shift == SHIFT_SHR ? (Long)(low_bytes(a->number, size) >> count)
-                                     : value_signed(a->number, size) >> count,
-                size));
+            return value_constant(
+                (Long)low_bytes(shift == SHIFT_SHL   ? (Long)((ULong)a->number << count)
+                                : shift == SHIFT_SHR ? (Long)(low_bytes(a->number, size) >> count)
+                                                     : value_signed(a->number, size) >> count,
+                                size));
         bits = count == bits->number ? bits : value_constant(count);
     }
     const Bool is_short = bits->width <= 5;
-    if (shift == SHIFT_SHR && size == 8 && is_short && is_fresh(a, OP_ZERO_EXTEND) && a->detail == 4)
+    if (shift == SHIFT_SHR && size == 8 && is_short && is_fresh(a, OP_ZERO_EXTEND) &&
+        a->detail == 4)
         size = 4;
     const UInt done_size = size <= 4 && is_short ? 4 : 8;
     if (shift != SHIFT_SHL && size < done_size)
@@ -257,9 +260,9 @@ static Value *redo_in_32_bits(Value *wide)
         sum->number = wide->number;
         return sum;
     }
-    if (is_short_shift && (wide->detail == SHIFT_SHL ||
-                           (wide->detail == SHIFT_SAR && wide->a->op == OP_SIGN_EXTEND &&
-                            wide->a->size == 8 && wide->a->detail == 4)))
+    if (is_short_shift &&
+        (wide->detail == SHIFT_SHL || (wide->detail == SHIFT_SAR && wide->a->op == OP_SIGN_EXTEND &&
+                                       wide->a->size == 8 && wide->a->detail == 4)))
         return value_new(OP_SHIFT, 4, wide->detail, value_low_part(wide->a, 4), wide->b);
     return NULL;
 }
@@ -272,11 +275,13 @@ Value *value_zero_extend(Value *a, UInt from)
         return value_constant((Long)low_bytes(a->number, from));
     if (a->op == OP_DEPOSIT && a->size >= from && a->b->width <= 1)
         return a->b;
-    if (from == 4 && a == last_extension.narrow && last_extension.wide >= values.first_of_instruction)
+    if (from == 4 && a == last_extension.narrow &&
+        last_extension.wide >= values.first_of_instruction)
         return last_extension.wide;
     Value *wide = from == 4 ? redo_in_32_bits(a) : NULL;
     if (!wide)
-        wide = with_width(value_new(OP_ZERO_EXTEND, 4, from, value_low_part(a, from), NULL), 8 * from);
+        wide =
+            with_width(value_new(OP_ZERO_EXTEND, 4, from, value_low_part(a, from), NULL), 8 * from);
     if (from == 4) {
         last_extension.narrow = a;
         last_extension.wide = wide;
@@ -313,7 +318,8 @@ Value *value_select(Value *condition, Value *if_true, Value *if_false)
 {
     if (value_is_constant(condition) || if_true == if_false)
         return condition->number ? if_true : if_false;
-    Value *const result = value_new(OP_SELECT, value_is_vector(if_true) ? VECTOR_SIZE : 8, 0, if_true, if_false);
+    Value *const result =
+        value_new(OP_SELECT, value_is_vector(if_true) ? VECTOR_SIZE : 8, 0, if_true, if_false);
     result->c = condition;
     return with_width(result, VG_MAX(if_true->width, if_false->width));
 }
@@ -328,9 +334,9 @@ Value *value_test(Condition condition, UInt size, Value *a, Value *mask)
 Value *value_compare(Condition condition, UInt size, Value *a, Value *b)
 {
     static const UChar mirrored[] = {
-        [IF_BELOW] = IF_ABOVE,   [IF_NOT_BELOW] = IF_NOT_ABOVE,  [IF_EQUAL] = IF_EQUAL,
-        [IF_ABOVE] = IF_BELOW,   [IF_NOT_ABOVE] = IF_NOT_BELOW,  [IF_UNEQUAL] = IF_UNEQUAL,
-        [IF_LESS] = IF_GREATER,  [IF_NOT_LESS] = IF_NOT_GREATER, [IF_GREATER] = IF_LESS,
+        [IF_BELOW] = IF_ABOVE,         [IF_NOT_BELOW] = IF_NOT_ABOVE,  [IF_EQUAL] = IF_EQUAL,
+        [IF_ABOVE] = IF_BELOW,         [IF_NOT_ABOVE] = IF_NOT_BELOW,  [IF_UNEQUAL] = IF_UNEQUAL,
+        [IF_LESS] = IF_GREATER,        [IF_NOT_LESS] = IF_NOT_GREATER, [IF_GREATER] = IF_LESS,
         [IF_NOT_GREATER] = IF_NOT_LESS};
     if (value_is_constant(a) && value_is_constant(b) && condition / 2 == IF_EQUAL / 2)
         return value_constant(!low_bytes(a->number ^ b->number, size) == (condition == IF_EQUAL));
@@ -339,12 +345,16 @@ Value *value_compare(Condition condition, UInt size, Value *a, Value *b)
     const Bool prefers_mirror = !value_is_constant(b) && (value_is_constant(a) || a->op == OP_LOAD);
     if (prefers_mirror && mirrored[condition] && (value_is_constant(a) || b->op != OP_LOAD))
         return value_compare(mirrored[condition], size, b, a);
-    return with_width(value_new(OP_COMPARE, size, condition, value_low_part(a, size), value_low_part(b, size)), 1);
+    return with_width(
+        value_new(OP_COMPARE, size, condition, value_low_part(a, size), value_low_part(b, size)),
+        1);
 }
 
 Value *value_not(Value *condition)
 {
     if (!value_is_condition(condition))
         return value_logic(ALU_XOR, 4, condition, value_constant(1));
-    return with_width(value_new(condition->op, condition->size, condition->detail ^ 1, condition->a, condition->b), 1);
+    return with_width(value_new(condition->op, condition->size, condition->detail ^ 1, condition->a,
+                                condition->b),
+                      1);
 }

@@ -42,7 +42,7 @@ typedef enum {
     /* The address of an access is a, b, detail and number, as in OP_SUM. */
     OP_LOAD,
     OP_STORE,  /* c */
-    OP_UPDATE, /* adds c, or with `subtracts` subtracts it */
+    OP_UPDATE, /* adds c, or with `is_negative` subtracts it */
     OP_SWAP,   /* at the address a: compares with b, and stores c */
     OP_DIVIDE, /* the high half a and the low half b, by c; detail is a Unary */
     OP_FLAGS,  /* the program's six arithmetic flags, from the words that stand for them */
@@ -59,8 +59,8 @@ typedef enum { END_JUMP, END_CALL, END_RETURN } Ending;
 
 enum { VECTOR_SIZE = 16, ARGUMENT_LIMIT = 6, VALUE_LIMIT = 4096 };
 
-/* An OP_VECTOR is the instruction in `number`, with the prefix's source a and the operand b. If c is
- * not NULL, it is the rounding mode. `detail` is how many bytes b may have in memory, or 0. */
+/* An OP_VECTOR is the instruction in `number`, with the prefix's source a and the operand b. If c
+ * is not NULL, it is the rounding mode. `detail` is how many bytes b may have in memory, or 0. */
 typedef enum {
     VECTOR_OPCODE_MASK = 0xFFFF,
     VECTOR_HAS_BYTE = 1 << 16,
@@ -87,7 +87,7 @@ struct Value {
     UChar width; /* the bits above so many are 0 */
     UChar detail;
     Bool is_kept;
-    Bool subtracts;
+    Bool is_negative; /* for OP_UPDATE, and for a float that is a with its sign changed */
     /* liveness.c sets these. */
     Bool is_sunk;
     Char hint;

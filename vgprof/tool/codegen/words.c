@@ -1,20 +1,18 @@
 #include "tool/codegen/words.h"
 
-#include <pub_tool_libcbase.h>
-
 static Value *contents[FIRST_SPILL];
-static Value *last_puts[FIRST_SPILL];
 static Short touched[VALUE_LIMIT];
 static UInt touched_count;
-static Value *last_exposure;
+/* The first write that words_follow_access may move, if it is of this instruction. */
+static Value *first_unseen;
 
 void words_clear(void)
 {
     while (touched_count) {
         const Int word = touched[--touched_count];
-        contents[word] = last_puts[word] = NULL;
+        contents[word] = NULL;
     }
-    last_exposure = values.items;
+    first_unseen = NULL;
 }
 
 static void note(Int word, Value *value)
@@ -38,35 +36,41 @@ Value *words_get(Int word)
     return contents[word];
 }
 
-/* VEX clears a vector register and then loads its lowest lane. A fault in between would find the
- * register untouched on a processor, so the first write can go. */
+static void add_write(Op op, Int word, Value *value)
+{
+    Value *const write = value_new(op, 8, 0, value, NULL);
+    write->number = word;
+    if (first_unseen < values.first_of_instruction && word != WORD_IP && word < FIRST_VARIABLE)
+        first_unseen = write;
+}
+
 void words_put(Int word, Value *value)
 {
-    Value *const earlier = last_puts[word];
     if (is_vector(word) && contents[word] == value)
         return;
-    if (is_vector(word) && earlier >= values.first_of_instruction && earlier >= last_exposure)
-        earlier->op = OP_NOTHING;
     value->is_kept = True;
     note(word, value);
-    last_puts[word] = value_new(OP_PUT, 8, 0, value, NULL);
-    last_puts[word]->number = word;
+    add_write(OP_PUT, word, value);
 }
 
 void words_kill(Int word, Value *value)
 {
     note(word, value);
-    value_new(OP_KILL, 8, 0, NULL, NULL)->number = word;
+    add_write(OP_KILL, word, NULL);
 }
 
-void words_postpone(Int first, Int last)
+void words_follow_access(void)
 {
-    Value *const end = values.end;
-    for (Value *write = VG_MAX(values.first_of_instruction, last_exposure); write < end; write++) {
-        if ((write->op != OP_PUT && write->op != OP_KILL) || write->number < first || write->number > last)
-            continue;
-        value_new(write->op, 8, 0, write->a, NULL)->number = write->number;
-        write->op = OP_NOTHING;
+    Value *write = first_unseen;
+    first_unseen = NULL;
+    for (const Value *const end = values.end; write >= values.first_of_instruction && write < end;
+         write++) {
+        const Int word = (Int)write->number;
+        if ((write->op == OP_PUT || write->op == OP_KILL) && word != WORD_OF(RSP) &&
+            word != WORD_IP && word < FIRST_VARIABLE) {
+            add_write(write->op, word, write->a);
+            write->op = OP_NOTHING;
+        }
     }
 }
 
@@ -77,5 +81,5 @@ void words_forget(Int word)
 
 void words_expose(void)
 {
-    last_exposure = values.end;
+    first_unseen = NULL;
 }

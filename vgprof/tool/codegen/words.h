@@ -16,8 +16,11 @@ void words_kill(Int word, Value *value);
 /* After a call that may have changed it. */
 void words_forget(Int word);
 
-/* Moves the instruction's writes to a range of words to here, unless something has seen them. */
-void words_postpone(Int first, Int last);
+/* VEX makes some writes before an access of the same instruction, such as the flags of a shift in
+ * memory. A processor that faults has not made them. So this must follow each access, and moves
+ * them past it, unless something has seen them. The stack pointer stays: the core grows the stack
+ * by it. */
+void words_follow_access(void);
 
 /* What follows may see every word as it is now. */
 void words_expose(void);

@@ -30,7 +30,8 @@ static UInt rex_bits(Int reg, Operand operand)
 static inline void finish(UChar *at, Int reg, Operand operand, UInt immediate_size, Int immediate)
 {
     const UInt field = (reg & 7) << 3;
-    const UInt index = operand.index == NO_REGISTER ? RSP << 3 : operand.scale << 6 | (operand.index & 7) << 3;
+    const UInt index =
+        operand.index == NO_REGISTER ? RSP << 3 : operand.scale << 6 | (operand.index & 7) << 3;
     Int displacement = operand.displacement;
     UInt displacement_size = sizeof(Int32);
     if (operand.reg != NO_REGISTER) {
@@ -38,7 +39,9 @@ static inline void finish(UChar *at, Int reg, Operand operand, UInt immediate_si
         displacement_size = 0;
     } else if (operand.base != NO_REGISTER) {
         const UInt base = operand.base & 7;
-        const UInt mode = !displacement && base != RBP ? 0 : displacement == (Char)displacement ? 1 : 2;
+        const UInt mode = !displacement && base != RBP         ? 0
+                          : displacement == (Char)displacement ? 1
+                                                               : 2;
         const Bool has_sib = operand.index != NO_REGISTER || base == RSP;
         *at++ = mode << 6 | field | (has_sib ? RSP : base);
         if (has_sib)

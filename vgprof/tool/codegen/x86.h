@@ -78,7 +78,15 @@ enum {
 
 typedef enum { ALU_ADD, ALU_OR, ALU_ADC, ALU_SBB, ALU_AND, ALU_SUB, ALU_XOR, ALU_CMP } Alu;
 typedef enum { SHIFT_ROL = 0, SHIFT_SHL = 4, SHIFT_SHR = 5, SHIFT_SAR = 7 } Shift;
-typedef enum { UNARY_TEST, UNARY_NOT = 2, UNARY_NEG, UNARY_MUL, UNARY_IMUL, UNARY_DIV, UNARY_IDIV } Unary;
+typedef enum {
+    UNARY_TEST,
+    UNARY_NOT = 2,
+    UNARY_NEG,
+    UNARY_MUL,
+    UNARY_IMUL,
+    UNARY_DIV,
+    UNARY_IDIV
+} Unary;
 typedef enum { OTHER_INC, OTHER_DEC, OTHER_CALL, OTHER_JUMP = 4 } Other;
 
 /* The opcode of an instruction with a VEX prefix is its last byte and these. */

@@ -27,7 +27,8 @@ Reservation reservation_new(SizeT size, Bool holds_code)
     static Addr next;
     Addr start = VG_ROUNDUP(next ? next : (Addr)collector_end + 1, HUGE_PAGE_SIZE);
     size = VG_ROUNDUP(size, HUGE_PAGE_SIZE);
-    while (!VG_(am_create_reservation)(start - VKI_PAGE_SIZE, size + 2 * VKI_PAGE_SIZE, SmFixed, 0)) {
+    while (
+        !VG_(am_create_reservation)(start - VKI_PAGE_SIZE, size + 2 * VKI_PAGE_SIZE, SmFixed, 0)) {
         start += HUGE_PAGE_SIZE;
         if ((start + size) >> 32)
             fail("the program's own addresses leave no room for", size);

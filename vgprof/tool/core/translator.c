@@ -21,7 +21,8 @@ static void (*before_core)(const struct vki_ucontext *context);
 static SignalHandler *core_handler;
 static const struct vki_ucontext *fault_context;
 
-void core_set_translator(Translator *translate, void (*at_host_fault)(const struct vki_ucontext *context))
+void core_set_translator(Translator *translate,
+                         void (*at_host_fault)(const struct vki_ucontext *context))
 {
     translator = translate;
     before_core = at_host_fault;
@@ -29,7 +30,8 @@ void core_set_translator(Translator *translate, void (*at_host_fault)(const stru
 
 SizeT core_blocks_per_turn(void)
 {
-    return &VG_(clo_scheduling_quantum) ? (SizeT)VG_(clo_scheduling_quantum) : FIXED_BLOCKS_PER_TURN;
+    return &VG_(clo_scheduling_quantum) ? (SizeT)VG_(clo_scheduling_quantum)
+                                        : FIXED_BLOCKS_PER_TURN;
 }
 
 /* ---- Translating ---- */
@@ -48,7 +50,9 @@ IRSB *wrapped_do_minimal_initial_iropt_BB(IRSB *block)
 IRSB *wrapped_do_iropt_BB(IRSB *block, void *specialize, void *is_seen_by_faults,
                           VexRegisterUpdates precision, Addr address, VexArch guest)
 {
-    return decoding ? block : real_do_iropt_BB(block, specialize, is_seen_by_faults, precision, address, guest);
+    return decoding
+               ? block
+               : real_do_iropt_BB(block, specialize, is_seen_by_faults, precision, address, guest);
 }
 
 /* VEX's check of its own front end takes longer than the front end does. */
@@ -111,7 +115,8 @@ Int wrapped_sigaction(Int signal, const vki_sigaction_toK_t *action, vki_sigacti
 {
     const Bool is_fault = signal == VKI_SIGSEGV || signal == VKI_SIGBUS || signal == VKI_SIGFPE;
     vki_sigaction_toK_t own;
-    if (translator && is_fault && action && action->ksa_handler != VKI_SIG_DFL && action->ksa_handler != VKI_SIG_IGN) {
+    if (translator && is_fault && action && action->ksa_handler != VKI_SIG_DFL &&
+        action->ksa_handler != VKI_SIG_IGN) {
         own = *action;
         core_handler = (SignalHandler *)(void *)action->ksa_handler;
         own.ksa_handler = (void *)handle_signal;

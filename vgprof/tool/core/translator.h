@@ -12,7 +12,8 @@
 typedef Bool Translator(VexTranslateArgs *arguments, VexTranslateResult *result);
 
 /* `at_host_fault` sees each fault of the host before the core does. */
-void core_set_translator(Translator *translate, void (*at_host_fault)(const struct vki_ucontext *context));
+void core_set_translator(Translator *translate,
+                         void (*at_host_fault)(const struct vki_ucontext *context));
 
 /* The block's IR, instrumented but not optimised. Unless it `is_flat`, it is made of trees. */
 IRSB *core_decode(VexTranslateArgs *arguments, Bool is_flat, VexTranslateResult *result);

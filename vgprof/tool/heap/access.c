@@ -202,8 +202,6 @@ void access_init(void)
     access_is_counted = True;
     log_entries = core_map_pages((LOG_LENGTH + ACCESS_LOG_SLACK) * sizeof *log_entries);
     access_log = (AccessLog){log_entries, log_entries + LOG_LENGTH};
-    /* Otherwise VEX drops a load whose register is overwritten before it is used. */
-    VG_(clo_vex_control).iropt_register_updates_default = VexRegUpdAllregsAtEachInsn;
     shadow_init();
     VECTOR_REACH(&uses, Use, 0);
     VG_(track_pre_mem_read)(before_kernel_reads);

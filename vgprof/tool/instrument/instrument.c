@@ -4,8 +4,8 @@
  *     for each stretch:   clock += its length; its counter += 1; its instructions
  *     the transfer, if control may leave the function
  *
- * and nearly always has one stretch. Nothing here changes or drops a statement of the program's,
- * and nothing that it adds to them depends on a byte outside the block, other than for counts. */
+ * and nearly always has one stretch. What is added only counts: where the program goes and what it
+ * computes depend on no byte outside the block. */
 #include "tool/instrument/instrument.h"
 
 #include <pub_tool_libcbase.h>
@@ -18,6 +18,7 @@
 #include "tool/heap/access.h"
 #include "tool/instrument/accesses.h"
 #include "tool/instrument/counters.h"
+#include "tool/instrument/precision.h"
 #include "tool/instrument/provenance.h"
 #include "tool/instrument/simulation.h"
 #include "tool/instrument/transfers.h"
@@ -34,6 +35,7 @@ typedef struct {
     Bool has_accessed;
     Bool has_branched;
     Bool has_done_element;
+    IRExpr *elements_left;      /* after an element that is still to be counted */
     CountedRepetition repeated; /* its stretch is NULL for an ordinary instruction */
 } Builder;
 
@@ -60,11 +62,9 @@ void instrument_init(void)
     /* One instruction may have dozens of accesses, and VEX has little memory for a block. */
     if (instrument_needs_flat_ir())
         control->guest_max_insns = VG_MIN(control->guest_max_insns, 16);
-    /* Blocks end elsewhere than under other tools, so other writes would be dropped as dead. */
-    control->iropt_register_updates_default =
-        VG_MAX(control->iropt_register_updates_default, VexRegUpdAllregsAtMemAccess);
-    if (VG_(clo_px_file_backed) != VexRegUpd_INVALID)
-        VG_(clo_px_file_backed) = control->iropt_register_updates_default;
+    /* See precision.h. */
+    control->iropt_register_updates_default = VexRegUpdAllregsAtEachInsn;
+    VG_(clo_px_file_backed) = VexRegUpd_INVALID;
 }
 
 void instrument_expect_unoptimised(Bool is_expected)
@@ -202,8 +202,17 @@ static void note_stub_caller(const Builder *builder, const Site *site)
         ir_write(&stretch_stub_caller, ir_word(builder->instruction));
 }
 
+/* After its accesses, since one that faults does the element again. */
+static void count_element(Builder *builder)
+{
+    if (builder->elements_left)
+        counters_add_element(&builder->repeated, builder->elements_left);
+    builder->elements_left = NULL;
+}
+
 static void before_side_exit(Builder *builder, IRStmt *exit)
 {
+    count_element(builder);
     const Addr target = exit->Ist.Exit.dst->Ico.U64;
     if (builder->repeated.stretch && target == next_address(builder))
         counters_end_repetition(&builder->repeated, exit->Ist.Exit.guard,
@@ -341,7 +350,7 @@ static void before_put(Builder *builder, IRStmt *put)
         IR_CALL(NULL, flow_load_stack_pointer, ir_register(ARCH_SP), put->Ist.Put.data);
     }
     if (builder->repeated.stretch && offset == builder->repeated.repetition.counter) {
-        counters_add_element(&builder->repeated, put->Ist.Put.data);
+        builder->elements_left = put->Ist.Put.data = ir_atom(put->Ist.Put.data);
         builder->has_done_element = True;
     }
 }
@@ -351,6 +360,8 @@ IRSB *instrument(VgCallbackClosure *closure, IRSB *in, const VexGuestLayout *lay
                  IRType host_word)
 {
     (void)layout, (void)extents, (void)host, (void)guest_word, (void)host_word;
+    if (!are_blocks_unoptimised)
+        precision_postpone_writes(in);
     IRSB *const out = ir_begin(in);
     /* A function that Valgrind wraps is entered, and then falls through to its wrapper. */
     Builder builder = {.in = in,
@@ -376,6 +387,9 @@ IRSB *instrument(VgCallbackClosure *closure, IRSB *in, const VexGuestLayout *lay
         if (is_simulating())
             simulation_after_statement(i);
     }
+    count_element(&builder);
     add_ending(&builder, out);
+    if (!are_blocks_unoptimised)
+        precision_drop_dead_writes(out);
     return out;
 }

@@ -31,7 +31,8 @@ static const ULong UPWARDS = 1;
 /* Otherwise its string instructions would run backwards after a fault between `std` and `cld`. */
 void arch_begin_signal_handler(ThreadId id)
 {
-    VG_(set_shadow_regs_area)(id, 0, offsetof(Registers, guest_DFLAG), sizeof UPWARDS, (const UChar *)&UPWARDS);
+    VG_(set_shadow_regs_area)
+    (id, 0, offsetof(Registers, guest_DFLAG), sizeof UPWARDS, (const UChar *)&UPWARDS);
 }
 
 static UWord elements_in_page(const Registers *registers, Addr address, UWord element_size)

@@ -90,3 +90,8 @@ Repetition arch_repetition_at(Addr address, UInt length)
     (void)address, (void)length;
     return (Repetition){0};
 }
+
+void arch_begin_signal_handler(ThreadId id)
+{
+    (void)id;
+}
