@@ -95,5 +95,9 @@ def differences(native, witnesses, tested, is_strict=False):
     names = [n for n in right.fields | found.fields if right.fields.get(n) != found.fields.get(n)]
     seen = [Outcome(witness) for witness in witnesses]
     new = [n for n in names if all(w.fields.get(n) != found.fields.get(n) for w in seen)]
+    # Flags that a witness got right from a wrong register are luck, if vgprof's differs from that.
+    wrong_in_both = [n for n in new if any(w.fields.get(n) != right.fields.get(n) for w in seen)]
+    if set(wrong_in_both) - set(FLAG_BITS):
+        names = [name for name in names if name not in FLAG_BITS]
     names = binding_fields(right, seen, names) or (new if is_strict else [])
     return {name: (right.fields.get(name), found.fields.get(name)) for name in names}

@@ -10,7 +10,7 @@ from differential.program import Linker, cases_of
 
 
 @pytest.mark.translation
-@pytest.mark.parametrize("seed", [1, 2, 3])
+@pytest.mark.parametrize("seed", [0, 1, 2])
 def test_every_mode_agrees_with_the_processor(seed):
     cases = cases_of(seed)
     comparison = Comparison(seed, cases, Linker().link(cases, seed))

@@ -124,7 +124,8 @@ static Bool analyse_effect(Value *effect, UInt index)
         next_fault = index;
         break;
     case OP_LOAD:
-        effect->is_sunk = effect->uses && effect->first_use == next_effect;
+        effect->is_sunk = effect->uses && effect->first_use == next_effect &&
+                          values.items[next_effect].epoch != NO_EPOCH;
         if (effect->is_sunk)
             values.items[next_effect].epoch = NO_EPOCH;
         /* Its own result may use the hint, since a load that faults changes no register. */

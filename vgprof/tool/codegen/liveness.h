@@ -7,7 +7,7 @@
  *
  * Two things may move, neither of them past anything that could tell:
  *
- * - A load that the next effect uses is *sunk*: it is done as a part of that effect.
+ * - The last load before an effect that uses it is *sunk*: it is done as a part of that effect.
  * - A value on its way to a pinned word gets that register as its *hint*. It may be computed there
  *   early, if nothing can see the word in between, which is so within one *epoch*. */
 #ifndef VGPROF_TOOL_CODEGEN_LIVENESS_H

@@ -41,16 +41,20 @@ static Bool overlap(Bytes a, Bytes b)
     return a.start < b.end && b.start < a.end;
 }
 
+static Bool is_division(const IRStmt *statement)
+{
+    const IRExpr *const value = statement->tag == Ist_WrTmp ? statement->Ist.WrTmp.data : NULL;
+    return value && value->tag == Iex_Binop && value->Iex.Binop.op >= Iop_DivModU64to32 &&
+           value->Iex.Binop.op <= Iop_DivModS128to64;
+}
+
 static Bool may_fault(const IRStmt *statement)
 {
     if (statement->tag != Ist_WrTmp)
         return statement->tag == Ist_Store || statement->tag == Ist_StoreG ||
                statement->tag == Ist_LoadG || statement->tag == Ist_CAS ||
                statement->tag == Ist_LLSC;
-    const IRExpr *const value = statement->Ist.WrTmp.data;
-    return value->tag == Iex_Load ||
-           (value->tag == Iex_Binop && value->Iex.Binop.op >= Iop_DivModU64to32 &&
-            value->Iex.Binop.op <= Iop_DivModS128to64);
+    return statement->Ist.WrTmp.data->tag == Iex_Load || is_division(statement);
 }
 
 /* The last statement that may fault and that the write at `index` can pass; else `index`. */
@@ -83,6 +87,15 @@ void precision_postpone_writes(IRSB *block)
     }
 }
 
+/* VEX would put a division off until its result is needed, and its fault with it. */
+static Bool follows_division(const IRSB *block, Int index)
+{
+    while (index-- > 0 && block->stmts[index]->tag != Ist_IMark)
+        if (is_division(block->stmts[index]))
+            return True;
+    return False;
+}
+
 void precision_drop_dead_writes(IRSB *block)
 {
     /* A word is dead while it has the current stamp. */
@@ -95,7 +108,7 @@ void precision_drop_dead_writes(IRSB *block)
             const Bytes written = bytes_put_by(block, statement);
             if (written.start % WORD_SIZE || written.end != written.start + WORD_SIZE)
                 continue;
-            if (stamps[written.start / WORD_SIZE] == stamp)
+            if (stamps[written.start / WORD_SIZE] == stamp && !follows_division(block, i))
                 block->stmts[i] = IRStmt_NoOp();
             stamps[written.start / WORD_SIZE] = stamp;
         } else if (may_fault(statement) || statement->tag == Ist_Dirty) {
