@@ -51,8 +51,9 @@ void arch_begin_signal_handler(ThreadId id);
 /* Whether an instruction that VEX takes for a call is only a jump. */
 Bool arch_is_plain_jump(Addr address);
 
-/* Whether a thunk begins here that only passes control on, as a retpoline does. */
-Bool arch_is_thunk(Addr address);
+/* Whether a thunk begins here that only passes control on, as a retpoline does. `symbol` is the
+ * name of the address, or NULL. */
+Bool arch_is_thunk(Addr address, const HChar *symbol);
 
 /* Whether this is the loop that the call inside such a thunk pretends to return to. */
 Bool arch_is_speculation_trap(Addr address);

@@ -242,7 +242,7 @@ Addr stack_base(const Stack *stack)
 }
 
 /* The index of the first frame whose stack pointer is below `sp`; past the top if there is none. */
-static UInt first_frame_below(Stack *stack, Addr sp)
+__attribute__((always_inline)) static inline UInt first_frame_below(Stack *stack, Addr sp)
 {
     save_if_running(stack);
     UInt low = 0;

@@ -92,7 +92,7 @@ static Place locate_in_object(Addr address, const Mapping *mapping)
     place.part = part;
     place.start = part->start + place.bias;
     place.end = part_end;
-    if (!part->function && arch_is_thunk(place.start))
+    if (!part->function && arch_is_thunk(place.start, part->symbol))
         part->kind = PART_STUB;
     return place;
 }
@@ -134,6 +134,12 @@ Bool code_forget(Addr start, SizeT size)
         return False;
     VG_(memset)(place_cache, 0, sizeof place_cache);
     return True;
+}
+
+Bool place_is_thunk(const Place *place)
+{
+    const Bool is_start = place->part && place->address == place->start;
+    return arch_is_thunk(place->address, is_start ? place->part->symbol : NULL);
 }
 
 Bool place_is_entry(const Place *place)

@@ -29,6 +29,9 @@ static inline Bool place_is_gap(const Place *place)
     return place->object && !place->part;
 }
 
+/* Whether a thunk begins there, which may be in the middle of a function. */
+Bool place_is_thunk(const Place *place);
+
 /* Whether a function begins there. */
 Bool place_is_entry(const Place *place);
 

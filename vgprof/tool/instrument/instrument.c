@@ -171,7 +171,7 @@ static const Site *site_here(const Builder *builder, Bool is_jump, SiteKind kind
 
 static const Site *direct_site(const Builder *builder, Bool is_jump, const Place *target)
 {
-    const Bool is_thunk = (!is_jump || place_is_stub(target)) && arch_is_thunk(target->address);
+    const Bool is_thunk = (!is_jump || place_is_stub(target)) && place_is_thunk(target);
     const SiteKind kind = is_thunk ? SITE_INDIRECT : place_is_stub(target) ? SITE_PLT : SITE_DIRECT;
     return site_here(builder, is_jump, kind, target->address);
 }

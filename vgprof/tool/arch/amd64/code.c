@@ -34,8 +34,9 @@ Bool arch_is_speculation_trap(Addr address)
     return skip(&address, PAUSE_LFENCE);
 }
 
-Bool arch_is_thunk(Addr address)
+Bool arch_is_thunk(Addr address, const HChar *symbol)
 {
+    (void)symbol;
     skip(&address, ENDBR64);
     return skip(&address, CALL_RELATIVE) && arch_is_speculation_trap(address + DISPLACEMENT_SIZE);
 }

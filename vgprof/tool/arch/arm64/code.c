@@ -1,5 +1,7 @@
 #include "tool/arch/arch.h"
 
+#include <pub_tool_libcbase.h>
+
 #include "tool/arch/arm64/instruction.h"
 
 /* A linker may use x16 and x17 between a call and its callee, and so its stubs use no others. */
@@ -11,6 +13,8 @@ static const Encoding ADD_CONSTANT_TO_X16 = {0x91000210, 0xFFC003FF};
 static const Encoding ADD_X17_TO_X16 = {0x8B110210, 0xFFFFFFFF};
 static const Encoding LOAD_LITERAL_TO_X16 = {0x58000010, 0xFF00001F};
 static const Encoding LOAD_X17_FROM_X16 = {0xF9400211, 0xFFC003FF};
+static const Encoding MOVE_TO_X16 = {0xAA0003F0, 0xFFE0FFFF};
+static const Encoding BARRIER = {0xD503309F, 0xFFFFF09F};
 static const Encoding BR_X16 = {0xD61F0200, 0xFFFFFFFF};
 static const Encoding BR_X17 = {0xD61F0220, 0xFFFFFFFF};
 static const Encoding B = {0x14000000, 0xFC000000};
@@ -35,10 +39,21 @@ Bool arch_is_speculation_trap(Addr address)
     return False;
 }
 
-Bool arch_is_thunk(Addr address)
+/* gcc's thunks for one function share a barrier, which follows the last of them. */
+static Bool is_barred(Addr address)
 {
-    (void)address;
-    return False;
+    while (skip(&address, MOVE_TO_X16) && skip(&address, BR_X16))
+        continue;
+    return instruction_is(address, BARRIER);
+}
+
+/* -mharden-sls makes each indirect call through one. A function that is only a tail call through a
+ * pointer has the same code, and so the name decides. */
+Bool arch_is_thunk(Addr address, const HChar *symbol)
+{
+    return skip(&address, MOVE_TO_X16) && skip(&address, BR_X16) && is_barred(address) &&
+           (!symbol || VG_(strstr)(symbol, "_slsblr_thunk_") ||
+            VG_(strstr)(symbol, "__call_indirect_"));
 }
 
 UInt arch_veneer_size(Addr address)
