@@ -9,7 +9,6 @@ pytestmark = pytest.mark.exactness
 each_compiler = pytest.mark.parametrize("compiler", ["gcc", "clang"])
 
 
-@pytest.mark.portability
 def test_every_instruction_is_counted_once():
     result = profile(build("counted.S", "-nostdlib", "-static"))
     assert result.stacks() == {

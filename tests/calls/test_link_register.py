@@ -5,7 +5,7 @@ import re
 import pytest
 from support import build, profile, run, valgrind, write
 
-pytestmark = [pytest.mark.exactness, pytest.mark.portability, pytest.mark.only_on("arm64")]
+pytestmark = [pytest.mark.exactness, pytest.mark.only_on("arm64")]
 
 
 def test_functions_that_share_a_stack_pointer():

@@ -46,7 +46,15 @@ class Runs:
     dhat: list  # its allocation points
 
 
-@pytest.fixture(scope="module", params=[compressor, database, interpreter, compiler])
+@pytest.fixture(
+    scope="module",
+    params=[
+        compressor,
+        database,
+        interpreter,
+        pytest.param(compiler, marks=pytest.mark.unemulated),
+    ],
+)
 def runs(request, tmp_path_factory):
     with contextlib.chdir(tmp_path_factory.mktemp("real")):
         command = request.param()
@@ -77,6 +85,8 @@ def calls_to(body):
     return calls
 
 
+# On arm64, callgrind takes every plain branch for a call.
+@pytest.mark.only_on("amd64")
 def test_functions_agree_with_callgrind(runs):
     ours, theirs = runs.ours.body, runs.callgrind
     # Callgrind misses jumps to functions with no symbol, and between libc's string routines.

@@ -121,6 +121,7 @@ def test_live_bytes_stay_right_across_zeroing_stops_and_dumps(regions):
     assert second.heap("curB") == {"main;t_heap;t_allocate": 50_000}
 
 
+@pytest.mark.unemulated
 def test_wild_pointers_harm_nothing(regions):
     result = profile(regions, "wild")
     assert len(result.files) == 8
@@ -128,6 +129,7 @@ def test_wild_pointers_harm_nothing(regions):
     assert (rows["[unnamed region]"]["calls"], rows["x" * 1024]["calls"]) == (6, 1)
 
 
+@pytest.mark.unemulated
 def test_one_symbolizer_serves_a_thousand_dumps(regions):
     tools = Path(shutil.copytree(TOOL_DIR, "tools", symlinks=True)).absolute()
     real = (TOOL_DIR / "vgprof").resolve()

@@ -8,6 +8,8 @@ from differential.comparison import Comparison
 from differential.modes import MODES
 from differential.program import Linker, cases_of
 
+pytestmark = pytest.mark.only_on("amd64")
+
 
 @pytest.mark.translation
 @pytest.mark.parametrize("seed", [0, 1, 2])

@@ -35,6 +35,7 @@ def test_traced_children(way, name):
     check_once(Profile(*Path().glob("out*")), work)
 
 
+@pytest.mark.unemulated
 @pytest.mark.parametrize("way", ["fork-exec", "spawn", "exec", "bad-exec"])
 def test_untraced_children(way):
     status, work = TRACED[way]
