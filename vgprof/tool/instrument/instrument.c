@@ -380,6 +380,8 @@ IRSB *instrument(VgCallbackClosure *closure, IRSB *in, const VexGuestLayout *lay
         else
             provenance_note(statement);
         ir_add(statement);
+        if (!are_blocks_unoptimised)
+            precision_pin_load(statement, builder.place.address);
         if (is_instruction(statement))
             begin_instruction(&builder, i);
         else if (builder.counts_accesses)

@@ -48,13 +48,15 @@ static Bool is_division(const IRStmt *statement)
            value->Iex.Binop.op <= Iop_DivModS128to64;
 }
 
+static Bool is_load(const IRStmt *statement)
+{
+    return statement->tag == Ist_WrTmp && statement->Ist.WrTmp.data->tag == Iex_Load;
+}
+
 static Bool may_fault(const IRStmt *statement)
 {
-    if (statement->tag != Ist_WrTmp)
-        return statement->tag == Ist_Store || statement->tag == Ist_StoreG ||
-               statement->tag == Ist_LoadG || statement->tag == Ist_CAS ||
-               statement->tag == Ist_LLSC;
-    return statement->Ist.WrTmp.data->tag == Iex_Load || is_division(statement);
+    return is_load(statement) || is_division(statement) || statement->tag == Ist_Store || statement->tag == Ist_StoreG ||
+           statement->tag == Ist_LoadG || statement->tag == Ist_CAS || statement->tag == Ist_LLSC;
 }
 
 /* The last statement that may fault and that the write at `index` can pass; else `index`. */
@@ -87,7 +89,13 @@ void precision_postpone_writes(IRSB *block)
     }
 }
 
-/* VEX would put a division off until its result is needed, and its fault with it. */
+void precision_pin_load(const IRStmt *statement, Addr address)
+{
+    if (is_load(statement))
+        ir_add(IRStmt_Put(ARCH_IP, ir_word(address)));
+}
+
+/* A division is pinned only by the writes of its results. */
 static Bool follows_division(const IRSB *block, Int index)
 {
     while (index-- > 0 && block->stmts[index]->tag != Ist_IMark)
@@ -108,7 +116,8 @@ void precision_drop_dead_writes(IRSB *block)
             const Bytes written = bytes_put_by(block, statement);
             if (written.start % WORD_SIZE || written.end != written.start + WORD_SIZE)
                 continue;
-            if (stamps[written.start / WORD_SIZE] == stamp && !follows_division(block, i))
+            const Bool pins_load = written.start == ARCH_IP && i && is_load(block->stmts[i - 1]);
+            if (stamps[written.start / WORD_SIZE] == stamp && !pins_load && !follows_division(block, i))
                 block->stmts[i] = IRStmt_NoOp();
             stamps[written.start / WORD_SIZE] = stamp;
         } else if (may_fault(statement) || statement->tag == Ist_Dirty) {
