@@ -49,6 +49,7 @@ test_packages=(
     dpkg-dev
     dub
     dwz
+    firefox-esr
     gdb
     gdc
     git

@@ -28,6 +28,11 @@ def changed():
 
 
 @_once
+def lookalikes():
+    return profile(build("lookalikes.cpp", "-O1"))
+
+
+@_once
 def stripped():
     """Its allocator cannot be found, so its heap is unknown."""
     return profile(build("context.c", "-O2", "-static", "-s"))

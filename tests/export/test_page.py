@@ -1,70 +1,46 @@
-"""The page of `vgprof export --format=html`, used in real Chromium as a reader would."""
+"""The page of `vgprof export --format=html`, used in Chromium and in Firefox as a reader would."""
 
+import os
 import re
-from pathlib import Path
 
 import pytest
 from selenium.webdriver import ActionChains, Keys
-from selenium.webdriver.common.by import By
 
-from support import vgprof
+from support import SOURCE, build, profile, source_path, vgprof, write
+from support import line_of as line_in
 from support.browser import open_browser
 from support.exported import ODD_NAMES, line_of
+from support.firefox import open_firefox
+from support.page import Page
+from support.profiles import WORK_UNIT
 
 
-class Page:
-    def __init__(self, browser):
-        self.browser = browser
-
-    def open(self, source, *options):
-        vgprof("export", "-o", "page.html", *options, *source.files)
-        self.browser.get(Path("page.html").absolute().as_uri())
-
-    def find(self, selector):
-        return self.browser.find_element(By.CSS_SELECTOR, selector)
-
-    def text(self, selector):
-        return self.find(selector).text
-
-    def with_text(self, selector, text):
-        script = """return [...document.querySelectorAll(arguments[0])]
-            .find((element) => element.textContent === arguments[1])"""
-        return self.browser.execute_script(script, selector, text)
-
-    def press(self, text):
-        self.with_text("button", text).click()
-
-    def box(self, name):
-        return self.with_text(".frame", name)
-
-    def share(self, name):
-        """How much of the graph's width a box takes."""
-        return self.box(name).rect["width"] / self.find("#flame").rect["width"]
-
-    def tip(self, element):
-        ActionChains(self.browser, duration=0).move_to_element(element).perform()
-        return self.text("#tip")
-
-    def rows(self):
-        """The table: {name: {column: text}}, in order."""
-        header, *rows = self.browser.execute_script(
-            """return [...document.querySelectorAll("tr")]
-                .map((row) => [...row.cells].map((cell) => cell.textContent))"""
-        )
-        return {row[0]: dict(zip(header, row)) for row in rows}
-
-
-@pytest.fixture(scope="module")
-def browser():
-    with open_browser() as driver:
+@pytest.fixture(scope="module", params=[open_browser, open_firefox], ids=["chromium", "firefox"])
+def browser(request):
+    with request.param() as driver:
         yield driver
 
 
 @pytest.fixture
 def page(browser):
-    yield Page(browser)
-    assert browser.get_log("browser") == []
-    assert browser.execute_script("return performance.getEntriesByType('resource')") == []
+    page = Page(browser)
+    yield page
+    assert page.text("#failure") == ""
+    assert page.script("return performance.getEntriesByType('resource')") == []
+    if browser.name != "firefox":  # which has no log
+        assert browser.get_log("browser") == []
+
+
+def percent(part, whole):
+    return f"{100 * part / whole:.1f}%"
+
+
+def units(costs):
+    """Those of the costs that WORK made."""
+    return {name: round(n / WORK_UNIT) for name, n in costs.items() if round(n / WORK_UNIT)}
+
+
+# ---- Graphs and tables ----
 
 
 def test_each_event_has_a_graph(page, sample):
@@ -95,16 +71,14 @@ def test_zooming_in_and_out(page, sample):
 
 
 def test_searching_counts_nested_matches_once(page, sample):
-    page.open(sample, "--event=totBk")
+    page.open(sample, "--event=totBk", address="table=Functions")
     page.find("#search").send_keys("T_(outer|widg")
     assert page.text("#matches") == "0.0% matches"
     page.find("#search").send_keys(")")
     assert page.text("#matches") == f"{100 * 11 / sample.body.totals['totBk']:.1f}% matches"
-    assert "match" in page.box("t_widgets").get_attribute("class")
-    assert "match" not in page.box("t_buffer").get_attribute("class")
+    assert "match" in page.classes(page.box("t_widgets"))
+    assert "match" not in page.classes(page.box("t_buffer"))
     assert list(page.rows()) == ["t_widgets", "t_outer"]
-    page.find("#search").send_keys(Keys.ESCAPE)
-    assert "t_buffer" in page.rows()
 
 
 def test_tables_sort(page, sample):
@@ -126,9 +100,9 @@ def test_sites_and_types(page, sample):
     site = page.rows()["t_widgets"]
     assert site["Place"] == f"exported.cpp:{line_of('new Widget')}"
     assert site["Type"] == "Widget"
-    assert site["Allocated"].startswith("480 B ") and site["Allocations"].startswith("10 ")
+    assert site["Allocated"].startswith("480 B ") and site["Allocations"] == "10"
     page.press("Types")
-    assert page.rows()["Widget"]["Live at end"].startswith("480 B ")
+    assert page.rows()["Widget"]["Live at end"] == "480 B"
 
 
 def test_the_timeline_shows_the_peak(page, sample):
@@ -145,38 +119,43 @@ def test_the_timeline_shows_the_peak(page, sample):
 def test_a_difference(page, sample, changed):
     page.open(changed, f"--baseline={sample.path}", "--event=totBk")
     assert "10 → 30 blocks (+200.0%)" in page.tip(page.box("t_widgets"))
-    assert "grew" in page.box("t_widgets").get_attribute("class")
+    assert "grew" in page.classes(page.box("t_widgets"))
     assert "(same)" in page.tip(page.box("t_buffer"))
-    page.press("Sites")
-    name, row = next(iter(page.rows().items()))
-    assert (name, row["Allocated"]) == ("t_widgets", "+960 B +200.0%")
+    assert list(page.rows())[:2] == ["Got worse: 1, by +20", "t_widgets"]
+    assert page.rows()["t_widgets"]["Allocated"].strip() == "+960 B"
+    assert page.rows("#callers")["t_outer"]["Allocations"] == "+20 +200.0%"
 
     page.find("[name=Ir]").click()
-    assert "shrank" in page.box("t_buffer").get_attribute("class")
+    assert "shrank" in page.classes(page.box("t_buffer"))
+    names = [name.split(":")[0] for name in page.rows()]
+    assert names.index("t_widgets") < names.index("Got better") == names.index("t_buffer") - 1
 
 
 def test_names_stay_text(page, odd):
     page.open(odd, "--event=totBk")
     assert page.browser.title.endswith(f"{ODD_NAMES[0]} · vgprof")
-    page.press("Sites")
-    full_names = page.browser.execute_script(
-        "return [...document.querySelectorAll('td:first-child')].map((cell) => cell.title)"
-    )
+    full_names = [row[0] for row in page.cells("#table", "title")[1:]]
     assert full_names == [name.replace("\udcff", "\ufffd") for name in reversed(ODD_NAMES)]
-    assert len(page.browser.find_elements(By.CSS_SELECTOR, "script, img")) == 2
+    page.find("#table tr:nth-last-child(2) td button").click()
+    assert ODD_NAMES[1] in (page.text("#selection"), page.text("#full-name"))
+    assert page.texts("body img, body script:not(body > script)") == []
 
 
 def test_pruning_is_visible_and_the_tables_stay_exact(page, bushy, sample):
     page.open(sample)
     assert "Pruned" not in page.text("#pruning")
 
-    page.open(bushy, "--event=totBk")
+    page.open(bushy, "--event=totBk", address="table=Functions")
     assert re.match(r"Pruned: stacks under \d+ blocks", page.text("#pruning"))
     assert "32,768 blocks" in page.tip(page.box("t_0"))
     assert page.rows()["t_15"]["Calls"] == "16,384"
+    page.press("t_15", "#table")
+    assert page.costs("#callers", "Allocations")["t_14"] == 8192
+    page.press("Callers", "#graphs")
+    assert page.share("t_14") == pytest.approx(1 / 2, abs=0.002)
 
     page.open(sample, "--event=totBk", "--threshold=50")
-    assert "too small to keep\n1 block" in page.tip(page.find(".frame.pruned"))
+    assert "not in the page\n1 block" in page.tip(page.find(".frame.pruned"))
 
 
 def test_narrow_callees_leave_no_gap(page, bushy):
@@ -192,14 +171,258 @@ def test_a_deep_stack_can_be_followed_to_its_end(page, deep):
     page.box("t_1499").click()
     assert "64 bytes" in page.tip(page.box("t_1499"))
 
+    for address in (page.script("return location.hash.slice(1)"), "search=t_1499"):
+        page.follow(address)
+        assert page.is_in_sight(page.box("t_1499"))
+
 
 def test_an_unknown_heap_is_left_out_with_a_note(page, stripped):
     page.open(stripped)
     assert "No allocator was found" in page.text("#notes")
-    assert len(page.browser.find_elements(By.CSS_SELECTOR, "#events button, #tabs button")) == 2
-    assert not page.find("#heap").is_displayed()
+    assert len(page.texts("#events button, #tabs button")) == 2
+    assert page.texts("#heap:not([hidden])") == []
 
 
 def test_an_event_with_no_cost(page, deep):
     page.open(deep, "--event=totFdB")
     assert page.text("#flame") == "Nothing was counted."
+
+
+def test_each_process_has_a_timeline(page):
+    source = """
+        #include "probe.h"
+        #include <sys/wait.h>
+        #include <unistd.h>
+        int main(void) { if (fork()) { wait(0); LEAK(1000); } else LEAK(1048452); }
+        """
+    page.open(profile(build(write("two.c", source))), "--event=totB")
+    assert page.text("#peak").startswith("Peak: 1,048,452 bytes")
+    assert [text.split(" · ")[0] for text in page.texts("#process option")] == ["1 MiB", "1,000 B"]
+    page.find("#process option:last-child").click()
+    assert page.text("#peak").startswith("Peak: 1,000 bytes")
+
+
+# ---- Selecting and searching ----
+
+
+def test_a_click_selects_exactly_that_row(page, lookalikes):
+    totals = lookalikes.body.totals
+    page.open(lookalikes, "--event=totB")
+    page.press("Types")
+    page.press("Hit", "#table")
+    assert page.text("#share") == f"4,000 bytes ({percent(4000, totals['totB'])})"
+    assert page.costs("#table", "Allocated")["Hit"] == 4000
+    assert page.costs("#callers", "Allocated") == {"t_right": 2000, "t_left": 1000, "t_churn": 1000}
+    assert page.lines() == {
+        line_in("lookalikes.cpp", text): (cost, "")
+        for text, cost in {"// left": 1000, "// right": 2000, "hit = new": 1000}.items()
+    }
+    assert len(page.texts(".frame.selected")) == 3
+    assert "selected" not in page.classes(page.box("t_find_hits"))
+
+    page.press("Callers", "#graphs")
+    assert page.share("t_find_hits") == pytest.approx(1 / 4, abs=0.002)
+
+
+def test_every_view_agrees_on_an_inlined_function(page, lookalikes):
+    page.open(lookalikes)
+    page.press("t_dot", "#table")
+    cost = page.costs("#table", "Inclusive")["t_dot"]
+    assert round(cost / WORK_UNIT) == 15
+    share = percent(cost, lookalikes.body.totals["Ir"])
+    assert page.text("#share").startswith(f"{cost:,} instructions ({share})")
+    assert page.costs("#callers", "Instructions") == {"t_host": cost}
+    assert sum(n for n, _ in page.lines().values()) == cost
+    for graph in ("Bottom-up", "Callers", "Callees"):
+        page.press(graph, "#graphs")
+        assert f"{cost:,} instructions ({share})" in page.tip(page.box("t_dot"))
+    page.find("#search").send_keys("t_dot")
+    assert page.text("#matches") == f"{share} matches"
+
+
+def test_callers_and_callees_are_summed_over_stacks(page, lookalikes):
+    page.open(lookalikes)
+    page.press("t_host", "#table")
+    assert units(page.costs("#callers", "Instructions")) == {"t_twice": 12, "main": 6}
+    assert page.rows("#callers")["t_twice"]["Calls"] == "2"
+    assert units(page.costs("#callees", "Instructions")) == {"t_dot": 15, "(itself)": 3}
+    page.press("Callers", "#graphs")
+    assert page.share("t_twice") == pytest.approx(2 / 3, abs=0.002)
+    page.press("t_twice", "#callers")
+    assert page.text("#selection") == "t_twice"
+    page.press("Callees", "#graphs")
+    assert page.share("t_host") == pytest.approx(1, abs=0.002)
+
+
+def test_a_search_reads_what_the_page_shows(page, lookalikes):
+    totals = lookalikes.body.totals
+    page.open(lookalikes, address="search=operator||")
+    assert list(page.rows()) == ["operator||"]
+    assert page.text("#matches") == f"{percent(7 * WORK_UNIT, totals['Ir'])} matches"
+    page.follow("search=OnlyAParameter")
+    assert (page.rows(), page.text("#matches")) == ({}, "0.0% matches")
+
+    page.follow("event=totB&search=^Hit$")
+    assert set(page.rows()) == {"t_left", "t_right", "t_churn"}
+    assert page.text("#matches") == f"{percent(4000, totals['totB'])} matches"
+    page.follow(f"event=totB&search=lookalikes.cpp:{line_in('lookalikes.cpp', '// right')}")
+    assert list(page.rows()) == ["t_right"]
+    assert page.text("#matches") == f"{percent(2000, totals['totB'])} matches"
+
+
+def test_unknown_figures_are_not_zero(page, lookalikes):
+    page.open(lookalikes, "--event=allocIr", address="table=Types")
+    assert page.rows()["Miss"]["In allocators"].startswith("≥ ")
+    page.open(lookalikes, f"--baseline={lookalikes.path}", address="search=t_dot")
+    assert page.rows()["t_dot"]["Calls"] == "inlined"
+
+
+def test_files_of_one_name_look_different(page):
+    for folder in ("net", "disk"):
+        write(f"{folder}/util.c", f'#include "probe.h"\nvoid t_{folder}(void) {{ LEAK(8); }}\n')
+    main = write("main.c", "void t_net(void), t_disk(void); int main() { t_net(); t_disk(); }")
+    page.open(profile(build(main, "net/util.c", "disk/util.c")), "--event=totB")
+    places = {name: row["Place"] for name, row in page.rows().items()}
+    assert places == {"t_net": "net/util.c:2", "t_disk": "disk/util.c:2"}
+
+
+def test_library_frames_are_hidden_until_asked_for(page, lookalikes):
+    page.open(lookalikes)
+    own = page.costs("#table", "Self")["t_library"]
+    assert own == page.costs("#table", "Inclusive")["t_library"]
+    assert page.box("__libc_start_main") is None
+    page.box("t_library").click()
+
+    page.find("#library").click()
+    assert page.share("t_library") == page.share("__libc_start_main") == pytest.approx(1, abs=0.002)
+    callees = page.costs("#callees", "Instructions")
+    assert sum(callees.values()) == own and callees["(itself)"] < own / 4
+
+
+# ---- Source text ----
+
+
+def test_source_text_is_there_only_if_asked_for(page, lookalikes):
+    number = line_in("lookalikes.cpp", "<b>host</b>")
+    page.open(lookalikes, address="search=t_host")
+    assert "WORK(" not in page.text("#profile")
+    assert "--source" in page.text("#lines-note")
+    assert units({n: cost for n, (cost, _) in page.lines().items()}) == {number: 3, number + 1: 15}
+
+    page.open(lookalikes, "--source", address="search=t_host")
+    assert page.lines()[number][1].strip() == "WORK(1); // <b>host</b></script>"
+    assert page.texts("#lines b") == []
+    assert "could mistake" not in page.text("#profile")
+
+
+def test_sources_that_have_moved(page):
+    text = source_path("lookalikes.cpp").read_text()
+    source = write("moved.cpp", text)
+    result = profile(build(source, "-O1"))
+    source.unlink()
+    page.open(result, "--source", address="search=t_host")
+    assert "--source-dir can find it" in page.text("#lines")
+
+    write("elsewhere/moved.cpp", text.replace("\n", "\r\n"))
+    os.utime(result.path, (0, 0))
+    page.open(result, "--source", "--source-dir=elsewhere", address="search=t_host")
+    assert "    t_dot();" in [line for _, line in page.lines().values()]
+    assert "newer than the profile" in page.text("#lines")
+
+
+@pytest.mark.parametrize(
+    "options, message",
+    [
+        (["--format=folded", "--source"], "--source does not apply to the folded format"),
+        (["--format=html", "--source-dir=."], "--source-dir needs --source"),
+    ],
+)
+def test_misplaced_source_options(sample, options, message):
+    assert message in vgprof("export", *options, sample.path, status=2).stderr
+
+
+# ---- Getting around ----
+
+
+def test_back_undoes_each_step(page, sample):
+    page.open(sample)
+    page.box("t_outer").click()
+    page.find("[name=totBk]").click()
+    assert page.share("t_outer") == pytest.approx(1, abs=0.002)
+    assert page.texts("#tabs [aria-pressed=true]") == ["Sites"]
+    page.find("#search").send_keys("t_wid", Keys.ESCAPE)
+    assert list(page.rows()) == ["t_widgets"] and page.box("t_host")
+
+    page.back()
+    assert page.box("t_host") is None
+    page.back()
+    assert "t_buffer" in page.rows()
+    page.back()
+    assert "(Ir)" in page.text("#flame-title") and page.box("t_host") is None
+    page.back()
+    assert page.box("t_host")
+
+
+def test_the_keyboard_reaches_boxes_and_rows(page, sample):
+    page.open(sample)
+    page.find("#library").send_keys(Keys.TAB)
+    assert page.focused() == "all"
+    while page.focused() != "main":
+        page.keys(Keys.DOWN if page.focused() == "all" else Keys.RIGHT)
+    page.keys(Keys.DOWN, Keys.RIGHT, Keys.ENTER)
+    assert page.focused() == page.text("#selection") == "t_host"
+    assert page.box("t_outer") is None
+
+    page.with_text("#table th button", "Calls").send_keys(Keys.TAB)
+    name = page.focused()
+    assert name == next(iter(page.rows()))
+    page.keys(Keys.ENTER)
+    assert page.focused() == page.text("#selection") == name
+
+
+def test_a_phone_shows_figures(page, sample):
+    page.open(sample, "--event=totBk")
+    page.reopen_in_frame("width: 390px")
+    assert page.script("return document.documentElement.scrollWidth") <= 390
+    figure = page.find("#table tbody td:not(.text)")
+    page.script("arguments[0].scrollIntoView({block: 'center', inline: 'nearest'})", figure)
+    assert page.is_in_sight(figure) and figure.text.startswith("10")
+    assert page.script("return document.getElementById('table-view').scrollLeft") == 0
+    page.box("t_widgets").click()
+    assert "10 blocks" in page.text("#zoomed")
+
+
+def test_no_width_at_all(page, sample):
+    page.open(sample)
+    page.reopen_in_frame("width: 0")
+    assert "t_buffer" in page.rows()
+
+
+def _luminance(colour):
+    parts = [int(part) / 255 for part in re.findall(r"\d+", colour)[:3]]
+    linear = [p / 12.92 if p <= 0.04045 else ((p + 0.055) / 1.055) ** 2.4 for p in parts]
+    return 0.2126 * linear[0] + 0.7152 * linear[1] + 0.0722 * linear[2]
+
+
+def test_matches_stand_out_and_labels_stay_readable_in_the_dark(page, sample):
+    page.open(sample)
+    page.reopen_in_frame("width: 1200px; color-scheme: dark")
+    assert _luminance(page.find("body").value_of_css_property("background-color")) < 0.1
+    page.find("#library").click()
+    usual = page.box("__libc_start_main").value_of_css_property("background-color")
+    page.find("#search").send_keys("__libc_start_main")
+    assert page.box("__libc_start_main").value_of_css_property("background-color") != usual
+    for box in (page.box("__libc_start_main"), page.box("t_outer")):
+        colours = [box.value_of_css_property(name) for name in ("color", "background-color")]
+        dark, light = sorted(map(_luminance, colours))
+        assert (light + 0.05) / (dark + 0.05) >= 4.5  # WCAG's level AA
+        assert box.value_of_css_property("opacity") == "1"
+
+
+def test_modules_import_only_what_they_use():
+    for module in (SOURCE / "vgprof/formats/page").glob("*.js"):
+        text = module.read_text()
+        for names in re.findall(r"^import {([^}]*)}", text, re.MULTILINE):
+            for name in re.findall(r"[\w$]+", names):
+                uses = re.findall(rf"(?<![\w$]){re.escape(name)}(?![\w$])", text)
+                assert len(uses) > 1, f"{module.name}: {name}"

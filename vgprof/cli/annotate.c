@@ -1,11 +1,9 @@
 #include "config.h"
 
-#include <string.h>
-#include <sys/stat.h>
-
 #include "cli/view.h"
+#include "formats/source_text.h"
 
-enum { USUAL_CONTEXT = 2, USUAL_FILES = 10, TAB_WIDTH = 4 };
+enum { USUAL_CONTEXT = 2, USUAL_FILES = 10 };
 static const double usual_threshold = 0.1;
 
 typedef struct {
@@ -14,8 +12,7 @@ typedef struct {
     ViewEvents events;
     uint64_t least_costs[PROFILE_EVENT_LIMIT]; /* by index in `events` */
     uint64_t context;
-    char **source_directories;
-    time_t written; /* when the first profile was */
+    SourceSearch search;
 } Annotation;
 
 static uint32_t get_line(const Annotation *annotation, const GroupRow *row)
@@ -32,49 +29,6 @@ static bool is_notable(const Annotation *annotation, const GroupRow *row)
     }
     /* The line of a recursive call may be the costliest of all. */
     return row->inclusive.doubts;
-}
-
-/* ---- Sources ---- */
-
-/* A moved file is looked for under each directory, by ever shorter ends of its path. */
-static char *find_source(const Annotation *annotation, const char *path)
-{
-    for (char **directory = annotation->source_directories; directory && *directory; directory++) {
-        for (const char *end = path; end; end = strchr(end + 1, '/')) {
-            g_autofree char *moved = g_build_filename(*directory, end, NULL);
-            if (g_file_test(moved, G_FILE_TEST_IS_REGULAR))
-                return g_steal_pointer(&moved);
-        }
-    }
-    return g_file_test(path, G_FILE_TEST_IS_REGULAR) ? g_strdup(path) : NULL;
-}
-
-/* The file's lines, or none. Says why they are missing or may be wrong. */
-static char **read_source(const Annotation *annotation, const char *path)
-{
-    g_autofree char *found = find_source(annotation, path);
-    g_autofree char *text = NULL;
-    g_autoptr(GError) error = NULL;
-    struct stat facts;
-    if (!found)
-        terminal_wrap(stdout, TERMINAL_PLAIN, "The file is not there; --source-dir can find it.");
-    else if (!g_file_get_contents(found, &text, NULL, &error))
-        terminal_wrap(stdout, TERMINAL_PLAIN, "%s", error->message);
-    else if (stat(found, &facts) == 0 && facts.st_mtime > annotation->written)
-        terminal_wrap(stdout, TERMINAL_RED,
-                      "The file is newer than the profile: lines may have moved.");
-    return g_strsplit(text ? g_strchomp(text) : "", "\n", -1);
-}
-
-static char *expand_tabs(const char *line)
-{
-    GString *text = g_string_new(NULL);
-    for (; *line; line++) {
-        do
-            g_string_append_c(text, *line == '\t' ? ' ' : *line);
-        while (*line == '\t' && text->len % TAB_WIDTH);
-    }
-    return g_strchomp(g_string_free(text, FALSE));
 }
 
 /* ---- One file ---- */
@@ -103,7 +57,7 @@ static void put_line(Grid *grid, const Annotation *annotation, uint64_t line, co
     }
     grid_put(grid, "line", GRID_FIGURE,
              line ? g_strdup_printf("%" G_GUINT64_FORMAT, line) : g_strdup("..."));
-    grid_put(grid, "source", GRID_PROSE, text ? expand_tabs(text) : NULL);
+    grid_put(grid, "source", GRID_PROSE, text ? source_text_expand_tabs(text) : NULL);
     grid_style_row(grid, row && is_notable(annotation, row) ? TERMINAL_PLAIN : TERMINAL_FAINT);
     grid_end_row(grid);
 }
@@ -113,8 +67,10 @@ static void print_file(const Annotation *annotation, const char *path, const GPt
 {
     putchar('\n');
     terminal_print(stdout, TERMINAL_BOLD, "%s", path);
-    g_auto(GStrv) source = read_source(annotation, path);
-    const uint64_t length = g_strv_length(source);
+    g_auto(SourceText) source = source_text_read(&annotation->search, path);
+    const uint64_t length = g_strv_length(source.lines);
+    if (source.problem)
+        terminal_wrap(stdout, length ? TERMINAL_RED : TERMINAL_PLAIN, "%s", source.problem);
     const uint64_t context = MIN(annotation->context, length);
     g_autoptr(Grid) grid = grid_new();
     uint64_t next_line = 1;
@@ -136,7 +92,7 @@ static void print_file(const Annotation *annotation, const char *path, const GPt
             const GroupRow *row = rows->pdata[next_row];
             put_line(grid, annotation, next_line,
                      get_line(annotation, row) == next_line ? row : NULL,
-                     next_line <= length ? source[next_line - 1] : NULL);
+                     next_line <= length ? source.lines[next_line - 1] : NULL);
         }
     }
     grid_print(grid, stdout);
@@ -280,14 +236,12 @@ static int run_annotate(char **arguments)
         events.of[events.count++] = PROFILE_TOT_B;
 
     g_autoptr(Grouping) lines = group_profile(view.profile, GROUP_LINE, NULL);
-    struct stat facts;
     Annotation annotation = {
         .view = &view,
         .lines = lines,
         .events = events,
         .context = context_lines,
-        .source_directories = directories,
-        .written = stat(files[0], &facts) == 0 ? facts.st_mtime : time(NULL),
+        .search = source_search_make(directories, files[0]),
     };
     for (uint32_t index = 0; index < events.count; index++)
         annotation.least_costs[index] = view_find_share(&view, events.of[index], percent);

@@ -27,6 +27,7 @@ typedef enum {
     TAKES_FLAT_PROFILE = 1 << 4,
     NOT_FOR_TERMINALS = 1 << 5,
     HOLDS_NO_NOTES = 1 << 6, /* so they go to stderr */
+    TAKES_SOURCE = 1 << 7,
     TAKES_STACK_OPTIONS = TAKES_EVENT | TAKES_THRESHOLD | TAKES_TYPES,
 } FormatFlag;
 
@@ -43,7 +44,8 @@ static const Format FORMATS[] = {
     {"pprof", ".pb.gz", pprof_write, TAKES_EVENT | TAKES_THRESHOLD | NOT_FOR_TERMINALS, 0},
     {"speedscope", ".speedscope.json", speedscope_write, TAKES_STACK_OPTIONS | HOLDS_NO_NOTES, 0},
     {"massif", ".massif", massif_write, TAKES_THRESHOLD, 0.1},
-    {"html", ".html", html_write, TAKES_STACK_OPTIONS | TAKES_BASELINE | NOT_FOR_TERMINALS, 0},
+    {"html", ".html", html_write,
+     TAKES_STACK_OPTIONS | TAKES_BASELINE | TAKES_SOURCE | NOT_FOR_TERMINALS, 0},
     {"callgrind", ".callgrind", write_callgrind, TAKES_FLAT_PROFILE, 0},
 };
 
@@ -54,6 +56,8 @@ typedef struct {
     char *baseline;
     char *threshold;
     gboolean types;
+    gboolean source;
+    char **source_directories;
 } Options;
 
 static void options_clear(Options *options)
@@ -63,6 +67,7 @@ static void options_clear(Options *options)
     g_free(options->event);
     g_free(options->baseline);
     g_free(options->threshold);
+    g_strfreev(options->source_directories);
 }
 G_DEFINE_AUTO_CLEANUP_CLEAR_FUNC(Options, options_clear)
 
@@ -92,10 +97,13 @@ static void check_options(const Options *options, const Format *format)
         {"baseline", options->baseline != NULL, TAKES_BASELINE},
         {"threshold", options->threshold != NULL, TAKES_THRESHOLD},
         {"types", options->types, TAKES_TYPES},
+        {"source", options->source, TAKES_SOURCE},
     };
     for (size_t i = 0; i < G_N_ELEMENTS(uses); i++)
         if (uses[i].is_given && !(format->flags & uses[i].flag))
             cli_fail("--%s does not apply to the %s format", uses[i].name, format->name);
+    if (options->source_directories && !options->source)
+        cli_fail("--source-dir needs --source, which puts source text in the page");
 }
 
 /* An export holds less than its profile, so it must not take its place. */
@@ -184,6 +192,10 @@ static int run_export(char **arguments)
          "Sum up the stacks below this share of the total", "PERCENT"},
         {"types", 0, 0, G_OPTION_ARG_NONE, &options.types,
          "End each heap stack in its type (folded, speedscope)", NULL},
+        {"source", 0, 0, G_OPTION_ARG_NONE, &options.source,
+         "Put the text of the lines with costs in the page (html)", NULL},
+        {"source-dir", 0, 0, G_OPTION_ARG_FILENAME_ARRAY, &options.source_directories,
+         "Look here for source files that have moved", "DIR"},
         G_OPTION_ENTRY_NULL,
     };
     g_auto(Input) input = {0};
@@ -206,12 +218,14 @@ static int run_export(char **arguments)
     g_autoptr(GError) error = NULL;
     if (options.event && !cli_choose_event(profile, options.event, &event, &error))
         return cli_report(error);
+    const SourceSearch sources = source_search_make(options.source_directories, files[0]);
     const Export export = {
         .profile = profile,
         .baseline = baseline,
         .event = event,
         .threshold = percent / 100,
         .type_frames = options.types,
+        .sources = options.source ? &sources : NULL,
     };
     check_event(profile, profile->events[export.event].name, "profile");
     check_event(baseline, profile->events[export.event].name, "baseline");
@@ -231,7 +245,7 @@ const Command export_command = {
                "  massif      the heap over time and at its peak, for ms_print\n"
                "  callgrind   a profile again, after the filters, for KCachegrind\n"
                "Without --format, the suffix of OUT decides.",
-    .examples = "  vgprof export -o profile.html\n"
+    .examples = "  vgprof export -o profile.html --source\n"
                 "  vgprof export -o change.html --baseline=old.out new.out\n"
                 "  vgprof export --format=folded --event=totB | flamegraph.pl > heap.svg\n"
                 "  vgprof export --format=massif -o massif.out && ms_print massif.out",

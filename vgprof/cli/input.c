@@ -217,14 +217,6 @@ static bool mark_pattern(const Input *input, const PatternOption *option, const 
     return true;
 }
 
-static void mark_system(Filter *filter, const Profile *profile)
-{
-    bool *marks = filter_get_marks(filter, profile, PATTERN_FUNCTION, FILTER_HIDE);
-    for (uint32_t id = 1; id < profile->functions.count; id++)
-        marks[id] |=
-            !(profile->functions.at[id].flags & (PROFILE_FUNCTION_USER | PROFILE_FUNCTION_REGION));
-}
-
 /* Sets `filters`, one for each profile. */
 static bool make_filters(const Input *input, Profile *const *profiles, char *const *names,
                          size_t count, Filter *filters, GError **error)
@@ -237,7 +229,7 @@ static bool make_filters(const Input *input, Profile *const *profiles, char *con
         }
         filters[index] = parse_limits(input);
         if (input->hides_system)
-            mark_system(&filters[index], profiles[index]);
+            filter_hide_system(&filters[index], profiles[index]);
     }
     for (size_t index = 0; index < PATTERN_OPTIONS; index++) {
         const PatternOption *option = &pattern_options[index];

@@ -7,6 +7,7 @@
 
 #include <stdio.h>
 
+#include "formats/source_text.h"
 #include "profile/merged_tree.h"
 
 typedef struct {
@@ -15,6 +16,7 @@ typedef struct {
     uint32_t event;   /* of `profile`, to write or to show first; the baseline knows it too */
     double threshold; /* stacks below this share of the total, from 0 to 1, are summed up */
     bool type_frames; /* heap stacks end in the type of their blocks */
+    const SourceSearch *sources; /* if the export is to have source text; or NULL */
 } Export;
 
 typedef bool ExportWriter(const Export *export, FILE *stream, GError **error);

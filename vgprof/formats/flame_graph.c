@@ -28,14 +28,18 @@ static uint32_t *frame_functions(FlameGraph *graph, StackSpelling *spell, const 
     return frames;
 }
 
+/* The frame of the type of each heap row. */
 static uint32_t *frame_types(FlameGraph *graph, StackSpelling *spell, const Profile *profile)
 {
-    uint32_t *frames = g_new0(uint32_t, profile->types.count);
+    g_autofree uint32_t *frames = g_new0(uint32_t, profile->types.count);
     for (uint32_t id = 1; id < profile->types.count; id++) {
         g_autofree char *name = g_strconcat("[type] ", profile->types.at[id], NULL);
         frames[id] = intern_frame(graph, spell, (StackFrame){name, profile, .type = id});
     }
-    return frames;
+    uint32_t *of_row = g_new0(uint32_t, profile->heap.count);
+    for (uint32_t id = 1; id < profile->heap.count; id++)
+        of_row[id] = frames[profile->heap.at[id].type];
+    return of_row;
 }
 
 FlameGraph *flame_graph_new(const Profile *after, const Profile *before, StackSpelling *spell,

@@ -1,145 +1,123 @@
 /* The page is formats/page/, made one text at build time, with the profile in it as JSON:
  *
  *     command, version, notes, event    the heading, and the event to show first
- *     events    each with its totals, and its `graph`: rows of [depth, frame, value, value before],
- *               where a frame of -n is n pruned stacks
- *     frames    the names in the graphs
- *     tables    see html_tables.h
- *     timeline  if there is one process
- *     before    only in a comparison: the baseline's command and timeline
+ *     events     [{name, label, description, unit, charge, total, before}]
+ *     lenses     {all, own}, each {graphs, rows, omitted}; see html_lens.h
+ *     files      see html_files.h; `hasSource` says whether they have text
+ *     timelines  see html_timelines.h
+ *     before     only in a comparison: the baseline's command and timelines
  */
 #include "config.h"
 
 #include <string.h>
 
 #include "formats/export.h"
-#include "formats/flame_graph.h"
-#include "formats/html_tables.h"
+#include "formats/html_details.h"
+#include "formats/html_graphs.h"
+#include "formats/html_rows.h"
+#include "formats/html_timelines.h"
 #include "formats/members.h"
-#include "profile/short_name.h"
+#include "profile/filter.h"
 
 static const unsigned char PAGE[] = {
 #include "generated/page.inc"
     0};
 static const char PROFILE_MARK[] = "{{profile}}";
 
-/* For each event. It keeps the page to a few megabytes, which a browser opens at once. */
-enum { STACK_LIMIT = 20000 };
-
 typedef struct {
     const Export *export;
-    const FlameGraph *graph;
-    HtmlSide sides[STACK_SIDES];
-    json_object *frames;
-    uint32_t *frame_numbers; /* for each frame of the tree, its index in `frames` plus 1, or 0 */
+    const Profile *profiles[STACK_SIDES];
+    HtmlEvents events;
+    HtmlFiles *files[STACK_SIDES];
 } Page;
 
-/* ---- Flame graphs ---- */
+/* ---- Events ---- */
 
-static json_object *describe_frame(const Page *page, const StackFrame *frame)
+static HtmlEvents choose_events(const Export *export)
 {
-    json_object *entry = json_object_new_object();
-    const Profile *profile = frame->profile;
-    if (frame->function) {
-        const HtmlSide *side = &page->sides[profile != page->export->profile];
-        const ProfileFunction *function = &profile->functions.at[frame->function];
-        html_add_names(entry, side->short_names[frame->function], frame->name);
-        html_add_place(entry, profile, (ProfileLocation){function->file, function->line},
-                       function->object);
-        members_put_text(entry, "kind",
-                         function->flags & PROFILE_FUNCTION_ALLOCATOR ? "allocator"
-                         : function->flags & PROFILE_FUNCTION_USER    ? "own"
-                                                                      : "library");
-    } else if (frame->type) {
-        g_autofree char *name = short_name_of_type(profile->types.at[frame->type]);
-        html_add_names(entry, name, profile->types.at[frame->type]);
-        members_put_text(entry, "kind", "type");
-    } else {
-        members_put_text(entry, "name", "all");
-        members_put_text(entry, "kind", "root");
+    HtmlEvents events = {0};
+    for (uint32_t id = 0; id < export->profile->event_count; id++) {
+        const char *name = export->profile->events[id].name;
+        if (!export_knows_event(export->profile, id) ||
+            (export->baseline && !export_knows_name(export->baseline, name)))
+            continue;
+        if (export->baseline)
+            events.ids[STACK_BEFORE][events.count] = profile_find_event(export->baseline, name);
+        events.ids[STACK_AFTER][events.count++] = id;
     }
+    return events;
+}
+
+static void add_events(json_object *root, const Page *page)
+{
+    static const char *const charges[PROFILE_CHARGES] = {[PROFILE_TO_CODE] = "code",
+                                                         [PROFILE_TO_ALLOCATION] = "allocation",
+                                                         [PROFILE_TO_FREE] = "free"};
+    const Export *export = page->export;
+    const ProfileCosts totals = profile_sum_costs(export->profile);
+    const ProfileCosts before =
+        export->baseline ? profile_sum_costs(export->baseline) : (ProfileCosts){0};
+    json_object *events = members_put_array(root, "events");
+    for (uint32_t i = 0; i < page->events.count; i++) {
+        const uint32_t id = page->events.ids[STACK_AFTER][i];
+        const ProfileEvent *event = &export->profile->events[id];
+        json_object *entry = members_append_object(events);
+        members_put_text(entry, "name", event->name);
+        members_put_text(entry, "description", event->description);
+        members_put_text(entry, "label", event->label);
+        members_put_text(entry, "unit", event_unit_names[event->unit]);
+        members_put_text(entry, "charge", charges[event->charge]);
+        members_put_number(entry, "total", totals.of[id]);
+        members_put_number(entry, "before", before.of[page->events.ids[STACK_BEFORE][i]]);
+    }
+}
+
+/* ---- Lenses ---- */
+
+static json_object *describe_lens(const Page *page, const Profile *const profiles[STACK_SIDES])
+{
+    g_autoptr(HtmlLens) lens = html_lens_new(profiles, &page->events);
+    json_object *entry = json_object_new_object();
+    members_put(entry, "graphs", html_describe_graphs(lens, page->export->threshold));
+    html_add_details(lens, page->files[STACK_AFTER]);
+    html_add_rows(entry, lens, page->files);
     return entry;
 }
 
-/* Only the frames that some graph keeps get into the page. */
-static int64_t number_frame(Page *page, const MergedRow *row)
+/* Whether hiding library frames would hide some frames and leave some. */
+static bool has_own_and_library_frames(const Profile *profile)
 {
-    if (row->pruned)
-        return -(int64_t)row->pruned;
-    if (!page->frame_numbers[row->frame]) {
-        json_object_array_add(page->frames,
-                              describe_frame(page, &page->graph->frames.at[row->frame]));
-        page->frame_numbers[row->frame] = json_object_array_length(page->frames);
+    bool has[2] = {false, false};
+    for (uint32_t id = 1; id < profile->contexts.count && !(has[0] && has[1]); id++) {
+        const ProfileFunction *function = &profile->functions.at[profile->contexts.at[id].function];
+        if (function->object || function->flags)
+            has[filter_is_system(function)] = true;
     }
-    return page->frame_numbers[row->frame] - 1;
+    return has[0] && has[1];
 }
 
-static json_object *describe_event(Page *page, uint32_t id)
+static Profile *hide_library_frames(const Profile *profile)
 {
-    uint64_t threshold = 0;
-    MergedQuery query = export_make_query(page->export, id);
-    query.row_limit = STACK_LIMIT;
-    g_autoptr(GArray) rows = merged_tree_list(page->graph->tree, query, &threshold);
-    json_object *graph = json_object_new_array_ext((int)rows->len);
-    for (uint32_t i = 0; i < rows->len; i++) {
-        const MergedRow *row = &g_array_index(rows, MergedRow, i);
-        json_object *box = json_object_new_array_ext(2 + STACK_SIDES);
-        json_object_array_add(box, json_object_new_uint64(row->depth));
-        json_object_array_add(box, json_object_new_int64(number_frame(page, row)));
-        for (int side = 0; side < STACK_SIDES && page->sides[side].profile; side++)
-            json_object_array_add(box, json_object_new_uint64(row->inclusive[side]));
-        json_object_array_add(graph, box);
-    }
+    if (!profile)
+        return NULL;
+    g_auto(Filter) filter = {0};
+    filter_hide_system(&filter, profile);
+    return filter_apply(profile, &filter, NULL);
+}
 
-    const ProfileEvent *event = &page->export->profile->events[id];
-    const MergedRow *whole = &g_array_index(rows, MergedRow, 0);
-    json_object *entry = json_object_new_object();
-    members_put_text(entry, "name", event->name);
-    members_put_text(entry, "description", event->description);
-    members_put_text(entry, "label", event->label);
-    members_put_text(entry, "unit", event_unit_names[event->unit]);
-    members_put_flag(entry, "ofCode", event->charge == PROFILE_TO_CODE);
-    members_put_number(entry, "total", whole->inclusive[STACK_AFTER]);
-    members_put_number(entry, "before", whole->inclusive[STACK_BEFORE]);
-    members_put_number(entry, "threshold", threshold);
-    json_object_object_add(entry, "graph", graph);
-    return entry;
+static void add_lenses(json_object *root, const Page *page)
+{
+    json_object *lenses = json_object_new_object();
+    members_put(root, "lenses", lenses);
+    members_put(lenses, "all", describe_lens(page, page->profiles));
+    if (!has_own_and_library_frames(page->profiles[STACK_AFTER]))
+        return;
+    g_autoptr(Profile) after = hide_library_frames(page->profiles[STACK_AFTER]);
+    g_autoptr(Profile) before = hide_library_frames(page->profiles[STACK_BEFORE]);
+    members_put(lenses, "own", describe_lens(page, (const Profile *[]){after, before}));
 }
 
 /* ---- The rest ---- */
-
-/* Times count from the start of what was profiled. NULL, which is JSON's null, if there is none. */
-static json_object *describe_timeline(const Profile *profile)
-{
-    const uint32_t id = export_find_only_process(profile);
-    const ProfileProcess *process = &profile->processes.at[id];
-    if (!id || !export_knows_event(profile, PROFILE_PEAK_B))
-        return NULL;
-
-    json_object *samples = json_object_new_array();
-    for (uint32_t i = 1; i < profile->timeline.count; i++) {
-        const ProfileSample *sample = &profile->timeline.at[i];
-        if (sample->process != id || sample->time < process->start_time)
-            continue;
-        json_object *pair = json_object_new_array_ext(2);
-        json_object_array_add(pair, json_object_new_uint64(sample->time - process->start_time));
-        json_object_array_add(pair, json_object_new_uint64(sample->bytes));
-        json_object_array_add(samples, pair);
-    }
-    if (json_object_array_length(samples) == 0) {
-        json_object_put(samples);
-        return NULL;
-    }
-
-    json_object *timeline = json_object_new_object();
-    json_object_object_add(timeline, "samples", samples);
-    members_put_number(timeline, "duration", process->end_time - process->start_time);
-    members_put_number(timeline, "peakTime",
-                       MAX(process->peak_time, process->start_time) - process->start_time);
-    members_put_number(timeline, "peakBytes", process->peak_bytes);
-    members_put_flag(timeline, "hasMore", export_timeline_has_more(profile, id));
-    return timeline;
-}
 
 static void add_notes(json_object *notes, const Profile *profile, const char *prefix)
 {
@@ -150,46 +128,32 @@ static void add_notes(json_object *notes, const Profile *profile, const char *pr
     }
 }
 
-static void add_heading(json_object *root, const Export *export)
+static void add_run(json_object *entry, const Profile *profile)
 {
-    g_autofree char *title = export_make_title(export->profile);
-    members_put_text(root, "command", title);
-    members_put_text(root, "version", PACKAGE_VERSION);
-    members_put_text(root, "event", export->profile->events[export->event].name);
-    json_object_object_add(root, "timeline", describe_timeline(export->profile));
-
-    json_object *notes = json_object_new_array();
-    json_object_object_add(root, "notes", notes);
-    add_notes(notes, export->profile, "");
-    if (export->baseline) {
-        add_notes(notes, export->baseline, "Before: ");
-        g_autofree char *title_before = export_make_title(export->baseline);
-        json_object *before = json_object_new_object();
-        members_put_text(before, "command", title_before);
-        json_object_object_add(before, "timeline", describe_timeline(export->baseline));
-        json_object_object_add(root, "before", before);
-    }
+    g_autofree char *title = export_make_title(profile);
+    members_put_text(entry, "command", title);
+    members_put(entry, "timelines", html_describe_timelines(profile));
 }
 
-static json_object *describe_profile(Page *page)
+static json_object *describe_profile(const Page *page)
 {
     const Export *export = page->export;
     json_object *root = json_object_new_object();
-    add_heading(root, export);
-
-    json_object *events = json_object_new_array();
-    EventSet shown = 0;
-    for (uint32_t id = 0; id < export->profile->event_count; id++) {
-        if (export_knows_event(export->profile, id) &&
-            (!export->baseline ||
-             export_knows_name(export->baseline, export->profile->events[id].name))) {
-            json_object_array_add(events, describe_event(page, id));
-            shown |= EVENT_BIT(id);
-        }
+    members_put_text(root, "version", PACKAGE_VERSION);
+    members_put_text(root, "event", export->profile->events[export->event].name);
+    add_run(root, export->profile);
+    json_object *notes = members_put_array(root, "notes");
+    add_notes(notes, export->profile, "");
+    if (export->baseline) {
+        add_notes(notes, export->baseline, "Before: ");
+        json_object *before = json_object_new_object();
+        add_run(before, export->baseline);
+        members_put(root, "before", before);
     }
-    json_object_object_add(root, "events", events);
-    json_object_object_add(root, "frames", page->frames);
-    json_object_object_add(root, "tables", html_describe_tables(page->sides, shown));
+    add_events(root, page);
+    add_lenses(root, page);
+    members_put_flag(root, "hasSource", export->sources != NULL);
+    members_put(root, "files", html_files_describe(page->files[STACK_AFTER], export->sources));
     return root;
 }
 
@@ -209,12 +173,10 @@ static void write_json_as_script(FILE *stream, const char *json)
 bool html_write(const Export *export, FILE *stream, GError **error)
 {
     (void)error;
-    g_autoptr(FlameGraph) graph =
-        flame_graph_new(export->profile, export->baseline, export_make_text, true);
-    g_autofree uint32_t *frame_numbers = g_new0(uint32_t, graph->frames.count);
-    Page page = {export, graph, {{0}}, json_object_new_array(), frame_numbers};
-    html_side_init(&page.sides[STACK_AFTER], export->profile);
-    html_side_init(&page.sides[STACK_BEFORE], export->baseline);
+    g_autoptr(HtmlFiles) files = html_files_new(export->profile);
+    g_autoptr(HtmlFiles) files_before = export->baseline ? html_files_new(export->baseline) : NULL;
+    const Page page = {
+        export, {export->profile, export->baseline}, choose_events(export), {files, files_before}};
     json_object *root = describe_profile(&page);
 
     const char *text = (const char *)PAGE;
@@ -224,9 +186,6 @@ bool html_write(const Export *export, FILE *stream, GError **error)
                          json_object_to_json_string_ext(root, JSON_C_TO_STRING_PLAIN |
                                                                   JSON_C_TO_STRING_NOSLASHESCAPE));
     fputs(mark + strlen(PROFILE_MARK), stream);
-
     json_object_put(root);
-    html_side_clear(&page.sides[STACK_BEFORE]);
-    html_side_clear(&page.sides[STACK_AFTER]);
     return true;
 }

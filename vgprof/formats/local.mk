@@ -11,4 +11,5 @@ bin_vgprof_SOURCES += vgprof/formats/callgrind_read.c vgprof/formats/callgrind_r
 bin_vgprof_SOURCES += vgprof/formats/trace_log.c vgprof/formats/trace_log.h
 bin_vgprof_SOURCES += vgprof/formats/trace_file.h vgprof/formats/trace_read.c vgprof/formats/trace_write.c
 bin_vgprof_SOURCES += vgprof/formats/trace_replay.c vgprof/formats/trace_replay.h
+bin_vgprof_SOURCES += vgprof/formats/source_text.c vgprof/formats/source_text.h
 bin_vgprof_SOURCES += vgprof/formats/members.c vgprof/formats/members.h

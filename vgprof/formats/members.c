@@ -3,6 +3,7 @@
 #include "formats/members.h"
 
 #include <glib.h>
+#include <string.h>
 
 static json_object *make_text(const char *text)
 {
@@ -34,6 +35,20 @@ void members_put_flag(json_object *object, const char *key, bool flag)
 void members_put_if_known(json_object *object, const char *key, uint64_t number, bool is_known)
 {
     members_put(object, key, is_known ? json_object_new_uint64(number) : NULL);
+}
+
+void members_put_json(json_object *object, const char *key, const char *json)
+{
+    json_object *value = json_object_new_boolean(false);
+    json_object_set_serializer(value, json_object_userdata_to_json_string, strdup(json),
+                               json_object_free_userdata);
+    members_put(object, key, value);
+}
+
+void members_put_numbered(json_object *object, uint64_t key, json_object *value)
+{
+    g_autofree char *text = g_strdup_printf("%" G_GUINT64_FORMAT, key);
+    json_object_object_add(object, text, value);
 }
 
 json_object *members_put_array(json_object *object, const char *key)

@@ -61,6 +61,18 @@ bool *filter_get_marks(Filter *filter, const Profile *profile, PatternSubject su
     return *marks;
 }
 
+bool filter_is_system(const ProfileFunction *function)
+{
+    return !(function->flags & (PROFILE_FUNCTION_USER | PROFILE_FUNCTION_REGION));
+}
+
+void filter_hide_system(Filter *filter, const Profile *profile)
+{
+    bool *marks = filter_get_marks(filter, profile, PATTERN_FUNCTION, FILTER_HIDE);
+    for (uint32_t id = 1; id < profile->functions.count; id++)
+        marks[id] |= filter_is_system(&profile->functions.at[id]);
+}
+
 /* ---- Deciding ---- */
 
 static bool is_marked(const Filter *filter, PatternSubject subject, FilterAction action,

@@ -35,6 +35,12 @@ G_DEFINE_AUTO_CLEANUP_CLEAR_FUNC(Filter, filter_clear)
 bool *filter_get_marks(Filter *filter, const Profile *profile, PatternSubject subject,
                        FilterAction action);
 
+/* Whether the function is of a library or the runtime, and so not the user's. */
+bool filter_is_system(const ProfileFunction *function);
+
+/* Hides all such functions. */
+void filter_hide_system(Filter *filter, const Profile *profile);
+
 /* Lets a focus on an inlined function keep its instructions in hosts that ran on several stacks,
  * by hoisting those hosts (see hoist.h). Afterwards `profile` is only good for filter_apply with
  * the same filter. Returns whether any stack lost its callers. */

@@ -42,8 +42,9 @@ static void add_items(MergedTree *tree, const Side *side, const MergedSide *sour
                                                 : context->function;
     }
     for (uint32_t id = 1; side->heap_rows && id < profile->heap.count; id++) {
-        tree->parents[side->heap_rows + id] = side->contexts + profile->heap.at[id].context;
-        tree->frames[side->heap_rows + id] = source->type_frames[profile->heap.at[id].type];
+        const uint32_t parent = side->contexts + profile->heap.at[id].context;
+        tree->parents[side->heap_rows + id] = tree->frames[parent] ? parent : 0;
+        tree->frames[side->heap_rows + id] = source->heap_frames[id];
     }
 }
 
@@ -71,7 +72,7 @@ MergedTree *merged_tree_new(const MergedSide sides[MERGED_SIDES], uint32_t frame
             break;
         tree->sides[index] = (Side){profile, tree->item_count, 0};
         tree->item_count += profile->contexts.count;
-        if (sides[index].type_frames) {
+        if (sides[index].heap_frames) {
             tree->sides[index].heap_rows = tree->item_count;
             tree->item_count += profile->heap.count;
         }

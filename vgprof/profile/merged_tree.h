@@ -15,7 +15,7 @@ enum { MERGED_SIDES = 2 };
 typedef struct {
     const Profile *profile;          /* with stacks; NULL for the second side of a single profile */
     const uint32_t *function_frames; /* by function; with NULL, a frame is a function's id */
-    const uint32_t *type_frames; /* by type, if heap costs go to a frame for their type; or NULL */
+    const uint32_t *heap_frames;     /* by heap row: a last frame for its costs, or 0; or NULL */
 } MergedSide;
 
 typedef enum {

@@ -27,4 +27,8 @@ typedef TABLE(Neighbour) Neighbours;
 Neighbours neighbours_find(const Profile *profile, const bool *chosen, uint32_t event,
                            bool by_line);
 
+/* The neighbours of every function, with lines told apart, in no order. Their `cost` is 0: their
+ * costs in `events` are added to `costs`, by their ids. Free with table_clear. */
+Neighbours neighbours_find_all(const Profile *profile, EventSet events, Columns *costs);
+
 #endif

@@ -62,13 +62,36 @@ uint32_t *stacks_find_user_calls(const Profile *profile)
     return calls;
 }
 
+uint32_t stacks_find_site_frame(const Profile *profile, const uint32_t *user_calls,
+                                uint32_t context)
+{
+    if (is_user_frame(profile, context) || !user_calls[context])
+        return context;
+    return profile->contexts.at[user_calls[context]].parent;
+}
+
 StackPlace stacks_find_site(const Profile *profile, const uint32_t *user_calls, uint32_t context,
                             uint32_t location)
 {
-    if (is_user_frame(profile, context) || !user_calls[context])
-        return (StackPlace){profile->contexts.at[context].function, location};
-    const ProfileContext *callee = &profile->contexts.at[user_calls[context]];
-    return (StackPlace){profile->contexts.at[callee->parent].function, callee->location};
+    const ProfileContext *contexts = profile->contexts.at;
+    const uint32_t frame = stacks_find_site_frame(profile, user_calls, context);
+    return (StackPlace){contexts[frame].function,
+                        frame == context ? location : contexts[user_calls[context]].location};
+}
+
+bool *stacks_find_types_sharing_calls(const Profile *profile)
+{
+    const size_t key_size = offsetof(ProfileHeapRow, type);
+    g_auto(Table) untyped_calls;
+    table_init(&untyped_calls, key_size, key_size);
+    for (uint32_t id = 1; id < profile->heap.count; id++)
+        if (!profile->heap.at[id].type && columns_get(&profile->heap_costs, PROFILE_ALLOC_IR, id))
+            table_intern(&untyped_calls, &profile->heap.at[id]);
+    bool *shares = g_new0(bool, profile->types.count);
+    for (uint32_t id = 1; id < profile->heap.count; id++)
+        if (profile->heap.at[id].type && table_find(&untyped_calls, &profile->heap.at[id]))
+            shares[profile->heap.at[id].type] = true;
+    return shares;
 }
 
 uint64_t *stacks_count_wrapped(const Profile *profile)

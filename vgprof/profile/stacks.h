@@ -38,6 +38,14 @@ uint32_t *stacks_find_user_calls(const Profile *profile);
 StackPlace stacks_find_site(const Profile *profile, const uint32_t *user_calls, uint32_t context,
                             uint32_t location);
 
+/* The context that has that site. */
+uint32_t stacks_find_site_frame(const Profile *profile, const uint32_t *user_calls,
+                                uint32_t context);
+
+/* For each type, whether a call that allocated or freed it has untyped allocIr, as one that handled
+ * several types has. The type's own allocIr is then only a part of its cost. */
+bool *stacks_find_types_sharing_calls(const Profile *profile);
+
 /* For each function, how many blocks it allocated or freed as a wrapper below their site. */
 uint64_t *stacks_count_wrapped(const Profile *profile);
 

@@ -1,0 +1,26 @@
+// The totals at the top, which choose the event.
+import { $, button, element, fill } from "./dom.js";
+import { exact, growth, short, trend } from "./figures.js";
+import { isComparison, profile } from "./profile.js";
+import { change, view } from "./view.js";
+
+// Who allocates is a question about sites, so an event of the heap leaves the functions' table.
+function choose(event) {
+  change({ event: event.name, sort: "", table: view.table === "Types" ? view.table : "" });
+}
+
+function drawEvents(chosen) {
+  const { scrollLeft } = $("events");
+  fill($("events"), profile.events.map((event) => {
+    const { name, label, description, total, before, unit } = event;
+    const title = `${name}: ${description}\n${exact(total)} ${unit}`;
+    return button(`event ${name}`, () => choose(event),
+      { name, title, ariaPressed: event === chosen },
+      element("small", {}, label), element("b", {}, short(total, unit)),
+      isComparison &&
+        element("small", { className: trend(total - before) }, growth(total, before)));
+  }));
+  $("events").scrollLeft = scrollLeft;
+}
+
+export { drawEvents };
