@@ -165,11 +165,12 @@ def test_the_exports_have_it(app):
     folded = vgprof("export", "--format=folded", "--event=D1mr", "--baseline=old", "out").stdout
     assert "main;other;twice 400 200\n" in folded
     html = vgprof("export", "--format=html", "--baseline=old", "out").stdout
-    page = json.JSONDecoder().raw_decode(html[html.index('{"command"') :])[0]
+    page = json.JSONDecoder().raw_decode(html[html.index('{"version"') :])[0]
     events = {event["name"]: (event["before"], event["total"]) for event in page["events"]}
     assert (events["D1mr"], events["Spin"], events["oddB"]) == ((614, 307), (6140, 3070), (120, 60))
-    (row,) = (row for row in page["tables"][0]["rows"] if row["name"] == "inner")
-    assert (row["before"]["self"]["D1mr"], row["self"]["D1mr"]) == (108, 54)
+    (row,) = (row for row in page["lenses"]["all"]["rows"].values() if row["name"] == "inner")
+    column = list(events).index("D1mr")
+    assert (row["before"]["self"][column], row["self"][column]) == (108, 54)
 
 
 def test_diff_and_merge_match_events_by_name(app):
