@@ -22,6 +22,7 @@ def test_symbols():
         "_ZN2ns4workEi.part.0.cold": "ns::work(int)",
         "_ZNKSt6vectorIiSaIiEE4sizeEv": "std::vector<int, std::allocator<int> >::size() const",
         "_ZN4shop5Order5total17h0123456789abcdefE": "shop::Order::total",
+        "_ZN32_$LT$a..part..B$u20$as$u20$T$GT$1f17h0123456789abcdefE": "<a::part::B as T>::f",
         "_RNvNtCs1234_7mycrate3foo3bar": "mycrate::foo::bar",
         # A dependent name, as clang spells it and as gcc did before version 11.
         "_Z1fIiEvP1AIXsr1n1BIT_EE1vEE": "void f<int>(A<n::B<int>::v>*)",

@@ -17,7 +17,8 @@ static const char *const CLONE_WORDS[] = {
 static const char *find_suffix(const char *symbol, const char *word)
 {
     for (const char *dot = symbol; *dot && (dot = strchr(dot + 1, '.'));) {
-        if (!g_str_has_prefix(dot + 1, word))
+        /* Rust's older symbols write :: as two dots. */
+        if (dot[-1] == '.' || !g_str_has_prefix(dot + 1, word))
             continue;
         const char after = dot[1 + strlen(word)];
         if (after == '\0' || after == '.' || after == '@')

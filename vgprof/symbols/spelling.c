@@ -201,6 +201,16 @@ static void spell_suffixed(Speller *speller, Die *type, const char *declarator)
     spell_type_of(speller, type, longer->str);
 }
 
+static void spell_member_pointer(Speller *speller, Die *type, const char *declarator)
+{
+    const bool is_method = die_tag(die_type(type)) == DW_TAG_subroutine_type;
+    g_autoptr(GString) longer = g_string_new(is_method ? "" : " ");
+    Speller owner = {longer, speller->steps};
+    spell_type(&owner, die_reference(type, DW_AT_containing_type), "::*");
+    speller->steps = owner.steps;
+    spell_type_of(speller, type, g_string_append(longer, declarator)->str);
+}
+
 static const char *modifier_of(const Die *type)
 {
     switch (type->tag) {
@@ -234,6 +244,8 @@ static void spell_type(Speller *speller, Die *type, const char *declarator)
     if (modifier && !spelling_keeps_typedef(type)) {
         g_autofree char *longer = g_strconcat(modifier, declarator, NULL);
         spell_type_of(speller, type, longer);
+    } else if (type->tag == DW_TAG_ptr_to_member_type) {
+        spell_member_pointer(speller, type, declarator);
     } else if (type->tag == DW_TAG_array_type || type->tag == DW_TAG_subroutine_type) {
         spell_suffixed(speller, type, declarator);
     } else {

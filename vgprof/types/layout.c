@@ -85,6 +85,10 @@ uint64_t layout_size(Die *type)
         count *= element_count(type);
         type = definition_of(die_type(type));
     }
+    /* A pointer to a method has two words, and the DWARF need not say so. */
+    if (die_tag(type) == DW_TAG_ptr_to_member_type)
+        return count * sizeof(uint64_t) *
+               (die_tag(definition_of(die_type(type))) == DW_TAG_subroutine_type ? 2 : 1);
     return count * (layout_is_pointer(type) ? sizeof(uint64_t) : die_number(type, DW_AT_byte_size));
 }
 

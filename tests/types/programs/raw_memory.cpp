@@ -75,6 +75,13 @@ FRAME void nested_copy()
     use(&copy);
 }
 
+FRAME void member_pointers()
+{
+    using Field = int Call::*;
+    auto *fields = new Field[three]; // is: int Call::*[]
+    use(fields), use(fields);
+}
+
 int main()
 {
     placed(16 * three), placed(32 * three);
@@ -85,4 +92,5 @@ int main()
     add_arguments(calls, three);
     use(&calls);
     nested_copy();
+    member_pointers();
 }
