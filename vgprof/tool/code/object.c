@@ -148,6 +148,23 @@ const Mapping *object_mapping_at(Addr address)
     return VG_(indexXA)(mappings, VG_(addToXA)(mappings, &mapping));
 }
 
+const Mapping *object_code_near(ULong inode, Addr address)
+{
+    const Mapping *nearest = NULL;
+    Addr least_distance = ~(Addr)0;
+    for (Word i = mappings ? VG_(sizeXA)(mappings) : 0; i-- > 0;) {
+        const Mapping *const mapping = VG_(indexXA)(mappings, i);
+        /* A file that is loaded twice has each copy's data above that copy's base. */
+        const Addr distance = address - mapping->bias;
+        if (mapping->object && mapping->object->record.file.inode == inode &&
+            address >= mapping->bias && distance < least_distance) {
+            nearest = mapping;
+            least_distance = distance;
+        }
+    }
+    return nearest;
+}
+
 Bool object_forget_mappings(Addr start, SizeT size)
 {
     Bool found = False;

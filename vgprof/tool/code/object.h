@@ -23,6 +23,10 @@ typedef struct {
 /* The mapping of a file that holds this code address, or NULL. Valid until the next call here. */
 const Mapping *object_mapping_at(Addr address);
 
+/* The nearest mapping of an object with this inode, for an address in its data; or NULL. A gap of
+ * any size may lie between the two. */
+const Mapping *object_code_near(ULong inode, Addr address);
+
 /* Drops the mappings that overlap the range, and tells whether there were any. */
 Bool object_forget_mappings(Addr start, SizeT size);
 

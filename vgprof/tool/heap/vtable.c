@@ -10,7 +10,7 @@
 #include "tool/code/object.h"
 #include "tool/heap/type_name.h"
 
-enum { ADDRESS_BITS = 48, RECENT_COUNT = 256, NEIGHBOUR_LIMIT = 4 };
+enum { ADDRESS_BITS = 48, RECENT_COUNT = 256 };
 
 typedef struct {
     Addr start;
@@ -55,28 +55,14 @@ OUT_OF_LINE static Bool learn_readable(Addr block)
     return True;
 }
 
-/* Only an object's code has a Mapping. Its data is in a segment nearby, on either side. */
-static const Mapping *find_code_near(const NSegment *data, Bool is_below)
-{
-    const NSegment *segment = data;
-    for (UInt i = 0; segment && segment->ino == data->ino && i < NEIGHBOUR_LIMIT; i++) {
-        if (segment->hasX)
-            return object_mapping_at(segment->start);
-        segment = VG_(am_find_nsegment)(is_below ? segment->start - 1 : segment->end + 1);
-    }
-    return NULL;
-}
-
 /* The pointer leads past a zero and the type_info, to the first function. */
 static UInt identify(const NSegment *segment, Addr word)
 {
     const Addr *const slots = (const Addr *)word;
     if (!segment->hasR || word - segment->start < 2 * sizeof(Addr))
         return 0;
-    const Mapping *mapping = find_code_near(segment, True);
-    mapping = mapping ? mapping : find_code_near(segment, False);
-    if (!mapping || !mapping->object ||
-        segment->offset + (word - segment->start) >= mapping->object->record.file.size)
+    const Mapping *const mapping = object_code_near(segment->ino, word);
+    if (!mapping || segment->offset + (word - segment->start) >= mapping->object->record.file.size)
         return 0;
     const RecordTypeName name = {RECORD_TYPE_VTABLE, mapping->object->id, word - mapping->bias};
     /* gcc leaves an abstract class's destructors null. */
