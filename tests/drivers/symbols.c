@@ -13,6 +13,7 @@
 
 #include "symbols/demangle.h"
 #include "symbols/demangle_d.h"
+#include "symbols/image.h"
 #include "symbols/object.h"
 #include "symbols/ownership.h"
 
@@ -20,8 +21,7 @@ static RecordFileStamp stamp_of(const char *path)
 {
     struct stat status = {0};
     stat(path, &status);
-    return (RecordFileStamp){status.st_dev, status.st_ino, status.st_size,
-                             status.st_mtim.tv_sec * UINT64_C(1000000000) + status.st_mtim.tv_nsec};
+    return image_stamp_of(&status);
 }
 
 static void print_frame(const char *name, SymbolsPlace place, char end)

@@ -55,12 +55,14 @@ def check_cxx(*flags, **options):
 
 
 @pytest.mark.parametrize("compiler, level", BUILDS)
+@pytest.mark.exactness
 def test_cxx_forms(compiler, level):
     assert len(stated_types("typed.cpp")) >= 40
     check_cxx(level, compiler=compiler)
 
 
 @pytest.mark.parametrize("compiler, level", BUILDS)
+@pytest.mark.exactness
 def test_c_forms(compiler, level):
     check("typed.c", level, compiler=compiler)
 
@@ -72,11 +74,13 @@ def test_c_forms(compiler, level):
         ("gcc", "-O2 -gdwarf-4 -fno-pie -no-pie -fno-rtti"),
     ],
 )
+@pytest.mark.unemulated
 def test_cxx_forms_in_other_builds(compiler, flags):
     check_cxx(*flags.split(), compiler=compiler)
 
 
 @pytest.mark.parametrize("compiler, level", BUILDS)
+@pytest.mark.exactness
 def test_headers_arrays_and_branches(compiler, level):
     rows = check("headers.c", level, compiler=compiler).rows("--by=type")
     assert "Large" not in rows
@@ -151,8 +155,16 @@ SHAPES = """
 
 
 @pytest.mark.parametrize(
-    "flags", ["-O0 -s", "-O2 -s", "-O2 -s -fno-pie -no-pie", "-O2 -g0 -fno-rtti"]
+    "flags",
+    [
+        "-O0 -s",
+        "-O2 -s",
+        "-O2 -s -fno-pie -no-pie",
+        "-O2 -g0 -fno-rtti",
+        "-O2 -s -Wl,-z,max-page-size=0x200000,-z,noseparate-code",
+    ],
 )
+@pytest.mark.exactness
 def test_vtables_need_no_dwarf(flags):
     result = profile(build(write("shapes.cpp", SHAPES), *flags.split()))
     blocks = blocks_by_type(result)
@@ -207,6 +219,7 @@ def test_garbage_where_a_vtable_would_be():
     assert set(blocks_by_type(profile(build(write("garbage.c", source))))) == {UNTYPED}
 
 
+@pytest.mark.only_on("amd64")
 def test_type_that_the_compiler_recorded():
     """A recent clang puts DW_AT_LLVM_alloc_type on the call. This makes gcc's output do so."""
     source = """
@@ -250,22 +263,26 @@ def flags_of(*packages):
 
 
 @pytest.mark.parametrize("compiler, level", [("gcc", "-O2"), ("clang", "-O0")])
+@pytest.mark.unemulated
 def test_abseil_and_boost(compiler, level):
     flags = flags_of("absl_flat_hash_map", "absl_btree")
     check("abseil_boost.cpp", level, "-std=c++17", "-DNDEBUG", *flags, compiler=compiler)
 
 
 @pytest.mark.parametrize("version, compiler, level", [(5, "gcc", "-O2"), (6, "clang", "-O0")])
+@pytest.mark.unemulated
 def test_qt(version, compiler, level):
     flags = [level, "-std=c++17", "-fPIC", *flags_of(f"Qt{version}Core")]
     check(f"qt{version}.cpp", *flags, compiler=compiler)
 
 
 @pytest.mark.parametrize("level", [0, 3])
+@pytest.mark.unemulated
 def test_rust(level):
     check("typed.rs", f"-Copt-level={level}", compiler=None)
 
 
+@pytest.mark.unemulated
 def test_the_manual():
     check_page("types.md")
 

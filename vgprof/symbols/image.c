@@ -7,7 +7,6 @@
 #include <gelf.h>
 #include <libdeflate.h>
 #include <sys/mman.h>
-#include <sys/stat.h>
 #include <unistd.h>
 #include <zstd.h>
 
@@ -64,13 +63,20 @@ const char *image_section_name(Section section)
 
 /* ---- Opening ---- */
 
+RecordFileStamp image_stamp_of(const struct stat *status)
+{
+    return (RecordFileStamp){status->st_dev, status->st_ino, status->st_size,
+                             status->st_mtim.tv_sec * UINT64_C(1000000000) +
+                                 status->st_mtim.tv_nsec};
+}
+
 static bool has_stamp(int descriptor, const RecordFileStamp *stamp)
 {
     struct stat status;
-    return fstat(descriptor, &status) == 0 && status.st_dev == stamp->device &&
-           status.st_ino == stamp->inode && (uint64_t)status.st_size == stamp->size &&
-           status.st_mtim.tv_sec * UINT64_C(1000000000) + status.st_mtim.tv_nsec ==
-               stamp->modified_ns;
+    if (fstat(descriptor, &status) != 0)
+        return false;
+    const RecordFileStamp found = image_stamp_of(&status);
+    return memcmp(&found, stamp, sizeof found) == 0;
 }
 
 static GMappedFile *map_file(const char *path, const RecordFileStamp *stamp, GError **error)

@@ -4,6 +4,7 @@
 #define VGPROF_SYMBOLS_IMAGE_H
 
 #include <glib.h>
+#include <sys/stat.h>
 
 #include "record/record.h"
 #include "symbols/bytes.h"
@@ -27,6 +28,8 @@ typedef enum {
     SECTION_ALT_LINK,
     SECTION_COUNT,
 } Section;
+
+RecordFileStamp image_stamp_of(const struct stat *status);
 
 /* Fails, naming the file, if it is no 64-bit ELF file or if `stamp` is given and is not its own. */
 Image *image_open(const char *path, const RecordFileStamp *stamp, GError **error);

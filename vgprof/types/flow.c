@@ -488,16 +488,23 @@ static void follow(Flow *flow, const Machine *start, unsigned budget)
 
 /* ---- The frame ---- */
 
-/* The state at the call, found by walking to it from the function's start. */
-static Machine approach(Flow *flow, const TypesFrame *frame)
+/* The state at the call, found by walking to it from the function's start. `joined` becomes
+ * the state where another path to the call may last have joined this one. */
+static Machine approach(Flow *flow, const TypesFrame *frame, Machine *joined)
 {
     const Machine start = machine_at_entry(flow->code, frame->entry, NULL);
     g_autoptr(Walk) walk = walk_new(flow->code, &start, 0);
     g_autoptr(GArray) route = routes_find(flow->knowledge->routes, frame);
+    *joined = start;
+    uint64_t count = 0;
     for (guint i = 0; i + 1 < route->len; i++) {
         const uint64_t address = g_array_index(route, uint64_t, i);
         flow->machine = walk_go_to(walk, address);
         flow->is_near_call = route->len - i < NEAR_CALL;
+        const uint64_t previous_count = count;
+        count = executions_at(flow->executions, address);
+        if (count > previous_count)
+            *joined = *flow->machine;
         if (address == ROUTE_GAP)
             machine_forget(flow->machine);
         else if (route->len - i < APPROACH_BUDGET)
@@ -508,7 +515,36 @@ static Machine approach(Flow *flow, const TypesFrame *frame)
     flow->machine = walk_go_to(walk, frame->site.address);
     flow->location = code_locate(flow->code, frame->site.address);
     read_variables(flow);
+    if (!count || executions_at(flow->executions, frame->site.address) > count)
+        *joined = *flow->machine;
     return *flow->machine;
+}
+
+/* Another path may have chosen another length, or another vtable. The address of a variable stays,
+ * since code keeps that in a register for long. */
+static void forget_constant(Code *code, Held *value)
+{
+    enum { LOWEST_ADDRESS = 4096 };
+    if (value->kind == HELD_NUMBER &&
+        (value->offset < LOWEST_ADDRESS || image_constant_at(code_image(code), value->offset)))
+        *value = (Held){0};
+}
+
+static bool holds_number(const Machine *machine, uint64_t number)
+{
+    for (unsigned i = 0; i < machine->architecture->register_count; i++)
+        if (machine->registers[i].kind == HELD_NUMBER && machine->registers[i].offset == number)
+            return true;
+    return false;
+}
+
+static void forget_path(Code *code, Machine *machine, const Machine *joined)
+{
+    for (unsigned i = 0; i < machine->architecture->register_count; i++)
+        if (holds_number(joined, machine->registers[i].offset))
+            forget_constant(code, &machine->registers[i]);
+    for (unsigned i = 0; i < machine->slot_count; i++)
+        forget_constant(code, &machine->slots[i].value);
 }
 
 static const Scope *find_inlined_wrapper(const Scope *scope)
@@ -575,7 +611,8 @@ Passage flow_follow(const Knowledge *knowledge, const TypesFrame *frame, Deliver
                  .first_offsets = first_offsets,
                  .is_folded = code_is_folded(code, frame->entry)};
     flow.wrapper = find_inlined_wrapper(flow.call_scope);
-    Machine machine = approach(&flow, frame);
+    Machine joined;
+    Machine machine = approach(&flow, frame, &joined);
     for (unsigned i = 0; i < ARGUMENT_LIMIT; i++)
         passage.arguments[i] = *machine_argument(&machine, i);
     if (frame->site.is_jump) {
@@ -584,10 +621,7 @@ Passage flow_follow(const Knowledge *knowledge, const TypesFrame *frame, Deliver
     }
 
     machine_return_from_call(&machine);
-    /* Another path to the call may have other constants. */
-    for (int i = 0; i < REGISTER_COUNT; i++)
-        if (machine.registers[i].kind == HELD_NUMBER)
-            machine.registers[i] = (Held){0};
+    forget_path(code, &machine, &joined);
     machine.address = frame->site.address + frame->site.length;
     machine.registers[REGISTER_RESULT] = received;
     if (delivery.output) {

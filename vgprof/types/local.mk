@@ -47,3 +47,10 @@ bin_vgprof_SOURCES += \
 	vgprof/types/vtables.h \
 	vgprof/types/walk.c \
 	vgprof/types/walk.h
+
+TYPES_OBJECTS = $(filter vgprof/names/% vgprof/symbols/% vgprof/types/%,$(bin_vgprof_OBJECTS))
+check_PROGRAMS += tests/drivers/types
+tests_drivers_types_SOURCES = tests/drivers/types.c
+tests_drivers_types_CFLAGS = $(bin_vgprof_CFLAGS)
+tests_drivers_types_LDADD = $(TYPES_OBJECTS) $(bin_vgprof_LDADD)
+tests_drivers_types_DEPENDENCIES = $(TYPES_OBJECTS)

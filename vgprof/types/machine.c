@@ -57,8 +57,7 @@ void machine_store(Machine *machine, Held place, uint64_t size, Held value)
             machine->slots[i] = machine->slots[--machine->slot_count];
     /* Half of the room is kept for the block. */
     const unsigned room = value.kind == HELD_BLOCK ? MACHINE_SLOT_LIMIT : MACHINE_SLOT_LIMIT / 2;
-    const bool tells_something =
-        held_is_pointer(value) || (!value.kind && (value.offset || value.stride));
+    const bool tells_something = held_is_pointer(value) || value.offset || value.stride;
     if (tells_something && size >= WORD_SIZE && machine->slot_count < room)
         machine->slots[machine->slot_count++] = (Slot){place.offset, value};
 }

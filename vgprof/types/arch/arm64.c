@@ -263,17 +263,24 @@ static void describe(const cs_insn *decoded, Instruction *instruction)
     }
 }
 
-/* Capstone 4 knows nothing after Armv8.0. Of the later instructions, compilers use the returns that
- * authenticate their address, and the atomics, which write the registers in these fields. */
+/* Capstone 4 knows nothing after Armv8.0. The architecture's groups of encodings still tell which
+ * registers a later instruction may write. */
 static void describe_later_instruction(uint32_t word, Instruction *instruction)
 {
-    if ((word & 0xFFFFFBFF) == 0xD65F0BFF)
-        instruction->control = CONTROL_RETURN;
-    else if ((word & 0x0A000000) == 0x08000000)
-        instruction->writes =
-            (register_mask(word & 31) | register_mask(word >> 16 & 31)) & ~register_mask(SP);
-    else
-        instruction->control = CONTROL_TRAP;
+    const unsigned group = word >> 25 & 15;
+    const bool is_reserved = group == 0;
+    const bool is_control = (group & 14) == 10;
+    const bool is_transfer = (group & 5) == 4;
+    const bool is_authenticated_return = (word & 0xFFFFFBFF) == 0xD65F0BFF;
+    if (is_reserved || is_control) {
+        instruction->control = is_authenticated_return ? CONTROL_RETURN : CONTROL_TRAP;
+        return;
+    }
+    const int target = (int)(word & 31);
+    const int compared = is_transfer ? (int)(word >> 16 & 31) : REGISTER_NONE;
+    instruction->writes =
+        (register_mask(target) | register_mask(V0 + target) | register_mask(compared)) &
+        ~register_mask(SP);
 }
 
 typedef struct {
