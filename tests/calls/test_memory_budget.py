@@ -1,5 +1,6 @@
 """Past its memory budget the collector moves counts to disk, and loses none."""
 
+import pytest
 from support import build, profile, write
 
 LEAVES = 4**8
@@ -24,6 +25,7 @@ def test_a_small_budget_changes_no_figure():
     assert small.stacks() == profile(program).stacks()
 
 
+@pytest.mark.only_on("amd64")
 def test_calls_that_never_end_stop_the_run_and_keep_the_profile():
     # Each call's return address is thrown away, so the machine's stack does not grow.
     source = write(

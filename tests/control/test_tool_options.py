@@ -70,6 +70,7 @@ def test_a_bad_option_is_refused_before_the_program_starts(option, cause):
     assert list(Path().iterdir()) == []
 
 
+@pytest.mark.only_on("amd64")
 def test_a_32_bit_program_is_refused():
     source = write("narrow.S", ".globl _start\n_start: mov $1, %eax; xor %ebx, %ebx; int $0x80\n")
     program = build(source, "-m32", "-nostdlib", "-static")

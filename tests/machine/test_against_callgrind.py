@@ -47,6 +47,7 @@ def test_totals(prepare):
     Profile("out").check_sums()
 
 
+@pytest.mark.only_on("amd64")
 def test_both_code_generators_give_the_same_lines():
     command = ray_tracer()
     lines = []

@@ -2,10 +2,10 @@
 
 import pytest
 
-from support import build, profile
+from support import CODE_GENERATORS, build, profile
 
 
-@pytest.mark.parametrize("codegen", ["fast", "vex"])
+@pytest.mark.parametrize("codegen", CODE_GENERATORS)
 @pytest.mark.parametrize("loops, turns, mispredicted", [("long", 50, 100), ("short", 3, 0)])
 def test_each_stack_has_its_own_mispredictions(codegen, loops, turns, mispredicted):
     program = build("known_branches.c", "-O1", "-static")

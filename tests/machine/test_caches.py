@@ -4,7 +4,7 @@ import contextlib
 
 import pytest
 
-from support import Profile, build, line_of, profile, valgrind, write
+from support import CODE_GENERATORS, Profile, build, line_of, profile, valgrind, write
 
 SOURCE = "known_misses.c"
 READS = ("Dr", "D1mr", "DLmr")
@@ -68,7 +68,7 @@ def test_the_least_recently_used_line_goes(program):
     assert costs_at(result, "the others", READS) == (500, 500, 500)
 
 
-@pytest.mark.parametrize("codegen", ["fast", "vex"])
+@pytest.mark.parametrize("codegen", CODE_GENERATORS)
 def test_each_stack_has_its_own_misses(program, codegen):
     result = simulate(program, "stacks", options=[f"--codegen={codegen}"])
     # Where the return address is in memory, a loop that fills the cache makes the return miss.

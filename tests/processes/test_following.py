@@ -111,7 +111,7 @@ def no_temporary_folder(job):
     [
         setuid,
         setuid_interpreter,
-        of_32_bits,
+        pytest.param(of_32_bits, marks=pytest.mark.only_on("amd64")),
         sanitized,
         valgrind_itself,
         no_temporary_folder,

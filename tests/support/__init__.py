@@ -14,13 +14,14 @@ VGPROF_BUILD names the build tree under test; the default is build/ at the top o
 
 from .callgrind import Callgrind
 from .commands import run, valgrind, vgprof
-from .paths import ARCH, BUILD, IS_SANITIZED, SOURCE, TOOL_DIR, VALGRIND, VGPROF
+from .paths import ARCH, BUILD, CODE_GENERATORS, IS_SANITIZED, SOURCE, TOOL_DIR, VALGRIND, VGPROF
 from .profiles import Profile, profile, profile_with_memory, without_recursion
 from .programs import build, line_of, source_path, write
 
 __all__ = [
     "ARCH",
     "BUILD",
+    "CODE_GENERATORS",
     "IS_SANITIZED",
     "SOURCE",
     "TOOL_DIR",

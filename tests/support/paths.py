@@ -20,6 +20,7 @@ def configured(name):
 
 
 ARCH = configured("ARCH_NAME")
+CODE_GENERATORS = ["fast", "vex"] if ARCH == "amd64" else ["vex"]
 VALGRIND = Path(configured("VALGRIND_PROGRAM"))
 VALGRIND_TOOL_DIR = (TOOL_DIR / f"vgpreload_core-{ARCH}-linux.so").readlink().parent
 

@@ -7,7 +7,7 @@ import pytest
 from support import TOOL_DIR, VALGRIND, build, profile, run, write
 from support.commands import environment
 
-pytestmark = pytest.mark.translation
+pytestmark = [pytest.mark.translation, pytest.mark.only_on("amd64")]
 
 
 def check_repair(case, expected):

@@ -5,7 +5,7 @@ import random
 import pytest
 from support import build, profile, valgrind, write
 
-pytestmark = pytest.mark.translation
+pytestmark = [pytest.mark.translation, pytest.mark.only_on("amd64")]
 
 SETS_FLAGS = [
     "add %rsi, %rdx",

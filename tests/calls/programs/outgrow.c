@@ -16,7 +16,11 @@ FRAME void t_first(void)
 
 FRAME void t_blocks_of_code(void)
 {
+#ifdef __aarch64__
+    __asm__(".rept 20000; b 1f; 1:; .endr");
+#else
     __asm__(".rept 20000; jmp 1f; 1:; .endr");
+#endif
 }
 
 FRAME void t_live_blocks(void)
@@ -61,9 +65,15 @@ LEVEL(t_level8, t_level7)
 
 /* 8,000 functions, each of which calls the next. */
 void chain(void);
+#ifdef __aarch64__
+__asm__(".macro link; .type link\\@, %function; link\\@: str x30, [sp, -16]!; bl 1f; ret\n"
+        ".size link\\@, 12; 1:; .endm\n"
+        ".text; chain: .rept 8000; link; .endr; bl suspend");
+#else
 __asm__(
     ".macro link; .type link\\@, @function; link\\@: call 1f; ret; .size link\\@, 6; 1:; .endm\n"
     ".text; chain: .rept 8000; link; .endr; push %rax; call suspend");
+#endif
 
 static ucontext_t home, away;
 

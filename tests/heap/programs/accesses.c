@@ -8,12 +8,17 @@
 #include "probe.h"
 
 #define AT(Type, block, offset) (*(volatile Type *)((char *)(block) + (offset)))
+#ifdef __aarch64__
+#define LOAD_VECTOR(address)                                                                       \
+    __asm__ volatile("ldr q0, [%0]; str q0, %1" : : "r"(address), "m"(sink) : "v0", "memory")
+#else
 #define LOAD_VECTOR(address)                                                                       \
     __asm__ volatile("movups (%0), %%xmm0\n"                                                       \
                      "movups %%xmm0, %1"                                                           \
                      :                                                                             \
                      : "r"(address), "m"(sink)                                                     \
                      : "xmm0", "memory")
+#endif
 
 static volatile uint64_t sink[4];
 
