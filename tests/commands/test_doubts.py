@@ -111,7 +111,10 @@ INLINED_TWICE = """
 
 def test_a_gate_does_not_pass_on_an_inexact_filter():
     old, new = (
-        profile(build(write(f"{work}/app.c", INLINED_TWICE % work), "-O1")).path for work in (1, 9)
+        profile(
+            build(write(f"{work}/app.c", INLINED_TWICE % work), "-O1"), options=["--line-memory=0"]
+        ).path
+        for work in (1, 9)
     )
     failure = vgprof("diff", "--focus=t_hot", "--fail-above=Ir=10%", old, new, status=1)
     assert "Ir changed by +160,000 " in failure.stderr

@@ -4,7 +4,7 @@ import random
 from collections import Counter
 
 import pytest
-from support import Profile, line_of, vgprof
+from support import Profile, build, line_of, profile, vgprof
 from support.samples import as_json, units, work_by_name
 
 PARSE = {"main;t_parse": 2, "main;t_parse;t_shared": 6}
@@ -68,8 +68,9 @@ def test_hidden_costs_go_to_the_line_of_the_call(queries):
     assert (units(call["Ir"]), call["totB"]) == (3, 100)
 
 
-def test_lines_are_never_estimated(queries):
-    rows = queries.rows("--by=line", "--focus=t_parse")
+def test_lines_are_never_estimated():
+    shared = profile(build("queries.c", "-O2", "-pthread"), options=["--line-memory=0"])
+    rows = shared.rows("--by=line", "--focus=t_parse")
     assert units(rows["(no line) t_shared"]["self"]["Ir"]) == 6
     kept = [row for row in rows.values() if row["line"] == line_of("queries.c", "parse work")]
     assert units(kept[0]["self"]["Ir"]) == 2

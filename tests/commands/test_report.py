@@ -39,7 +39,7 @@ def test_an_inlined_function_whose_host_has_several_callers():
         int main(void) { t_first(); t_second(); }
         """,
     )
-    result = profile(build(source, "-O2"))
+    result = profile(build(source, "-O2"), options=["--line-memory=0"])
     rows = result.rows().values()
     assert work_by_name(rows) == dict(t_host=3, t_body=4)
     assert work_by_name(rows, "inclusive") == dict(

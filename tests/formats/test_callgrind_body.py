@@ -131,8 +131,7 @@ def test_without_compression_the_same_is_said_in_full():
     located = record.object(str(program), file=stamp, flags="OBJECT_DWARF")
     main = record.function("main", object=located, address=address)
     record.call(record.call(record.root, main, 20), "callee", 1)
-    stretch = {"address": address, "count": 1, "instructions": 20, "lengths": [1] * 20}
-    record.add("STRETCHES", "RecordStretch", stretch | {"function": main})
+    record.stretch([1] * 20, 1, address, located, function=main)
 
     compressed = record.symbolize(to="compressed")
     spelled_out = record.symbolize("--compress-strings=no", "--compress-pos=no")

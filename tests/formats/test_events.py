@@ -54,22 +54,26 @@ class App:
         program = record.object(str(self.path), file=stamp, flags=flags)
         columns = {name: record.add("CODE_EVENT", None, None, name) for name in events}
 
-        def charge(chunk, entry, cost, instruction=0):
-            for name, column in columns.items():
-                amount = cost * scale * (10 if name == "Spin" else 1)
-                record.add(chunk, "RecordCost", (entry, column, instruction, amount))
+        def by_column(cost):
+            return [
+                (n, cost * scale * (10 if name == "Spin" else 1)) for name, n in columns.items()
+            ]
 
         main = record.stack("main", 1)
         callers = {"once": {main: 7}, "twice": {main: 100, record.call(main, "other", 1): 200}}
         for name, by_line in {"once": (3, 4), "twice": (250, 50)}.items():
             function = record.function(name, address=self.addresses[name], object=program)
             for caller, cost in callers[name].items():
-                charge("NODE_COSTS", record.call(caller, function, 2), cost)
-            fields = dict(address=self.addresses[f"in_{name}"], function=function, lengths=(1, 1))
-            fields |= dict(count=len(callers[name]), instructions=2)
-            stretch = record.add("STRETCHES", "RecordStretch", fields)
+                node = record.call(caller, function, 2)
+                for column, amount in by_column(cost):
+                    record.add("NODE_COSTS", "RecordCost", (node, column, 0, amount))
+            address = self.addresses[f"in_{name}"]
+            runs = len(callers[name])
+            stretch = record.stretch((1, 1), runs, address, program, function=function)
             for instruction, cost in enumerate(by_line):
-                charge("STRETCH_COSTS", stretch, cost, instruction)
+                for column, amount in by_column(cost):
+                    count = (0, function, stretch, column, instruction, amount)
+                    record.add("COUNTS", "RecordCount", count)
 
         record.blocks(record.stack("main;make;malloc", 1), 2, 50, type="Node")
         column = record.add("HEAP_EVENT", None, None, "oddB")

@@ -158,8 +158,7 @@ def test_lines_always_add_up_to_the_tree(counted, is_noted):
     record = Record()
     work = record.function("work")
     record.call(record.root, work, 10)
-    stretch = {"function": work, "count": counted, "instructions": 1, "lengths": [1]}
-    record.add("STRETCHES", "RecordStretch", stretch)
+    record.stretch([1], counted, function=work)
     result = record.symbolize()
     assert result.body.totals == {"Ir": 10}
     assert ("do not agree" in result.process.stdout) == is_noted
@@ -174,8 +173,12 @@ def test_inlined_code_is_a_frame_only_where_its_share_is_exact():
         int main(int count, char **) { t_host(1); if (count > 1) t_other(); }
     """
     program = build(write("inlined.c", source), "-O2")
-    assert profile(program).work() == {"main;t_host": 1, "main;t_host;t_inner": 3}
-    assert profile(program, "twice").work() == {"main;t_host": 4, "main;t_other;t_host": 1}
+    once = {"main;t_host": 1, "main;t_host;t_inner": 3}
+    other = {"main;t_other;t_host": 1}
+    assert profile(program, "twice").work() == once | other
+    shared = ["--line-memory=0"]
+    assert profile(program, options=shared).work() == once
+    assert profile(program, "twice", options=shared).work() == {"main;t_host": 4} | other
 
 
 def test_a_file_for_each_thread():

@@ -74,8 +74,9 @@ def records():
     record = sample_record()
     record.add("ALLOC_FN", None, None, "so*")
     record.add("SITES", "RecordSite", {"address": 0x1004, "object": 1, "length": 5})
-    stretch = {"function": 1, "count": 2, "instructions": 2, "lengths": [1, 4]}
-    record.add("STRETCHES", "RecordStretch", stretch)
+    record.stretch([1, 4], 2, function=1)
+    record.stretch([2], 1, node=record.stack("main", 1))
+    record.add("JUMPS", "RecordJump", (0x1000, 0x1004, 1, 2, 1))
     record.add("CODE_EVENT", None, None, "D1mr")
     record.add("HEAP_EVENT", None, None, "oddB")
     record.add("NODE_COSTS", "RecordCost", (record.stack("main"), 1, 0, 9))

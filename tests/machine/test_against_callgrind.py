@@ -18,7 +18,7 @@ def ray_tracer():
 
 
 def compressor():
-    return ["bzip2", "--stdout", SOURCE / "vgprof/formats/page/page.js"]
+    return ["bzip2", "--stdout", SOURCE / "vgprof/profile/filter.c"]
 
 
 def interpreter():

@@ -80,6 +80,16 @@ def test_each_stack_has_its_own_misses(program, codegen):
     result.check_sums()
 
 
+def test_each_region_has_its_own_misses(program):
+    result = simulate(program, "regions")
+    assert costs_at(result, "in a region", WRITES, "t_short") == (1000, 1000, 1000)
+    assert costs_at(result, "in a region", WRITES, "t_long") == (2000, 2000, 2000)
+
+
+def test_callgrinds_switch_makes_the_caches_cold(program):
+    assert costs_at(simulate(program, "restart"), "the read", READS) == (150, 150, 150)
+
+
 def test_the_caches_go_on_while_counting_is_off(program):
     assert costs_at(simulate(program, "pause"), "the read", READS) == (150, 50, 50)
 

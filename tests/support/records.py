@@ -109,6 +109,13 @@ class Record:
             node = self.call(node, function, calls=0)
         return self.call(node, leaf, instructions)
 
+    def stretch(self, lengths, runs, address=0, object=0, node=0, function=0):
+        """A stretch that ran in `node`, or in the nodes of `function` together."""
+        fields = dict(address=address, object=object, instructions=len(lengths), lengths=lengths)
+        stretch = self.add("STRETCHES", "RecordStretch", fields)
+        self.add("COUNTS", "RecordCount", (node, function, stretch, 0, 0, runs))
+        return stretch
+
     def blocks(self, node, count, size, freed_by=0, type=None, heap="HEAP_C", **tally):
         """Blocks that were allocated at `node`, and are live unless `freed_by` another."""
         name = type and self.add("TYPE_NAME", "RecordTypeName", {"source": "TYPE_DECLARED"}, type)

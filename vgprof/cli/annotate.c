@@ -2,6 +2,7 @@
 
 #include "cli/view.h"
 #include "formats/source_text.h"
+#include "profile/derive.h"
 
 enum { USUAL_CONTEXT = 2, USUAL_FILES = 10 };
 static const double usual_threshold = 0.1;
@@ -205,7 +206,8 @@ static int run_annotate(char **arguments)
     g_autofree char *context = NULL;
     g_autofree char *threshold = NULL;
     const GOptionEntry entries[] = {
-        VIEW_TEXT_OPTION("event", options.event, "The costs (default: Ir,totB)", "EVENT,..."),
+        VIEW_TEXT_OPTION("event", options.event, "The costs (default: CEst or Ir, and totB)",
+                         "EVENT,..."),
         {"source", 0, 0, G_OPTION_ARG_FILENAME_ARRAY, &sources,
          "Show this file (default: your own)", "NAME"},
         {"source-dir", 0, 0, G_OPTION_ARG_FILENAME_ARRAY, &directories,
@@ -232,7 +234,8 @@ static int run_annotate(char **arguments)
     g_autofree bool *chosen = choose_files(view.profile, sources, &error);
     if (!chosen)
         return cli_report(error);
-    if (!options.event && events.of[0] == PROFILE_IR && view.totals.of[PROFILE_TOT_B])
+    if (!options.event && events.of[0] == derive_find_main_event(view.profile) &&
+        view.totals.of[PROFILE_TOT_B])
         events.of[events.count++] = PROFILE_TOT_B;
 
     g_autoptr(Grouping) lines = group_profile(view.profile, GROUP_LINE, NULL);

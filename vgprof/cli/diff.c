@@ -3,6 +3,8 @@
 #include <string.h>
 
 #include "cli/gate.h"
+#include "profile/caches.h"
+#include "profile/derive.h"
 
 enum { USUAL_ROWS = 10, CULPRIT_ROWS = 5 };
 
@@ -64,12 +66,16 @@ static bool has_peak_moved(const Diff *diff)
  * said what a row is either, so there may be several tables. */
 static void choose_default_events(const Diff *diff, ViewEvents *events, bool is_open)
 {
+    if (events->of[0] == derive_find_main_event(diff->views[DIFF_NEW].profile) &&
+        derive_find_main_event(diff->views[DIFF_OLD].profile) == PROFILE_IR)
+        events->of[0] = PROFILE_IR;
     events->of[0] = find_shared_event(diff, events->of[0]);
     if (!has_sites(diff))
         return;
     if (diff->is_of_one_run)
         events->of[0] = PROFILE_CUR_B;
-    if (is_open && events->of[0] == PROFILE_IR)
+    if (is_open && (events->of[0] == PROFILE_IR ||
+                    diff->views[DIFF_NEW].profile->events[events->of[0]].formula))
         events->of[events->count++] = PROFILE_TOT_B;
     if (is_open && has_peak_moved(diff))
         events->of[events->count++] = PROFILE_PEAK_B;
@@ -316,6 +322,9 @@ static bool read_and_filter(Diff *diff, ViewOptions *options, char *const *files
     for (int side = 0; side < DIFF_SIDES; side++)
         if (!profile_counts_alike(profiles[DIFF_OLD], profiles[DIFF_NEW]))
             profile_add_note(profiles[side], "%s", profile_unlike_counts_note);
+    for (int side = 0; side < DIFF_SIDES; side++)
+        if (!caches_are_alike(profiles[DIFF_OLD], profiles[DIFF_NEW]))
+            profile_add_note(profiles[side], "%s", caches_unlike_note);
     /* Callgrind knows no inlined functions, so they would all seem new. */
     if (!profiles[DIFF_OLD]->flat != !profiles[DIFF_NEW]->flat && by <= GROUP_FUNCTION)
         options->input.hides_inlined = TRUE;

@@ -7,6 +7,8 @@
 #include "formats/export.h"
 #include "formats/flame_graph.h"
 #include "formats/output.h"
+#include "profile/caches.h"
+#include "profile/derive.h"
 #include "profile/stacks.h"
 
 static bool write_callgrind(const Export *export, FILE *stream, GError **error)
@@ -132,6 +134,8 @@ static void load_profiles(Profile *profiles[STACK_SIDES], const Input *input, ch
     }
     if (baseline && !profile_counts_alike(profiles[STACK_AFTER], profiles[STACK_BEFORE]))
         profile_add_note(profiles[STACK_AFTER], "%s", profile_unlike_counts_note);
+    if (baseline && !caches_are_alike(profiles[STACK_AFTER], profiles[STACK_BEFORE]))
+        profile_add_note(profiles[STACK_AFTER], "%s", caches_unlike_note);
     input_filter(input, profiles, names, count, NULL, &error);
     cli_check(error);
 }
@@ -185,7 +189,7 @@ static int run_export(char **arguments)
         {"output", 'o', 0, G_OPTION_ARG_FILENAME, &options.output,
          "Write to OUT, not to the standard output", "OUT"},
         {"event", 0, 0, G_OPTION_ARG_FILENAME, &options.event,
-         "The event to write, or to show first (default: Ir)", "EVENT"},
+         "What to write or show first (default: CEst or Ir)", "EVENT"},
         {"baseline", 0, 0, G_OPTION_ARG_FILENAME, &options.baseline,
          "Show what changed since the profile OLD (html, folded)", "OLD"},
         {"threshold", 0, 0, G_OPTION_ARG_FILENAME, &options.threshold,
@@ -202,6 +206,7 @@ static int run_export(char **arguments)
     g_auto(GStrv) operands = input_parse_options(&input, &export_command, arguments, entries);
     const Format *format = choose_format(&options);
     check_options(&options, format);
+    input.keeps_addresses = strcmp(format->name, "callgrind") == 0;
     const double percent =
         options.threshold ? cli_parse_percent("--threshold", options.threshold) : format->threshold;
     g_auto(GStrv) files = input_choose_files(operands);
@@ -213,8 +218,12 @@ static int run_export(char **arguments)
     load_profiles(profiles, &input, files, options.baseline, format);
     g_autoptr(Profile) profile = profiles[STACK_AFTER];
     g_autoptr(Profile) baseline = profiles[STACK_BEFORE];
-    uint32_t event =
-        input_selects_blocks(&input) && format->flags & TAKES_EVENT ? PROFILE_TOT_B : PROFILE_IR;
+    uint32_t event = input_selects_blocks(&input) && format->flags & TAKES_EVENT
+                         ? PROFILE_TOT_B
+                         : derive_find_main_event(profile);
+    if (baseline && event == derive_find_main_event(profile) &&
+        derive_find_main_event(baseline) == PROFILE_IR)
+        event = PROFILE_IR;
     g_autoptr(GError) error = NULL;
     if (options.event && !cli_choose_event(profile, options.event, &event, &error))
         return cli_report(error);

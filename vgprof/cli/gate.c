@@ -5,6 +5,8 @@
 #include <stdlib.h>
 #include <string.h>
 
+#include "profile/caches.h"
+
 static void clear_gate(void *gate)
 {
     g_free(((Gate *)gate)->event);
@@ -56,6 +58,9 @@ bool gate_judge(Gate *gate, const View *views, const ProfileCosts *doubts, GErro
         !profile_counts_alike(views[DIFF_OLD].profile, new))
         return profile_refuse(error, "--fail-above=%s cannot be judged. %s", gate->text,
                               profile_unlike_counts_note);
+    if (caches_affect(facts) && !caches_are_alike(views[DIFF_OLD].profile, new))
+        return profile_refuse(error, "--fail-above=%s cannot be judged. %s", gate->text,
+                              caches_unlike_note);
     g_free(gate->event);
     gate->event = g_strdup(event);
     long double slack[DIFF_SIDES];

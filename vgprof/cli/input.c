@@ -7,6 +7,7 @@
 #include "cli/folder.h"
 #include "cli/progress.h"
 #include "formats/open.h"
+#include "profile/addresses.h"
 #include "profile/group.h"
 #include "profile/stacks.h"
 
@@ -243,6 +244,8 @@ static bool make_filters(const Input *input, Profile *const *profiles, char *con
 bool input_filter(const Input *input, Profile **profiles, char *const *names, size_t count,
                   ProfileCosts *doubts, GError **error)
 {
+    for (size_t index = 0; !input->keeps_addresses && index < count; index++)
+        addresses_forget(profiles[index]);
     for (size_t index = 0; input->keeps_wrappers && index < count; index++)
         stacks_keep_wrappers(profiles[index]);
     if (!input_has_filters(input))

@@ -21,6 +21,7 @@ typedef struct {
     char *heap;
     char *least_size;
     char *greatest_size;
+    bool keeps_addresses; /* otherwise each location becomes a line: see profile/addresses.h */
     bool is_gated; /* the functions, files and objects in focus must be in the last profile */
 } Input;
 

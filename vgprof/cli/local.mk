@@ -35,3 +35,4 @@ bin_vgprof_SOURCES += vgprof/cli/describe.c vgprof/cli/describe.h
 bin_vgprof_SOURCES += vgprof/cli/folder.c vgprof/cli/folder.h
 bin_vgprof_SOURCES += vgprof/cli/gate.c vgprof/cli/gate.h
 bin_vgprof_SOURCES += vgprof/cli/stack_names.c vgprof/cli/stack_names.h
+bin_vgprof_SOURCES += vgprof/cli/rates.c vgprof/cli/rates.h

@@ -4,6 +4,7 @@
 #include "cli/input.h"
 #include "formats/callgrind_write.h"
 #include "formats/open.h"
+#include "profile/caches.h"
 #include "profile/merge.h"
 
 /* Filters may name processes, so with them the processes are kept apart until all are read. */
@@ -32,7 +33,7 @@ static int run_merge(char **arguments)
          "Make all processes one, for a smaller file", NULL},
         {0},
     };
-    g_auto(Input) input = {0};
+    g_auto(Input) input = {.keeps_addresses = true};
     g_auto(GStrv) files = input_parse_options(&input, &merge_command, arguments, options);
     if (!output)
         cli_fail("name the file to write, with -o");
@@ -45,6 +46,8 @@ static int run_merge(char **arguments)
         return cli_report(error);
     if (sum->rep_cost == PROFILE_REP_MIXED)
         cli_warn("%s", profile_unlike_counts_note);
+    if (!caches_are_alike(sum, sum))
+        cli_warn("%s", caches_unlike_note);
     return callgrind_write_file(sum, &(CallgrindOptions){0}, output, &error) ? 0
                                                                              : cli_report(error);
 }

@@ -1,6 +1,7 @@
 #include "config.h"
 
 #include "cli/describe.h"
+#include "cli/rates.h"
 #include "formats/open.h"
 
 enum { USUAL_ROWS = 20 };
@@ -32,6 +33,9 @@ static void put_row(Grid *grid, const Report *report, const GroupRow *row)
         put_cost(grid, report, row, events->of[index], report->is_inclusive, index == 0);
     if (events->count == 1 && grouping->has_inclusive)
         put_cost(grid, report, row, events->of[0], !report->is_inclusive, true);
+    if (!row->blocks)
+        rates_put(grid, report->view, report->is_inclusive ? &row->inclusive : &row->self,
+                  events->of[0]);
     if (grouping->by == GROUP_FUNCTION)
         grid_put(grid, "calls", GRID_FIGURE,
                  view_format_calls(row->calls, row->is_called, row->is_inlined));
@@ -143,6 +147,13 @@ const Command report_command = {
                "  tmpBk            blocks freed before their thread's next allocation\n"
                "  allocIr          instructions spent allocating and freeing\n"
                "  rdB, wrB         bytes read and written, after a run with --access=yes\n"
+               "  Dr, Dw           reads and writes of data, after --cache-sim=yes\n"
+               "  D1mr, D1mw       those that missed the first-level cache\n"
+               "  DLmr, DLmw       those that missed the last level too\n"
+               "  I1mr, ILmr       the same for instructions\n"
+               "  Bc, Bi           conditional and indirect branches, after --branch-sim=yes\n"
+               "  Bcm, Bim         those that were mispredicted\n"
+               "  CEst             an estimate of cycles; the default after either simulation\n"
                "\n"
                "Several files are added up. With none, the newest run here is read.",
     .examples = "  vgprof report\n"

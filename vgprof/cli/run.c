@@ -9,6 +9,7 @@
 #include "cli/run_files.h"
 #include "cli/summary.h"
 #include "formats/open.h"
+#include "profile/addresses.h"
 
 typedef struct {
     const char *pattern; /* of the output file */
@@ -85,6 +86,7 @@ static void print_summary(const Request *request, const GPtrArray *files)
         cli_warn("%s", error->message);
     if (!profile)
         return;
+    addresses_forget(profile);
     if (request->keeps_wrappers)
         stacks_keep_wrappers(profile);
     g_autofree char *name = input_name_files((char **)files->pdata);

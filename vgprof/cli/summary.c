@@ -2,7 +2,9 @@
 
 #include "cli/summary.h"
 
+#include "cli/rates.h"
 #include "profile/collections.h"
+#include "profile/derive.h"
 
 enum { SITE_ROWS = 5, FUNCTION_ROWS = 5, WRAPPER_NAMES = 16, LABEL_WIDTH = 14 };
 
@@ -51,8 +53,14 @@ static void print_instructions(const View *view, const char *label, const char *
 void summary_print_totals(const View *view, FILE *stream)
 {
     const GroupCosts *totals = &view->totals;
+    const uint32_t main_event = derive_find_main_event(view->profile);
+    g_autofree char *cycles = view_format_cost(view, totals, main_event, false);
+    if (main_event != PROFILE_IR)
+        terminal_print(stream, TERMINAL_PLAIN, "%-*s%s (an estimate)", LABEL_WIDTH, "Cycles",
+                       cycles);
     g_autofree char *instructions = view_format_cost(view, totals, PROFILE_IR, false);
     terminal_print(stream, TERMINAL_PLAIN, "%-*s%s", LABEL_WIDTH, "Instructions", instructions);
+    rates_print(view, LABEL_WIDTH, stream);
     if (totals->of[PROFILE_ALLOC_IR] && group_is_known(totals, PROFILE_ALLOC_IR))
         print_instructions(view, "Allocator", "", totals->of[PROFILE_ALLOC_IR], stream);
 
@@ -141,19 +149,22 @@ static void print_sites(const View *view, FILE *stream)
 static void print_functions(const View *view, FILE *stream)
 {
     g_autoptr(Grouping) functions = group_profile(view->profile, GROUP_FUNCTION, NULL);
-    group_sort(functions, PROFILE_IR, false);
+    const uint32_t event = derive_find_main_event(view->profile);
+    group_sort(functions, event, false);
     g_autoptr(Grid) grid = grid_new();
     for (uint32_t index = 0; index < MIN(functions->count, FUNCTION_ROWS); index++) {
         const GroupRow *row = &functions->rows[index];
-        grid_put(grid, "  self", GRID_FIGURE, view_format_share(view, &row->self, PROFILE_IR));
-        grid_put(grid, "incl.", GRID_FIGURE, view_format_share(view, &row->inclusive, PROFILE_IR));
+        grid_put(grid, "  self", GRID_FIGURE, view_format_share(view, &row->self, event));
+        grid_put(grid, "incl.", GRID_FIGURE, view_format_share(view, &row->inclusive, event));
+        rates_put(grid, view, &row->self, event);
         grid_put(grid, "function", GRID_FUNCTION, view_name_row(view, functions, row));
         grid_end_row(grid);
     }
     if (!view->totals.of[PROFILE_IR])
         return;
     fputc('\n', stream);
-    terminal_wrap(stream, TERMINAL_PLAIN, "The functions that run most instructions:");
+    terminal_wrap(stream, TERMINAL_PLAIN, "The functions that %s:",
+                  event == PROFILE_IR ? "run most instructions" : "take most cycles, by estimate");
     grid_print(grid, stream);
 }
 

@@ -4,6 +4,7 @@
 
 #include <string.h>
 
+#include "profile/derive.h"
 #include "profile/processes.h"
 #include "profile/short_name.h"
 
@@ -108,7 +109,9 @@ static bool choose_first_event(const View *view, bool is_of_heap, ViewEvents *ch
     if (!events)
         return profile_refuse(error, "%s: it has no %s", view->name,
                               is_of_heap ? "heap events" : "events");
-    *chosen = (ViewEvents){{__builtin_ctzll(events)}, 1};
+    const uint32_t main_event = derive_find_main_event(view->profile);
+    *chosen = (ViewEvents){
+        {events & EVENT_BIT(main_event) ? main_event : (uint32_t)__builtin_ctzll(events)}, 1};
     return true;
 }
 

@@ -31,7 +31,8 @@ G_DEFINE_AUTO_CLEANUP_CLEAR_FUNC(ViewOptions, view_options_clear)
 #define VIEW_FLAG_OPTION(name, variable, help)                                                     \
     ((GOptionEntry){name, 0, 0, G_OPTION_ARG_NONE, &(variable), help, NULL})
 #define VIEW_EVENT_OPTION(options)                                                                 \
-    VIEW_TEXT_OPTION("event", (options).event, "The cost to show (default: Ir)", "EVENT")
+    VIEW_TEXT_OPTION("event", (options).event, "The cost to show (default: CEst, or else Ir)",     \
+                     "EVENT")
 #define VIEW_FORMAT_OPTION(options)                                                                \
     VIEW_TEXT_OPTION("format", (options).format, "text, json or csv", "FORMAT")
 #define VIEW_TOP_OPTION(options)                                                                   \
@@ -78,7 +79,7 @@ typedef struct {
 } ViewEvents;
 
 /* The events of --event, a list with commas, or else the default one: totB if `is_of_heap` or the
- * filters choose blocks, and otherwise the profile's first. */
+ * filters choose blocks, and otherwise CEst or the profile's first. */
 bool view_choose_events(const View *view, const ViewOptions *options, bool is_of_heap,
                         ViewEvents *events, GError **error);
 /* The same where only one can be shown, which must be known. */

@@ -33,9 +33,10 @@
 #define OPTIONAL(Row, field, table) ID(Row, field, BLOCK_NUMBER, table, false)
 #define REQUIRED(Row, field, table) ID(Row, field, BLOCK_NUMBER, table, true)
 #define NEARBY(Row, field, table, required) ID(Row, field, BLOCK_DIFFERENCE, table, required)
-#define ROWS(rows, ...)                                                                            \
+#define ROWS(rows, ...) ROWS_SINCE(0, rows, __VA_ARGS__)
+#define ROWS_SINCE(version, rows, ...)                                                             \
     {                                                                                              \
-        .table = (rows), .columns = { __VA_ARGS__ }                                                \
+        .since = (version), .table = (rows), .columns = { __VA_ARGS__ }                            \
     }
 
 BlockLayout block_lay_out(const Profile *profile)
@@ -52,7 +53,8 @@ BlockLayout block_lay_out(const Profile *profile)
              NUMBER(ProfileObject, flags)),
         ROWS(&profile->locations.any,
              OPTIONAL(ProfileLocation, file, files),
-             DIFFERENCE(ProfileLocation, line)),
+             DIFFERENCE(ProfileLocation, line),
+             {FIELD(ProfileLocation, address), .encoding = BLOCK_DIFFERENCE, .since = 3}),
         ROWS(&profile->functions.any,
              TEXT(ProfileFunction, name),
              OPTIONAL(ProfileFunction, object, objects),
@@ -101,7 +103,9 @@ BlockLayout block_lay_out(const Profile *profile)
              NEARBY(ProfileLine, scope, scopes, true),
              NEARBY(ProfileLine, location, locations, false),
              REQUIRED(ProfileLine, process, processes),
-             COLUMNS(line_costs, BLOCK_CODE_COSTS)),
+             COLUMNS(line_costs, BLOCK_CODE_COSTS),
+             {FIELD(ProfileLine, context), .encoding = BLOCK_DIFFERENCE,
+              .refers_to = &profile->contexts.any, .since = 3}),
         ROWS(&profile->heap.any,
              NEARBY(ProfileHeapRow, context, contexts, true),
              OPTIONAL(ProfileHeapRow, location, locations),
@@ -116,6 +120,17 @@ BlockLayout block_lay_out(const Profile *profile)
              NUMBER(ProfileHeapRow, untouched_bytes),
              NUMBER(ProfileHeapRow, smallest),
              NUMBER(ProfileHeapRow, largest)),
+        ROWS_SINCE(3, &profile->jumps.any,
+             NEARBY(ProfileJump, function, functions, true),
+             NEARBY(ProfileJump, source, locations, false),
+             NEARBY(ProfileJump, target, locations, false),
+             NUMBER(ProfileJump, is_conditional),
+             NUMBER(ProfileJump, executed),
+             NUMBER(ProfileJump, taken)),
+        ROWS_SINCE(3, &profile->caches.any,
+             NUMBER(ProfileCache, size),
+             NUMBER(ProfileCache, ways),
+             NUMBER(ProfileCache, line_size)),
         ROWS(flat ? &flat->lines : NULL,
              REQUIRED(ProfileFlatLine, function, functions),
              OPTIONAL(ProfileFlatLine, location, locations),

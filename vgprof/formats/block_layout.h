@@ -6,7 +6,7 @@
 #include "profile/profile.h"
 
 /* A new table or column goes after the others, with the next version as its `since`. */
-enum { BLOCK_VERSION = 2, BLOCK_GROUP_ROWS = 4096 };
+enum { BLOCK_VERSION = 3, BLOCK_GROUP_ROWS = 4096 };
 
 typedef enum {
     BLOCK_FLAT = 1 << 0,
@@ -35,7 +35,7 @@ typedef struct {
     uint32_t since;         /* the first version that has it; 0 for all */
 } BlockColumn;
 
-enum { BLOCK_COLUMN_LIMIT = 16, BLOCK_TABLE_LIMIT = 20 };
+enum { BLOCK_COLUMN_LIMIT = 16, BLOCK_TABLE_LIMIT = 28 };
 
 /* The first column and the first table that are all zeros end their lists. */
 typedef struct {

@@ -69,13 +69,34 @@ static bool has_costs(const Profile *profile, const uint64_t *costs)
     return false;
 }
 
-static void add_entry(Body *body, const Profile *profile, uint32_t location, BodyEntry entry)
+ProfileLocation body_locate(const Body *body, const Profile *profile, uint32_t function,
+                            uint32_t location)
 {
     const ProfileLocation *place = &profile->locations.at[location];
-    entry.file = place->file ? place->file : body->functions[entry.function].file;
-    entry.line = place->file || !entry.file ? place->line : 0;
-    if (entry.calls || has_costs(profile, entry.costs))
+    const uint32_t file = place->file ? place->file : body->functions[function].file;
+    return (ProfileLocation){file, place->file || !file ? place->line : 0, place->address};
+}
+
+static void add_entry(Body *body, const Profile *profile, uint32_t location, BodyEntry entry)
+{
+    const ProfileLocation place = body_locate(body, profile, entry.function, location);
+    entry.file = place.file;
+    entry.line = place.line;
+    entry.address = place.address;
+    body->has_addresses |= place.address != 0;
+    if (entry.jump || entry.calls || has_costs(profile, entry.costs))
         table_append(&body->entries.any, &entry);
+}
+
+static void add_jumps(Body *body, const Profile *profile)
+{
+    static const ProfileCosts nothing;
+    for (uint32_t id = 1; id < profile->jumps.count; id++) {
+        const ProfileJump *jump = &profile->jumps.at[id];
+        if (jump->taken)
+            add_entry(body, profile, jump->source,
+                      (BodyEntry){.function = jump->function, .jump = jump, .costs = nothing.of});
+    }
 }
 
 static void add_entries(Body *body, const Profile *profile, const ProfileFlat *graph)
@@ -104,9 +125,10 @@ static int compare_entries(const void *left, const void *right, void *functions)
     const BodyEntry *one = left;
     const BodyEntry *other = right;
     const uint32_t own_file = ((const BodyFunction *)functions)[one->function].file;
-    const uint32_t keys[][2] = {
+    const uint64_t keys[][2] = {
         {one->function, other->function}, {one->file != own_file, other->file != own_file},
         {one->file, other->file},         {one->line, other->line},
+        {one->address, other->address},   {one->jump != NULL, other->jump != NULL},
         {one->callee, other->callee},
     };
     for (size_t index = 0; index < G_N_ELEMENTS(keys); index++)
@@ -171,6 +193,7 @@ Body *body_new(const Profile *profile)
     name_everything(body, profile);
     TABLE_INIT(body->entries, 0);
     add_entries(body, profile, body->graph ? body->graph : profile->flat);
+    add_jumps(body, profile);
     sort_entries(body);
     keep_within_totals(body, profile);
     return body;

@@ -12,12 +12,14 @@ typedef struct {
     uint32_t line;
 } BodyFunction;
 
-/* A line's own costs or, with a callee, those of its calls. */
+/* The own costs of a line or an instruction; with a callee, those of its calls; or a jump. */
 typedef struct {
     uint32_t function;
     uint32_t file;
     uint32_t line;
     uint32_t callee;
+    uint64_t address;
+    const ProfileJump *jump;
     uint64_t calls;
     const uint64_t *costs; /* by event */
 } BodyEntry;
@@ -27,14 +29,19 @@ typedef struct {
     uint32_t function_count;
     char **files;             /* by the profile's ids */
     char **objects;           /* by the profile's ids, and one more for the types */
-    TABLE(BodyEntry) entries; /* by function, file and line; a line's calls come last */
-    ProfileFlat *graph;       /* holds the costs of the entries, unless the profile does */
+    TABLE(BodyEntry) entries; /* by function, file, line and address; calls and jumps come last */
+    bool has_addresses;
+    ProfileFlat *graph; /* holds the costs of the entries, unless the profile does */
 } Body;
 
 /* The first frames of stacks have no callers, so where a function is one and is called too, viewers
  * would miss that part of its cost. */
 #define BODY_ROOT "[first frame of a stack]"
 #define BODY_TYPE_PREFIX "[type] "
+
+/* The file and line that are written for a location in a function. */
+ProfileLocation body_locate(const Body *body, const Profile *profile, uint32_t function,
+                            uint32_t location);
 
 Body *body_new(const Profile *profile);
 void body_free(Body *body);

@@ -7,6 +7,7 @@
 #include "formats/block.h"
 #include "formats/callgrind_body.h"
 #include "formats/output.h"
+#include "profile/caches.h"
 #include "profile/processes.h"
 
 typedef struct {
@@ -25,7 +26,8 @@ typedef struct {
     /* Where a reader is. */
     uint32_t object;
     uint32_t file;
-    uint32_t line; /* 0 after a change of function or file, where readers differ */
+    uint32_t line;    /* 0 after a change of function or file, where readers differ */
+    uint64_t address; /* the same */
 } Writer;
 
 /* ---- Words ---- */
@@ -125,18 +127,39 @@ static void put_costs(const Writer *writer, const uint64_t *costs, uint32_t coun
 
 static const ProfileCosts nothing;
 
-static void put_cost_line(Writer *writer, uint32_t line, const uint64_t *costs)
+static void put_difference(const Writer *writer, uint64_t from, uint64_t to)
 {
-    if (writer->options->absolute_lines || !writer->line) {
-        put_number(writer, line);
-    } else if (line == writer->line) {
-        putc_unlocked('*', writer->stream);
-    } else {
-        putc_unlocked(line > writer->line ? '+' : '-', writer->stream);
-        put_number(writer, MAX(line, writer->line) - MIN(line, writer->line));
-    }
-    writer->line = line;
+    putc_unlocked(to == from ? '*' : to > from ? '+' : '-', writer->stream);
+    if (to != from)
+        put_number(writer, MAX(from, to) - MIN(from, to));
+}
 
+/* Writes an address and a space, if the file has addresses. `from` is the one before, or 0. */
+static void put_address(const Writer *writer, uint64_t from, uint64_t address)
+{
+    if (!writer->body->has_addresses)
+        return;
+    if (writer->options->absolute_lines || !from)
+        fprintf(writer->stream, "%#" PRIx64, address);
+    else
+        put_difference(writer, from, address);
+    putc_unlocked(' ', writer->stream);
+}
+
+static void put_position(Writer *writer, uint64_t address, uint32_t line)
+{
+    put_address(writer, writer->address, address);
+    if (writer->options->absolute_lines || !writer->line)
+        put_number(writer, line);
+    else
+        put_difference(writer, writer->line, line);
+    writer->address = address;
+    writer->line = line;
+}
+
+static void put_cost_line(Writer *writer, uint64_t address, uint32_t line, const uint64_t *costs)
+{
+    put_position(writer, address, line);
     uint32_t count = writer->column_count;
     if (line && !writer->complete_files[writer->file])
         writer->complete_files[writer->file] = true;
@@ -156,7 +179,7 @@ static void begin_function(Writer *writer, uint32_t id, bool is_first)
     put_function(writer, "fn=", id);
     writer->object = function->object;
     writer->file = function->file;
-    writer->line = 0;
+    writer->address = writer->line = 0;
 }
 
 static void put_call(const Writer *writer, const BodyEntry *entry)
@@ -171,7 +194,26 @@ static void put_call(const Writer *writer, const BodyEntry *entry)
     fputs_unlocked("calls=", writer->stream);
     put_number(writer, MAX(entry->calls, 1));
     putc_unlocked(' ', writer->stream);
+    put_address(writer, 0, 0);
     put_number(writer, callee->line);
+    putc_unlocked('\n', writer->stream);
+}
+
+static void put_jump(Writer *writer, const BodyEntry *entry)
+{
+    const ProfileJump *jump = entry->jump;
+    const ProfileLocation target =
+        body_locate(writer->body, writer->profile, jump->function, jump->target);
+    if (target.file != writer->file)
+        put_file(writer, "jfi=", target.file);
+    if (jump->is_conditional)
+        fprintf(writer->stream, "jcnd=%" PRIu64 "/%" PRIu64 " ", jump->taken, jump->executed);
+    else
+        fprintf(writer->stream, "jump=%" PRIu64 " ", jump->taken);
+    put_address(writer, 0, target.address);
+    put_number(writer, target.line);
+    putc_unlocked('\n', writer->stream);
+    put_position(writer, entry->address, entry->line);
     putc_unlocked('\n', writer->stream);
 }
 
@@ -187,19 +229,22 @@ static void put_body(Writer *writer)
         if (entry->file != writer->file) {
             put_file(writer, "fi=", entry->file);
             writer->file = entry->file;
-            writer->line = 0;
+            writer->address = writer->line = 0;
         }
         const BodyFunction *function = &body->functions[entry->function];
         if (!entry->line && function->line && entry->file == function->file &&
             !writer->complete_files[entry->file])
-            put_cost_line(writer, function->line, nothing.of);
+            put_cost_line(writer, 0, function->line, nothing.of);
         if (entry->callee) {
             /* callgrind_annotate shows calls only on lines that have a cost of their own. */
             if (entry->line && entry->line != writer->line)
-                put_cost_line(writer, entry->line, nothing.of);
+                put_cost_line(writer, entry->address, entry->line, nothing.of);
             put_call(writer, entry);
         }
-        put_cost_line(writer, entry->line, entry->costs);
+        if (entry->jump)
+            put_jump(writer, entry);
+        else
+            put_cost_line(writer, entry->address, entry->line, entry->costs);
     }
 }
 
@@ -224,6 +269,20 @@ static void put_process(const Writer *writer)
         put_field(writer, "desc: Rep cost: ", profile_rep_cost_names[profile->rep_cost]);
 }
 
+static void put_caches(const Writer *writer)
+{
+    const Profile *profile = writer->profile;
+    for (uint32_t id = 1; id < profile->caches.count && profile->caches.at[id].size; id++) {
+        const ProfileCache *cache = &profile->caches.at[id];
+        fprintf(writer->stream, "desc: %s cache: %u B, %u B, ", caches_names[id - 1], cache->size,
+                cache->line_size);
+        if (cache->ways == 1)
+            fputs("direct-mapped\n", writer->stream);
+        else
+            fprintf(writer->stream, "%u-way associative\n", cache->ways);
+    }
+}
+
 static void put_notes(const Writer *writer)
 {
     const ProfileFlat *flat = writer->profile->flat;
@@ -241,7 +300,7 @@ static void put_notes(const Writer *writer)
 static void put_events(const Writer *writer)
 {
     const ProfileEvent *events = writer->profile->events;
-    fputs("\npositions: line\n", writer->stream);
+    fprintf(writer->stream, "\npositions: %sline\n", writer->body->has_addresses ? "instr " : "");
     for (uint32_t column = 0; column < writer->column_count; column++) {
         fprintf(writer->stream, "event: %s : ", events[writer->columns[column]].name);
         put_text(writer, events[writer->columns[column]].description);
@@ -288,6 +347,7 @@ void callgrind_write(const Profile *profile, const CallgrindOptions *options, FI
         fprintf(stream, CALLGRIND_RUN_PREFIX "%u %" G_GUINT64_FORMAT "\n", options->run.first_pid,
                 options->run.start_ns);
     put_process(&writer);
+    put_caches(&writer);
     put_notes(&writer);
     block_announce(stream);
     put_events(&writer);

@@ -1,5 +1,7 @@
 #include "profile/check.h"
 
+#include "profile/caches.h"
+
 static bool is_frame(const Profile *profile, uint32_t context)
 {
     return context && profile->contexts.at[context].kind != PROFILE_ROOT;
@@ -68,6 +70,26 @@ static bool has_sound_lines(const Profile *profile)
     return true;
 }
 
+/* Whether no frame has less than its own lines do, or lines of another function. */
+static bool has_sound_frame_lines(const Profile *profile)
+{
+    g_auto(Columns) placed = {0};
+    for (uint32_t id = 1; id < profile->lines.count; id++) {
+        const ProfileLine *line = &profile->lines.at[id];
+        if (!line->context)
+            continue;
+        if (profile->contexts.at[line->context].function !=
+            profile->scopes.at[line->scope].function)
+            return false;
+        columns_add_row(&placed, line->context, &profile->line_costs, id);
+    }
+    EVENT_FOR_EACH (event, placed.events)
+        for (uint32_t id = 1; id < placed.of[event].length; id++)
+            if (columns_get(&placed, event, id) > columns_get(&profile->context_costs, event, id))
+                return false;
+    return true;
+}
+
 static bool has_sound_heap(const Profile *profile)
 {
     for (uint32_t id = 1; id < profile->heap.count; id++) {
@@ -109,6 +131,8 @@ const char *profile_find_fault(const Profile *profile)
 {
     if (!has_sound_events(profile))
         return "its list of events makes no sense";
+    if (profile->caches.count != 1 && profile->caches.count != 1 + CACHES_LEVELS)
+        return "its list of caches makes no sense";
     if (profile->flat && (profile->contexts.count > 1 || profile->heap.count > 1))
         return "it has stacks, and says that it has none";
     if (!has_sound_tree(profile))
@@ -117,7 +141,7 @@ const char *profile_find_fault(const Profile *profile)
         return "its heap blocks make no sense";
     if (!sums_fit(profile))
         return "its costs add up to more than 64 bits hold";
-    if (!has_sound_lines(profile))
+    if (!has_sound_lines(profile) || !has_sound_frame_lines(profile))
         return "its source lines do not add up to its stacks";
     return NULL;
 }

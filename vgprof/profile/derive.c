@@ -54,3 +54,9 @@ void derive_events(Profile *profile)
         fill_column(&profile->line_costs, event, terms, &factors);
     }
 }
+
+uint32_t derive_find_main_event(const Profile *profile)
+{
+    const int cycles = profile_find_event(profile, "CEst");
+    return cycles < 0 || profile->events[cycles].unknown_heaps ? PROFILE_IR : cycles;
+}

@@ -9,4 +9,8 @@
  * formula is a sum. One whose total would not fit 64 bits is left out. */
 void derive_events(Profile *profile);
 
+/* The event that best says where the time goes: the estimate of cycles if that is known, and
+ * otherwise Ir, whether or not it is present. */
+uint32_t derive_find_main_event(const Profile *profile);
+
 #endif

@@ -42,7 +42,7 @@ static ProfileLocation locate_item(const Matcher *matcher, int side, uint32_t it
     if (matcher->groupings[side])
         return group_locate_row(matcher->groupings[side], get_row(matcher, side, item));
     const ProfileFunction *function = &matcher->profiles[side]->functions.at[item];
-    return (ProfileLocation){function->file, function->line};
+    return (ProfileLocation){function->file, function->line, 0};
 }
 
 static int compare_candidates(const void *left, const void *right)

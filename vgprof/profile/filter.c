@@ -4,6 +4,7 @@
 
 #include <inttypes.h>
 
+#include "profile/addresses.h"
 #include "profile/group.h"
 #include "profile/hoist.h"
 #include "profile/stacks.h"
@@ -25,6 +26,7 @@ typedef enum {
 typedef struct {
     uint32_t id;
     uint32_t location;
+    bool is_in_other_host;
 } Target;
 
 /* A function that has real frames, in one process. */
@@ -40,8 +42,9 @@ typedef struct {
     uint8_t *fates;  /* by old context */
     Target *targets; /* by old context */
     uint32_t *threads;
-    TABLE(Host) hosts; /* those that lose their lines */
-    uint32_t stand_in; /* the function of find_bearer, once it is needed */
+    TABLE(Host) sharing; /* those that have lines of no one context */
+    TABLE(Host) thinned; /* those that lose some of their costs */
+    uint32_t stand_in;   /* the function of find_bearer, once it is needed */
     ProfileCosts doubts;
 } Rewrite;
 
@@ -226,14 +229,24 @@ static Target find_bearer(Rewrite *rewrite, uint32_t old_context)
         .function = rewrite->stand_in,
         .kind = PROFILE_CALL,
     };
-    return (Target){table_intern(&new->contexts.any, &stand_in), 0};
+    return (Target){table_intern(&new->contexts.any, &stand_in), 0, true};
+}
+
+/* The line of `target`, for what happened at `location`. An instruction stays what it was, unless
+ * it moves to another real function. */
+static uint32_t move_to_target(const Rewrite *rewrite, Target target, uint32_t location)
+{
+    const uint64_t address = rewrite->old->locations.at[location].address;
+    return address && !target.is_in_other_host
+               ? addresses_locate(rewrite->new, target.location, address)
+               : target.location;
 }
 
 /* Where what an old context does at `location` happens in the new profile. */
 static uint32_t move_location(const Rewrite *rewrite, uint32_t old_context, uint32_t location)
 {
     const bool is_hidden = rewrite->fates[old_context] & IS_HIDDEN;
-    return is_hidden ? rewrite->targets[old_context].location : location;
+    return is_hidden ? move_to_target(rewrite, rewrite->targets[old_context], location) : location;
 }
 
 static void copy_contexts(Rewrite *rewrite)
@@ -257,7 +270,9 @@ static void copy_contexts(Rewrite *rewrite)
         if (copy.kind == PROFILE_INLINED && is_root(new, copy.parent))
             copy.kind = PROFILE_CALL;
         if (fate & IS_HIDDEN) {
-            rewrite->targets[id] = (Target){copy.parent, copy.location};
+            rewrite->targets[id] = (Target){copy.parent, copy.location,
+                                            context->kind == PROFILE_CALL ||
+                                                rewrite->targets[context->parent].is_in_other_host};
         } else {
             const uint32_t made =
                 (can_join ? table_intern : table_append)(&new->contexts.any, &copy);
@@ -297,10 +312,15 @@ static Host find_host(const Rewrite *rewrite, uint32_t context)
 
 static bool keeps_lines(Rewrite *rewrite, Host host)
 {
-    return !hides_frame(rewrite, host.function, false) && !table_find(&rewrite->hosts.any, &host);
+    return !hides_frame(rewrite, host.function, false) && !table_find(&rewrite->thinned.any, &host);
 }
 
-static void copy_lines(Rewrite *rewrite)
+static bool shares_lines(Rewrite *rewrite, Host host)
+{
+    return table_find(&rewrite->sharing.any, &host);
+}
+
+static void copy_shared_lines(Rewrite *rewrite)
 {
     const Profile *old = rewrite->old;
     Profile *new = rewrite->new;
@@ -312,28 +332,29 @@ static void copy_lines(Rewrite *rewrite)
         const ProfileScope copy = {outer->id, scope->function,
                                    is_hidden[scope->parent] ? outer->location : scope->location};
         is_hidden[id] = scope->parent && hides_frame(rewrite, scope->function, true);
-        targets[id] = is_hidden[id] ? (Target){outer->id, copy.location}
-                                    : (Target){table_intern(&new->scopes.any, &copy), 0};
+        targets[id] = is_hidden[id] ? (Target){.id = outer->id, .location = copy.location}
+                                    : (Target){.id = table_intern(&new->scopes.any, &copy)};
     }
 
     g_autofree uint32_t *hosts = profile_scope_hosts(old);
     for (uint32_t id = 1; id < old->lines.count; id++) {
         ProfileLine line = old->lines.at[id];
-        if (!keeps_lines(rewrite, (Host){hosts[line.scope], line.process}))
+        const Host host = {hosts[line.scope], line.process};
+        if (!shares_lines(rewrite, host) || !keeps_lines(rewrite, host))
             continue;
         if (is_hidden[line.scope])
-            line.location = targets[line.scope].location;
+            line.location = move_to_target(rewrite, targets[line.scope], line.location);
+        line.context = 0;
         line.scope = targets[line.scope].id;
         columns_add_row(&new->line_costs, table_intern(&new->lines.any, &line), &old->line_costs,
                         id);
     }
 }
 
-/* Gives lines to the kept costs that copy_lines left out. */
-static void make_lines(Rewrite *rewrite)
+/* For each new context, its scope. Free with g_free. */
+static uint32_t *find_scopes(Profile *new)
 {
-    Profile *new = rewrite->new;
-    g_autofree uint32_t *scopes = g_new0(uint32_t, new->contexts.count);
+    uint32_t *scopes = g_new0(uint32_t, new->contexts.count);
     for (uint32_t id = 1; id < new->contexts.count; id++) {
         const ProfileContext *context = &new->contexts.at[id];
         const bool is_inlined = context->kind == PROFILE_INLINED;
@@ -342,17 +363,57 @@ static void make_lines(Rewrite *rewrite)
         if (context->kind != PROFILE_ROOT)
             scopes[id] = table_intern(&new->scopes.any, &scope);
     }
+    return scopes;
+}
+
+/* These lines go where their contexts' costs do. */
+static void copy_own_lines(Rewrite *rewrite, const uint32_t *scopes)
+{
+    const Profile *old = rewrite->old;
+    Profile *new = rewrite->new;
+    for (uint32_t id = 1; id < old->lines.count; id++) {
+        const ProfileLine *line = &old->lines.at[id];
+        if (!(rewrite->fates[line->context] & IS_KEPT) ||
+            !columns_has_costs(&old->line_costs, id) ||
+            shares_lines(rewrite, find_host(rewrite, line->context)))
+            continue;
+        const uint32_t bearer = find_bearer(rewrite, line->context).id;
+        const ProfileLine copy = {scopes[bearer],
+                                  move_location(rewrite, line->context, line->location),
+                                  line->process, bearer};
+        columns_add_row(&new->line_costs, table_intern(&new->lines.any, &copy), &old->line_costs,
+                        id);
+    }
+}
+
+/* Gives lines to the kept costs that copy_shared_lines left out. */
+static void make_lines(Rewrite *rewrite, const uint32_t *scopes)
+{
+    Profile *new = rewrite->new;
     const Columns *costs = &rewrite->old->context_costs;
     for (uint32_t id = 1; id < rewrite->old->contexts.count; id++) {
         if (!(rewrite->fates[id] & IS_KEPT) || !columns_has_costs(costs, id))
             continue;
         const Host host = find_host(rewrite, id);
-        if (keeps_lines(rewrite, host))
+        if (!shares_lines(rewrite, host) || keeps_lines(rewrite, host))
             continue;
         const Target bearer = find_bearer(rewrite, id);
-        const ProfileLine line = {scopes[bearer.id], bearer.location, host.process};
+        const ProfileLine line = {scopes[bearer.id], bearer.location, host.process,
+                                  bearer.location ? bearer.id : 0};
         columns_add_row(&new->line_costs, table_intern(&new->lines.any, &line), costs, id);
     }
+}
+
+static void copy_jumps(Rewrite *rewrite)
+{
+    const Profile *old = rewrite->old;
+    g_autofree bool *is_thinned = g_new0(bool, old->functions.count);
+    for (uint32_t id = 1; id < rewrite->thinned.count; id++)
+        is_thinned[rewrite->thinned.at[id].function] = true;
+    for (const ProfileJump *jump = old->jumps.at + 1; jump < old->jumps.at + old->jumps.count;
+         jump++)
+        if (!is_thinned[jump->function] && !hides_frame(rewrite, jump->function, false))
+            table_append(&rewrite->new->jumps.any, jump);
 }
 
 static void note_unsplit(Rewrite *rewrite)
@@ -386,11 +447,20 @@ static void rewrite_lines(Rewrite *rewrite)
         if (!(rewrite->fates[id] & IS_KEPT) &&
             columns_has_costs(&rewrite->old->context_costs, id)) {
             const Host host = find_host(rewrite, id);
-            table_intern(&rewrite->hosts.any, &host);
+            table_intern(&rewrite->thinned.any, &host);
         }
     }
-    copy_lines(rewrite);
-    make_lines(rewrite);
+    g_autofree uint32_t *hosts = profile_scope_hosts(rewrite->old);
+    for (uint32_t id = 1; id < rewrite->old->lines.count; id++) {
+        const ProfileLine *line = &rewrite->old->lines.at[id];
+        if (!line->context)
+            table_intern(&rewrite->sharing.any, &(Host){hosts[line->scope], line->process});
+    }
+    copy_shared_lines(rewrite);
+    g_autofree uint32_t *scopes = find_scopes(rewrite->new);
+    copy_own_lines(rewrite, scopes);
+    make_lines(rewrite, scopes);
+    copy_jumps(rewrite);
     note_unsplit(rewrite);
 }
 
@@ -458,14 +528,16 @@ Profile *filter_apply(const Profile *profile, const Filter *filter, ProfileCosts
         .targets = targets,
         .threads = threads,
     };
-    TABLE_INIT(rewrite.hosts, sizeof(Host));
+    TABLE_INIT(rewrite.sharing, sizeof(Host));
+    TABLE_INIT(rewrite.thinned, sizeof(Host));
     judge_contexts(&rewrite);
     copy_contexts(&rewrite);
     copy_recursions(&rewrite);
     copy_heap(&rewrite);
     rewrite_lines(&rewrite);
     trim_timeline(&rewrite);
-    table_clear(&rewrite.hosts.any);
+    table_clear(&rewrite.sharing.any);
+    table_clear(&rewrite.thinned.any);
     profile_drop_indexes(rewrite.new);
     if (doubts)
         *doubts = rewrite.doubts;

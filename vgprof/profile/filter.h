@@ -1,8 +1,8 @@
 /* A profile with only some of another's stacks, frames or blocks.
  *
- * Nothing is estimated. Lines are counted over all stacks, so where only some of a function's
- * stacks are kept, its instructions lose their lines. Notes in the result say what could not be
- * told apart.
+ * Nothing is estimated. Where a function's lines were counted for several stacks together, and only
+ * some of its stacks are kept, its instructions lose their lines. So it is with its jumps, always.
+ * Notes in the result say what could not be told apart.
  */
 #ifndef VGPROF_PROFILE_FILTER_H
 #define VGPROF_PROFILE_FILTER_H

@@ -14,11 +14,11 @@ ProfileLocation group_locate_row(const Grouping *grouping, const GroupRow *row)
 {
     const ProfileFunction *function = &grouping->profile->functions.at[row->function];
     if (grouping->by == GROUP_FUNCTION)
-        return (ProfileLocation){function->file, function->line};
+        return (ProfileLocation){function->file, function->line, 0};
     if (grouping->by == GROUP_FILE)
-        return (ProfileLocation){row->id, 0};
+        return (ProfileLocation){row->id, 0, 0};
     const ProfileLocation location = grouping->profile->locations.at[row->location];
-    return location.file ? location : (ProfileLocation){function->file, 0};
+    return location.file ? location : (ProfileLocation){function->file, 0, 0};
 }
 
 char *group_name_place(const Profile *profile, const char *function_name, uint32_t location)

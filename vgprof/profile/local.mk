@@ -21,3 +21,5 @@ bin_vgprof_SOURCES += vgprof/profile/hoist.c vgprof/profile/hoist.h
 bin_vgprof_SOURCES += vgprof/profile/event.c vgprof/profile/event.h
 bin_vgprof_SOURCES += vgprof/profile/columns.c vgprof/profile/columns.h
 bin_vgprof_SOURCES += vgprof/profile/derive.c vgprof/profile/derive.h
+bin_vgprof_SOURCES += vgprof/profile/addresses.c vgprof/profile/addresses.h
+bin_vgprof_SOURCES += vgprof/profile/caches.c vgprof/profile/caches.h

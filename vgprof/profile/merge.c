@@ -3,6 +3,9 @@
 #include <stdlib.h>
 #include <string.h>
 
+#include "profile/addresses.h"
+#include "profile/caches.h"
+
 /* Which of two figures that do not add up, such as the live bytes of two dumps, the sum keeps. */
 typedef enum { KEEP_BOTH, KEEP_OURS, KEEP_THEIRS } Keep;
 
@@ -76,6 +79,7 @@ static void merge_events(Merger *merger)
     const EventSet ours = profile_code_events(sum) | profile_heap_events(sum);
     EventSet theirs = 0;
     merge_rep_costs(sum, other);
+    caches_merge(sum, other);
     EVENT_FOR_EACH (event, profile_code_events(other) | profile_heap_events(other)) {
         const uint32_t id = merger->events[event] = profile_add_event(sum, &other->events[event]);
         sum->events[id].unknown_heaps |= other->events[event].unknown_heaps;
@@ -111,8 +115,8 @@ static void merge_code(Merger *merger)
     merger->locations = g_new0(uint32_t, other->locations.count);
     for (uint32_t id = 1; id < other->locations.count; id++) {
         const ProfileLocation *place = &other->locations.at[id];
-        merger->locations[id] =
-            profile_intern_location(sum, merger->files[place->file], place->line);
+        const uint32_t line = profile_intern_location(sum, merger->files[place->file], place->line);
+        merger->locations[id] = place->address ? addresses_locate(sum, line, place->address) : line;
     }
 
     g_autofree uint32_t *objects = g_new0(uint32_t, other->objects.count);
@@ -276,8 +280,20 @@ static void merge_lines(const Merger *merger)
         line.scope = scopes[line.scope];
         line.location = merger->locations[line.location];
         line.process = merger->processes[line.process].id;
+        line.context = merger->contexts[line.context];
         const uint32_t merged = table_intern(&sum->lines.any, &line);
         merge_costs(merger, &sum->line_costs, merged, &other->line_costs, id);
+    }
+}
+
+static void merge_jumps(const Merger *merger)
+{
+    for (uint32_t id = 1; id < merger->other->jumps.count; id++) {
+        ProfileJump jump = merger->other->jumps.at[id];
+        jump.function = merger->functions[jump.function];
+        jump.source = merger->locations[jump.source];
+        jump.target = merger->locations[jump.target];
+        profile_add_jump(merger->sum, &jump);
     }
 }
 
@@ -430,6 +446,7 @@ static void merge_all(Merge *merge, const Profile *other)
     } else {
         merge_contexts(&merger);
         merge_lines(&merger);
+        merge_jumps(&merger);
         merge_heap(&merger);
         if (!merge->combines)
             merge_timelines(&merger);

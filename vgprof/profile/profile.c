@@ -19,7 +19,8 @@ const char *const profile_rep_cost_names[PROFILE_REP_COSTS] = {
             &(profile)->notes.any, &(profile)->objects.any, &(profile)->locations.any,             \
             &(profile)->functions.any, &(profile)->processes.any, &(profile)->threads.any,         \
             &(profile)->timeline.any, &(profile)->contexts.any, &(profile)->recursions.any,        \
-            &(profile)->scopes.any, &(profile)->lines.any, &(profile)->heap.any                    \
+            &(profile)->scopes.any, &(profile)->lines.any, &(profile)->jumps.any,                  \
+            &(profile)->caches.any, &(profile)->heap.any                                           \
     }
 
 bool profile_refuse(GError **error, const char *format, ...)
@@ -44,7 +45,7 @@ Profile *profile_new(void)
     TABLE_INIT(profile->evidences, sizeof(char *));
     TABLE_INIT(profile->notes, sizeof(char *));
     TABLE_INIT(profile->objects, KEY_THROUGH(ProfileObject, path));
-    TABLE_INIT(profile->locations, KEY_THROUGH(ProfileLocation, line));
+    TABLE_INIT(profile->locations, KEY_THROUGH(ProfileLocation, address));
     TABLE_INIT(profile->functions, KEY_THROUGH(ProfileFunction, twin));
     TABLE_INIT(profile->processes, KEY_THROUGH(ProfileProcess, identity));
     TABLE_INIT(profile->threads, KEY_THROUGH(ProfileThread, name));
@@ -53,7 +54,9 @@ Profile *profile_new(void)
     profile->contexts.any.is_tree = true;
     TABLE_INIT(profile->recursions, KEY_THROUGH(ProfileRecursion, location));
     TABLE_INIT(profile->scopes, KEY_THROUGH(ProfileScope, location));
-    TABLE_INIT(profile->lines, KEY_THROUGH(ProfileLine, process));
+    TABLE_INIT(profile->lines, KEY_THROUGH(ProfileLine, context));
+    TABLE_INIT(profile->jumps, KEY_THROUGH(ProfileJump, is_conditional));
+    TABLE_INIT(profile->caches, 0);
     TABLE_INIT(profile->heap, KEY_THROUGH(ProfileHeapRow, is_resize));
     return profile;
 }
@@ -114,6 +117,7 @@ Profile *profile_new_like(const Profile *source)
     COPY_WITH_TEXT(threads, offsetof(ProfileThread, name));
     COPY_WITH_TEXT(processes, offsetof(ProfileProcess, command));
     adopt_texts(profile, &profile->processes.any, offsetof(ProfileProcess, trigger));
+    COPY(caches);
     COPY(locations);
     COPY(timeline);
     COPY(scopes);
@@ -155,7 +159,7 @@ uint32_t profile_intern_location(Profile *profile, uint32_t file, uint32_t line)
 {
     if (!file && !line)
         return 0;
-    return table_intern(&profile->locations.any, &(ProfileLocation){file, line});
+    return table_intern(&profile->locations.any, &(ProfileLocation){file, line, 0});
 }
 
 uint32_t profile_intern_function(Profile *profile, const ProfileFunction *function)
@@ -190,6 +194,13 @@ uint32_t profile_add_heap_row(Profile *profile, const ProfileHeapRow *row)
         sum->largest = MAX(sum->largest, row->largest);
     }
     return id;
+}
+
+void profile_add_jump(Profile *profile, const ProfileJump *jump)
+{
+    ProfileJump *sum = table_row(&profile->jumps.any, table_intern(&profile->jumps.any, jump));
+    sum->executed += jump->executed;
+    sum->taken += jump->taken;
 }
 
 static ProfileEvent describe_event(Profile *profile, const ProfileEvent *event)

@@ -36,6 +36,13 @@ typedef enum {
 /* "iteration", "vector" and "mixed". */
 extern const char *const profile_rep_cost_names[PROFILE_REP_COSTS];
 
+/* A simulated cache. */
+typedef struct {
+    uint32_t size;
+    uint32_t ways;
+    uint32_t line_size;
+} ProfileCache;
+
 /* ---- Code ---- */
 
 typedef enum {
@@ -52,6 +59,8 @@ typedef struct {
 typedef struct {
     uint32_t file;
     uint32_t line; /* 0 if unknown */
+    /* Of one instruction, in the file of its real function's object; or 0. See addresses.h. */
+    uint64_t address;
 } ProfileLocation;
 
 typedef enum {
@@ -123,8 +132,8 @@ typedef enum {
  * called from different lines. A function may be on a stack more than once: its inclusive cost is
  * that of the subtrees of its outermost contexts.
  *
- * Its costs are its own. A real frame also holds those of its inlined bodies, unless they could be
- * split exactly; `lines` has them in any case. */
+ * Its costs are its own. A real frame whose lines were not counted apart from those of other stacks
+ * also holds the costs of its inlined bodies; `lines` has them in any case. */
 typedef struct {
     uint32_t parent;
     uint32_t function;
@@ -154,13 +163,25 @@ typedef struct {
     uint32_t location; /* of the inlined call */
 } ProfileScope;
 
-/* Over all contexts and threads of a process. The lines of a host add up to the costs of its
- * contexts and their inlined ones; those with no known line are at line 0. */
+/* The lines of a host add up to the costs of its contexts and their inlined ones; those with no
+ * known line are at line 0. Several rows may have the same key. */
 typedef struct {
     uint32_t scope;
     uint32_t location;
     uint32_t process;
+    /* The real or inlined frame that has these costs. 0 if they are those of several together. */
+    uint32_t context;
 } ProfileLine;
+
+/* A jump within a real function, over all stacks and processes. */
+typedef struct {
+    uint32_t function;
+    uint32_t source; /* a location, as is the target */
+    uint32_t target;
+    uint32_t is_conditional;
+    uint64_t executed;
+    uint64_t taken;
+} ProfileJump;
 
 /* ---- The heap ---- */
 
@@ -238,6 +259,7 @@ typedef struct Profile {
     TABLE(const char *) types;
     TABLE(const char *) evidences; /* such as "vtable" */
     TABLE(const char *) notes;     /* see profile_list_notes */
+    TABLE(ProfileCache) caches;    /* see caches.h */
     TABLE(ProfileObject) objects;
     TABLE(ProfileLocation) locations;
     TABLE(ProfileFunction) functions;
@@ -249,6 +271,7 @@ typedef struct Profile {
     TABLE(ProfileRecursion) recursions;
     TABLE(ProfileScope) scopes;
     TABLE(ProfileLine) lines;
+    TABLE(ProfileJump) jumps;
     TABLE(ProfileHeapRow) heap;
     /* By the ids of those tables. The first two have the events of code, and the last the rest. */
     Columns context_costs;
@@ -275,8 +298,8 @@ bool profile_refuse(GError **error, const char *format, ...) G_GNUC_PRINTF(2, 3)
 
 /* An empty profile with stacks, in which no event is present yet. */
 Profile *profile_new(void);
-/* A copy of `source` with the same ids, but with no contexts, recursions, lines, heap rows or rows
- * in `flat`. It does not depend on `source`. */
+/* A copy of `source` with the same ids, but with no contexts, recursions, lines, jumps, heap rows
+ * or rows in `flat`. It does not depend on `source`. */
 Profile *profile_new_like(const Profile *source);
 void profile_free(Profile *profile);
 G_DEFINE_AUTOPTR_CLEANUP_FUNC(Profile, profile_free)
@@ -296,6 +319,8 @@ uint32_t profile_intern_function(Profile *profile, const ProfileFunction *functi
 void profile_add_note(Profile *profile, const char *format, ...) G_GNUC_PRINTF(2, 3);
 /* Adds the figures of `row` to the row with its key, and returns that row's id, for its costs. */
 uint32_t profile_add_heap_row(Profile *profile, const ProfileHeapRow *row);
+/* Adds the figures of `jump` to the row with its key. */
+void profile_add_jump(Profile *profile, const ProfileJump *jump);
 
 /* Makes the event with the name of `event` present and returns its index, or -1 if there are too
  * many. The rest of `event` counts only if the table of events lacks that name; its label and

@@ -52,9 +52,12 @@ typedef enum {
     RECORD_TRACE_MIXED,   /* one with some, which refer to the next segment */
     RECORD_CODE_EVENT,    /* text: the name of the next column of nodes and stretches */
     RECORD_HEAP_EVENT,    /* text: the name of the next column of tallies */
-    RECORD_NODE_COSTS,    /* many RecordCost, in a segment */
-    RECORD_STRETCH_COSTS, /* many RecordCost */
+    RECORD_NODE_COSTS,    /* many RecordCost, in a segment, in the order of their nodes */
+    RECORD_STRETCH_COSTS, /* many RecordCost: what each run costs, a stretch's together */
     RECORD_TALLY_COSTS,   /* many RecordCost, in a segment, in the order of their tallies */
+    RECORD_COUNTS,        /* many RecordCount, in a segment, in the order of their nodes */
+    RECORD_JUMPS,         /* many RecordJump */
+    RECORD_CACHES,        /* one RecordCache for each RecordCacheLevel, after --cache-sim=yes */
     RECORD_END,           /* empty */
 } RecordKind;
 
@@ -70,11 +73,12 @@ typedef enum {
     RECORD_SAW_GC = 1 << 1,            /* some object defines D's collector */
     RECORD_GC_DEATHS_UNKNOWN = 1 << 2, /* so live bytes and the peak are unknown for the GC heap */
     RECORD_ACCESS = 1 << 3,            /* --access=yes: bytes read and written are known */
-    RECORD_SAW_GC_SWEEP = 1 << 4,  /* some object defines the sweep that the collector follows */
-    RECORD_SAW_D = 1 << 5,         /* some object has D modules, even if it is stripped */
-    RECORD_TRACED = 1 << 6,        /* a trace is to be written, even if it has no events */
-    RECORD_REP_BY_VECTOR = 1 << 7, /* --rep-cost=vector */
-    RECORD_FREES_UNSEEN = 1 << 8,  /* malloc or new has handed out a block that seemed live */
+    RECORD_SAW_GC_SWEEP = 1 << 4,    /* some object defines the sweep that the collector follows */
+    RECORD_SAW_D = 1 << 5,           /* some object has D modules, even if it is stripped */
+    RECORD_TRACED = 1 << 6,          /* a trace is to be written, even if it has no events */
+    RECORD_REP_BY_VECTOR = 1 << 7,   /* --rep-cost=vector */
+    RECORD_FREES_UNSEEN = 1 << 8,    /* malloc or new has handed out a block that seemed live */
+    RECORD_BY_INSTRUCTION = 1 << 20, /* --dump-instr=yes */
 } RecordProcessFlag;
 
 typedef struct {
@@ -107,8 +111,8 @@ typedef struct {
 
 /* ---- Columns ---- */
 
-/* A cost of one node, stretch or tally in one column. Costs add up, and what has none is 0. As with
- * instructions, a function's nodes hold at least what its stretches hold. A tally's cost goes to
+/* A cost of one node, stretch or tally in one column. Costs add up, and what has none is 0.
+ * A tally's cost goes to
  * its allocating or its freeing stack, as the table in profile/event.c says. */
 typedef struct {
     uint32_t entry;       /* numbered from 1: nodes and tallies within their segment */
@@ -130,7 +134,8 @@ typedef struct {
 typedef enum {
     RECORD_OBJECT_PROGRAM = 1 << 0,
     RECORD_OBJECT_SYMTAB = 1 << 1, /* it has a full symbol table, not only exported names */
-    /* It or its debug file has DWARF. Otherwise it has no stretches, and its sites no addresses. */
+    /* It or its debug file has DWARF. Otherwise only --dump-instr=yes gives it stretches, and its
+     * sites addresses. */
     RECORD_OBJECT_DWARF = 1 << 2,
 } RecordObjectFlag;
 
@@ -157,24 +162,43 @@ typedef struct {
 
 /* A call or jump that enters a function. */
 typedef struct {
-    uint64_t address; /* of the instruction; 0 if the object has no DWARF */
+    uint64_t address; /* of the instruction; or 0: see RECORD_OBJECT_DWARF */
     uint32_t object;
     uint16_t length;
     uint16_t is_jump;
 } RecordSite;
 
-/* Consecutive instructions of one function, its cold parts included, and how often they ran.
- * Stretches may overlap. A function's nodes hold what its stretches hold, plus instructions in
- * stubs, which have no line. */
+/* Consecutive instructions of one function. Stretches may overlap. */
 enum { RECORD_STRETCH_LIMIT = 64 };
 typedef struct {
     uint64_t address;
-    int64_t count; /* negative for instructions that a fault kept from running */
-    uint32_t function;
-    uint16_t instructions;
+    uint32_t object;
+    uint16_t instructions;      /* at least one */
     uint16_t stub_instructions; /* of the PLT entry that the last instruction goes through */
     uint8_t lengths[RECORD_STRETCH_LIMIT];
 } RecordStretch;
+
+/* How often a stretch ran in a node or, with a column, what one of its instructions cost there
+ * beyond what each run does. The nodes of a function that have no counts of their own share those
+ * of node 0. A node's costs are those of its counts, plus what ran in stubs, which have no line. */
+typedef struct {
+    uint32_t node;
+    uint32_t function; /* only for node 0 */
+    uint32_t stretch;  /* 0 in the one count of a node that ran none */
+    uint16_t column;
+    uint16_t instruction;
+    int64_t count; /* negative for instructions that a fault kept from running */
+} RecordCount;
+
+/* A jump within a function, on all stacks. */
+typedef struct {
+    uint64_t source;
+    uint64_t target;
+    uint64_t taken;
+    uint64_t executed; /* 0 unless it is conditional */
+    uint32_t function;
+    uint32_t unused;
+} RecordJump;
 
 /* ---- The tree ---- */
 

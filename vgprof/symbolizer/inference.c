@@ -72,7 +72,8 @@ static bool next_frame(void *data, TypesFrame *frame)
                      .entry = function->record->address};
     if (site)
         frame->site = *(const RecordSite *)raw_entry(&naming->raw->sites, site);
-    if (frame->site.object != function->record->object)
+    if (frame->site.object != function->record->object ||
+        !raw_has_dwarf(naming->raw, frame->site.object))
         frame->site.address = 0;
     cursor->callee = caller;
     return true;
@@ -107,8 +108,9 @@ static GPtrArray *index_executions(const RawRecord *raw)
         g_ptr_array_add(executions, executions_new());
     RawCursor stretches = {.array = &raw->stretches};
     for (const RecordStretch *stretch; (stretch = raw_next(&stretches));)
-        executions_add(executions->pdata[raw->functions.at[stretch->function].record->object],
-                       stretch);
+        if (raw->stretch_runs[stretches.number] && raw_has_dwarf(raw, stretch->object))
+            executions_add(executions->pdata[stretch->object], stretch,
+                           raw->stretch_runs[stretches.number]);
     return executions;
 }
 

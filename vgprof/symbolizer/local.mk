@@ -1,7 +1,7 @@
 bin_vgprof_SOURCES += vgprof/symbolizer/naming.c vgprof/symbolizer/naming.h
 bin_vgprof_SOURCES += vgprof/symbolizer/heap.c vgprof/symbolizer/heap.h
 bin_vgprof_SOURCES += vgprof/symbolizer/inference.c vgprof/symbolizer/inference.h
-bin_vgprof_SOURCES += vgprof/symbolizer/lines.c vgprof/symbolizer/lines.h
+bin_vgprof_SOURCES += vgprof/symbolizer/line_costs.c vgprof/symbolizer/line_costs.h
 bin_vgprof_SOURCES += vgprof/symbolizer/objects.c vgprof/symbolizer/objects.h
 bin_vgprof_SOURCES += vgprof/symbolizer/raw.c vgprof/symbolizer/raw.h
 bin_vgprof_SOURCES += vgprof/symbolizer/symbolizer.c vgprof/symbolizer/symbolizer.h
@@ -11,3 +11,5 @@ bin_vgprof_SOURCES += vgprof/symbolizer/typing.c vgprof/symbolizer/typing.h
 bin_vgprof_SOURCES += vgprof/symbolizer/d_typing.c vgprof/symbolizer/d_typing.h
 bin_vgprof_SOURCES += vgprof/symbolizer/tracing.c vgprof/symbolizer/tracing.h
 bin_vgprof_SOURCES += vgprof/symbolizer/unwatched.c vgprof/symbolizer/unwatched.h
+bin_vgprof_SOURCES += vgprof/symbolizer/stretches.c vgprof/symbolizer/stretches.h
+bin_vgprof_SOURCES += vgprof/symbolizer/jumps.c vgprof/symbolizer/jumps.h

@@ -3,6 +3,7 @@
 #include <inttypes.h>
 #include <string.h>
 
+#include "profile/addresses.h"
 #include "symbols/demangle.h"
 #include "symbols/language.h"
 #include "symbols/ownership.h"
@@ -209,6 +210,13 @@ NamedPlace naming_locate(Naming *naming, uint32_t object, uint64_t address, uint
     return (NamedPlace){inlined, intern_location(naming, found.place)};
 }
 
+NamedPlace naming_add_address(Naming *naming, NamedPlace place, uint64_t address)
+{
+    if (naming_is_by_instruction(naming))
+        place.location = addresses_locate(naming->profile, place.location, address);
+    return place;
+}
+
 NamedPlace naming_locate_site(Naming *naming, uint32_t site)
 {
     NamedSite *known = &naming->sites[site];
@@ -217,18 +225,31 @@ NamedPlace naming_locate_site(Naming *naming, uint32_t site)
         uint64_t end;
         if (record->address)
             known->place = naming_locate(naming, record->object, record->address, &end);
+        known->call_location = naming_add_address(naming, known->place, record->address).location;
         known->is_located = true;
     }
     return known->place;
+}
+
+NamedPlace naming_locate_call(Naming *naming, uint32_t site)
+{
+    const uint32_t inlined = naming_locate_site(naming, site).inlined;
+    return (NamedPlace){inlined, naming->sites[site].call_location};
 }
 
 uint32_t naming_enter_inlined(Naming *naming, uint32_t host, uint32_t inlined)
 {
     if (!inlined)
         return host;
+    const uint32_t outer = naming->inlines.at[inlined].called.inlined;
+    return naming_enter_call(naming, naming_enter_inlined(naming, host, outer), inlined);
+}
+
+uint32_t naming_enter_call(Naming *naming, uint32_t caller, uint32_t inlined)
+{
     const NamedInline *call = &naming->inlines.at[inlined];
     const ProfileContext context = {
-        .parent = naming_enter_inlined(naming, host, call->called.inlined),
+        .parent = caller,
         .function = call->function,
         .location = call->called.location,
         .kind = PROFILE_INLINED,

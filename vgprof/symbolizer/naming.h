@@ -33,6 +33,7 @@ typedef struct {
 
 typedef struct {
     NamedPlace place;
+    uint32_t call_location;
     bool is_located;
 } NamedSite;
 
@@ -59,12 +60,26 @@ G_DEFINE_AUTOPTR_CLEANUP_FUNC(Naming, naming_free)
 /* The place of an address in the record's `object`, which holds up to the address `end`. */
 NamedPlace naming_locate(Naming *naming, uint32_t object, uint64_t address, uint64_t *end);
 
+static inline bool naming_is_by_instruction(const Naming *naming)
+{
+    return naming->raw->process->flags & RECORD_BY_INSTRUCTION;
+}
+
+/* If the record is by instruction, the place of the one at `address`, which is in `place`. */
+NamedPlace naming_add_address(Naming *naming, NamedPlace place, uint64_t address);
+
 /* The place of a site; all zeros for site 0. */
 NamedPlace naming_locate_site(Naming *naming, uint32_t site);
+
+/* The same, as naming_add_address gives it. */
+NamedPlace naming_locate_call(Naming *naming, uint32_t site);
 
 /* Finds or adds the contexts of an inlined call and of those around it, under the frame `host`,
  * and returns the innermost: `host` itself if `inlined` is 0. */
 uint32_t naming_enter_inlined(Naming *naming, uint32_t host, uint32_t inlined);
+
+/* The same for the one call `inlined`, under the frame that makes it. */
+uint32_t naming_enter_call(Naming *naming, uint32_t caller, uint32_t inlined);
 
 /* Adds a note for each object whose debug information could not all be read. */
 void naming_note_problems(const Naming *naming);

@@ -158,6 +158,13 @@ static bool add_chunk(RawRecord *raw, RecordKind kind, const void *bytes, size_t
         return add_entries(raw, &raw->stretches, sizeof(RecordStretch), bytes, size);
     case RECORD_STRETCH_COSTS:
         return add_entries(raw, &raw->stretch_costs, sizeof(RecordCost), bytes, size);
+    case RECORD_JUMPS:
+        return add_entries(raw, &raw->jumps, sizeof(RecordJump), bytes, size);
+    case RECORD_CACHES:
+        raw->caches = bytes;
+        return size == sizeof(RecordCache[RECORD_CACHE_LEVELS]);
+    case RECORD_COUNTS:
+        return segment && add_entries(raw, &segment->counts, sizeof(RecordCount), bytes, size);
     case RECORD_TIMELINE:
         return add_entries(raw, &raw->timeline, sizeof(RecordSample), bytes, size);
     case RECORD_SEGMENT:
@@ -228,7 +235,12 @@ static bool check_code(RawRecord *raw)
             return false;
     RawCursor stretches = {.array = &raw->stretches};
     for (const RecordStretch *stretch; (stretch = raw_next(&stretches));)
-        if (!use_function(raw, stretch->function) || stretch->instructions > RECORD_STRETCH_LIMIT)
+        if (stretch->object >= raw->objects.count || !stretch->instructions ||
+            stretch->instructions > RECORD_STRETCH_LIMIT)
+            return false;
+    RawCursor jumps = {.array = &raw->jumps};
+    for (const RecordJump *jump; (jump = raw_next(&jumps));)
+        if (!use_function(raw, jump->function))
             return false;
     return true;
 }
@@ -352,14 +364,37 @@ static bool check_stretch_costs(const RawRecord *raw)
     return true;
 }
 
+static bool check_count(RawRecord *raw, const NodeKinds *kinds, const RecordCount *count)
+{
+    if (!(count->node ? is_frame(kinds, count->node) : use_function(raw, count->function)) ||
+        count->stretch > raw->stretches.count || count->column >= raw->code_events.count)
+        return false;
+    return !count->stretch || !count->instruction ||
+           count->instruction <
+               ((const RecordStretch *)raw_entry(&raw->stretches, count->stretch))->instructions;
+}
+
+static bool check_counts(RawRecord *raw, const RawSegment *segment, const NodeKinds *kinds)
+{
+    uint32_t previous = 0;
+    RawCursor counts = {.array = &segment->counts};
+    for (const RecordCount *count; (count = raw_next(&counts)); previous = count->node) {
+        if (count->node < previous || !check_count(raw, kinds, count))
+            return false;
+        raw->stretch_runs[count->stretch] += count->column ? 0 : count->count;
+    }
+    return true;
+}
+
 static bool check_segment_costs(RawRecord *raw, const RawSegment *segment, const NodeKinds *kinds)
 {
-    RawCursor of_nodes = {.array = &segment->node_costs};
-    for (const RecordCost *cost; (cost = raw_next(&of_nodes));)
-        if (!refers_within(cost, &segment->nodes, &raw->code_events.any) ||
-            !is_frame(kinds, cost->entry) || !add_cost(raw, cost->cost))
-            return false;
     uint32_t previous = 0;
+    RawCursor of_nodes = {.array = &segment->node_costs};
+    for (const RecordCost *cost; (cost = raw_next(&of_nodes)); previous = cost->entry)
+        if (!refers_within(cost, &segment->nodes, &raw->code_events.any) ||
+            cost->entry < previous || !is_frame(kinds, cost->entry) || !add_cost(raw, cost->cost))
+            return false;
+    previous = 0;
     RawCursor of_tallies = {.array = &segment->tally_costs};
     for (const RecordCost *cost; (cost = raw_next(&of_tallies)); previous = cost->entry)
         if (!refers_within(cost, &segment->tallies, &raw->heap_events.any) ||
@@ -379,7 +414,7 @@ static bool check_segment(RawRecord *raw, RawSegment *segment, GError **error)
         kinds.of[++kinds.count] = node->kind;
         segment->has_members |= node->kind == RECORD_MEMBER;
     }
-    if (!check_segment_costs(raw, segment, &kinds))
+    if (!check_segment_costs(raw, segment, &kinds) || !check_counts(raw, segment, &kinds))
         return profile_refuse(error, "it is damaged in its columns of costs");
     return check_heap(raw, segment, &kinds) ||
            profile_refuse(error, "it is damaged in its heap blocks");
@@ -393,6 +428,7 @@ static bool check_references(RawRecord *raw, GError **error)
         return profile_refuse(error, "it is damaged in its description of the code");
     if (!check_columns(raw) || !check_stretch_costs(raw))
         return profile_refuse(error, "it is damaged in its columns of costs");
+    raw->stretch_runs = g_new0(uint64_t, raw->stretches.count + 1);
     for (uint32_t id = 1; id < raw->segments.count; id++)
         if (!check_segment(raw, &raw->segments.at[id], error))
             return false;
@@ -442,11 +478,14 @@ void raw_free(RawRecord *raw)
         clear_array(&raw->segments.at[id].origins);
         clear_array(&raw->segments.at[id].tallies);
         clear_array(&raw->segments.at[id].node_costs);
+        clear_array(&raw->segments.at[id].counts);
         clear_array(&raw->segments.at[id].tally_costs);
     }
     clear_array(&raw->sites);
     clear_array(&raw->stretches);
+    g_free(raw->stretch_runs);
     clear_array(&raw->stretch_costs);
+    clear_array(&raw->jumps);
     clear_array(&raw->timeline);
     Table *tables[] = {&raw->arguments.any,   &raw->alloc_fns.any,  &raw->notes.any,
                        &raw->objects.any,     &raw->functions.any,  &raw->threads.any,

@@ -45,7 +45,7 @@ typedef struct {
 typedef struct {
     const RecordFunction *record;
     const char *symbol;
-    bool is_used; /* by a node or a stretch */
+    bool is_used; /* by a node, a count or a jump */
 } RawFunction;
 
 typedef struct {
@@ -63,6 +63,7 @@ typedef struct {
     RawArray origins;
     RawArray tallies;
     RawArray node_costs;
+    RawArray counts;
     RawArray tally_costs;
     bool has_members; /* among its nodes */
 } RawSegment;
@@ -79,6 +80,7 @@ typedef struct {
     const RecordProcess *process;
     const char *output; /* or NULL */
     const char *trigger;
+    const RecordCache *caches; /* by RecordCacheLevel; or NULL */
     TABLE(const char *) arguments;
     TABLE(const char *) alloc_fns;
     TABLE(const char *) notes;
@@ -92,11 +94,19 @@ typedef struct {
     TABLE(RawTraceBlock) trace;
     RawArray sites;
     RawArray stretches;
+    uint64_t *stretch_runs; /* by stretch, over all nodes */
     RawArray stretch_costs;
+    RawArray jumps;
     RawArray timeline;
     uint64_t cost_sum;
     GMappedFile *file;
 } RawRecord;
+
+/* Types and wrappers are read only from such code, with or without --dump-instr=yes. */
+static inline bool raw_has_dwarf(const RawRecord *raw, uint32_t object)
+{
+    return object && raw->objects.at[object].record->flags & RECORD_OBJECT_DWARF;
+}
 
 /* These return NULL, and the cause, unless the whole record is sound. */
 RawRecord *raw_open(const char *path, GError **error);

@@ -2,7 +2,7 @@
 
 #include "profile/derive.h"
 #include "symbolizer/heap.h"
-#include "symbolizer/lines.h"
+#include "symbolizer/jumps.h"
 #include "symbolizer/tracing.h"
 #include "symbolizer/tree.h"
 #include "symbolizer/unwatched.h"
@@ -31,6 +31,11 @@ static void add_process(Profile *profile, const RawRecord *raw)
     };
     table_append(&profile->processes.any, &process);
 
+    for (uint32_t level = 0; raw->caches && level < RECORD_CACHE_LEVELS; level++) {
+        const RecordCache *cache = &raw->caches[level];
+        table_append(&profile->caches.any,
+                     &(ProfileCache){cache->size, cache->ways, cache->line_size});
+    }
     RawCursor samples = {.array = &raw->timeline};
     for (const RecordSample *sample; (sample = raw_next(&samples));)
         table_append(&profile->timeline.any,
@@ -92,9 +97,8 @@ Profile *symbolizer_make_profile(const SymbolizerSetup *setup, const RawRecord *
 
     g_autoptr(Naming) naming = naming_new(setup->cache, raw, profile);
     add_events(naming);
-    g_autofree uint32_t *only_contexts = g_new0(uint32_t, raw->functions.count);
-    TreeUses uses = {.contexts = only_contexts};
-    Tree tree = {.naming = naming, .uses = &uses, .context_limit = setup->context_limit};
+    Tree tree = {
+        .naming = naming, .lines = line_costs_new(naming), .context_limit = setup->context_limit};
     Heap *heap = heap_new(naming);
     Tracing *tracing = trace ? tracing_new(naming) : NULL;
     for (uint32_t id = 1; id < raw->segments.count; id++) {
@@ -105,8 +109,8 @@ Profile *symbolizer_make_profile(const SymbolizerSetup *setup, const RawRecord *
             tracing_add_segment(tracing, &raw->segments.at[id], g_steal_pointer(&contexts), types);
         raw_release(&raw->segments.at[id].nodes);
     }
-    lines_add(naming, &uses);
-    columns_clear(&uses.costs);
+    line_costs_finish(tree.lines);
+    jumps_add(naming);
     table_drop_index(&profile->contexts.any);
     if (trace)
         tracing_finish(tracing, heap, trace);

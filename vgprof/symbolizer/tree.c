@@ -93,7 +93,7 @@ static uint32_t add_frame(Tree *tree, uint32_t caller, uint32_t site, const Reco
     Profile *profile = naming->profile;
     const NamedFunction function = naming->functions[node->function];
     const bool is_first = profile->contexts.at[caller].kind == PROFILE_ROOT;
-    NamedPlace place = naming_locate_site(naming, is_first ? 0 : site);
+    NamedPlace place = naming_locate_call(naming, is_first ? 0 : site);
     if (continues_frame(naming, caller, function, &place))
         return caller;
     ProfileContext context = {
@@ -117,7 +117,7 @@ static void add_recursion(Naming *naming, const uint32_t *contexts, bool is_to_s
     const uint32_t caller = contexts[edge->parent];
     const NamedFunction callee = {profile->contexts.at[contexts[edge->function]].function,
                                   is_to_split_part};
-    NamedPlace place = naming_locate_site(naming, edge->site);
+    NamedPlace place = naming_locate_call(naming, edge->site);
     if (!edge->calls || continues_frame(naming, caller, callee, &place))
         return;
     const ProfileRecursion recursion = {
@@ -129,26 +129,24 @@ static void add_recursion(Naming *naming, const uint32_t *contexts, bool is_to_s
     profile->recursions.at[id].calls += edge->calls;
 }
 
-static void add_cost(const Tree *tree, uint32_t function, uint32_t context, uint32_t event,
-                     uint64_t cost)
-{
-    if (!cost)
-        return;
-    TreeUses *uses = tree->uses;
-    uint32_t *only = &uses->contexts[function];
-    *only = *only == context || !columns_has_costs(&uses->costs, function) ? context : 0;
-    columns_add(&uses->costs, event, function, cost);
-    columns_add(&tree->naming->profile->context_costs, event, context, cost);
-}
+typedef struct {
+    RawCursor cursor;
+    const RecordCost *next;
+} NodeCosts;
 
-static void add_columns(const Tree *tree, const RawSegment *segment, const uint32_t *contexts)
+static void add_costs(const Tree *tree, NodeCosts *columns, uint32_t number, const RecordNode *node,
+                      uint32_t context)
 {
-    RawCursor costs = {.array = &segment->node_costs};
-    for (const RecordCost *cost; (cost = raw_next(&costs));) {
-        const RecordNode *node = raw_entry(&segment->nodes, cost->entry);
-        add_cost(tree, node->function, contexts[cost->entry],
-                 tree->naming->code_events[cost->column], cost->cost);
-    }
+    FewCosts costs;
+    costs.events = 0;
+    few_costs_add(&costs, PROFILE_IR, node->instructions);
+    for (; columns->next && columns->next->entry == number;
+         columns->next = raw_next(&columns->cursor))
+        few_costs_add(&costs, tree->naming->code_events[columns->next->column],
+                      columns->next->cost);
+    EVENT_FOR_EACH (event, costs.events)
+        columns_add(&tree->naming->profile->context_costs, event, context, costs.of[event]);
+    line_costs_add_node(tree->lines, number, node->function, context, &costs);
 }
 
 uint32_t *tree_add_segment(Tree *tree, const RawSegment *segment)
@@ -157,6 +155,9 @@ uint32_t *tree_add_segment(Tree *tree, const RawSegment *segment)
     g_auto(Table) entrances;
     find_entrances(segment, &entrances);
     uint32_t members = 0;
+    NodeCosts columns = {.cursor.array = &segment->node_costs};
+    columns.next = raw_next(&columns.cursor);
+    line_costs_begin_segment(tree->lines, segment);
 
     uint32_t *contexts = g_new0(uint32_t, segment->nodes.count + 1);
     g_autofree bool *is_split_part = g_new0(bool, segment->nodes.count + 1);
@@ -171,11 +172,10 @@ uint32_t *tree_add_segment(Tree *tree, const RawSegment *segment)
             if (node->kind == RECORD_MEMBER)
                 site = ((const Entrance *)table_row(&entrances, ++members))->site;
             const uint32_t context = add_frame(tree, contexts[node->parent], site, node);
-            add_cost(tree, node->function, context, PROFILE_IR, node->instructions);
+            add_costs(tree, &columns, nodes.number, node, context);
             contexts[nodes.number] = context;
             is_split_part[nodes.number] = naming->functions[node->function].is_split_part;
         }
     }
-    add_columns(tree, segment, contexts);
     return contexts;
 }

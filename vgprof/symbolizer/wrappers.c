@@ -69,7 +69,8 @@ static WrapperCall describe(const Wrappers *wrappers, const Call *call)
         .symbol = function->symbol,
         .entry = function->record->address,
         .is_library = !is_users(wrappers, naming->functions[call->function].id),
-        .site = site && site->object == object ? site->address : 0,
+        .site = site && site->object == object && raw_has_dwarf(naming->raw, object) ? site->address
+                                                                                     : 0,
         .callee = {callee->record->object == object ? callee->record->address : 0, callee->symbol},
         .convention = call->asked,
         .frees = call->frees,

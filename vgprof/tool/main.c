@@ -16,7 +16,6 @@
 #include "tool/calls/flow.h"
 #include "tool/calls/parked.h"
 #include "tool/calls/region.h"
-#include "tool/calls/region_lines.h"
 #include "tool/calls/request.h"
 #include "tool/calls/segment.h"
 #include "tool/calls/stretch.h"
@@ -40,6 +39,7 @@
 #include "tool/heap/pools.h"
 #include "tool/instrument/instrument.h"
 #include "tool/machine/cache.h"
+#include "tool/machine/jump.h"
 #include "tool/machine/predictor.h"
 
 /* The core sizes its cache of translations by this. */
@@ -83,7 +83,7 @@ static void map(Addr start, SizeT size, Bool readable, Bool writable, Bool execu
 
 static void instruction_faulted(ThreadId id)
 {
-    stretch_interrupt(VG_(get_IP)(id), region_lines_claim);
+    stretch_interrupt(VG_(get_IP)(id));
 }
 
 static void before_system_call(ThreadId id, UInt number, UWord *arguments, UInt count)
@@ -144,8 +144,9 @@ static void start(void)
     tree_init();
     segment_init(options.budget_mb << 20, dump_check_room);
     site_init();
-    region_lines_init();
     stretch_init();
+    if (options.counts_jumps)
+        jump_init();
     thread_init();
     parked_init();
     region_init();

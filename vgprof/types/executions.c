@@ -6,8 +6,13 @@
 enum { WINDOW_SIZE = RECORD_STRETCH_LIMIT * 16 };
 
 typedef struct {
-    GPtrArray *stretches; /* that start here */
-    int64_t *counts;      /* by address; made at the first question */
+    const RecordStretch *stretch;
+    uint64_t count;
+} Run;
+
+typedef struct {
+    GArray *runs;    /* that start here */
+    int64_t *counts; /* by address; made at the first question */
 } Window;
 
 struct Executions {
@@ -17,7 +22,7 @@ struct Executions {
 static void free_window(void *data)
 {
     Window *const window = data;
-    g_ptr_array_unref(window->stretches);
+    g_array_unref(window->runs);
     g_free(window->counts);
     g_free(window);
 }
@@ -35,42 +40,48 @@ void executions_free(Executions *executions)
     g_free(executions);
 }
 
+static GArray *new_runs(void)
+{
+    return g_array_new(FALSE, FALSE, sizeof(Run));
+}
+
 static Window *window_at(Executions *executions, uint64_t address)
 {
     void *const key = GSIZE_TO_POINTER(address / WINDOW_SIZE);
     Window *window = g_hash_table_lookup(executions->windows, key);
     if (!window) {
         window = g_new(Window, 1);
-        *window = (Window){g_ptr_array_new(), NULL};
+        *window = (Window){new_runs(), NULL};
         g_hash_table_insert(executions->windows, key, window);
     }
     return window;
 }
 
-void executions_add(Executions *executions, const RecordStretch *stretch)
+void executions_add(Executions *executions, const RecordStretch *stretch, uint64_t runs)
 {
-    g_ptr_array_add(window_at(executions, stretch->address)->stretches, (void *)stretch);
+    const Run run = {stretch, runs};
+    g_array_append_val(window_at(executions, stretch->address)->runs, run);
 }
 
-/* The stretches that may hold `address`. Free with g_ptr_array_unref. */
-static GPtrArray *list_near(Executions *executions, uint64_t address)
+/* The runs that may hold `address`. Free with g_array_unref. */
+static GArray *list_near(Executions *executions, uint64_t address)
 {
-    GPtrArray *const near = g_ptr_array_new();
-    g_ptr_array_extend(near, window_at(executions, address - WINDOW_SIZE)->stretches, NULL, NULL);
-    g_ptr_array_extend(near, window_at(executions, address)->stretches, NULL, NULL);
+    GArray *const near = g_array_copy(window_at(executions, address - WINDOW_SIZE)->runs);
+    const GArray *const own = window_at(executions, address)->runs;
+    g_array_append_vals(near, own->data, own->len);
     return near;
 }
 
 static int64_t *count_window(Executions *executions, uint64_t start)
 {
     uint64_t *const counts = g_new0(uint64_t, WINDOW_SIZE);
-    g_autoptr(GPtrArray) near = list_near(executions, start);
+    g_autoptr(GArray) near = list_near(executions, start);
     for (guint i = 0; i < near->len; i++) {
-        const RecordStretch *const stretch = near->pdata[i];
+        const RecordStretch *const stretch = g_array_index(near, Run, i).stretch;
         uint64_t offset = stretch->address - start;
         for (unsigned index = 0; index < stretch->instructions; offset += stretch->lengths[index++])
             if (offset < WINDOW_SIZE)
-                counts[offset] += (uint64_t)stretch->count;
+                counts[offset] += g_array_index(near, Run, i).count;
     }
     return (int64_t *)counts;
 }
@@ -87,10 +98,10 @@ uint64_t executions_at(Executions *executions, uint64_t address)
 
 uint64_t executions_run_start(Executions *executions, uint64_t address)
 {
-    g_autoptr(GPtrArray) near = executions ? list_near(executions, address) : g_ptr_array_new();
+    g_autoptr(GArray) near = executions ? list_near(executions, address) : new_runs();
     uint64_t start = address;
     for (guint i = 0; i < near->len; i++) {
-        const RecordStretch *const stretch = near->pdata[i];
+        const RecordStretch *const stretch = g_array_index(near, Run, i).stretch;
         uint64_t at = stretch->address;
         for (unsigned index = 0; index + 1 < stretch->instructions && at < address; index++)
             at += stretch->lengths[index];

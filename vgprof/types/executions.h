@@ -10,7 +10,7 @@ Executions *executions_new(void);
 void executions_free(Executions *executions);
 
 /* Add all stretches before the first question. They must outlive `executions`. */
-void executions_add(Executions *executions, const RecordStretch *stretch);
+void executions_add(Executions *executions, const RecordStretch *stretch, uint64_t runs);
 
 /* 0 also if counting was off, or if `executions` is NULL. */
 uint64_t executions_at(Executions *executions, uint64_t address);

@@ -1,6 +1,7 @@
 /* Loops whose misses follow from the shape of the caches. The word given picks one. Each loop's
  * accesses are on a line of their own, and no other access comes between them. */
 #include <stdint.h>
+#include <valgrind/callgrind.h>
 
 #include "probe.h"
 #include "vgprof.h"
@@ -82,6 +83,12 @@ int main(int argc, char **argv)
         VGPROF_STOP();
         t_read(memory, 100, LINE, 1);
         VGPROF_START();
+        t_read(memory, 150, LINE, 1);
+    }
+    if (asked(argv, "restart")) {
+        CALLGRIND_STOP_INSTRUMENTATION;
+        t_read(memory, 100, LINE, 1);
+        CALLGRIND_START_INSTRUMENTATION;
         t_read(memory, 150, LINE, 1);
     }
     if (asked(argv, "dumps")) {

@@ -11,7 +11,7 @@ typedef struct {
 
 static const HChar basic_caches[] = "it has only the basic model of --cache-sim=yes";
 static const HChar no_events[] = "it counts instructions, calls and the heap";
-static const HChar by_line[] = "it counts by source line";
+static const HChar by_line[] = "it counts by source line, and with --dump-instr=yes by instruction";
 static const HChar whole_stacks[] = "it always keeps whole stacks, which `vgprof tree` shows";
 static const HChar real_calls[] =
     "it shows the calls that happened; `vgprof report` can filter them";
@@ -21,13 +21,10 @@ static const Lack lacks[] = {
     {"--simulate-hwpref", "no", basic_caches},
     {"--simulate-sectors", "no", basic_caches},
     {"--cacheuse", "no", basic_caches},
-    {"--collect-jumps", "no", no_events},
-    {"--trace-jump", "no", no_events},
     {"--collect-systime", "no", no_events},
     {"--collect-bus", "no", no_events},
     {"--collect-alloc", NULL, "it always counts allocations"},
     {"--dump-line", "yes", by_line},
-    {"--dump-instr", "no", by_line},
     {"--dump-bb", "no", by_line},
     {"--dump-bbs", "no", by_line},
     {"--dump-every-bb", "0", "use --dump-every=<instructions>"},

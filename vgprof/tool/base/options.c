@@ -14,11 +14,13 @@
 #include "tool/base/limit.h"
 
 enum { DEFAULT_BUDGET_MB = 128, GREATEST_BUDGET_MB = 448 };
+enum { DEFAULT_LINE_BUDGET_MB = 32, GREATEST_LINE_BUDGET_MB = 192 };
 
 #define GREATEST_COUNT 1000000000000000LL
 
 Options options = {.out_file = "vgprof.out.%p",
                    .budget_mb = DEFAULT_BUDGET_MB,
+                   .line_budget_mb = DEFAULT_LINE_BUDGET_MB,
                    .counts_repetitions_by_vector = True,
                    .uses_fast_codegen = HAVE_FAST_CODEGEN,
                    .caches = {[RECORD_I1] = {32 << 10, 8, 64},
@@ -74,6 +76,9 @@ static Bool read_machine_option(const HChar *argument)
     return VG_BOOL_CLO(argument, "--cache-sim", options.simulates_caches) ||
            VG_BOOL_CLO(argument, "--simulate-cache", options.simulates_caches) ||
            VG_BOOL_CLO(argument, "--branch-sim", options.simulates_branches) ||
+           VG_BOOL_CLO(argument, "--dump-instr", options.counts_by_instruction) ||
+           VG_BOOL_CLO(argument, "--collect-jumps", options.counts_jumps) ||
+           VG_BOOL_CLO(argument, "--trace-jump", options.counts_jumps) ||
            cache_options_read(argument, options.caches);
 }
 
@@ -112,6 +117,8 @@ Bool options_read(const HChar *argument)
     return VG_STR_CLO(argument, "--vgprof-out-file", options.out_file) ||
            read_handed_down_option(argument) ||
            VG_BINT_CLO(argument, "--tree-memory", options.budget_mb, 1, GREATEST_BUDGET_MB) ||
+           VG_BINT_CLO(argument, "--line-memory", options.line_budget_mb, 0,
+                       GREATEST_LINE_BUDGET_MB) ||
            read_heap_option(argument) || read_scripting_option(argument) ||
            read_trace_option(argument) || read_translation_option(argument) ||
            read_machine_option(argument) || limit_read_option(argument);
@@ -130,15 +137,19 @@ void options_print_usage(void)
      "    --codegen=fast|vex        vgprof's own code generator, or Valgrind's; the\n"
      "                              profile is the same [%s]\n"
      "    --tree-memory=<MB>        memory for the call tree; past it, finished parts\n"
-     "                              wait on disk, and no count is lost [%d]\n",
-     HAVE_FAST_CODEGEN ? "fast" : "vex", DEFAULT_BUDGET_MB);
+     "                              wait on disk, and no count is lost [%d]\n"
+     "    --line-memory=<MB>        memory for counting each stack's lines; past it,\n"
+     "                              a function's stacks are counted together [%d]\n",
+     HAVE_FAST_CODEGEN ? "fast" : "vex", DEFAULT_BUDGET_MB, DEFAULT_LINE_BUDGET_MB);
     VG_(printf)
-    ("\n  simulations, with callgrind's model:\n"
+    ("\n  caches, branches and machine code, as in callgrind:\n"
      "    --cache-sim=no|yes        count accesses and cache misses [no]\n"
      "    --I1=<bytes>,<ways>,<line>  the first-level cache of code [32768,8,64]\n"
      "    --D1=<bytes>,<ways>,<line>  the first-level cache of data [32768,8,64]\n"
      "    --LL=<bytes>,<ways>,<line>  the last-level cache [8388608,16,64]\n"
-     "    --branch-sim=no|yes       count branches and mispredictions [no]\n");
+     "    --branch-sim=no|yes       count branches and mispredictions [no]\n"
+     "    --dump-instr=no|yes       keep the costs of each instruction [no]\n"
+     "    --collect-jumps=no|yes    count the jumps within functions [no]\n");
     VG_(printf)
     ("\n  what is counted, and when it is written; a <function> may have * and ?:\n"
      "    --instr-atstart=yes|no    count from the start, or wait to be started [yes]\n"

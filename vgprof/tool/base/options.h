@@ -22,6 +22,7 @@ typedef struct {
     Long soft_address_limit;   /* see address_limit.h */
     Long hard_address_limit;
     Long budget_mb;
+    Long line_budget_mb;
     Vector alloc_fns; /* const HChar * */
     Bool counts_accesses;
     Bool counts_repetitions_by_vector;
@@ -29,6 +30,8 @@ typedef struct {
 
     Bool simulates_caches;
     Bool simulates_branches;
+    Bool counts_by_instruction;
+    Bool counts_jumps;
     RecordCache caches[RECORD_CACHE_LEVELS];
 
     const HChar *inheritance; /* see script.c */

@@ -1,6 +1,7 @@
 collector_sources += vgprof/tool/calls/children.c vgprof/tool/calls/children.h
 collector_sources += vgprof/tool/calls/clock.c vgprof/tool/calls/clock.h
 collector_sources += vgprof/tool/calls/column.c vgprof/tool/calls/column.h
+collector_sources += vgprof/tool/calls/counter.c vgprof/tool/calls/counter.h
 collector_sources += vgprof/tool/calls/detour.c vgprof/tool/calls/detour.h
 collector_sources += vgprof/tool/calls/displaced.c vgprof/tool/calls/displaced.h
 collector_sources += vgprof/tool/calls/flow.c vgprof/tool/calls/flow.h
@@ -8,7 +9,6 @@ collector_sources += vgprof/tool/calls/frame.h
 collector_sources += vgprof/tool/calls/node.h
 collector_sources += vgprof/tool/calls/parked.c vgprof/tool/calls/parked.h
 collector_sources += vgprof/tool/calls/region.c vgprof/tool/calls/region.h
-collector_sources += vgprof/tool/calls/region_lines.c vgprof/tool/calls/region_lines.h
 collector_sources += vgprof/tool/calls/request.c vgprof/tool/calls/request.h
 collector_sources += vgprof/tool/calls/segment.c vgprof/tool/calls/segment.h
 collector_sources += vgprof/tool/calls/site.c vgprof/tool/calls/site.h

@@ -23,9 +23,12 @@ typedef struct Node {
     ULong calls;
     NodeRef context; /* the node that a call leads to: this one, unless it is only an edge */
     UInt function;   /* for a root, the thread */
-    UInt depth : 29; /* how many different functions are on the stack */
+    UInt depth : 28; /* how many different functions are on the stack */
     UInt kind : 3;
-    UInt costs; /* of a context: the address of its columns; see column.h */
+    UInt has_own_counters : 1;
+    /* Of a context: the addresses of what column.h and counter.h keep for it. */
+    UInt costs;
+    UInt counters;
     /* The rest belongs to children.c. */
     UInt slots;
     NodeRef next_in_bucket;

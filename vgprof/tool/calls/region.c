@@ -6,7 +6,6 @@
 
 #include "tool/base/text.h"
 #include "tool/base/vector.h"
-#include "tool/calls/region_lines.h"
 #include "tool/calls/thread.h"
 
 typedef struct {
@@ -46,8 +45,6 @@ static UInt function_for(const HChar *name, UInt host)
         *region = wanted;
         region->function = code_add_region(name, host);
         VG_(HT_add_node)(regions, region);
-        if (host)
-            region_lines_split(host);
     }
     return region->function;
 }

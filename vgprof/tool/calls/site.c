@@ -7,6 +7,7 @@
 #include "tool/base/recorder.h"
 #include "tool/base/vector.h"
 #include "tool/calls/children.h"
+#include "tool/calls/counter.h"
 
 typedef struct {
     VgHashNode link;
@@ -46,7 +47,7 @@ static Word compare_entries(const void *left, const void *right)
 
 const Site *site_intern(const Place *place, UInt length, Bool is_jump, SiteKind kind, Addr target)
 {
-    const Bool has_lines = object_has_dwarf(place->object);
+    const Bool has_lines = counter_counts_in(place->object);
     Entry wanted = {.site = {
                         .record = {.address = has_lines ? place->address - place->bias : 0,
                                    .object = place->object ? place->object->id : 0,

@@ -9,12 +9,13 @@
 #include "tool/base/recorder.h"
 #include "tool/base/vector.h"
 #include "tool/calls/clock.h"
+#include "tool/calls/counter.h"
 #include "tool/calls/tree.h"
-#include "tool/core/reservation.h"
 
+/* Most instructions never miss, so these are made when they are first needed. */
 typedef struct CostCounter {
     struct CostCounter *next;
-    Long cost;
+    UInt counter;
     UChar instruction;
     UChar column;
 } CostCounter;
@@ -22,10 +23,10 @@ typedef struct CostCounter {
 typedef struct {
     VgHashNode link; /* keyed by the address at run time */
     Stretch stretch;
-    Addr bias;
     UInt object;
-    UInt id;
+    Addr bias;
     CostCounter *cost_counters;
+    UInt number; /* in the raw record, or 0 if that has no count of it yet */
     Bool is_in_stub;
     StretchShape shape; /* stored only as far as its last length */
 } Entry;
@@ -36,19 +37,12 @@ UWord stretch_running;
 UWord stretch_stub_caller;
 
 static VgHashTable *by_address;
-static Vector entries; /* const Entry *, by id - 1 */
-/* Side by side, so that a loop's counters share a cache line. */
-static Reservation counters;
-static Vector counted; /* const Entry *, by counter */
+static Vector entries;  /* Entry *, by id - 1 */
+static Vector numbered; /* Entry *, by number - 1 */
 
-static const Entry *entry_of(const Stretch *stretch)
+static Entry *entry_numbered(UInt id)
 {
-    return (const Entry *)((const UChar *)stretch - offsetof(Entry, stretch));
-}
-
-static SizeT size_of(const StretchShape *shape)
-{
-    return offsetof(StretchShape, lengths) + shape->instructions;
+    return *VECTOR_AT(&entries, Entry *, id - 1);
 }
 
 static SizeT fixed_size_of(const StretchShape *shape)
@@ -68,52 +62,45 @@ static Word compare_entries(const void *left, const void *right)
            VG_(memcmp)(a->shape.fixed_costs, b->shape.fixed_costs, fixed_size_of(&a->shape)) != 0;
 }
 
-static void add_counter(Entry *entry, UInt function)
-{
-    entry->stretch.function = function;
-    entry->stretch.counter = (Long *)counters.start + counted.count;
-    *VECTOR_REACH(&counted, const Entry *, counted.count) = entry;
-    reservation_commit(&counters, counted.count * sizeof(Long));
-}
-
-Stretch *stretch_intern(const Place *place, const StretchShape *shape)
+const Stretch *stretch_intern(const Place *place, const StretchShape *shape)
 {
     const Entry wanted = {.link.key = place->address,
+                          .stretch.id = entries.count + 1,
                           .bias = place->bias,
                           .object = place->object ? place->object->id : 0,
-                          .id = entries.count + 1,
                           .is_in_stub = place_is_stub(place),
                           .shape = *shape};
     Entry *entry = VG_(HT_gen_lookup)(by_address, &wanted, compare_entries);
     if (entry)
         return &entry->stretch;
-    if (wanted.id == limit_lowered(STRETCH_LIMIT))
-        limit_reached("blocks of code", wanted.id);
-    const SizeT size = offsetof(Entry, shape) + size_of(shape);
+    if (wanted.stretch.id == limit_lowered(STRETCH_LIMIT))
+        limit_reached("blocks of code", wanted.stretch.id);
+    const SizeT size = offsetof(Entry, shape.lengths) + shape->instructions;
     entry = VG_(perm_malloc)(size + fixed_size_of(shape), _Alignof(Entry));
     VG_(memcpy)(entry, &wanted, size);
     entry->shape.fixed_costs =
         VG_(memcpy)((UChar *)entry + size, shape->fixed_costs, fixed_size_of(shape));
-    if (object_has_dwarf(place->object) && place->part && !place_is_stub(place))
-        add_counter(entry, code_function(place));
-    *VECTOR_REACH(&entries, const Entry *, entries.count) = entry;
+    *VECTOR_REACH(&entries, Entry *, entries.count) = entry;
     VG_(HT_add_node)(by_address, entry);
-    return &entry->stretch;
+
+    Stretch *const stretch = &entry->stretch;
+    if (counter_counts_in(place->object) && !place_is_gap(place) && !place_is_stub(place)) {
+        stretch->function = code_function(place);
+        stretch->counter = counter_new(stretch->function, (CounterMeaning){.stretch = stretch->id});
+    }
+    return stretch;
 }
 
-UInt stretch_id(const Stretch *stretch)
-{
-    return entry_of(stretch)->id;
-}
-
-InstructionRef stretch_first_instruction(const Stretch *stretch)
-{
-    return entry_of(stretch)->id * RECORD_STRETCH_LIMIT;
-}
+/* ---- Costs that are not fixed ---- */
 
 static Entry *entry_with(InstructionRef instruction)
 {
-    return *VECTOR_AT(&entries, Entry *, instruction / RECORD_STRETCH_LIMIT - 1);
+    return entry_numbered(instruction / RECORD_STRETCH_LIMIT);
+}
+
+const Stretch *stretch_with(InstructionRef instruction)
+{
+    return &entry_with(instruction)->stretch;
 }
 
 Bool stretch_is_in_stub(InstructionRef instruction)
@@ -121,142 +108,127 @@ Bool stretch_is_in_stub(InstructionRef instruction)
     return entry_with(instruction)->is_in_stub;
 }
 
-Long *stretch_counter_for(InstructionRef instruction, Column column)
+UInt stretch_counter_for(InstructionRef instruction, Column column)
 {
     Entry *const entry = entry_with(instruction);
-    if (!entry->stretch.counter)
-        return NULL;
     const UInt index = instruction % RECORD_STRETCH_LIMIT;
-    CostCounter *counter = entry->cost_counters;
-    while (counter && (counter->instruction != index || counter->column != column))
-        counter = counter->next;
-    if (!counter) {
-        counter = VG_(perm_malloc)(sizeof *counter, _Alignof(CostCounter));
-        *counter = (CostCounter){entry->cost_counters, 0, index, column};
-        entry->cost_counters = counter;
+    CostCounter *known = entry->cost_counters;
+    while (known && (known->instruction != index || known->column != column))
+        known = known->next;
+    if (!known) {
+        const CounterMeaning meaning = {entry->stretch.id, column, index};
+        known = VG_(perm_malloc)(sizeof *known, _Alignof(CostCounter));
+        *known = (CostCounter){entry->cost_counters, counter_new(entry->stretch.function, meaning),
+                               index, column};
+        entry->cost_counters = known;
     }
-    return &counter->cost;
+    return known->counter;
 }
 
 void stretch_charge(InstructionRef instruction, Column column)
 {
     column_add(tree_running(), column, 1);
-    if (stretch_is_in_stub(instruction)) {
+    if (stretch_is_in_stub(instruction) && stretch_stub_caller)
         instruction = stretch_stub_caller;
-        if (!instruction ||
-            entry_with(instruction)->stretch.function != code_host(tree_running()->function))
-            return;
-    }
-    Long *const counter = stretch_counter_for(instruction, column);
-    if (counter)
-        ++*counter;
+    const UInt function = stretch_with(instruction)->function;
+    if (function)
+        counter_add(tree_running(), function, stretch_counter_for(instruction, column), 1);
 }
+
+/* ---- Faults ---- */
 
 /* The part of the stretch from the instruction at `address`; empty if there is none. */
 static StretchShape tail_from(const Entry *entry, Addr address)
 {
+    static Vector costs; /* FixedCost */
     const StretchShape *const whole = &entry->shape;
-    StretchShape tail = {0};
     UInt skipped = 0;
     Addr at = entry->link.key;
     while (at < address && skipped < whole->instructions)
         at += whole->lengths[skipped++];
-    if (at == address) {
-        tail.instructions = whole->instructions - skipped;
-        tail.stub_instructions = whole->stub_instructions;
-        VG_(memcpy)(tail.lengths, whole->lengths + skipped, tail.instructions);
-        static Vector costs; /* FixedCost */
-        costs.count = 0;
-        for (UInt i = 0; i < whole->fixed_cost_count; i++)
-            if (whole->fixed_costs[i].instruction >= skipped)
-                *VECTOR_REACH(&costs, FixedCost, costs.count) = (FixedCost){
-                    whole->fixed_costs[i].instruction - skipped, whole->fixed_costs[i].column};
-        tail.fixed_costs = costs.items;
-        tail.fixed_cost_count = costs.count;
+    if (at != address)
+        return (StretchShape){0};
+
+    costs.count = 0;
+    for (UInt i = 0; i < whole->fixed_cost_count; i++) {
+        const FixedCost cost = whole->fixed_costs[i];
+        if (cost.instruction >= skipped)
+            *VECTOR_REACH(&costs, FixedCost, costs.count) =
+                (FixedCost){cost.instruction - skipped, cost.column};
     }
+    StretchShape tail = {.fixed_costs = costs.items,
+                         .fixed_cost_count = costs.count,
+                         .instructions = whole->instructions - skipped,
+                         .stub_instructions = whole->stub_instructions};
+    VG_(memcpy)(tail.lengths, whole->lengths + skipped, tail.instructions);
     return tail;
 }
 
-void stretch_interrupt(Addr address, void (*prepare)(Stretch *stretch))
+void stretch_interrupt(Addr address)
 {
     if (!stretch_running)
         return;
-    const StretchShape tail =
-        tail_from(*VECTOR_AT(&entries, const Entry *, stretch_running - 1), address);
+    const StretchShape tail = tail_from(entry_numbered(stretch_running), address);
     stretch_running = 0;
     if (!tail.instructions)
         return;
     clock_take_back(tail.instructions);
+    if (!clock_is_counting())
+        return;
     const Place place = code_locate(address);
-    Stretch *const stretch = stretch_intern(&place, &tail);
-    prepare(stretch);
-    if (stretch->counter && clock_is_counting())
-        --*stretch->counter;
-    for (UInt i = 0; i < tail.fixed_cost_count && clock_is_counting(); i++)
+    const Stretch *const stretch = stretch_intern(&place, &tail);
+    if (stretch->function)
+        counter_add(tree_running(), stretch->function, stretch->counter, -1);
+    for (UInt i = 0; i < tail.fixed_cost_count; i++)
         column_add(tree_running(), tail.fixed_costs[i].column, -1);
 }
 
-void stretch_visit_code(UInt function, void (*visit)(Addr start, SizeT size))
+/* ---- Recording ---- */
+
+/* The record describes only the stretches that ran since the last dump. */
+static UInt number_stretch(UInt id)
 {
-    Place part = {0};
-    for (UInt i = 0; i < counted.count; i++) {
-        const Entry *const entry = *VECTOR_AT(&counted, const Entry *, i);
-        if (entry->stretch.function == function &&
-            entry->link.key - part.start >= part.end - part.start) {
-            part = code_locate(entry->link.key);
-            visit(part.start, part.end - part.start);
-        }
+    Entry *const entry = entry_numbered(id);
+    if (!entry->number) {
+        *VECTOR_REACH(&numbered, Entry *, numbered.count) = entry;
+        entry->number = numbered.count;
     }
+    return entry->number;
 }
 
-static UInt recorded_count; /* of the stretches in this dump */
-
-static void record_cost(UInt instruction, Column column, Long cost)
+static void record_stretch(const Entry *entry)
 {
-    if (cost)
-        recorder_add_item(RECORD_STRETCH_COSTS,
-                          &(RecordCost){recorded_count, column, instruction, cost},
-                          sizeof(RecordCost));
-}
-
-void stretch_record(const Stretch *stretch, UInt function, Long count)
-{
-    const Entry *const entry = entry_of(stretch);
     RecordStretch record = {
         .address = entry->link.key - entry->bias,
-        .count = count,
-        .function = function,
+        .object = entry->object,
         .instructions = entry->shape.instructions,
         .stub_instructions = entry->shape.stub_instructions,
     };
     VG_(memcpy)(record.lengths, entry->shape.lengths, entry->shape.instructions);
     recorder_add_item(RECORD_STRETCHES, &record, sizeof record);
-    recorded_count++;
-    for (UInt i = 0; i < entry->shape.fixed_cost_count; i++)
-        record_cost(entry->shape.fixed_costs[i].instruction, entry->shape.fixed_costs[i].column,
-                    count);
+}
+
+static void record_fixed_costs(const Entry *entry)
+{
+    for (UInt i = 0; i < entry->shape.fixed_cost_count; i++) {
+        const FixedCost cost = entry->shape.fixed_costs[i];
+        const RecordCost record = {entry->number, cost.column, cost.instruction, 1};
+        recorder_add_item(RECORD_STRETCH_COSTS, &record, sizeof record);
+    }
 }
 
 static void record(void)
 {
-    for (UInt i = 0; i < counted.count; i++) {
-        const Long count = ((const Long *)counters.start)[i];
-        const Entry *const entry = *VECTOR_AT(&counted, const Entry *, i);
-        if (count || entry->cost_counters)
-            stretch_record(&entry->stretch, entry->stretch.function, count);
-        for (const CostCounter *counter = entry->cost_counters; counter; counter = counter->next)
-            record_cost(counter->instruction, counter->column, counter->cost);
-    }
+    for (UInt i = 0; i < numbered.count; i++)
+        record_stretch(*VECTOR_AT(&numbered, const Entry *, i));
+    for (UInt i = 0; i < numbered.count; i++)
+        record_fixed_costs(*VECTOR_AT(&numbered, const Entry *, i));
 }
 
 static void zero(void)
 {
-    VG_(memset)(counters.start, 0, counted.count * sizeof(Long));
-    recorded_count = 0;
-    for (UInt i = 0; i < counted.count && column_bytes_per_context(); i++)
-        for (CostCounter *counter = (*VECTOR_AT(&counted, Entry *, i))->cost_counters; counter;
-             counter = counter->next)
-            counter->cost = 0;
+    while (numbered.count)
+        (*VECTOR_AT(&numbered, Entry *, --numbered.count))->number = 0;
 }
 
 void stretch_init(void)
@@ -264,5 +236,5 @@ void stretch_init(void)
     static const Feature feature = {.record = record, .zero = zero};
     feature_register(&feature);
     by_address = VG_(HT_construct)("vgprof.stretch");
-    counters = reservation_new(STRETCH_LIMIT * sizeof(Long), False);
+    counter_init(number_stretch);
 }

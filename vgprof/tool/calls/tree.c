@@ -9,6 +9,7 @@
 #include "tool/base/vector.h"
 #include "tool/calls/children.h"
 #include "tool/calls/column.h"
+#include "tool/calls/counter.h"
 #include "tool/core/memory.h"
 #include "tool/core/reservation.h"
 
@@ -81,7 +82,7 @@ void tree_set_budget(SizeT bytes)
 
 Bool tree_is_full(void)
 {
-    return unused >= first + budget;
+    return unused >= first + budget || counter_is_full();
 }
 
 /* ---- Growing ---- */
@@ -108,8 +109,10 @@ static Node *opener_of(const Node *context)
 static void begin_node(Node *node)
 {
     children_begin(node);
-    if (node->kind != RECORD_RECURSION && node->kind != NODE_STAY)
-        column_begin(node);
+    if (node->kind == RECORD_RECURSION || node->kind == NODE_STAY)
+        return;
+    column_begin(node);
+    counter_begin(node);
 }
 
 static Node *new_node(UInt kind, const Node *parent, UInt site, Addr target, UInt function)
@@ -312,6 +315,10 @@ void tree_record(void)
     for (const Node *node = first; column_bytes_per_context() && node < unused; node++)
         if (node->kind == RECORD_CALL || node->kind == RECORD_MEMBER)
             column_record(node, tree_number(node));
+    counter_record_shared();
+    for (const Node *node = first; node < unused; node++)
+        if (node->has_own_counters)
+            counter_record(node, tree_number(node));
     tree_move_to(running);
 }
 
@@ -342,7 +349,6 @@ static Bool survives(const Node *node)
 static void index_survivors(void)
 {
     children_clear();
-    column_clear();
     VG_(HT_ResetIter)(target_ranges);
     for (TargetRange *range = NULL; (range = VG_(HT_Next)(target_ranges));)
         range->edges.count = 0;
@@ -388,6 +394,8 @@ void tree_compact(NodeHolders *holders, Bool frees_memory)
     unused = first + survivors.count;
     for (UInt i = 0; i < survivors.count; i++)
         first[i] = *VECTOR_AT(&survivors, Node, i);
+    column_clear();
+    counter_clear(frees_memory);
     index_survivors();
     path.count = 0;
     if (running)

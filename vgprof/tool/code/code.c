@@ -13,6 +13,7 @@ typedef struct {
     RecordFunction record;
     const HChar *symbol;
     UInt host; /* of a region */
+    Bool has_dwarf;
 } Function;
 
 /* A function that is known only from a call into a gap. */
@@ -39,7 +40,7 @@ static UInt add_function(RecordFunction record, const HChar *symbol)
 {
     if (!functions)
         functions = VG_(newXA)(VG_(malloc), "vgprof.code", VG_(free), sizeof(Function));
-    const Function function = {record, symbol, 0};
+    const Function function = {record, symbol, 0, False};
     return VG_(addToXA)(functions, &function) + 1;
 }
 
@@ -72,6 +73,11 @@ UInt code_host(UInt function)
 {
     const UInt host = function_numbered(function)->host;
     return host ? host : function;
+}
+
+Bool code_has_dwarf(UInt function)
+{
+    return function_numbered(function)->has_dwarf;
 }
 
 static Place locate_in_object(Addr address, const Mapping *mapping)
@@ -196,6 +202,7 @@ UInt code_function(const Place *place)
                                        part->hook && !part->hook->is_ordinary ? RECORD_ALLOCATOR
                                                                               : RECORD_CODE};
         part->function = add_function(record, part->symbol);
+        function_numbered(part->function)->has_dwarf = object_has_dwarf(place->object);
     }
     return part->function;
 }

@@ -71,6 +71,8 @@ Bool code_is_region(UInt function);
 /* The function whose code runs in a context of this one: itself, unless it is a region. */
 UInt code_host(UInt function);
 
+Bool code_has_dwarf(UInt function);
+
 /* Mangled; NULL if it has none. */
 const HChar *code_symbol(UInt function);
 

@@ -9,6 +9,7 @@
 #include "tool/control/pattern.h"
 #include "tool/control/trace.h"
 #include "tool/heap/access.h"
+#include "tool/machine/cache.h"
 
 typedef struct {
     Bool is_on;
@@ -64,6 +65,13 @@ void counting_enable(Bool enables)
 {
     is_enabled = enables;
     follow_thread();
+}
+
+void counting_set_instrumentation(Bool is_on)
+{
+    if (is_on && !is_enabled && options.simulates_caches)
+        cache_empty();
+    counting_enable(is_on);
 }
 
 void counting_start(void)

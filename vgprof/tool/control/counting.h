@@ -20,6 +20,10 @@ CountingState counting_hand_down(void);
 /* Sets the process's switch. */
 void counting_enable(Bool enables);
 
+/* The same, as callgrind does it: that simulates nothing while it is off, so the caches start cold.
+ */
+void counting_set_instrumentation(Bool is_on);
+
 /* Sets it on, and with it every thread's, unless --toggle-collect is in charge of those. */
 void counting_start(void);
 

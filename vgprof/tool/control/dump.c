@@ -37,6 +37,7 @@ RecordProcess dump_describe(void)
     process.flags |= access_is_counted ? RECORD_ACCESS : 0;
     process.flags |= trace_is_on() ? RECORD_TRACED : 0;
     process.flags |= options.counts_repetitions_by_vector ? RECORD_REP_BY_VECTOR : 0;
+    process.flags |= options.counts_by_instruction ? RECORD_BY_INSTRUCTION : 0;
     heap_describe(&process);
     return process;
 }
@@ -49,6 +50,8 @@ static void record_process(DumpKind kind)
     if (kind == DUMP_INTERIM && object_program_is_dynamic())
         process.flags |= RECORD_SAW_MALLOC;
     recorder_begin_chunk(RECORD_PROCESS, &process, sizeof process);
+    if (options.simulates_caches)
+        recorder_begin_chunk(RECORD_CACHES, options.caches, sizeof options.caches);
 
     VG_(free)(path);
     path = output_path(kind, process.part);

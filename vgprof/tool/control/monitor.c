@@ -67,7 +67,7 @@ static void run_stop(const HChar *argument)
 static void run_instrumentation(const HChar *argument)
 {
     if (VG_STREQ(argument, "on") || VG_STREQ(argument, "off"))
-        counting_enable(VG_STREQ(argument, "on"));
+        counting_set_instrumentation(VG_STREQ(argument, "on"));
     else if (*argument)
         VG_(gdb_printf)("Error: say on or off\n");
     print_switch();

@@ -31,7 +31,7 @@ static UWord switch_counting(const UWord *words)
     else if (words[0] == VG_USERREQ__TOGGLE_COLLECT)
         counting_toggle_thread();
     else
-        counting_enable(words[0] == VG_USERREQ__START_INSTRUMENTATION);
+        counting_set_instrumentation(words[0] == VG_USERREQ__START_INSTRUMENTATION);
     return 0;
 }
 

@@ -1,21 +1,38 @@
 #include "tool/instrument/counters.h"
 
 #include "tool/base/options.h"
-#include "tool/calls/region_lines.h"
+#include "tool/calls/counter.h"
 #include "tool/calls/tree.h"
+#include "tool/machine/jump.h"
 
 enum { VECTOR_SIZE = 32, LEAST_BULK_ELEMENTS = 4 };
 
-static void count(Stretch *stretch, IRExpr *instructions, IRExpr *runs)
+/* Whether the block has been reached in a context of another function, and so may be again. */
+static Bool is_astray;
+
+void counters_begin_block(const Place *place)
 {
-    if (region_lines_are_split(stretch)) {
-        IRExpr *const running = ir_load_int(ir_read(&tree_running_node), offsetof(Node, function));
-        IRExpr *const owner = ir_load_int(ir_pointer(&stretch->owner), 0);
-        IR_CALL(ir_binary(Iop_CmpNE64, running, owner), region_lines_claim, ir_pointer(stretch));
+    const Node *const running = tree_running();
+    is_astray =
+        running->kind != RECORD_ROOT && !counter_belongs(running, code_known_function(place));
+}
+
+static void add_to_counter(UInt function, UInt counter, IRExpr *amount)
+{
+    if (is_astray) {
+        IR_CALL(NULL, counter_add, ir_read(&tree_running_node), ir_word(function), ir_word(counter),
+                amount);
+        return;
     }
+    IRExpr *const counters = ir_load_int(ir_read(&tree_running_node), offsetof(Node, counters));
+    ir_update(Iop_Add64, counters, (Word)(counter * sizeof(Long)), amount);
+}
+
+static void count(const Stretch *stretch, IRExpr *instructions, IRExpr *runs)
+{
     ir_update(Iop_Add64, ir_pointer(&instruction_clock.now), 0, instructions);
-    if (stretch->counter)
-        ir_update(Iop_Add64, ir_pointer(stretch->counter), 0, ir_if_counting(runs));
+    if (stretch->function)
+        add_to_counter(stretch->function, stretch->counter, ir_if_counting(runs));
 }
 
 static IRExpr *running_costs(void)
@@ -42,9 +59,9 @@ static void add_fixed_costs(const StretchShape *shape)
 
 const Stretch *counters_add_stretch(const Place *place, const StretchShape *shape)
 {
-    Stretch *const stretch = stretch_intern(place, shape);
+    const Stretch *const stretch = stretch_intern(place, shape);
     count(stretch, ir_word(shape->instructions), ir_word(1));
-    ir_write(&stretch_running, ir_word(stretch_id(stretch)));
+    ir_write(&stretch_running, ir_word(stretch->id));
     add_fixed_costs(shape);
     return stretch;
 }
@@ -53,9 +70,9 @@ void counters_add_event(InstructionRef instruction, Column column, IRExpr *amoun
 {
     IRExpr *const counted = ir_if_counting(amount);
     ir_update(Iop_Add64, running_costs(), column_offset(column), counted);
-    const Long *const counter = stretch_counter_for(instruction, column);
-    if (counter)
-        ir_update(Iop_Add64, ir_pointer(counter), 0, counted);
+    const UInt function = stretch_with(instruction)->function;
+    if (function)
+        add_to_counter(function, stretch_counter_for(instruction, column), counted);
 }
 
 void counters_add_rare_event(InstructionRef instruction, Column column, IRExpr *guard)
@@ -66,6 +83,20 @@ void counters_add_rare_event(InstructionRef instruction, Column column, IRExpr *
                 ir_word(instruction), ir_word(column));
     else
         counters_add_event(instruction, column, amount);
+}
+
+/* ---- Jumps ---- */
+
+void counters_add_jump(const Place *source, Addr target, IRExpr *is_taken)
+{
+    const JumpCounts *const counts = jump_counts_for(source, target);
+    if (!counts)
+        return;
+    IRExpr *const once = ir_if_counting(ir_word(1));
+    if (is_taken)
+        ir_update(Iop_Add64, ir_pointer(&counts->executed), 0, once);
+    ir_update(Iop_Add64, ir_pointer(&counts->taken), 0,
+              is_taken ? ir_if_counting(ir_unary(Iop_1Uto64, is_taken)) : once);
 }
 
 /* ---- Repetitions ----

@@ -6,6 +6,9 @@
 #include "tool/calls/stretch.h"
 #include "tool/instrument/ir.h"
 
+/* The block that begins at `place` is about to run for the first time. */
+void counters_begin_block(const Place *place);
+
 /* Counts a stretch that is about to run. */
 const Stretch *counters_add_stretch(const Place *place, const StretchShape *shape);
 
@@ -15,11 +18,14 @@ void counters_add_event(InstructionRef instruction, Column column, IRExpr *amoun
 /* Adds 1 in the same way if `guard` is true. In a stub, that takes a call. */
 void counters_add_rare_event(InstructionRef instruction, Column column, IRExpr *guard);
 
+/* Counts a direct jump within a function. `is_taken` is NULL unless it is conditional. */
+void counters_add_jump(const Place *source, Addr target, IRExpr *is_taken);
+
 /* An instruction that repeats itself is a stretch of its own, and is counted as it goes: 1 when it
  * ends, and 1 for each element or for each 32 bytes, as --rep-cost says. */
 typedef struct {
     Repetition repetition;
-    Stretch *stretch;
+    const Stretch *stretch;
 } CountedRepetition;
 
 /* `may_use_bulk` needs all the registers to be up to date. */

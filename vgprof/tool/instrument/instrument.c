@@ -13,6 +13,7 @@
 
 #include "tool/base/options.h"
 #include "tool/calls/clock.h"
+#include "tool/calls/counter.h"
 #include "tool/calls/flow.h"
 #include "tool/control/trigger.h"
 #include "tool/heap/access.h"
@@ -22,6 +23,7 @@
 #include "tool/instrument/provenance.h"
 #include "tool/instrument/simulation.h"
 #include "tool/instrument/transfers.h"
+#include "tool/machine/jump.h"
 
 typedef struct {
     const IRSB *in;
@@ -57,7 +59,7 @@ void instrument_init(void)
     control->iropt_unroll_thresh = 0;
     control->guest_chase = False;
     /* VEX would drop the loads whose results are not used, and the branches that it can decide. */
-    if (is_simulating())
+    if (is_simulating() || options.counts_jumps)
         control->iropt_level = 0;
     /* One instruction may have dozens of accesses, and VEX has little memory for a block. */
     if (instrument_needs_flat_ir())
@@ -138,7 +140,7 @@ static StretchShape measure_stretch(const Builder *builder, Int first)
         shape.lengths[shape.instructions++] = statement->Ist.IMark.len;
         end += statement->Ist.IMark.len;
     }
-    if (!has_exit && object_has_dwarf(place->object))
+    if (!has_exit && counter_counts_in(place->object))
         shape.stub_instructions = stub_instructions_after(in);
     return shape;
 }
@@ -202,6 +204,35 @@ static void note_stub_caller(const Builder *builder, const Site *site)
         ir_write(&stretch_stub_caller, ir_word(builder->instruction));
 }
 
+static Bool is_in_last_instruction(const Builder *builder)
+{
+    Int last = builder->in->stmts_used - 1;
+    while (builder->in->stmts[last]->tag != Ist_IMark)
+        last--;
+    return builder->in->stmts[last]->Ist.IMark.addr == builder->place.address;
+}
+
+/* Counts a jump to `target` if that is in the function. An instruction that goes to itself only
+ * repeats, or tries again. */
+static void count_jump(const Builder *builder, Addr target, IRExpr *is_taken)
+{
+    if (target != next_address(builder) && target != builder->place.address &&
+        !jump_site(builder, target, is_taken != NULL))
+        counters_add_jump(&builder->place, target, is_taken);
+}
+
+/* VEX may turn a condition round: the exit is then for the next instruction, and the block's own
+ * ending for the jump's target. */
+static void count_conditional_jump(const Builder *builder, const IRStmt *exit)
+{
+    const Addr target = exit->Ist.Exit.dst->Ico.U64;
+    const IRConst *const ending = direct_target(builder->in);
+    if (target != next_address(builder))
+        count_jump(builder, target, exit->Ist.Exit.guard);
+    else if (ending && is_in_last_instruction(builder))
+        count_jump(builder, ending->Ico.U64, ir_unary(Iop_Not1, exit->Ist.Exit.guard));
+}
+
 /* After its accesses, since one that faults does the element again. */
 static void count_element(Builder *builder)
 {
@@ -220,10 +251,12 @@ static void before_side_exit(Builder *builder, IRStmt *exit)
     const Site *const site =
         exit->Ist.Exit.jk == Ijk_Boring ? jump_site(builder, target, True) : NULL;
     note_stub_caller(builder, site);
-    if (site)
+    if (site || options.counts_jumps)
         exit->Ist.Exit.guard = ir_atom(exit->Ist.Exit.guard);
     if (site)
         transfers_branch(site, exit->Ist.Exit.guard);
+    if (options.counts_jumps && exit->Ist.Exit.jk == Ijk_Boring)
+        count_conditional_jump(builder, exit);
     builder->has_branched = True;
 }
 
@@ -245,6 +278,8 @@ static void add_direct_ending(const Builder *builder, Bool is_call, Addr address
         site = is_real_call(builder, &target) ? direct_site(builder, False, &target) : NULL;
     }
     site = site ? site : jump_site(builder, address, builder->has_branched);
+    if (options.counts_jumps && !is_call && !builder->has_branched)
+        count_jump(builder, address, NULL);
     note_stub_caller(builder, site);
     if (site && site_leads_to_stub(site))
         transfers_enter_stub(site);
@@ -256,6 +291,8 @@ static void add_indirect_ending(const Builder *builder, Bool is_call, IRExpr *ta
 {
     const Site *const site = site_here(builder, !is_call, SITE_INDIRECT, 0);
     simulation_add_indirect_branch(target);
+    if (options.counts_jumps && !is_call && !place_is_stub(&builder->place))
+        IR_CALL(NULL, jump_count_indirect, ir_word(builder->place.address), target);
     if (!is_call && place_is_stub(&builder->place))
         transfers_leave_stub(site, target);
     else if (!is_call && site->part_size && !site_departs_often(site))
@@ -368,6 +405,7 @@ IRSB *instrument(VgCallbackClosure *closure, IRSB *in, const VexGuestLayout *lay
                        .has_exact_registers = are_blocks_unoptimised,
                        .place = code_locate(closure->nraddr)};
     provenance_begin(in);
+    counters_begin_block(&builder.place);
     simulation_begin_block(in);
     for (Int i = 0; i < in->stmts_used; i++) {
         IRStmt *const statement = in->stmts[i];

@@ -1,2 +1,3 @@
 collector_sources += vgprof/tool/machine/cache.c vgprof/tool/machine/cache.h
+collector_sources += vgprof/tool/machine/jump.c vgprof/tool/machine/jump.h
 collector_sources += vgprof/tool/machine/predictor.c vgprof/tool/machine/predictor.h
