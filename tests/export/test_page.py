@@ -153,6 +153,10 @@ def test_pruning_is_visible_and_the_tables_stay_exact(page, bushy, sample):
     assert page.costs("#callers", "Allocations")["t_14"] == 8192
     page.press("Callers", "#graphs")
     assert page.share("t_14") == pytest.approx(1 / 2, abs=0.002)
+    assert "at least" not in page.tip(page.box("t_14"))
+    page.follow("graph=callers&table=Functions&search=t_8")
+    page.box("t_7").click()
+    assert "8,192 blocks" in page.text("#zoomed")
 
     page.open(sample, "--event=totBk", "--threshold=50")
     assert "not in the page\n1 block" in page.tip(page.find(".frame.pruned"))
@@ -252,6 +256,25 @@ def test_callers_and_callees_are_summed_over_stacks(page, lookalikes):
     assert page.text("#selection") == "t_twice"
     page.press("Callees", "#graphs")
     assert page.share("t_host") == pytest.approx(1, abs=0.002)
+
+
+def test_the_graph_and_the_list_agree_on_the_callees_of_a_recursion(page):
+    source = """
+        #include "probe.h"
+        void t_eval(int);
+        FRAME void t_work(void) { WORK(6); }
+        FRAME void t_swap(void) { WORK(3); }
+        FRAME void t_sort(void) { CALL(t_swap()); CALL(t_eval(0)); }
+        FRAME void t_eval(int sorts) { if (sorts) CALL(t_sort()); else CALL(t_work()); }
+        int main(void) { WORK(1); t_eval(1); }
+        """
+    page.open(profile(build(write("again.c", source), "-O1")))
+    page.press("t_eval", "#table")
+    assert units(page.costs("#callees", "Instructions")) == {"t_work": 6, "t_sort": 3}
+    page.press("Callees", "#graphs")
+    shares = [page.share(name) for name in ("t_work", "t_sort", "t_swap")]
+    assert shares == pytest.approx([2 / 3, 1 / 3, 1 / 3], abs=0.003)
+    assert page.texts(".frame.pruned") == []
 
 
 def test_a_search_reads_what_the_page_shows(page, lookalikes):

@@ -4,8 +4,8 @@
 
 #include "formats/members.h"
 
-/* For each event. It keeps the page to a few megabytes, which a browser opens at once. */
-enum { STACK_LIMIT = 20000 };
+/* For each event, and for all together. They keep the page small enough to attach to a review. */
+enum { STACK_LIMIT = 20000, TOTAL_STACK_LIMIT = 12 * STACK_LIMIT };
 
 /* The frames of the tree are the rows, and after them these. */
 typedef TABLE(HtmlBlocks) Leaves;
@@ -57,7 +57,10 @@ json_object *html_describe_graphs(HtmlLens *lens, double share)
     json_object *graphs = json_object_new_array();
     for (uint32_t i = 0; i < lens->events->count; i++) {
         const char *name = profile->events[lens->events->ids[STACK_AFTER][i]].name;
-        const MergedQuery query = {.event = name, .share = share, .row_limit = STACK_LIMIT};
+        const MergedQuery query = {.event = name,
+                                   .share = share,
+                                   .row_limit =
+                                       MIN(STACK_LIMIT, TOTAL_STACK_LIMIT / lens->events->count)};
         g_autoptr(GString) boxes = g_string_new(NULL);
         json_object *graph = members_append_object(graphs);
         members_put_number(

@@ -33,7 +33,7 @@ static void map_rows(HtmlLens *lens, StackSide index)
 {
     HtmlSide *side = &lens->sides[index];
     const Profile *profile = side->profile;
-    g_autofree uint32_t *type_rows = g_new0(uint32_t, profile->types.count);
+    side->type_rows = g_new0(uint32_t, profile->types.count);
     TABLE(Site) sites;
     TABLE_INIT(sites, sizeof(StackPlace));
     side->function_rows = g_new0(uint32_t, profile->functions.count);
@@ -42,7 +42,7 @@ static void map_rows(HtmlLens *lens, StackSide index)
         if (row && lens->rows.at[id].table == HTML_FUNCTIONS)
             side->function_rows[row->function] = id;
         else if (row && lens->rows.at[id].table == HTML_TYPES)
-            type_rows[row->id] = id;
+            side->type_rows[row->id] = id;
         else if (row)
             table_append(&sites.any, &(Site){{row->function, row->location}, id});
     }
@@ -56,7 +56,7 @@ static void map_rows(HtmlLens *lens, StackSide index)
         const uint32_t frame = stacks_find_site_frame(profile, user_calls, row->context);
         side->blocks[id] = (HtmlBlocks){
             .site = sites.at[table_find(&sites.any, &site)].row,
-            .type = type_rows[row->type],
+            .type = side->type_rows[row->type],
             .caller = side->function_rows[contexts[contexts[frame].parent].function],
         };
     }
@@ -92,6 +92,7 @@ void html_lens_free(HtmlLens *lens)
         for (HtmlTable table = 0; table < HTML_TABLES; table++)
             group_free(lens->sides[side].groupings[table]);
         g_free(lens->sides[side].function_rows);
+        g_free(lens->sides[side].type_rows);
         g_free(lens->sides[side].blocks);
     }
     g_free(lens);

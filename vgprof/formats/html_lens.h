@@ -45,6 +45,7 @@ typedef struct {
     const Profile *profile;
     Grouping *groupings[HTML_TABLES];
     uint32_t *function_rows; /* by function; 0 for one that has no cost */
+    uint32_t *type_rows;     /* by type; the same */
     HtmlBlocks *blocks;      /* by heap row */
 } HtmlSide;
 

@@ -58,6 +58,22 @@ static void keep_largest(HtmlLens *lens, HtmlTable table, Figure figure, uint32_
         lens->rows.at[ranked[i].row].is_kept = true;
 }
 
+/* A site's row names its function and its types. */
+static void keep_named(HtmlLens *lens, StackSide index)
+{
+    const HtmlSide *side = &lens->sides[index];
+    for (uint32_t id = 1; id < lens->rows.count; id++) {
+        const GroupRow *site = lens->rows.at[id].of[index];
+        if (!site || lens->rows.at[id].table != HTML_SITES || !lens->rows.at[id].is_kept)
+            continue;
+        lens->rows.at[side->function_rows[site->function]].is_kept = true;
+        for (uint32_t i = 0; i < site->blocks->shares->len; i++) {
+            const uint32_t type = g_array_index(site->blocks->shares, GroupShare, i).id;
+            lens->rows.at[side->type_rows[type]].is_kept = true;
+        }
+    }
+}
+
 static void choose_rows(HtmlLens *lens)
 {
     uint32_t counts[HTML_TABLES] = {0};
@@ -71,6 +87,8 @@ static void choose_rows(HtmlLens *lens)
         keep_largest(lens, HTML_FUNCTIONS, FIGURE_INCLUSIVE, event);
     }
     keep_largest(lens, HTML_FUNCTIONS, FIGURE_CALLS, 0);
+    for (StackSide side = 0; side < lens->side_count; side++)
+        keep_named(lens, side);
 }
 
 /* ---- Describing them ---- */
@@ -82,36 +100,8 @@ typedef struct {
     const HtmlFiles *files;
     char **short_names;
     char **full_names;
-    uint32_t *type_rows; /* by type */
-    bool *shares_calls;  /* by type */
+    bool *shares_calls; /* by type */
 } Describer;
-
-static Describer make_describer(const HtmlLens *lens, StackSide index, const HtmlFiles *files)
-{
-    const HtmlSide *side = &lens->sides[index];
-    const Profile *profile = side->profile;
-    uint32_t *type_rows = g_new0(uint32_t, profile->types.count);
-    for (uint32_t id = 1; id < profile->heap.count; id++)
-        type_rows[profile->heap.at[id].type] = side->blocks[id].type;
-    return (Describer){
-        .lens = lens,
-        .index = index,
-        .profile = profile,
-        .files = files,
-        .short_names = short_name_list(profile),
-        .full_names = profile_unique_names(profile),
-        .type_rows = type_rows,
-        .shares_calls = stacks_find_types_sharing_calls(profile),
-    };
-}
-
-static void clear_describer(Describer *describer)
-{
-    g_strfreev(describer->short_names);
-    g_strfreev(describer->full_names);
-    g_free(describer->type_rows);
-    g_free(describer->shares_calls);
-}
 
 static void add_costs(json_object *entry, const char *key, const Describer *describer,
                       const GroupCosts *costs)
@@ -125,8 +115,6 @@ static void add_costs(json_object *entry, const char *key, const Describer *desc
 static void add_figures(json_object *entry, const Describer *describer, const HtmlRow *row)
 {
     const GroupRow *figures = row->of[describer->index];
-    if (!figures)
-        return;
     add_costs(entry, "self", describer, &figures->self);
     if (row->table == HTML_TYPES && describer->shares_calls[figures->id])
         members_put_flag(entry, "sharesCalls", true);
@@ -161,7 +149,7 @@ static void add_site(json_object *entry, const Describer *describer, const Group
     json_object *types = members_put_array(entry, "types");
     for (uint32_t i = 0; i < row->blocks->shares->len; i++) {
         const uint32_t type = g_array_index(row->blocks->shares, GroupShare, i).id;
-        json_object_array_add(types, json_object_new_uint64(describer->type_rows[type]));
+        json_object_array_add(types, json_object_new_uint64(side->type_rows[type]));
     }
 }
 
@@ -198,62 +186,53 @@ static void add_identity(json_object *entry, const Describer *describer, const H
         add_site(entry, describer, figures);
 }
 
-static json_object *describe_row(const Describer describers[STACK_SIDES], const HtmlRow *row)
+/* Adds what one profile says to `entries`, which is by row, and NULL for those that are not kept.
+ */
+static void describe_side(json_object *const *entries, const HtmlLens *lens, StackSide side,
+                          const HtmlFiles *files)
 {
-    json_object *entry = json_object_new_object();
-    const bool is_gone = describers[STACK_BEFORE].profile && !row->of[STACK_AFTER];
-    add_identity(entry, &describers[is_gone ? STACK_BEFORE : STACK_AFTER], row);
-    add_figures(entry, &describers[STACK_AFTER], row);
-    if (describers[STACK_BEFORE].profile) {
-        json_object *before = json_object_new_object();
-        add_figures(before, &describers[STACK_BEFORE], row);
-        members_put(entry, "before", before);
-    }
-    if (row->links)
-        members_put_text(entry, "links", row->links->str);
-    if (row->lines)
-        members_put_text(entry, "lines", row->lines->str);
-    return entry;
-}
-
-/* A site's row names its function and its types. */
-static void keep_named(HtmlLens *lens, const Describer *describer)
-{
-    const uint32_t *function_rows = lens->sides[describer->index].function_rows;
+    const Profile *profile = lens->sides[side].profile;
+    g_auto(GStrv) short_names = short_name_list(profile);
+    g_auto(GStrv) full_names = profile_unique_names(profile);
+    g_autofree bool *shares_calls = stacks_find_types_sharing_calls(profile);
+    const Describer describer = {lens, side, profile, files, short_names, full_names, shares_calls};
     for (uint32_t id = 1; id < lens->rows.count; id++) {
-        const GroupRow *site = lens->rows.at[id].of[describer->index];
-        if (!site || lens->rows.at[id].table != HTML_SITES || !lens->rows.at[id].is_kept)
+        const HtmlRow *row = &lens->rows.at[id];
+        json_object *figures = entries[id];
+        if (!figures)
             continue;
-        lens->rows.at[function_rows[site->function]].is_kept = true;
-        for (uint32_t i = 0; i < site->blocks->shares->len; i++) {
-            const uint32_t type = g_array_index(site->blocks->shares, GroupShare, i).id;
-            lens->rows.at[describer->type_rows[type]].is_kept = true;
-        }
+        if (side == STACK_BEFORE)
+            members_put(entries[id], "before", figures = json_object_new_object());
+        if (!row->of[side])
+            continue;
+        if (side == STACK_AFTER || !row->of[STACK_AFTER])
+            add_identity(entries[id], &describer, row);
+        add_figures(figures, &describer, row);
     }
 }
 
 void html_add_rows(json_object *entry, HtmlLens *lens, HtmlFiles *const files[STACK_SIDES])
 {
     choose_rows(lens);
-    const uint32_t side_count = lens->side_count;
-    Describer describers[STACK_SIDES] = {make_describer(lens, STACK_AFTER, files[STACK_AFTER])};
-    if (side_count == STACK_SIDES)
-        describers[STACK_BEFORE] = make_describer(lens, STACK_BEFORE, files[STACK_BEFORE]);
-    for (StackSide side = 0; side < side_count; side++)
-        keep_named(lens, &describers[side]);
-
     json_object *rows = json_object_new_object();
+    g_autofree json_object **entries = g_new0(json_object *, lens->rows.count);
     uint32_t omitted[HTML_TABLES] = {0};
     for (uint32_t id = 1; id < lens->rows.count; id++) {
-        if (lens->rows.at[id].is_kept)
-            members_put_numbered(rows, id, describe_row(describers, &lens->rows.at[id]));
-        else
-            omitted[lens->rows.at[id].table]++;
+        const HtmlRow *row = &lens->rows.at[id];
+        omitted[row->table] += !row->is_kept;
+        if (!row->is_kept)
+            continue;
+        members_put_numbered(rows, id, entries[id] = json_object_new_object());
+        if (row->links)
+            members_put_text(entries[id], "links", row->links->str);
+        if (row->lines)
+            members_put_text(entries[id], "lines", row->lines->str);
     }
+    for (StackSide side = 0; side < lens->side_count; side++)
+        describe_side(entries, lens, side, files[side]);
+
     members_put(entry, "rows", rows);
     json_object *counts = members_put_array(entry, "omitted");
     for (HtmlTable table = 0; table < HTML_TABLES; table++)
         json_object_array_add(counts, json_object_new_uint64(omitted[table]));
-    for (StackSide side = 0; side < side_count; side++)
-        clear_describer(&describers[side]);
 }

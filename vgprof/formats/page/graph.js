@@ -65,8 +65,8 @@ function describeBox(box) {
   return [
     box.gap ? `${box.gap}: stacks that are not in the page` : box.row?.full ?? nameBox(box),
     box.site ? `from ${nameBox({ row: box.site })}` : box.row?.place,
-    describeMeasure(box, event),
-    !isComparison && isTopDown && own > 0 && own < box.value &&
+    (box.isLeast ? "at least " : "") + describeMeasure(box, event),
+    !isComparison && isTopDown && !box.isLeast && own > 0 && own < box.value &&
       `${amount(own, event.unit)} in itself`,
   ];
 }
@@ -111,7 +111,9 @@ function drawGraph({ lens, event, selected, matches }) {
   $("reset").disabled = !focus.parent;
   $("matches").textContent = named ? describeMatches(lens, event, named, marks.match) : "";
   $("pruning").textContent = [
-    explainGaps(lens.graphs[event.index], pruned, event),
+    chosen === GRAPHS.down && explainGaps(lens.graphs[event.index], pruned, event),
+    chosen !== GRAPHS.down && $("flame").querySelector(".pruned") &&
+      "The first level is exact. Below it, hatched boxes hold the stacks that the page lacks.",
     selected && chosen === GRAPHS.down && explainSelection(selected, marks.selected, event),
   ].filter(Boolean).join(" ");
 

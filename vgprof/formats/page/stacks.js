@@ -5,6 +5,7 @@
 //
 // The page holds only the top-down tree, which may be pruned. The other trees are made from it, but
 // begin with the exact figures of the tables, so a gap shows whatever the stacks do not explain.
+// A box beside or below such a gap may lack a part of its cost, and has `isLeast`.
 import { exact } from "./figures.js";
 import {
   CALLEES, CALLERS, FUNCTIONS, SITES, TYPES,
@@ -73,10 +74,10 @@ function groupByRow(parts) {
 }
 
 // Its children are worked out when they are first asked for, since few ever are.
-function makeBox(parent, row, { value, before }, findChildren) {
+function makeBox(parent, row, { value, before, isLeast }, findChildren) {
   let children;
   return {
-    parent, row, value, before,
+    parent, row, value, before, isLeast,
     get children() {
       return (children ??= findChildren(this));
     },
@@ -95,15 +96,17 @@ function mergeParts(parent, row, whole, parts, step) {
   // A host's boxes may hold more than its row: what was inlined into it, if that is not known for
   // each stack. Then it is not known either which of several stacks have the row's cost.
   if (isNegative(subtract(whole, sum(parts)))) {
-    parts = parts.length === 1 ? [{ ...parts[0], ...whole }] : [];
+    parts = parts.length === 1 ? [makePart(parts[0].at, whole, row)] : [];
   }
   return makeBox(parent, row, whole, (box) => {
     const groups = groupByRow(parts.flatMap(step));
     const pruned = groups.get(undefined) ?? [];
     groups.delete(undefined);
+    const unexplained = subtract(whole, sum(parts));
+    const isLeast = box.isLeast || weight(unexplained) > 0;
     const children = [...groups].map(([next, group]) =>
-      mergeParts(box, next, sum(group), group, step));
-    return arrange(box, children, sum([subtract(whole, sum(parts)), ...pruned]));
+      mergeParts(box, next, { ...sum(group), isLeast }, group, step));
+    return arrange(box, children, sum([unexplained, ...pruned]));
   });
 }
 
@@ -145,6 +148,18 @@ function growCallers(lens, event, row) {
   return grow(row, measureWhole(row, event), NOTHING, firsts, parts, stepUp);
 }
 
+// A step down that leaves out the costs of the boxes `cut`, as far up as the next frame of `row`.
+function makeStepDown(row, cut) {
+  const lost = new Map();
+  for (const start of cut) {
+    for (let box = start; box && (box === start || box.row !== row); box = box.parent) {
+      lost.set(box, sum([lost.get(box) ?? NOTHING, start]));
+    }
+  }
+  return ({ at }) => at.children
+    .map((child) => makePart(child, subtract(child, lost.get(child) ?? NOTHING))).filter(weight);
+}
+
 // Where the row is on a stack twice, the cost belongs to the callees of its innermost frame.
 function growCallees(lens, event, row) {
   const whole = measureWhole(row, event);
@@ -153,18 +168,15 @@ function growCallees(lens, event, row) {
     const parts = firsts.map((first) => makePart(undefined, first, first.row));
     return grow(row, whole, row.table === TYPES ? whole : NOTHING, firsts, parts, () => []);
   }
-  const frames = listBoxes(lens, event).filter((box) => box.row === row);
-  const nested = new Map();
-  for (const frame of frames) {
-    for (let box = frame; box && (box === frame || box.row !== row); box = box.parent) {
-      nested.set(box, sum([nested.get(box) ?? NOTHING, frame]));
-    }
-  }
-  const stepDown = ({ at }) => at.children
-    .map((child) => makePart(child, subtract(child, nested.get(child) ?? NOTHING)))
-    .filter(weight);
-  const parts = frames.flatMap((at) => stepDown({ at }));
-  return grow(row, whole, measure(row, "self", event), firsts, parts, stepDown);
+  const boxes = listBoxes(lens, event);
+  const frames = boxes.filter((box) => box.row === row);
+  const below = groupByRow(frames.flatMap((frame) => frame.children));
+  const recurses = findOutermost(boxes[0], (box) => box.row === row).length < frames.length ||
+    firsts.some((first) => isNegative(subtract(first, sum(below.get(first.row) ?? []))));
+  // The pruned stacks below a function that recurses may have more of its frames.
+  const step = makeStepDown(row, recurses ? [...frames, ...boxes.filter((box) => box.gap)] : []);
+  const parts = frames.flatMap((at) => step({ at }));
+  return grow(row, whole, measure(row, "self", event), firsts, parts, step);
 }
 
 // Whether the top-down tree shows each cost under the row that the tables have it under.
