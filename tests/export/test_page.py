@@ -122,12 +122,13 @@ def test_a_difference(page, sample, changed):
     assert "grew" in page.classes(page.box("t_widgets"))
     assert "(same)" in page.tip(page.box("t_buffer"))
     assert list(page.rows())[:2] == ["Got worse: 1, by +20", "t_widgets"]
-    assert page.rows()["t_widgets"]["Allocated"].strip() == "+960 B"
+    assert page.rows()["t_widgets"]["Allocated"] == "+960 B"
     assert page.rows("#callers")["t_outer"]["Allocations"] == "+20 +200.0%"
 
     page.find("[name=Ir]").click()
     assert "shrank" in page.classes(page.box("t_buffer"))
     names = [name.split(":")[0] for name in page.rows()]
+    assert page.text("#selection") == "t_buffer"
     assert names.index("t_widgets") < names.index("Got better") == names.index("t_buffer") - 1
 
 
@@ -206,6 +207,20 @@ def test_each_process_has_a_timeline(page):
     assert page.text("#peak").startswith("Peak: 1,000 bytes")
 
 
+def test_misses_and_their_rates(page):
+    """Of t_read's 11,000 reads, the 10,000 that spill from the cache miss, and 100 others."""
+    program = build("known_misses.c", "-O1")
+    page.open(profile(program, "stacks", options=["--cache-sim=yes"]))
+    assert "(CEst)" in page.text("#flame-title")
+    assert page.text("#rates").startswith("D1 misses: ")
+    page.find("[name=D1mr]").click()
+    assert page.text("#selection") == "t_read"
+    assert page.rows()["t_read"]["D1 miss"] == percent(10_100, 11_000)
+    callers = page.costs("#callers", "D1 read misses")
+    assert callers == pytest.approx({"t_spills": 10_000, "t_fits": 100}, abs=2)
+    assert page.lines()[line_in("known_misses.c", "/* the read */")][0] == 10_100
+
+
 # ---- Selecting and searching ----
 
 
@@ -237,6 +252,7 @@ def test_every_view_agrees_on_an_inlined_function(page, lookalikes):
     assert page.text("#share").startswith(f"{cost:,} instructions ({share})")
     assert page.costs("#callers", "Instructions") == {"t_host": cost}
     assert sum(n for n, _ in page.lines().values()) == cost
+    assert len(page.texts(".frame.selected")) == 2 and page.text("#pruning") == ""
     for graph in ("Bottom-up", "Callers", "Callees"):
         page.press(graph, "#graphs")
         assert f"{cost:,} instructions ({share})" in page.tip(page.box("t_dot"))

@@ -2,23 +2,7 @@
 
 #include "cli/rates.h"
 
-enum { TERMS = 3 }; /* the last is NULL */
-
-typedef struct {
-    const char *title;
-    const char *misses[TERMS];
-    const char *tries[TERMS];
-    const char *label;
-    const char *what; /* the tries are */
-    bool explains_cycles;
-} Rate;
-
-static const Rate rates[] = {
-    {"D1 miss", {"D1mr", "D1mw"}, {"Dr", "Dw"}, "D1 misses", "accesses to data", true},
-    {"LL miss", {"DLmr", "DLmw"}, {"Dr", "Dw"}, "LL misses", "accesses to data", true},
-    {"I1 miss", {"I1mr"}, {"Ir"}, "I1 misses", "instructions", false},
-    {"mispred.", {"Bcm", "Bim"}, {"Bc", "Bi"}, "Mispredicted", "branches", true},
-};
+#include "profile/miss_rate.h"
 
 /* Returns false if a term is absent or unknown. */
 static bool sum_terms(const View *view, const GroupCosts *costs, const char *const *terms,
@@ -33,8 +17,8 @@ static bool sum_terms(const View *view, const GroupCosts *costs, const char *con
     return true;
 }
 
-static bool measure(const View *view, const GroupCosts *costs, const Rate *rate, uint64_t *misses,
-                    uint64_t *tries)
+static bool measure(const View *view, const GroupCosts *costs, const MissRate *rate,
+                    uint64_t *misses, uint64_t *tries)
 {
     return sum_terms(view, costs, rate->misses, misses) &&
            sum_terms(view, costs, rate->tries, tries);
@@ -43,11 +27,9 @@ static bool measure(const View *view, const GroupCosts *costs, const Rate *rate,
 void rates_put(Grid *grid, const View *view, const GroupCosts *costs, uint32_t event)
 {
     const ProfileEvent *facts = &view->profile->events[event];
-    for (const Rate *rate = rates; rate < rates + G_N_ELEMENTS(rates); rate++) {
-        const bool explains =
-            facts->formula ? rate->explains_cycles : g_strv_contains(rate->misses, facts->name);
+    for (const MissRate *rate = miss_rates; rate->title; rate++) {
         uint64_t misses, tries;
-        if (explains && measure(view, &view->totals, rate, &misses, &tries))
+        if (miss_rate_explains(rate, facts) && measure(view, &view->totals, rate, &misses, &tries))
             grid_put(grid, rate->title, GRID_FIGURE,
                      measure(view, costs, rate, &misses, &tries)
                          ? terminal_format_share(misses, tries)
@@ -57,7 +39,7 @@ void rates_put(Grid *grid, const View *view, const GroupCosts *costs, uint32_t e
 
 void rates_print(const View *view, int label_width, FILE *stream)
 {
-    for (const Rate *rate = rates; rate < rates + G_N_ELEMENTS(rates); rate++) {
+    for (const MissRate *rate = miss_rates; rate->title; rate++) {
         uint64_t misses, tries;
         if (!measure(view, &view->totals, rate, &misses, &tries) || !tries)
             continue;

@@ -25,8 +25,8 @@ bin_vgprof_SOURCES += vgprof/formats/html_timelines.c vgprof/formats/html_timeli
 # The page with its style and script in it, as the bytes of a C array. A module comes after those
 # that it imports.
 PAGE = $(srcdir)/vgprof/formats/page
-PAGE_MODULES = dom figures profile view stacks search tip flame cells graph table lines details \
-               timeline events main
+PAGE_MODULES = dom figures profile view stacks search tip flame cells rates graph table lines \
+               details timeline events main
 BUILT_SOURCES += generated/page.inc
 CLEANFILES += generated/page.inc generated/page.js
 EXTRA_DIST += vgprof/formats/page

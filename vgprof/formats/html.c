@@ -2,6 +2,8 @@
  *
  *     command, version, notes, event    the heading, and the event to show first
  *     events     [{name, label, description, unit, charge, total, before}]
+ *     rates      [{title, label, what, misses, tries, explains}], each of the last three a list of
+ *                the names of events; see miss_rate.h
  *     lenses     {all, own}, each {graphs, rows, omitted}; see html_lens.h
  *     files      see html_files.h; `hasSource` says whether they have text
  *     timelines  see html_timelines.h
@@ -18,6 +20,7 @@
 #include "formats/html_timelines.h"
 #include "formats/members.h"
 #include "profile/filter.h"
+#include "profile/miss_rate.h"
 
 static const unsigned char PAGE[] = {
 #include "generated/page.inc"
@@ -69,6 +72,30 @@ static void add_events(json_object *root, const Page *page)
         members_put_text(entry, "charge", charges[event->charge]);
         members_put_number(entry, "total", totals.of[id]);
         members_put_number(entry, "before", before.of[page->events.ids[STACK_BEFORE][i]]);
+    }
+}
+
+static void add_names(json_object *entry, const char *key, const char *const *names)
+{
+    json_object *list = members_put_array(entry, key);
+    for (; *names; names++)
+        members_append_text(list, *names);
+}
+
+static void add_rates(json_object *root, const Profile *profile)
+{
+    json_object *rates = members_put_array(root, "rates");
+    for (const MissRate *rate = miss_rates; rate->title; rate++) {
+        json_object *entry = members_append_object(rates);
+        members_put_text(entry, "title", rate->title);
+        members_put_text(entry, "label", rate->label);
+        members_put_text(entry, "what", rate->what);
+        add_names(entry, "misses", rate->misses);
+        add_names(entry, "tries", rate->tries);
+        json_object *explained = members_put_array(entry, "explains");
+        for (uint32_t id = 0; id < profile->event_count; id++)
+            if (miss_rate_explains(rate, &profile->events[id]))
+                members_append_text(explained, profile->events[id].name);
     }
 }
 
@@ -151,6 +178,7 @@ static json_object *describe_profile(const Page *page)
         members_put(root, "before", before);
     }
     add_events(root, page);
+    add_rates(root, export->profile);
     add_lenses(root, page);
     members_put_flag(root, "hasSource", export->sources != NULL);
     members_put(root, "files", html_files_describe(page->files[STACK_AFTER], export->sources));

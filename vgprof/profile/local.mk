@@ -5,6 +5,7 @@ bin_vgprof_SOURCES += vgprof/profile/digest.c vgprof/profile/digest.h
 bin_vgprof_SOURCES += vgprof/profile/filter.c vgprof/profile/filter.h
 bin_vgprof_SOURCES += vgprof/profile/group.c vgprof/profile/group.h
 bin_vgprof_SOURCES += vgprof/profile/inclusive.c vgprof/profile/inclusive.h
+bin_vgprof_SOURCES += vgprof/profile/miss_rate.c vgprof/profile/miss_rate.h
 bin_vgprof_SOURCES += vgprof/profile/neighbours.c vgprof/profile/neighbours.h
 bin_vgprof_SOURCES += vgprof/profile/pattern.c vgprof/profile/pattern.h
 bin_vgprof_SOURCES += vgprof/profile/processes.c vgprof/profile/processes.h

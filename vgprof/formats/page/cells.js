@@ -16,15 +16,19 @@ function shareCell(value, event) {
   return cell;
 }
 
+function changeCell({ value, before }, unit, title, isBrief) {
+  const cell = element("td", { title, className: trend(value - before) });
+  if (value === before) cell.append("same");
+  else cell.append(signed(value - before, unit));
+  if (value !== before && !isBrief) cell.append(" ", element("small", {}, growth(value, before)));
+  return cell;
+}
+
 // A cost, or in a comparison its change. `isBrief` leaves out the percentage.
 function costCell(figures, event, isBrief = false) {
-  const { value, before } = figures;
+  const { value } = figures;
   const title = describeMeasure(figures, event);
-  if (isComparison) {
-    return element("td", { title, className: trend(value - before) },
-      signed(value - before, event.unit), " ",
-      !isBrief && element("small", {}, growth(value, before)));
-  }
+  if (isComparison) return changeCell(figures, event.unit, title, isBrief);
   if (!isBrief) return shareCell(value, event);
   return element("td", { title, className: value ? "" : "nothing" }, short(value, event.unit));
 }
@@ -58,9 +62,8 @@ function callsCell(item) {
   }
   const [value, before] = [item.calls ?? 0, item.before?.calls ?? 0];
   const title = sides.map((side) => exact(side.calls ?? 0)).join(" → ");
-  if (!isComparison) return element("td", { title }, short(value));
-  return element("td", { title, className: trend(value - before) },
-    signed(value - before), " ", element("small", {}, growth(value, before)));
+  return isComparison
+    ? changeCell({ value, before }, "calls", title, true) : element("td", { title }, short(value));
 }
 
 const textCell = (text, title = text) => element("td", { className: "text", title }, text);

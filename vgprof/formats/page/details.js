@@ -4,9 +4,10 @@ import { $, button, element, fill } from "./dom.js";
 import { exact } from "./figures.js";
 import { drawLines } from "./lines.js";
 import {
-  CALLEES, CALLERS, FUNCTIONS, describeMeasure, linksOf, measure, measureWhole, profile, weight,
+  CALLEES, CALLERS, FUNCTIONS, describeMeasure, linksOf, measure, measureWhole, profile,
+  subtract, sum, weight,
 } from "./profile.js";
-import { subtract, sum } from "./stacks.js";
+import { rateCell, rates } from "./rates.js";
 import { select } from "./view.js";
 
 const KINDS = ["Function", "Site", "Type"];
@@ -58,6 +59,9 @@ function drawEveryEvent(row) {
       ...["", "Self", "Inclusive"].map((title) => element("th", {}, title))),
     ...events.map((event) => element("tr", {}, element("th", { className: "text" }, event.label),
       ...fields.map((field) => rowCell(row, field, event)))),
+    ...rates.filter((rate) => rate.tries.some((event) => events.includes(event))).map((rate) =>
+      element("tr", {}, element("th", { className: "text" }, `${rate.label}, as a rate`),
+        ...fields.map((field) => rateCell(rate, row, field)))),
   ]);
 }
 

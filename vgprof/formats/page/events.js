@@ -2,7 +2,11 @@
 import { $, button, element, fill } from "./dom.js";
 import { exact, growth, short, trend } from "./figures.js";
 import { isComparison, profile } from "./profile.js";
+import { describeTotalRates } from "./rates.js";
 import { change, view } from "./view.js";
+
+const ONE_ROW = 14; // of buttons, on a wide screen
+const inOrder = [...profile.events].sort((a, b) => b.isOfCode - a.isOfCode);
 
 // Who allocates is a question about sites, so an event of the heap leaves the functions' table.
 function choose(event) {
@@ -11,7 +15,7 @@ function choose(event) {
 
 function drawEvents(chosen) {
   const { scrollLeft } = $("events");
-  fill($("events"), profile.events.map((event) => {
+  fill($("events"), inOrder.map((event) => {
     const { name, label, description, total, before, unit } = event;
     const title = `${name}: ${description}\n${exact(total)} ${unit}`;
     return button(`event ${name}`, () => choose(event),
@@ -22,5 +26,8 @@ function drawEvents(chosen) {
   }));
   $("events").scrollLeft = scrollLeft;
 }
+
+$("events").classList.toggle("many", inOrder.length > ONE_ROW);
+$("rates").textContent = describeTotalRates();
 
 export { drawEvents };

@@ -17,7 +17,7 @@ function short(value, unit) {
 }
 
 function amount(value, unit) {
-  return `${exact(value)} ${value === 1 ? unit.replace(/s$/, "") : unit}`;
+  return `${exact(value)} ${value === 1 ? unit.replace(/((?<=ss|ch)e)?s$/, "") : unit}`;
 }
 
 function percent(part, whole) {

@@ -2,10 +2,10 @@
 import { $, button, element, fill } from "./dom.js";
 import { amount, percent } from "./figures.js";
 import { drawFlame, listenToFlame, nameBox, revealBox } from "./flame.js";
-import { describeMeasure, isComparison, measureWhole, weight } from "./profile.js";
+import { describeMeasure, isComparison, measureWhole, sum, weight } from "./profile.js";
 import {
   findOutermost, followPath, growBottomUp, growCallees, growCallers, hasEveryCost, isOf, listBoxes,
-  measureOwn, pathTo, sum,
+  measureOwn, pathTo,
 } from "./stacks.js";
 import { change, currentEvent, select, view } from "./view.js";
 

@@ -14,7 +14,7 @@ import { change, currentEvent, currentLens, follow, view } from "./view.js";
 function findSelected(lens, event, arranged) {
   const row = lens.byKey.get(view.select);
   const chosen = event.isOfCode && row?.table !== FUNCTIONS ? row?.function : row;
-  return chosen ?? arranged.parts[0]?.rows[0];
+  return chosen ?? arranged.first;
 }
 
 function draw() {

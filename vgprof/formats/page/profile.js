@@ -9,6 +9,7 @@ const [CALLERS, CALLEES] = [0, 1];
 
 profile.events.forEach((event, index) => {
   Object.assign(event, { index, isOfCode: event.charge === "code" });
+  if (event.unit === "events") event.unit = event.description.toLowerCase();
 });
 
 const unpack = (packed = "") => JSON.parse(`[${packed}]`);
@@ -33,6 +34,11 @@ const cost = (costs, event) => costs?.[event.index] ?? 0;
 const measure = (item, field, event) =>
   ({ value: cost(item[field], event), before: cost(item.before?.[field], event) });
 const weight = ({ value, before }) => value + before;
+const sum = (measures) => measures.reduce(
+  (total, { value, before }) => ({ value: total.value + value, before: total.before + before }),
+  { value: 0, before: 0 });
+const subtract = (one, other) =>
+  ({ value: one.value - other.value, before: one.before - other.before });
 
 // All that a row costs: a function with its callees, or the blocks of a site or type.
 const measureWhole = (row, event) =>
@@ -59,5 +65,5 @@ const linesOf = (row) => unpack(row.lines).map(([file, line, self, inclusive]) =
 
 export {
   profile, isComparison, FUNCTIONS, SITES, TYPES, CALLERS, CALLEES, unpack, openLens,
-  cost, measure, measureWhole, weight, describeMeasure, linksOf, linesOf,
+  cost, measure, measureWhole, weight, sum, subtract, describeMeasure, linksOf, linesOf,
 };

@@ -9,14 +9,9 @@
 import { exact } from "./figures.js";
 import {
   CALLEES, CALLERS, FUNCTIONS, SITES, TYPES,
-  isComparison, linksOf, measure, measureWhole, unpack, weight,
+  isComparison, linksOf, measure, measureWhole, subtract, sum, unpack, weight,
 } from "./profile.js";
 
-const sum = (measures) => measures.reduce(
-  (total, { value, before }) => ({ value: total.value + value, before: total.before + before }),
-  { value: 0, before: 0 });
-const subtract = (one, other) =>
-  ({ value: one.value - other.value, before: one.before - other.before });
 const isNegative = ({ value, before }) => value < 0 || before < 0;
 const measureOwn = (box) => subtract(box, sum(box.children));
 const widestFirst = (one, other) => weight(other) - weight(one);
@@ -219,6 +214,6 @@ function followPath(root, path, lens) {
 }
 
 export {
-  sum, subtract, measureOwn, listBoxes, isOf, findOutermost,
+  measureOwn, listBoxes, isOf, findOutermost,
   growBottomUp, growCallers, growCallees, hasEveryCost, pathTo, followPath,
 };

@@ -3,6 +3,7 @@ import { callsCell, nameCell, rowCell, selectableLine, textCell } from "./cells.
 import { $, button, element, fill } from "./dom.js";
 import { exact, signed } from "./figures.js";
 import { FUNCTIONS, SITES, isComparison, measure, profile, weight } from "./profile.js";
+import { findRowRate, rateCell, rates } from "./rates.js";
 import { change, view } from "./view.js";
 
 const TITLES = ["Functions", "Sites", "Types"];
@@ -20,6 +21,14 @@ const costColumn = (title, field, event, className) => ({
   read: (row) => measure(row, field, event),
   draw: (row) => rowCell(row, field, event, className === "extra"),
 });
+
+const listRateColumns = (event) =>
+  rates.filter((rate) => rate.explains.includes(event.name)).map((rate) => ({
+    title: rate.title,
+    className: "extra",
+    read: (row) => findRowRate(rate, row, "self"),
+    draw: (row) => rateCell(rate, row, "self"),
+  }));
 
 function nameTypes({ types }) {
   if (types.length === 1 && types[0].kind === "untyped") return "";
@@ -45,6 +54,7 @@ function listColumns(table, rows, event) {
     const calls = (row) => ({ value: row.calls ?? 0, before: row.before?.calls ?? 0 });
     return [...texts,
       costColumn("Self", "self", event), costColumn("Inclusive", "inclusive", event),
+      ...listRateColumns(event),
       { title: "Calls", className: "extra", read: calls, draw: callsCell }];
   }
   const others = profile.events.filter((e) => e !== event && USUAL_HEAP_EVENTS.includes(e.name));
@@ -68,7 +78,7 @@ function divide(rows, column) {
   }).filter((part) => part.rows.length);
 }
 
-// What the table shows of the view: { table, columns, sorted, isReversed, parts }.
+// What the table shows of the view: { table, columns, sorted, isReversed, parts, first }.
 function arrangeTable(lens, event, matches) {
   const table = event.isOfCode
     ? FUNCTIONS : (TITLES.includes(view.table) ? TITLES.indexOf(view.table) : SITES);
@@ -84,7 +94,8 @@ function arrangeTable(lens, event, matches) {
   const { compare } = new Intl.Collator("en");
   keyed.sort((a, b) => (isReversed ? -1 : 1) *
     (sorted.text ? compare(a.text, b.text) : b.size - a.size || b.weight - a.weight));
-  return { table, columns, sorted, isReversed, parts: divide(keyed.map(({ row }) => row), sorted) };
+  const rows = keyed.map(({ row }) => row);
+  return { table, columns, sorted, isReversed, parts: divide(rows, sorted), first: rows[0] };
 }
 
 // ---- Drawing ----
@@ -125,6 +136,7 @@ function drawTable(scene) {
   const { lens, event, selected, matches, arranged } = scene;
   const { table, columns, parts } = arranged;
   drawTabs(table, event);
+  $("table").classList.toggle("crowded", columns.length > 5 || isComparison);
   fill($("table"), [
     element("thead", {}, element("tr", {}, ...columns.map((c) => drawHeading(c, arranged)))),
     ...parts.map((part) => drawPart(part, columns, selected)),
