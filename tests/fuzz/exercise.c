@@ -8,7 +8,9 @@
 #include "formats/callgrind_write.h"
 #include "formats/open.h"
 #include "formats/trace_file.h"
+#include "profile/filter.h"
 #include "profile/group.h"
+#include "profile/holder_tree.h"
 #include "profile/merge.h"
 #include "profile/merged_tree.h"
 #include "profile/short_name.h"
@@ -46,6 +48,20 @@ static void list_stacks(const Profile *profile, MergedDirection direction)
     }
 }
 
+static void list_holders(const Profile *profile)
+{
+    g_auto(GStrv) names = short_name_list(profile);
+    g_autoptr(Profile) filtered = filter_apply(profile, &(Filter){.dropped_heaps = 1}, NULL);
+    g_assert_true(holders_are_sound(filtered));
+    for (int choice = 0; choice < 2 * HOLDERS_TREE_KINDS; choice++) {
+        const HolderQuery query = {.is_near_peak = choice % 2, .kind = choice / 2};
+        g_autoptr(GArray) rows = holder_tree_list(profile, &query);
+        for (guint row = 0; row < rows->len; row++)
+            g_free(
+                holder_tree_name_row(profile, &g_array_index(rows, HolderRow, row), names, false));
+    }
+}
+
 void exercise_profile(const Profile *profile)
 {
     g_strfreev(short_name_list(profile));
@@ -58,6 +74,8 @@ void exercise_profile(const Profile *profile)
         list_stacks(profile, MERGED_TOP_DOWN);
         list_stacks(profile, MERGED_BOTTOM_UP);
     }
+    if (holder_tree_exists(profile))
+        list_holders(profile);
     g_autoptr(Merge) apart = merge_new(false);
     g_autoptr(Merge) combined = merge_new(true);
     g_assert_true(merge_add(apart, write_and_read_back(profile), NULL));

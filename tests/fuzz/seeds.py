@@ -70,6 +70,20 @@ def sample_record():
     return record
 
 
+def add_holders(record):
+    origin = {"id": 9, "node": record.stack("main;malloc")}
+    record.add("BLOCK_KINDS", "RecordBlockKind", {"origin": origin, "smallest": 8, "largest": 8})
+    record.add("HOLDER_ROOT", "RecordRoot", {"kind": 1, "object": 1, "size": 8}, "cache")
+    record.add("HOLDER_ROOT", "RecordRoot", {"kind": 3, "function": 1, "site": 1}, "")
+    for tree in (0, 0, 265), (1, 1, 200):
+        record.add("HOLDER_TREE", "RecordHolderTree", tree)
+        for root in 1, 2:
+            record.add("HOLDERS", "RecordHolder", {"what": root})
+        for parent, words in (1, (5, 64, 70, 2)), (2, ()), (3, (1,)):
+            holder = {"parent": parent, "what": 1, "own": (2, 16), "words": words}
+            record.add("HOLDERS", "RecordHolder", holder)
+
+
 def records():
     record = sample_record()
     record.add("ALLOC_FN", None, None, "so*")
@@ -84,6 +98,7 @@ def records():
     record.blocks(record.stack("main;malloc"), 1, 8)
     record.add("TALLY_COSTS", "RecordCost", (1, 1, 0, 8))
     record.stack("f;f.part.0", 1)
+    add_holders(record)
     traced = Record(flags="TRACED")
     traced.add_bytes("TRACE_MIXED", EVENTS)
     traced.segment()

@@ -1,5 +1,5 @@
 """Builds raw records by hand, to replay what a real run rarely gives. The layout is read from
-record.h, and fields are given by their names there; those left out are 0."""
+record.h and holders.h, and fields are given by their names there; those left out are 0."""
 
 import re
 import struct
@@ -9,7 +9,8 @@ from .commands import vgprof
 from .paths import SOURCE
 from .profiles import Profile
 
-_HEADER = re.sub(r"/\*.*?\*/", "", (SOURCE / "vgprof/record/record.h").read_text(), flags=re.S)
+_TEXT = "".join((SOURCE / "vgprof/record" / name).read_text() for name in ("record.h", "holders.h"))
+_HEADER = re.sub(r"/\*.*?\*/", "", _TEXT, flags=re.S)
 
 
 def _read_constants():

@@ -19,6 +19,7 @@ bin_vgprof_SOURCES += vgprof/cli/tree.c
 bin_vgprof_SOURCES += vgprof/cli/callers.c
 bin_vgprof_SOURCES += vgprof/cli/annotate.c
 bin_vgprof_SOURCES += vgprof/cli/heap.c
+bin_vgprof_SOURCES += vgprof/cli/holders.c
 bin_vgprof_SOURCES += vgprof/cli/diff.c
 bin_vgprof_SOURCES += vgprof/cli/export.c
 bin_vgprof_SOURCES += vgprof/cli/merge.c

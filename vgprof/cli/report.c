@@ -147,6 +147,7 @@ const Command report_command = {
                "  tmpBk            blocks freed before their thread's next allocation\n"
                "  allocIr          instructions spent allocating and freeing\n"
                "  rdB, wrB         bytes read and written, after a run with --access=yes\n"
+               "  lostB, lostBk    live but unreachable, after a run with --holders=yes\n"
                "  Dr, Dw           reads and writes of data, after --cache-sim=yes\n"
                "  D1mr, D1mw       those that missed the first-level cache\n"
                "  DLmr, DLmw       those that missed the last level too\n"

@@ -35,7 +35,7 @@ typedef struct {
     uint32_t since;         /* the first version that has it; 0 for all */
 } BlockColumn;
 
-enum { BLOCK_COLUMN_LIMIT = 16, BLOCK_TABLE_LIMIT = 28 };
+enum { BLOCK_COLUMN_LIMIT = 20, BLOCK_TABLE_LIMIT = 28 };
 
 /* The first column and the first table that are all zeros end their lists. */
 typedef struct {

@@ -1,6 +1,7 @@
 #include "profile/check.h"
 
 #include "profile/caches.h"
+#include "profile/holders.h"
 
 static bool is_frame(const Profile *profile, uint32_t context)
 {
@@ -139,6 +140,8 @@ const char *profile_find_fault(const Profile *profile)
         return "its stacks do not form a tree";
     if (!has_sound_heap(profile))
         return "its heap blocks make no sense";
+    if (!holders_are_sound(profile))
+        return "its holders of blocks do not form trees";
     if (!sums_fit(profile))
         return "its costs add up to more than 64 bits hold";
     if (!has_sound_lines(profile) || !has_sound_frame_lines(profile))

@@ -39,6 +39,11 @@ const ProfileEvent event_table[] = {
     EVENT("wrB", "Written", "Bytes written in blocks", BYTES, ALLOCATION, ADD,
           .option = "--access=yes"),
 
+    EVENT("lostB", "Lost", "Bytes that no pointer reaches", BYTES, ALLOCATION, KEEP_LATEST,
+          .option = "--holders=yes"),
+    EVENT("lostBk", "Lost blocks", "Blocks that no pointer reaches", BLOCKS, ALLOCATION,
+          KEEP_LATEST, .option = "--holders=yes"),
+
     /* Callgrind and cachegrind have these too, and their files give only the names. */
     EVENT("Dr", "Reads", "Data reads", COUNT, CODE, ADD, .option = "--cache-sim=yes"),
     EVENT("Dw", "Writes", "Data writes", COUNT, CODE, ADD, .option = "--cache-sim=yes"),

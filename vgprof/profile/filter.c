@@ -7,6 +7,7 @@
 #include "profile/addresses.h"
 #include "profile/group.h"
 #include "profile/hoist.h"
+#include "profile/holders.h"
 #include "profile/stacks.h"
 
 /* What is on a context's stack, and what becomes of it. */
@@ -505,6 +506,45 @@ static void copy_heap(Rewrite *rewrite)
         new->events[event].unknown_heaps &= ~filter->dropped_heaps;
 }
 
+static bool keeps_blocks(const Rewrite *rewrite, const ProfileHolder *holder)
+{
+    const Filter *filter = rewrite->filter;
+    return holder->context && rewrite->fates[holder->context] & IS_KEPT &&
+           !(filter->dropped_heaps >> holder->heap & 1) &&
+           admits(filter, PATTERN_TYPE, holder->type) &&
+           (!filter->has_sizes ||
+            (holder->largest >= filter->least_size && holder->smallest <= filter->greatest_size));
+}
+
+/* Blocks that are not kept lose their bytes, but still hold those below them. */
+static void copy_holders(Rewrite *rewrite)
+{
+    const Profile *old = rewrite->old;
+    Profile *new = rewrite->new;
+    g_autofree uint32_t *trees = g_new0(uint32_t, old->holder_trees.count);
+    for (uint32_t id = 1; id < old->holder_trees.count; id++)
+        if (admits(rewrite->filter, PATTERN_PROCESS, old->holder_trees.at[id].process))
+            trees[id] = table_append(&new->holder_trees.any, &old->holder_trees.at[id]);
+    g_autofree uint32_t *user_calls = old->holders.count > 1 ? stacks_find_user_calls(old) : NULL;
+    g_autofree uint32_t *ids = g_new0(uint32_t, old->holders.count);
+    for (uint32_t id = 1; id < old->holders.count; id++) {
+        ProfileHolder holder = old->holders.at[id];
+        if (keeps_blocks(rewrite, &holder)) {
+            holder.location = move_location(rewrite, holder.context, holder.location);
+            holder.context = find_bearer(rewrite, holder.context).id;
+        } else if (holder.context) {
+            const StackPlace site =
+                stacks_find_site(old, user_calls, holder.context, holder.location);
+            holder.function = site.function;
+            holder.location = site.location;
+            holder.context = holder.bytes = holder.blocks = 0;
+        }
+        holder.parent = ids[holder.parent];
+        holder.tree = trees[holder.tree];
+        ids[id] = holder.tree ? holders_add(new, holder) : 0;
+    }
+}
+
 static void trim_timeline(Rewrite *rewrite)
 {
     Profile *new = rewrite->new;
@@ -534,6 +574,7 @@ Profile *filter_apply(const Profile *profile, const Filter *filter, ProfileCosts
     copy_contexts(&rewrite);
     copy_recursions(&rewrite);
     copy_heap(&rewrite);
+    copy_holders(&rewrite);
     rewrite_lines(&rewrite);
     trim_timeline(&rewrite);
     table_clear(&rewrite.sharing.any);

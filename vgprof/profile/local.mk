@@ -24,3 +24,5 @@ bin_vgprof_SOURCES += vgprof/profile/columns.c vgprof/profile/columns.h
 bin_vgprof_SOURCES += vgprof/profile/derive.c vgprof/profile/derive.h
 bin_vgprof_SOURCES += vgprof/profile/addresses.c vgprof/profile/addresses.h
 bin_vgprof_SOURCES += vgprof/profile/caches.c vgprof/profile/caches.h
+bin_vgprof_SOURCES += vgprof/profile/holder_tree.c vgprof/profile/holder_tree.h
+bin_vgprof_SOURCES += vgprof/profile/holders.c vgprof/profile/holders.h

@@ -5,6 +5,7 @@
 
 #include "profile/addresses.h"
 #include "profile/caches.h"
+#include "profile/holders.h"
 
 /* Which of two figures that do not add up, such as the live bytes of two dumps, the sum keeps. */
 typedef enum { KEEP_BOTH, KEEP_OURS, KEEP_THEIRS } Keep;
@@ -23,6 +24,7 @@ struct Merge {
     bool combines;
     bool is_first_whole; /* the sum is the first profile as it came, and `holdings` is not made */
     TABLE(Holding) holdings;
+    uint32_t holders_kept; /* when superseded ones were last dropped */
 };
 
 typedef struct {
@@ -39,6 +41,8 @@ typedef struct {
     const Profile *other;
     uint32_t events[PROFILE_EVENT_LIMIT];
     uint32_t *files;
+    uint32_t *objects;
+    uint32_t *types;
     uint32_t *locations;
     uint32_t *functions;
     uint32_t *contexts;
@@ -119,15 +123,15 @@ static void merge_code(Merger *merger)
         merger->locations[id] = place->address ? addresses_locate(sum, line, place->address) : line;
     }
 
-    g_autofree uint32_t *objects = g_new0(uint32_t, other->objects.count);
+    merger->objects = g_new0(uint32_t, other->objects.count);
     for (uint32_t id = 1; id < other->objects.count; id++)
-        objects[id] =
+        merger->objects[id] =
             profile_intern_object(sum, other->objects.at[id].path, other->objects.at[id].flags);
 
     merger->functions = g_new0(uint32_t, other->functions.count);
     for (uint32_t id = 1; id < other->functions.count; id++) {
         ProfileFunction function = other->functions.at[id];
-        function.object = objects[function.object];
+        function.object = merger->objects[function.object];
         function.file = merger->files[function.file];
         merger->functions[id] = profile_intern_function(sum, &function);
     }
@@ -381,7 +385,6 @@ static void merge_heap(const Merger *merger)
 {
     Profile *sum = merger->sum;
     const Profile *other = merger->other;
-    g_autofree uint32_t *types = merge_names(sum, &sum->types.any, &other->types.any);
     g_autofree uint32_t *evidences = merge_names(sum, &sum->evidences.any, &other->evidences.any);
     g_autofree uint32_t *processes = find_heap_processes(other);
     g_autofree EventSet *chosen = choose_heap_costs(merger, processes);
@@ -389,7 +392,7 @@ static void merge_heap(const Merger *merger)
         ProfileHeapRow row = other->heap.at[id];
         row.context = merger->contexts[row.context];
         row.location = merger->locations[row.location];
-        row.type = types[row.type];
+        row.type = merger->types[row.type];
         row.evidence = evidences[row.evidence];
         const uint32_t merged = profile_add_heap_row(sum, &row);
         EVENT_FOR_EACH (event, chosen[processes[id]]) {
@@ -398,6 +401,45 @@ static void merge_heap(const Merger *merger)
             hold(merger->merge, merger->processes[processes[id]].id, merger->events[event], merged,
                  cost);
         }
+    }
+}
+
+static void note_absent_holders(Profile *sum, const Profile *other)
+{
+    if (sum->processes.count > 1 &&
+        (sum->holder_trees.count > 1) != (other->holder_trees.count > 1))
+        profile_add_note(sum, "Only some of these processes ran with --holders=yes.");
+}
+
+/* A later dump takes the place of an earlier one's trees, so they are cleared out now and then. */
+static void merge_holders(const Merger *merger)
+{
+    Profile *sum = merger->sum;
+    const Profile *other = merger->other;
+    g_autofree uint32_t *trees = g_new0(uint32_t, other->holder_trees.count);
+    for (uint32_t id = 1; id < other->holder_trees.count; id++) {
+        ProfileHolderTree tree = other->holder_trees.at[id];
+        tree.process = merger->processes[tree.process].id;
+        if (merger->merge->combines)
+            tree.part = tree.time = 0;
+        trees[id] = table_intern(&sum->holder_trees.any, &tree);
+        sum->holder_trees.at[trees[id]] = tree;
+    }
+    g_autofree uint32_t *holders = g_new0(uint32_t, other->holders.count);
+    for (uint32_t id = 1; id < other->holders.count; id++) {
+        ProfileHolder holder = other->holders.at[id];
+        holder.parent = holders[holder.parent];
+        holder.tree = trees[holder.tree];
+        holder.object = merger->objects[holder.object];
+        holder.function = merger->functions[holder.function];
+        holder.context = merger->contexts[holder.context];
+        holder.location = merger->locations[holder.location];
+        holder.type = merger->types[holder.type];
+        holders[id] = holders_add(sum, holder);
+    }
+    if (sum->holders.count > 2 * merger->merge->holders_kept) {
+        holders_drop_superseded(sum);
+        merger->merge->holders_kept = sum->holders.count;
     }
 }
 
@@ -439,6 +481,8 @@ static void merge_all(Merge *merge, const Profile *other)
     Merger merger = {.merge = merge, .sum = sum, .other = other};
     merge_events(&merger);
     g_free(merge_names(sum, &sum->notes.any, &other->notes.any));
+    merger.types = merge_names(sum, &sum->types.any, &other->types.any);
+    note_absent_holders(sum, other);
     merge_code(&merger);
     merge_processes(&merger);
     if (other->flat) {
@@ -448,10 +492,13 @@ static void merge_all(Merge *merge, const Profile *other)
         merge_lines(&merger);
         merge_jumps(&merger);
         merge_heap(&merger);
+        merge_holders(&merger);
         if (!merge->combines)
             merge_timelines(&merger);
     }
     g_free(merger.files);
+    g_free(merger.objects);
+    g_free(merger.types);
     g_free(merger.locations);
     g_free(merger.functions);
     g_free(merger.contexts);
@@ -520,6 +567,7 @@ bool merge_add(Merge *merge, Profile *profile, GError **error)
 
 Profile *merge_finish(Merge *merge)
 {
+    holders_drop_superseded(merge->sum);
     profile_drop_indexes(merge->sum);
     if (!merge->is_first_whole)
         order_timeline(merge->sum);

@@ -20,7 +20,8 @@ const char *const profile_rep_cost_names[PROFILE_REP_COSTS] = {
             &(profile)->functions.any, &(profile)->processes.any, &(profile)->threads.any,         \
             &(profile)->timeline.any, &(profile)->contexts.any, &(profile)->recursions.any,        \
             &(profile)->scopes.any, &(profile)->lines.any, &(profile)->jumps.any,                  \
-            &(profile)->caches.any, &(profile)->heap.any                                           \
+            &(profile)->caches.any, &(profile)->heap.any, &(profile)->holder_trees.any,            \
+            &(profile)->holders.any                                                                \
     }
 
 bool profile_refuse(GError **error, const char *format, ...)
@@ -58,6 +59,8 @@ Profile *profile_new(void)
     TABLE_INIT(profile->jumps, KEY_THROUGH(ProfileJump, is_conditional));
     TABLE_INIT(profile->caches, 0);
     TABLE_INIT(profile->heap, KEY_THROUGH(ProfileHeapRow, is_resize));
+    TABLE_INIT(profile->holder_trees, KEY_THROUGH(ProfileHolderTree, kind));
+    TABLE_INIT(profile->holders, KEY_THROUGH(ProfileHolder, flags));
     return profile;
 }
 

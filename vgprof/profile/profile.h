@@ -212,6 +212,40 @@ typedef struct {
     uint32_t process;
 } ProfileSample;
 
+/* ---- Who holds the blocks: see record/holders.h, and holder_tree.h for the query ---- */
+
+typedef struct {
+    uint32_t process;
+    uint32_t part;   /* the dump that brought it */
+    uint32_t moment; /* HoldersMoment */
+    uint32_t kind;   /* HoldersTreeKind */
+    uint64_t time;   /* on the process's instruction clock */
+} ProfileHolderTree;
+
+/* A root, or some blocks. A parent comes before its children, and is in the same tree. */
+typedef struct {
+    /* Of a root, its variables; of blocks, the parent's fields that point to them. Or "". */
+    const char *name;
+    uint32_t parent;
+    uint32_t tree;
+    uint32_t root;   /* RootKind; ROOT_NONE for blocks */
+    uint32_t object; /* of a root that is in one */
+    /* Of a root that is a frame or a mapping. Blocks have a context and a location as a heap row
+     * has; if a filter has dropped their stack, they have their site's function instead. */
+    uint32_t function;
+    uint32_t context;
+    uint32_t location;
+    uint32_t type;
+    uint8_t heap; /* ProfileHeapKind */
+    uint8_t size_class;
+    uint16_t flags; /* HolderFlag */
+    uint32_t unused;
+    uint64_t bytes; /* their own */
+    uint64_t blocks;
+    uint64_t smallest;
+    uint64_t largest;
+} ProfileHolder;
+
 /* ---- Without stacks ---- */
 
 typedef struct {
@@ -273,6 +307,8 @@ typedef struct Profile {
     TABLE(ProfileLine) lines;
     TABLE(ProfileJump) jumps;
     TABLE(ProfileHeapRow) heap;
+    TABLE(ProfileHolderTree) holder_trees;
+    TABLE(ProfileHolder) holders;
     /* By the ids of those tables. The first two have the events of code, and the last the rest. */
     Columns context_costs;
     Columns line_costs;
@@ -298,8 +334,8 @@ bool profile_refuse(GError **error, const char *format, ...) G_GNUC_PRINTF(2, 3)
 
 /* An empty profile with stacks, in which no event is present yet. */
 Profile *profile_new(void);
-/* A copy of `source` with the same ids, but with no contexts, recursions, lines, jumps, heap rows
- * or rows in `flat`. It does not depend on `source`. */
+/* A copy of `source` with the same ids, but with no contexts, recursions, lines, jumps, heap rows,
+ * holders or rows in `flat`. It does not depend on `source`. */
 Profile *profile_new_like(const Profile *source);
 void profile_free(Profile *profile);
 G_DEFINE_AUTOPTR_CLEANUP_FUNC(Profile, profile_free)

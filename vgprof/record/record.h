@@ -58,6 +58,10 @@ typedef enum {
     RECORD_COUNTS,        /* many RecordCount, in a segment, in the order of their nodes */
     RECORD_JUMPS,         /* many RecordJump */
     RECORD_CACHES,        /* one RecordCache for each RecordCacheLevel, after --cache-sim=yes */
+    RECORD_BLOCK_KINDS,   /* many RecordBlockKind: see holders.h for these four */
+    RECORD_HOLDER_ROOT,   /* one RecordRoot and its mangled symbol or "" */
+    RECORD_HOLDER_TREE,   /* one RecordHolderTree */
+    RECORD_HOLDERS,       /* many RecordHolder, of the last tree */
     RECORD_END,           /* empty */
 } RecordKind;
 

@@ -31,6 +31,7 @@ static BlockType intern(Profile *profile, char *name, const char *evidence)
     const BlockType type = {
         profile_intern_name(profile, &profile->types.any, name),
         profile_intern_name(profile, &profile->evidences.any, name ? evidence : NULL),
+        NULL,
     };
     g_free(name);
     return type;

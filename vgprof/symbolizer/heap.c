@@ -110,7 +110,7 @@ static bool is_in_collector(const Heap *heap, const AllocatorCall *call)
 
 static void note_blocks(AllocatorCall *call, const ProfileHeapRow *row)
 {
-    const BlockType type = {row->type, row->evidence};
+    const BlockType type = {row->type, row->evidence, NULL};
     if (!call->has_blocks)
         *call = (AllocatorCall){call->context,  type, row->heap, row->size_class,
                                 row->is_resize, true, 0};
@@ -190,6 +190,16 @@ static void add_tally(Heap *heap, const uint32_t *contexts, const RecordOrigin *
     }
 }
 
+BlockType heap_find_type(Heap *heap, const RawSegment *segment, const uint32_t *contexts,
+                         const RecordOrigin *origin, const RecordTally *tally)
+{
+    const uint32_t allocator = contexts[origin->node];
+    if (find_collector(heap, allocator) == LANGUAGE_D)
+        return d_typing_find(heap->d_typing, origin, allocator);
+    const BlockType type = d_typing_find_bookkeeping(heap->d_typing, allocator);
+    return type.type ? type : typing_find(heap->typing, segment, origin, tally);
+}
+
 void heap_add_segment(Heap *heap, const RawSegment *segment, const uint32_t *contexts,
                       uint32_t *types)
 {
@@ -201,17 +211,12 @@ void heap_add_segment(Heap *heap, const RawSegment *segment, const uint32_t *con
     RawCursor tallies = {.array = &segment->tallies};
     for (const RecordTally *tally; (tally = raw_next(&tallies));) {
         const RecordOrigin *origin = table_row(&origins, table_find(&origins, &tally->origin));
-        const uint32_t allocator = contexts[origin->node];
-        const bool is_of_d = find_collector(heap, allocator) == LANGUAGE_D;
-        BlockType type = is_of_d ? d_typing_find(heap->d_typing, origin, allocator)
-                                 : d_typing_find_bookkeeping(heap->d_typing, allocator);
-        if (!type.type && !is_of_d)
-            type = typing_find(heap->typing, segment, origin, tally);
+        const BlockType type = heap_find_type(heap, segment, contexts, origin, tally);
         ProfileCosts costs = {0};
         for (; cost && cost->entry == tallies.number; cost = raw_next(&columns))
             costs.of[heap->events[cost->column]] += cost->cost;
         add_tally(heap, contexts, origin, tally, type, &costs);
-        if (!is_of_d)
+        if (find_collector(heap, contexts[origin->node]) != LANGUAGE_D)
             wrappers_add(heap->wrappers, segment, origin, tally);
         if (types)
             types[tallies.number] = type.type;

@@ -3,7 +3,7 @@
 #ifndef VGPROF_SYMBOLIZER_HEAP_H
 #define VGPROF_SYMBOLIZER_HEAP_H
 
-#include "symbolizer/naming.h"
+#include "symbolizer/typing.h"
 
 typedef struct Heap Heap;
 
@@ -13,6 +13,10 @@ Heap *heap_new(Naming *naming);
  * of each tally. */
 void heap_add_segment(Heap *heap, const RawSegment *segment, const uint32_t *contexts,
                       uint32_t *types);
+
+/* The type of a tally's blocks. The tally need not be one of the segment's. */
+BlockType heap_find_type(Heap *heap, const RawSegment *segment, const uint32_t *contexts,
+                         const RecordOrigin *origin, const RecordTally *tally);
 
 /* Sets the context and location of `row` for what happened in the frame `context`. */
 void heap_charge(const Heap *heap, uint32_t context, ProfileHeapRow *row);

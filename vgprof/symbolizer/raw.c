@@ -185,6 +185,18 @@ static bool add_chunk(RawRecord *raw, RecordKind kind, const void *bytes, size_t
             raw, table_append(&raw->trace.any, &(RawTraceBlock){bytes, size, raw->segments.count,
                                                                 kind == RECORD_TRACE_MIXED}));
         return true;
+    case RECORD_BLOCK_KINDS:
+        return add_entries(raw, &raw->block_kinds, sizeof(RecordBlockKind), bytes, size);
+    case RECORD_HOLDER_ROOT:
+        return find_texts(bytes, size, sizeof(RecordRoot), texts, 1) &&
+               table_append(&raw->roots.any, &(RawRoot){bytes, texts[0]});
+    case RECORD_HOLDER_TREE:
+        return size == sizeof(RecordHolderTree) &&
+               table_append(&raw->holder_trees.any, &(RawHolderTree){.record = bytes});
+    case RECORD_HOLDERS:
+        return raw->holder_trees.count > 1 &&
+               add_entries(raw, &raw->holder_trees.at[raw->holder_trees.count - 1].holders,
+                           sizeof(RecordHolder), bytes, size);
     case RECORD_END:
         break;
     }
@@ -420,6 +432,52 @@ static bool check_segment(RawRecord *raw, RawSegment *segment, GError **error)
            profile_refuse(error, "it is damaged in its heap blocks");
 }
 
+static bool check_block_kinds(const RawRecord *raw)
+{
+    const RawArray *nodes = &raw->segments.at[raw->segments.count - 1].nodes;
+    RawCursor kinds = {.array = &raw->block_kinds};
+    for (const RecordBlockKind *kind; (kind = raw_next(&kinds));) {
+        if (!kind->origin.node || kind->origin.node > nodes->count ||
+            MAX(kind->type_name, kind->origin.type_name) >= raw->type_names.count ||
+            kind->origin.heap >= RECORD_HEAP_COUNT)
+            return false;
+        const RecordNode *node = raw_entry(nodes, kind->origin.node);
+        if (node->kind != RECORD_CALL && node->kind != RECORD_MEMBER)
+            return false;
+    }
+    return true;
+}
+
+static bool check_holder_tree(RawRecord *raw, const RawHolderTree *tree)
+{
+    g_autofree uint8_t *depths = g_new0(uint8_t, tree->holders.count + 1);
+    RawCursor holders = {.array = &tree->holders};
+    for (const RecordHolder *holder; (holder = raw_next(&holders));) {
+        if (holder->parent >= holders.number || depths[holder->parent] == HOLDERS_DEPTH_LIMIT ||
+            !holder->what ||
+            holder->what > (holder->parent ? raw->block_kinds.count : raw->roots.count - 1) ||
+            !add_cost(raw, holder->own.bytes) || !add_cost(raw, holder->own.blocks))
+            return false;
+        depths[holders.number] = holder->parent ? depths[holder->parent] + 1 : 0;
+    }
+    return tree->record->moment < HOLDERS_MOMENTS && tree->record->kind < HOLDERS_TREE_KINDS;
+}
+
+static bool check_holders(RawRecord *raw)
+{
+    for (uint32_t id = 1; id < raw->roots.count; id++) {
+        const RecordRoot *root = raw->roots.at[id].record;
+        if (root->kind == ROOT_NONE || root->kind >= ROOT_KINDS ||
+            root->object >= raw->objects.count || root->site > raw->sites.count ||
+            (root->function && !use_function(raw, root->function)))
+            return false;
+    }
+    for (uint32_t id = 1; id < raw->holder_trees.count; id++)
+        if (!check_holder_tree(raw, &raw->holder_trees.at[id]))
+            return false;
+    return check_block_kinds(raw);
+}
+
 static bool check_references(RawRecord *raw, GError **error)
 {
     if (!raw->process)
@@ -432,7 +490,7 @@ static bool check_references(RawRecord *raw, GError **error)
     for (uint32_t id = 1; id < raw->segments.count; id++)
         if (!check_segment(raw, &raw->segments.at[id], error))
             return false;
-    return true;
+    return check_holders(raw) || profile_refuse(error, "it is damaged in its holders of blocks");
 }
 
 /* ---- The whole ---- */
@@ -453,6 +511,8 @@ static RawRecord *parse(GMappedFile *file, const char *bytes, size_t size, GErro
     TABLE_INIT(raw->type_names, 0);
     TABLE_INIT(raw->segments, 0);
     TABLE_INIT(raw->trace, 0);
+    TABLE_INIT(raw->roots, 0);
+    TABLE_INIT(raw->holder_trees, 0);
     if (!add_chunks(raw, bytes, size, error) || !check_references(raw, error))
         return NULL;
     return g_steal_pointer(&raw);
@@ -481,6 +541,11 @@ void raw_free(RawRecord *raw)
         clear_array(&raw->segments.at[id].counts);
         clear_array(&raw->segments.at[id].tally_costs);
     }
+    for (uint32_t id = 1; id < raw->holder_trees.count; id++)
+        clear_array(&raw->holder_trees.at[id].holders);
+    table_clear(&raw->holder_trees.any);
+    table_clear(&raw->roots.any);
+    clear_array(&raw->block_kinds);
     clear_array(&raw->sites);
     clear_array(&raw->stretches);
     g_free(raw->stretch_runs);

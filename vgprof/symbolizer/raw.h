@@ -8,7 +8,7 @@
 #include <stdbool.h>
 
 #include "profile/table.h"
-#include "record/record.h"
+#include "record/holders.h"
 
 /* The entries of all "many" chunks of one kind. They stay where they are in the file. */
 typedef struct {
@@ -68,6 +68,16 @@ typedef struct {
     bool has_members; /* among its nodes */
 } RawSegment;
 
+typedef struct {
+    const RecordRoot *record;
+    const char *symbol;
+} RawRoot;
+
+typedef struct {
+    const RecordHolderTree *record;
+    RawArray holders;
+} RawHolderTree;
+
 /* Its events are not checked. */
 typedef struct {
     const uint8_t *bytes;
@@ -92,6 +102,9 @@ typedef struct {
     TABLE(RawTypeName) type_names;
     TABLE(RawSegment) segments;
     TABLE(RawTraceBlock) trace;
+    TABLE(RawRoot) roots;
+    TABLE(RawHolderTree) holder_trees;
+    RawArray block_kinds;
     RawArray sites;
     RawArray stretches;
     uint64_t *stretch_runs; /* by stretch, over all nodes */

@@ -2,6 +2,7 @@
 
 #include "profile/derive.h"
 #include "symbolizer/heap.h"
+#include "symbolizer/holders.h"
 #include "symbolizer/jumps.h"
 #include "symbolizer/tracing.h"
 #include "symbolizer/tree.h"
@@ -105,6 +106,8 @@ Profile *symbolizer_make_profile(const SymbolizerSetup *setup, const RawRecord *
         g_autofree uint32_t *contexts = tree_add_segment(&tree, &raw->segments.at[id]);
         uint32_t *types = trace ? g_new0(uint32_t, raw->segments.at[id].tallies.count + 1) : NULL;
         heap_add_segment(heap, &raw->segments.at[id], contexts, types);
+        if (id == raw->segments.count - 1)
+            holders_add_trees(naming, heap, contexts);
         if (trace)
             tracing_add_segment(tracing, &raw->segments.at[id], g_steal_pointer(&contexts), types);
         raw_release(&raw->segments.at[id].nodes);

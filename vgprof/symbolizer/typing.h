@@ -8,6 +8,7 @@
 typedef struct {
     uint32_t type;
     uint32_t evidence;
+    const char *node; /* as in TypesAnswer */
 } BlockType;
 
 typedef struct Typing Typing;

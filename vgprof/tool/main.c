@@ -36,6 +36,7 @@
 #include "tool/heap/allocators.h"
 #include "tool/heap/d/d_gc.h"
 #include "tool/heap/heap.h"
+#include "tool/heap/holders/holders.h"
 #include "tool/heap/pools.h"
 #include "tool/instrument/instrument.h"
 #include "tool/machine/cache.h"
@@ -88,7 +89,8 @@ static void instruction_faulted(ThreadId id)
 
 static void before_system_call(ThreadId id, UInt number, UWord *arguments, UInt count)
 {
-    (void)id, (void)count;
+    (void)count;
+    FEATURES_CALL(before_system_call, id, number);
     core_place_next_mapping(0);
     if (number == __NR_mmap) {
         object_note_mapped_descriptor((Int)arguments[MMAP_DESCRIPTOR]);
@@ -100,8 +102,21 @@ static void before_system_call(ThreadId id, UInt number, UWord *arguments, UInt 
 /* NOLINTNEXTLINE(readability-non-const-parameter): the core sets the signature */
 static void after_system_call(ThreadId id, UInt number, UWord *arguments, UInt count, SysRes result)
 {
-    (void)id, (void)count;
+    (void)count;
+    FEATURES_CALL(after_system_call, id, number, arguments, result);
     process_after_system_call(number, arguments, result);
+}
+
+static void create_thread(ThreadId parent, ThreadId child)
+{
+    FEATURES_CALL(create_thread, child);
+    script_create_thread(parent, child);
+}
+
+static void end_thread(ThreadId id)
+{
+    FEATURES_CALL(end_thread, id);
+    thread_end(id);
 }
 
 static void finish(Int exit_status)
@@ -150,6 +165,8 @@ static void start(void)
     thread_init();
     parked_init();
     region_init();
+    if (options.finds_holders)
+        holders_init();
     heap_init();
     allocators_init();
     pools_init();
@@ -188,8 +205,8 @@ static void describe(void)
     VG_(track_die_mem_munmap)(unmap);
     VG_(track_change_mem_mprotect)(protect);
     VG_(track_start_client_code)(flow_start_thread);
-    VG_(track_pre_thread_ll_create)(script_create_thread);
-    VG_(track_pre_thread_ll_exit)(thread_end);
+    VG_(track_pre_thread_ll_create)(create_thread);
+    VG_(track_pre_thread_ll_exit)(end_thread);
     VG_(track_pre_deliver_signal)(flow_deliver_signal);
     VG_(track_post_deliver_signal)(flow_return_from_signal);
     VG_(atfork)(NULL, NULL, dump_start_child);

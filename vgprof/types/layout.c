@@ -32,7 +32,7 @@ Die *layout_plain(Die *type)
     return skip_aliases(type, true);
 }
 
-static Die *definition_of(Die *type)
+Die *layout_definition(Die *type)
 {
     return skip_aliases(type, false);
 }
@@ -45,13 +45,13 @@ char *layout_name(Die *type)
 
 bool layout_is_class(Die *type)
 {
-    const unsigned tag = die_tag(definition_of(type));
+    const unsigned tag = die_tag(layout_definition(type));
     return tag == DW_TAG_structure_type || tag == DW_TAG_class_type || tag == DW_TAG_union_type;
 }
 
 bool layout_is_pointer(Die *type)
 {
-    const unsigned tag = die_tag(definition_of(type));
+    const unsigned tag = die_tag(layout_definition(type));
     return tag == DW_TAG_pointer_type || tag == DW_TAG_reference_type ||
            tag == DW_TAG_rvalue_reference_type;
 }
@@ -59,13 +59,13 @@ bool layout_is_pointer(Die *type)
 bool layout_is_byte(Die *type)
 {
     return !layout_is_class(type) && layout_size(type) == 1 &&
-           die_number(definition_of(type), DW_AT_encoding) != DW_ATE_boolean;
+           die_number(layout_definition(type), DW_AT_encoding) != DW_ATE_boolean;
 }
 
 Die *layout_pointee(Die *type)
 {
     Die *const pointee =
-        layout_is_pointer(type) ? layout_plain(die_type(definition_of(type))) : NULL;
+        layout_is_pointer(type) ? layout_plain(die_type(layout_definition(type))) : NULL;
     return die_tag(pointee) == DW_TAG_subroutine_type ? NULL : pointee;
 }
 
@@ -80,29 +80,28 @@ static uint64_t element_count(Die *array)
 uint64_t layout_size(Die *type)
 {
     uint64_t count = 1;
-    type = definition_of(type);
+    type = layout_definition(type);
     for (int i = 0; i < STEP_LIMIT && die_tag(type) == DW_TAG_array_type; i++) {
         count *= element_count(type);
-        type = definition_of(die_type(type));
+        type = layout_definition(die_type(type));
     }
     /* A pointer to a method has two words, and the DWARF need not say so. */
     if (die_tag(type) == DW_TAG_ptr_to_member_type)
         return count * sizeof(uint64_t) *
-               (die_tag(definition_of(die_type(type))) == DW_TAG_subroutine_type ? 2 : 1);
+               (die_tag(layout_definition(die_type(type))) == DW_TAG_subroutine_type ? 2 : 1);
     return count * (layout_is_pointer(type) ? sizeof(uint64_t) : die_number(type, DW_AT_byte_size));
 }
 
 /* Before C99 an array of no fixed length was given one element. */
 static bool is_open_array(Die *type)
 {
-    return die_tag(definition_of(type)) == DW_TAG_array_type &&
-           element_count(definition_of(type)) <= 1;
+    return die_tag(layout_definition(type)) == DW_TAG_array_type &&
+           element_count(layout_definition(type)) <= 1;
 }
 
 /* ---- Bases and members ---- */
 
-/* False for what is no part of an object, or lies where only the running program knows. */
-static bool find_offset(Die *child, uint64_t *offset)
+bool layout_find_offset(Die *child, uint64_t *offset)
 {
     if ((child->tag != DW_TAG_member && child->tag != DW_TAG_inheritance) ||
         die_has(child, DW_AT_declaration) || die_has(child, DW_AT_bit_size))
@@ -124,7 +123,7 @@ static void add_pointee(Pointees *pointees, Die *type)
 
 static void find_pointees(Die *type, uint64_t offset, bool is_indexed, Pointees *found, int *steps)
 {
-    type = definition_of(type);
+    type = layout_definition(type);
     if (!type || ++*steps > STEP_LIMIT)
         return;
     if (layout_is_pointer(type)) {
@@ -141,7 +140,7 @@ static void find_pointees(Die *type, uint64_t offset, bool is_indexed, Pointees 
     /* Several may hold the offset: the members of a union, and empty bases and members. */
     DIE_FOR_EACH_CHILD (child, type) {
         uint64_t start = 0;
-        if (find_offset(child, &start) && offset >= start &&
+        if (layout_find_offset(child, &start) && offset >= start &&
             (offset - start < layout_size(die_type(child)) ||
              (is_open_array(die_type(child)) && start == layout_flexible_offset(type))))
             find_pointees(die_type(child), offset - start, is_indexed, found, steps);
@@ -163,13 +162,13 @@ static bool starts_with(Die *outer, const char *name, int *steps)
     g_autofree char *own_name = layout_name(outer);
     if (g_str_equal(own_name, name))
         return true;
-    outer = definition_of(outer);
+    outer = layout_definition(outer);
     if (die_tag(outer) == DW_TAG_array_type)
         return starts_with(die_type(outer), name, steps);
     DIE_FOR_EACH_CHILD (child, outer) {
         /* A virtual base may well be the first. */
         uint64_t offset = 0;
-        const bool is_part = find_offset(child, &offset) || child->tag == DW_TAG_inheritance;
+        const bool is_part = layout_find_offset(child, &offset) || child->tag == DW_TAG_inheritance;
         if (is_part && offset == 0 && starts_with(die_type(child), name, steps))
             return true;
     }
@@ -189,9 +188,9 @@ bool layout_wraps(Die *outer, const char *name)
 
 static bool has_member_like(Die *class, Die *member, uint64_t offset)
 {
-    DIE_FOR_EACH_CHILD (child, definition_of(class)) {
+    DIE_FOR_EACH_CHILD (child, layout_definition(class)) {
         uint64_t start = 0;
-        if (find_offset(child, &start) && start == offset && die_name(child))
+        if (layout_find_offset(child, &start) && start == offset && die_name(child))
             return g_strcmp0(die_name(child), die_name(member)) == 0 &&
                    layout_size(die_type(child)) == layout_size(die_type(member));
     }
@@ -201,9 +200,9 @@ static bool has_member_like(Die *class, Die *member, uint64_t offset)
 bool layout_extends(Die *longer, Die *header)
 {
     bool has_any = false;
-    DIE_FOR_EACH_CHILD (member, layout_is_class(header) ? definition_of(header) : NULL) {
+    DIE_FOR_EACH_CHILD (member, layout_is_class(header) ? layout_definition(header) : NULL) {
         uint64_t offset = 0;
-        if (!find_offset(member, &offset))
+        if (!layout_find_offset(member, &offset))
             continue;
         if (!has_member_like(longer, member, offset))
             return false;
@@ -214,7 +213,7 @@ bool layout_extends(Die *longer, Die *header)
 
 bool layout_has_base(Die *type)
 {
-    DIE_FOR_EACH_CHILD (child, definition_of(type))
+    DIE_FOR_EACH_CHILD (child, layout_definition(type))
         if (child->tag == DW_TAG_inheritance)
             return true;
     return false;
@@ -222,7 +221,7 @@ bool layout_has_base(Die *type)
 
 bool layout_is_constructor(Die *class, Die *function)
 {
-    const char *const class_name = die_name(definition_of(class));
+    const char *const class_name = die_name(layout_definition(class));
     const char *const name = die_tag(function) == DW_TAG_subprogram ? die_name(function) : NULL;
     const size_t length = name ? strcspn(name, "<") : 0;
     return class_name && name && strcspn(class_name, "<") == length &&
@@ -231,7 +230,7 @@ bool layout_is_constructor(Die *class, Die *function)
 
 bool layout_has_constructor(Die *type)
 {
-    DIE_FOR_EACH_CHILD (child, definition_of(type))
+    DIE_FOR_EACH_CHILD (child, layout_definition(type))
         if (layout_is_constructor(type, child) && !die_has(child, DW_AT_artificial))
             return true;
     return false;
@@ -239,15 +238,15 @@ bool layout_has_constructor(Die *type)
 
 bool layout_is_polymorphic(Die *type)
 {
-    return die_has(definition_of(type), DW_AT_containing_type);
+    return die_has(layout_definition(type), DW_AT_containing_type);
 }
 
 uint64_t layout_flexible_offset(Die *type)
 {
     Die *last = NULL;
     uint64_t offset = 0;
-    DIE_FOR_EACH_CHILD (child, definition_of(type))
-        if (find_offset(child, &offset))
+    DIE_FOR_EACH_CHILD (child, layout_definition(type))
+        if (layout_find_offset(child, &offset))
             last = child;
     return is_open_array(die_type(last)) ? die_number(last, DW_AT_data_member_location) : 0;
 }

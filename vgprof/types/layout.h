@@ -7,6 +7,13 @@
 /* Without typedefs, const and the like. NULL stands for void. */
 Die *layout_plain(Die *type);
 
+/* The same, and without even a typedef that is the type's only name. */
+Die *layout_definition(Die *type);
+
+/* Where a base or a member is. False for any other child of a class, and for one that lies where
+ * only the running program knows. */
+bool layout_find_offset(Die *child, uint64_t *offset);
+
 /* The rest take any type, and return plain ones. */
 
 /* The tidy name. Free with g_free. */

@@ -11,8 +11,12 @@ bin_vgprof_SOURCES += \
 	vgprof/types/clues.h \
 	vgprof/types/d_names.c \
 	vgprof/types/d_names.h \
+	vgprof/types/directory.c \
+	vgprof/types/directory.h \
 	vgprof/types/executions.c \
 	vgprof/types/executions.h \
+	vgprof/types/field.c \
+	vgprof/types/field.h \
 	vgprof/types/flow.c \
 	vgprof/types/flow.h \
 	vgprof/types/frames.c \
@@ -23,6 +27,8 @@ bin_vgprof_SOURCES += \
 	vgprof/types/layout.h \
 	vgprof/types/library.c \
 	vgprof/types/library.h \
+	vgprof/types/locals.c \
+	vgprof/types/locals.h \
 	vgprof/types/machine.c \
 	vgprof/types/machine.h \
 	vgprof/types/names.c \

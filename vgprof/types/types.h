@@ -31,6 +31,7 @@ typedef struct {
 typedef struct {
     const char *name; /* NULL if they have no certain type */
     const char *evidence;
+    const char *node; /* the library's own class for a container's node; or NULL */
 } TypesAnswer;
 
 /* The texts live as long as the process. */

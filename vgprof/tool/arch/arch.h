@@ -10,6 +10,10 @@
  *     ARCH_CALL_PUSHES          the bytes that a call takes from the stack pointer; 0 if it
  *                               leaves the return address in a register
  *     ARCH_RELAYS_CALLS         whether it needs relay.h
+ *     ARCH_GENERAL              the offset of the first of ARCH_GENERAL_COUNT general registers
+ *     ARCH_PRESERVED            a bit for each of those that a call preserves
+ *     ARCH_THREAD_POINTER       the offset of the register that locates thread-local data
+ *     ARCH_DTV_OFFSET           from there to the pointer to the table of each object's share
  *     arch_argument(r, n)       an integer argument at a function's entry, numbered from 1 to 6
  *     arch_result(r)            an integer result just after a return
  *

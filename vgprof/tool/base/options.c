@@ -68,7 +68,8 @@ static Bool read_heap_option(const HChar *argument)
     const HChar *pattern = NULL;
     if (VG_STR_CLO(argument, "--alloc-fn", pattern))
         *VECTOR_REACH(&options.alloc_fns, const HChar *, options.alloc_fns.count) = pattern;
-    return pattern || VG_BOOL_CLO(argument, "--access", options.counts_accesses);
+    return pattern || VG_BOOL_CLO(argument, "--access", options.counts_accesses) ||
+           VG_BOOL_CLO(argument, "--holders", options.finds_holders);
 }
 
 static Bool read_machine_option(const HChar *argument)
@@ -130,6 +131,8 @@ void options_print_usage(void)
     ("    --vgprof-out-file=<file>  where the profile goes; %%p is the process id, and\n"
      "                              %%q{VAR} an environment variable [vgprof.out.%%p]\n"
      "    --access=no|yes           count the bytes read and written in heap blocks [no]\n"
+     "    --holders=no|yes          follow pointers, to find lost blocks and what holds\n"
+     "                              the others [no]\n"
      "    --alloc-fn=<pattern>      charge what this function allocates or frees to its\n"
      "                              caller; * and ? are wildcards; may be repeated\n"
      "    --rep-cost=vector|iteration  a `rep` instruction counts 1, plus 1 for each\n"

@@ -25,6 +25,7 @@ typedef struct {
     Long line_budget_mb;
     Vector alloc_fns; /* const HChar * */
     Bool counts_accesses;
+    Bool finds_holders;
     Bool counts_repetitions_by_vector;
     Bool uses_fast_codegen;
 

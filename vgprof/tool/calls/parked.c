@@ -107,6 +107,12 @@ void parked_displace_based_at(Addr sp)
         displace(entry);
 }
 
+void parked_visit(ParkedVisitor *visit, void *context)
+{
+    for (const Entry *entry = first_at_or_below(~0UL); entry; entry = VG_(OSetGen_Next)(entries))
+        visit(entry->stack, ~entry->key, entry->is_interrupted, context);
+}
+
 static void visit_nodes(NodeVisitor *visit)
 {
     for (const Entry *entry = first_at_or_below(~0UL); entry; entry = VG_(OSetGen_Next)(entries))

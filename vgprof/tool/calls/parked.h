@@ -18,6 +18,9 @@ Stack *parked_take(Addr sp, StackTest *fits, const void *context, Bool *was_inte
 /* Displaces the stack whose first frame was at `sp`, where another now begins. */
 void parked_displace_based_at(Addr sp);
 
+typedef void ParkedVisitor(Stack *stack, Addr sp, Bool is_interrupted, void *context);
+void parked_visit(ParkedVisitor *visit, void *context);
+
 void parked_init(void);
 
 #endif

@@ -263,6 +263,19 @@ const Node *stack_context_at(Stack *stack, Addr sp)
     return below ? node_at(below > stack->top ? stack->node : stack->frames[below].caller) : NULL;
 }
 
+StackFrame stack_frame_at(Stack *stack, Addr top)
+{
+    const UInt below = first_frame_below(stack, top);
+    const Node *const context = stack_context_at(stack, top);
+    StackFrame frame = {.entry_sp = sp_of(&stack->frames[below - 1]),
+                        .function = context->parent ? code_host(context->function) : 0};
+    if (below <= stack->top) {
+        frame.lowest = sp_of(&stack->frames[below]) + ARCH_CALL_PUSHES;
+        frame.site = stack->frames[below].site;
+    }
+    return frame;
+}
+
 /* The return address of a call that pushed nothing, which the callee has saved near one end of its
  * part of the stack. 0 if it is not found. */
 static Addr saved_return_address(const Stack *stack, UInt depth, Addr lowest)

@@ -42,6 +42,17 @@ Addr stack_base(const Stack *stack);
 /* The context that owns the memory at `sp`, or NULL if that is above the first frame. */
 const Node *stack_context_at(Stack *stack, Addr sp);
 
+/* The memory of one call, from `lowest` up to the stack pointer at its entry. */
+typedef struct {
+    Addr entry_sp;
+    Addr lowest; /* the stack pointer at `site`; both are 0 in the innermost call */
+    UInt site;   /* of the call that it is in */
+    UInt function;
+} StackFrame;
+
+/* The call that owns the memory just below `top`, which is at most the stack's base. */
+StackFrame stack_frame_at(Stack *stack, Addr top);
+
 /* Notes the return addresses in the memory of a stack that is not running. */
 void stack_take_fingerprint(Stack *stack);
 UWord stack_fingerprint(const Stack *stack);

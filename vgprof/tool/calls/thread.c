@@ -64,6 +64,11 @@ Bool thread_run(ThreadId id)
     return is_new;
 }
 
+Stack *thread_stack(ThreadId id)
+{
+    return &threads[id] == running_thread ? stack_running() : threads[id].stack;
+}
+
 void thread_end(ThreadId id)
 {
     if (!threads[id].number)
@@ -89,7 +94,7 @@ static void keep_only(ThreadId id)
 static void visit_nodes(NodeVisitor *visit)
 {
     for (Thread *thread = threads; thread < threads + id_limit; thread++) {
-        Stack *const stack = thread == running_thread ? stack_running() : thread->stack;
+        Stack *const stack = thread_stack(thread - threads);
         visit(&thread->root);
         if (stack)
             stack_visit_nodes(stack, visit);

@@ -22,6 +22,9 @@ void thread_init(void);
 /* Makes the thread and its stack the running ones. Tells whether it runs for the first time. */
 Bool thread_run(ThreadId id);
 
+/* The shadow stack that the thread is on, or NULL. */
+Stack *thread_stack(ThreadId id);
+
 void thread_end(ThreadId id);
 
 #endif

@@ -49,6 +49,11 @@ UInt code_add_function(RecordFunctionKind kind, const HChar *name)
     return add_function((RecordFunction){.kind = kind}, name);
 }
 
+RecordFunction code_describe(UInt function)
+{
+    return function_numbered(function)->record;
+}
+
 const HChar *code_symbol(UInt function)
 {
     return function_numbered(function)->symbol;

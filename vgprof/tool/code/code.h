@@ -72,6 +72,7 @@ Bool code_is_region(UInt function);
 UInt code_host(UInt function);
 
 Bool code_has_dwarf(UInt function);
+RecordFunction code_describe(UInt function);
 
 /* Mangled; NULL if it has none. */
 const HChar *code_symbol(UInt function);

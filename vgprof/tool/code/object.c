@@ -31,6 +31,16 @@ Bool object_program_is_stripped(void)
     return objects && VG_(sizeXA)(objects) && !object_numbered(0)->layout.has_symtab;
 }
 
+UInt object_count(void)
+{
+    return objects ? VG_(sizeXA)(objects) : 0;
+}
+
+const Object *object_with_id(UInt id)
+{
+    return id ? object_numbered(id - 1) : NULL;
+}
+
 static Object *add_object(const HChar *path)
 {
     Object *const object = VG_(calloc)("vgprof.object", 1, sizeof *object);

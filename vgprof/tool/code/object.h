@@ -27,6 +27,10 @@ const Mapping *object_mapping_at(Addr address);
  * any size may lie between the two. */
 const Mapping *object_code_near(ULong inode, Addr address);
 
+/* Ids go from 1 to the count, in the order in which the objects were first mapped. NULL for 0. */
+UInt object_count(void);
+const Object *object_with_id(UInt id);
+
 /* Drops the mappings that overlap the range, and tells whether there were any. */
 Bool object_forget_mappings(Addr start, SizeT size);
 

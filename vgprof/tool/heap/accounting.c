@@ -1,5 +1,6 @@
 #include "tool/heap/accounting.h"
 
+#include "tool/base/divisor.h"
 #include "tool/calls/thread.h"
 #include "tool/heap/timeline.h"
 
@@ -43,26 +44,13 @@ static void add_to(RecordAmount *amount, SizeT size)
     amount->bytes += size;
 }
 
-static ULong greatest_common_divisor(ULong a, ULong b)
-{
-    while (b) {
-        const ULong rest = a % b;
-        a = b;
-        b = rest;
-    }
-    return a;
-}
-
 static void note_size(RecordTally *tally, SizeT size)
 {
     if (!(tally->ended.blocks | tally->allocated.blocks | tally->at_peak.blocks) ||
         size < tally->smallest)
         tally->smallest = size;
     tally->largest = VG_MAX(tally->largest, size);
-    /* A divisor is mostly a power of two or the only size, and neither case needs a division. */
-    const ULong divisor = tally->common_divisor;
-    if (UNLIKELY((size != divisor) & ((size | divisor) & (divisor - 1) ? True : False)))
-        tally->common_divisor = greatest_common_divisor(size, divisor);
+    tally->common_divisor = common_divisor_with(tally->common_divisor, size);
 }
 
 static void note_usage(RecordTally *tally, const Usage *usage, Bool is_new)
@@ -165,6 +153,11 @@ void accounting_free(const BlockState *state, const Freeing *freeing, CarvedByte
 void accounting_tally_live(const BlockState *state)
 {
     tally_block(state, &(Freeing){.time = now()});
+}
+
+HeapLevel accounting_level(void)
+{
+    return (HeapLevel){now(), live_bytes, all_carved_bytes};
 }
 
 void accounting_describe(RecordProcess *process)

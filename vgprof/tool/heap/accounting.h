@@ -52,6 +52,14 @@ void accounting_tally_live(const BlockState *state);
 /* See heap_describe. */
 void accounting_describe(RecordProcess *process);
 
+typedef struct {
+    ULong time;
+    ULong live_bytes;
+    ULong carved_bytes; /* of the blocks that are inside others */
+} HeapLevel;
+
+HeapLevel accounting_level(void);
+
 /* Starts a new period: blocks that are live stay so, but no longer count as allocated. */
 void accounting_zero(void);
 

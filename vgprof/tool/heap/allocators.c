@@ -10,6 +10,7 @@
 #include "tool/heap/heap.h"
 #include "tool/heap/mimalloc.h"
 #include "tool/heap/pools.h"
+#include "tool/heap/watcher.h"
 
 static WatchKind inner_call_watch;
 
@@ -76,10 +77,16 @@ static void add_block(const Watch *watch, Addr address, SizeT size, Bool is_resi
         hook_show(RECORD_FREES_UNSEEN);
 }
 
+static void add_uninitialised_block(const Watch *watch, Addr address)
+{
+    HEAP_WATCHER_CALL(uninitialised, address, 0, call_of(watch)->size);
+    add_block(watch, address, call_of(watch)->size, False);
+}
+
 FLATTENED static void leave_allocate(const Watch *watch, const Registers *registers)
 {
     if (registers)
-        add_block(watch, arch_result(registers), call_of(watch)->size, False);
+        add_uninitialised_block(watch, arch_result(registers));
 }
 
 static void add_string(const Watch *watch, Addr address)
@@ -118,7 +125,7 @@ static Bool has_stored(const Registers *registers)
 static void leave_store(const Watch *watch, const Registers *registers)
 {
     if (has_stored(registers))
-        add_block(watch, read_slot(call_of(watch)->slot), call_of(watch)->size, False);
+        add_uninitialised_block(watch, read_slot(call_of(watch)->slot));
 }
 
 static void leave_store_duplicate(const Watch *watch, const Registers *registers)
@@ -154,7 +161,7 @@ FLATTENED static void leave_new(const Watch *watch, const Registers *registers)
     const Bool may_be_carved = !call->calls_malloc && !(hook_shown_flags() & IS_REPLACEMENT);
     if (!address || (UNLIKELY(may_be_carved) && carve(watch, address, call->size)))
         return;
-    add_block(watch, address, call->size, False);
+    add_uninitialised_block(watch, address);
     if (UNLIKELY(call->pointer) && address > call->pointer)
         note_header(call->pointer, address - call->pointer);
 }
@@ -174,6 +181,8 @@ static void end_reallocation(const Watch *watch, Bool is_old_gone, Addr address)
         heap_free_detached(call->old, node_at(watch->node), kept);
     else if (call->old.birth)
         heap_reattach(RECORD_HEAP_C, call->pointer, call->old);
+    if (call->old.birth || !call->pointer)
+        HEAP_WATCHER_CALL(uninitialised, address, kept, call->size);
     add_block(watch, address, call->size, call->old.birth != 0);
     access_write(address, kept);
 }

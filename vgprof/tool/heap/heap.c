@@ -7,8 +7,10 @@
 #include "tool/heap/timeline.h"
 #include "tool/heap/type_name.h"
 #include "tool/heap/vtable.h"
+#include "tool/heap/watcher.h"
 
 WatchKind heap_call_watch;
+const HeapWatcher *heap_watcher;
 
 /* A block between heap_detach and the end of its call. A nested block stays where it is meanwhile.
  */
@@ -59,7 +61,8 @@ void heap_settle(void)
 
 void heap_free_soon(Addr address, const Node *node)
 {
-    if (UNLIKELY(access_is_counted || accounting_is_observed() || nested_is_in_use())) {
+    if (UNLIKELY(access_is_counted || accounting_is_observed() || nested_is_in_use() ||
+                 heap_watcher)) {
         heap_free(RECORD_HEAP_C, address, node);
         return;
     }
@@ -109,6 +112,7 @@ Bool heap_allocate(OriginKey origin, Addr address, SizeT size)
     heap_settle();
     if (size >> BLOCK_SIZE_BITS)
         return True; /* more than Valgrind can map */
+    HEAP_WATCHER_CALL(before_allocation, address, size, origin.is_resize);
     return put(origin.heap, address, accounting_allocate(origin, address, size, NULL), origin.node);
 }
 
@@ -146,6 +150,7 @@ OUT_OF_LINE HeapBlock heap_find(RecordHeap heap, Addr address)
 OUT_OF_LINE Bool heap_free(RecordHeap heap, Addr address, const Node *node)
 {
     heap_settle();
+    HEAP_WATCHER_CALL(before_free, address, block_table_get(&tables[heap], address).size);
     const HeapBlock block = block_table_take(&tables[heap], address);
     if (block.birth) {
         close_block(address, block, type_shown(heap, address, block), node);
@@ -176,6 +181,8 @@ void heap_free_where(RecordHeap heap, Addr start, Addr end, BlockVisitor *is_dea
                      const Node *node)
 {
     heap_settle();
+    if (node)
+        HEAP_WATCHER_CALL(before_free, 0, ~0UL);
     Sweep sweep = {is_dead, context, node};
     block_table_visit(&tables[heap], start, end, close_if_dead, &sweep);
     Addr next = start;
@@ -194,6 +201,7 @@ HeapBlock heap_detach(RecordHeap heap, Addr address)
     if (!address)
         return (HeapBlock){0};
     heap_settle();
+    HEAP_WATCHER_CALL(before_free, address, block_table_get(&tables[heap], address).size);
     DetachedBlock entry = {.address = address, .block = block_table_take(&tables[heap], address)};
     NestedBlock *const nested = entry.block.birth ? NULL : outermost_nested_at(heap, address);
     if (nested) {
@@ -290,6 +298,34 @@ static void tally_live_blocks(void)
         if (is_plain(entry))
             accounting_tally_live(&live);
         entry->usage.read = entry->usage.written = 0;
+    }
+}
+
+typedef struct {
+    RecordHeap heap;
+    LiveBlockVisitor *visit;
+    void *context;
+} LiveWalk;
+
+static Bool visit_live_block(Addr address, HeapBlock block, void *context)
+{
+    const LiveWalk *const walk = context;
+    const BlockState state = {address, block, type_shown(walk->heap, address, block), NULL, NULL};
+    walk->visit(&state, False, walk->context);
+    return False;
+}
+
+void heap_visit_live_blocks(LiveBlockVisitor *visit, void *context)
+{
+    heap_settle();
+    for (LiveWalk walk = {0, visit, context}; walk.heap < RECORD_HEAP_COUNT; walk.heap++)
+        block_table_visit(&tables[walk.heap], 0, ~0UL, visit_live_block, &walk);
+    nested_visit_live_blocks(visit, context);
+    for (UInt i = 0; i < detached.count; i++) {
+        const DetachedBlock *const entry = VECTOR_AT(&detached, DetachedBlock, i);
+        const BlockState live = state_of(entry);
+        if (is_plain(entry))
+            visit(&live, True, context);
     }
 }
 

@@ -36,6 +36,9 @@ void heap_settle(void);
 void heap_free_where(RecordHeap heap, Addr start, Addr end, BlockVisitor *is_dead, void *context,
                      const Node *node);
 
+/* Visits the blocks of one table after another, and then the nested ones. */
+void heap_visit_live_blocks(LiveBlockVisitor *visit, void *context);
+
 /* Sets a block aside while its fate is open, as during realloc, when another thread may be given
  * its address. Its birth is 0 if there was none. Otherwise it must be put back, or retired as freed
  * by `node`. The bytes `kept` for its successor count as read, and are the caller's to count as

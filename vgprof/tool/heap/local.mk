@@ -19,3 +19,5 @@ collector_sources += vgprof/tool/heap/slab.c vgprof/tool/heap/slab.h
 collector_sources += vgprof/tool/heap/timeline.c vgprof/tool/heap/timeline.h
 collector_sources += vgprof/tool/heap/type_name.c vgprof/tool/heap/type_name.h
 collector_sources += vgprof/tool/heap/vtable.c vgprof/tool/heap/vtable.h
+collector_sources += vgprof/tool/heap/watcher.h
+include vgprof/tool/heap/holders/local.mk

@@ -3,6 +3,7 @@
 #include <pub_tool_mallocfree.h>
 
 #include "tool/heap/vtable.h"
+#include "tool/heap/watcher.h"
 
 /* The depth is bounded so that blocks which are never declared free cannot pile up in each other.
  */
@@ -97,6 +98,8 @@ static BlockState state_of(const NestedBlock *nested, const Usage *usage)
 
 void nested_close(NestedBlock *nested, const Node *node)
 {
+    if (node)
+        HEAP_WATCHER_CALL(before_free, nested->start, nested->block.size);
     for (NestedBlock *child; (child = child_from(nested, nested->start));)
         nested_close(child, node);
     const NestedBlock *const parent = nested->parent;
@@ -143,6 +146,7 @@ static Bool can_hold(const NestedBlock *nested, Addr address, SizeT size, const 
 
 Bool nested_open(OriginKey origin, Addr address, SizeT size, BlockGroup *group)
 {
+    HEAP_WATCHER_CALL(before_allocation, address, size, origin.is_resize);
     NestedBlock *parent = nested_around(address);
     while (parent && !can_hold(parent, address, size, group))
         parent = parent->parent;
@@ -187,4 +191,20 @@ void nested_tally_live_blocks(void)
     for (const NestedBlock *nested = nested_after(0); nested;
          nested = nested_after(nested_end(nested)))
         tally_live(nested);
+}
+
+static void visit_within(UInt depth, Range range, LiveBlockVisitor *visit, void *context)
+{
+    for (const NestedBlock *nested; (nested = first_within(depth, range));) {
+        const BlockState state = state_of(nested, NULL);
+        visit(&state, nested->is_detached, context);
+        range.start = nested_end(nested);
+        if (nested->carved)
+            visit_within(depth + 1, (Range){nested->start, range.start}, visit, context);
+    }
+}
+
+void nested_visit_live_blocks(LiveBlockVisitor *visit, void *context)
+{
+    visit_within(0, (Range){0, ~0UL}, visit, context);
 }

@@ -58,4 +58,10 @@ void nested_move_to_group(NestedBlock *nested, BlockGroup *group);
 
 void nested_tally_live_blocks(void);
 
+/* The state has no usage. For `is_detached`, see heap_detach. */
+typedef void LiveBlockVisitor(const BlockState *state, Bool is_detached, void *context);
+
+/* In order of address, and each before those inside it. */
+void nested_visit_live_blocks(LiveBlockVisitor *visit, void *context);
+
 #endif

@@ -114,6 +114,19 @@ UInt origin_hold(OriginKey key, Bool is_counted)
     return add_origin(key, is_counted);
 }
 
+void origin_hold_again(UInt id)
+{
+    origin_numbered(id)->holders++;
+}
+
+ULong origin_count_holds(void)
+{
+    ULong count = 0;
+    for (UInt id = 1; id < origins.count; id++)
+        count += origin_numbered(id)->holders;
+    return count;
+}
+
 void origin_release(UInt id)
 {
     origin_numbered(id)->holders--;
@@ -177,7 +190,7 @@ OUT_OF_LINE static UInt find_tally(UInt origin, NodeRef freeing_node, UInt type_
 
 RecordTally *origin_tally(UInt id, const Node *freeing_node, UInt type_name, SizeT size)
 {
-    const UInt size_class = size > 1 ? 64 - __builtin_clzl(size - 1) : 0;
+    const UInt size_class = origin_size_class(size);
     const NodeRef freeing = node_ref(freeing_node);
     Origin *const origin = origin_numbered(id);
     if (!origin->last_tally ||

@@ -18,12 +18,22 @@ typedef struct {
 
 /* An id from 1, which stays valid until each call here is matched by one to origin_release. */
 UInt origin_hold(OriginKey key, Bool is_counted);
+void origin_hold_again(UInt id);
 void origin_release(UInt id);
+
+/* How many holds there are on all origins, which is at least the number of live blocks. */
+ULong origin_count_holds(void);
 
 OriginKey origin_key(UInt id);
 
 /* Whether counting was on when its blocks were allocated. */
 Bool origin_is_counted(UInt id);
+
+/* See RecordTally. */
+static inline UInt origin_size_class(SizeT size)
+{
+    return size > 1 ? 64 - __builtin_clzl(size - 1) : 0;
+}
 
 /* The tally for such blocks. `freeing_node` is NULL for live ones. Valid until the next call. */
 RecordTally *origin_tally(UInt id, const Node *freeing_node, UInt type_name, SizeT size);

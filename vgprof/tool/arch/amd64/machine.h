@@ -14,6 +14,11 @@ enum {
     ARCH_IP = offsetof(Registers, guest_RIP),
     ARCH_FIRST_ARGUMENT = offsetof(Registers, guest_RDI),
     ARCH_RESULT_BUFFER = offsetof(Registers, guest_RDI),
+    ARCH_THREAD_POINTER = offsetof(Registers, guest_FS_CONST),
+    ARCH_DTV_OFFSET = 8,
+    ARCH_GENERAL = offsetof(Registers, guest_RAX),
+    ARCH_GENERAL_COUNT = 16,
+    ARCH_PRESERVED = 0xF038, /* rbx, rsp, rbp, and r12 to r15 */
     ARCH_CALL_PUSHES = 8,
     ARCH_REQUEST_LENGTH = 3,
     ARCH_RELAYS_CALLS = False,

@@ -14,6 +14,11 @@ enum {
     ARCH_IP = offsetof(Registers, guest_PC),
     ARCH_FIRST_ARGUMENT = offsetof(Registers, guest_X0),
     ARCH_RESULT_BUFFER = offsetof(Registers, guest_X8),
+    ARCH_THREAD_POINTER = offsetof(Registers, guest_TPIDR_EL0),
+    ARCH_DTV_OFFSET = 0,
+    ARCH_GENERAL = offsetof(Registers, guest_X0),
+    ARCH_GENERAL_COUNT = 31,
+    ARCH_PRESERVED = 0x3FF80000, /* x19 to x29 */
     ARCH_CALL_PUSHES = 0,
     ARCH_REQUEST_LENGTH = 4,
     ARCH_RELAYS_CALLS = True,

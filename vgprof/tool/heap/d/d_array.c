@@ -5,7 +5,7 @@
 #include "tool/heap/d/d_pools.h"
 #include "tool/heap/heap.h"
 
-enum { LEAST_PREFIX = 16, GREATEST_PREFIX = 1 << 22, LARGEST_SMALL_BLOCK = D_PAGE_SIZE / 2 };
+enum { GREATEST_PREFIX = 1 << 22, LARGEST_SMALL_BLOCK = D_PAGE_SIZE / 2 };
 
 /* This field of the attributes is 0, or one more than the logarithm of the alignment. */
 enum { ALIGNMENT_SHIFT = 8, ALIGNMENT_MASK = 0x1F };
@@ -20,7 +20,7 @@ static Bool may_have_prefix(SizeT size, SizeT prefix)
 Addr d_array_new_block(Addr address, SizeT size, UInt attributes)
 {
     const SizeT alignment = 1UL << (attributes >> ALIGNMENT_SHIFT & ALIGNMENT_MASK) >> 1;
-    const SizeT prefix = VG_MAX(alignment, LEAST_PREFIX);
+    const SizeT prefix = VG_MAX(alignment, D_LEAST_PREFIX);
     const Bool has_prefix = attributes & D_APPENDABLE && may_have_prefix(size, prefix) &&
                             (address - prefix) % D_PAGE_SIZE == 0;
     return has_prefix ? address - prefix : address;
@@ -28,7 +28,8 @@ Addr d_array_new_block(Addr address, SizeT size, UInt attributes)
 
 Addr d_array_block_around(Addr address)
 {
-    for (SizeT prefix = LEAST_PREFIX; prefix <= GREATEST_PREFIX && !(address % prefix); prefix *= 2)
+    for (SizeT prefix = D_LEAST_PREFIX; prefix <= GREATEST_PREFIX && !(address % prefix);
+         prefix *= 2)
         if ((address - prefix) % D_PAGE_SIZE == 0 &&
             heap_find(RECORD_HEAP_GC, address - prefix).size > prefix)
             return address - prefix;

@@ -16,6 +16,7 @@
 #include "tool/heap/d/d_type_hint.h"
 #include "tool/heap/heap.h"
 #include "tool/heap/pools.h"
+#include "tool/heap/watcher.h"
 
 static WatchKind collector_watch;
 static WatchKind pool_watch;
@@ -197,6 +198,12 @@ static void enter_collect(const Hook *hook, const Registers *registers)
     enter_outermost(registers);
 }
 
+static void enter_terminate(const Hook *hook, const Registers *registers)
+{
+    HEAP_WATCHER_CALL(before_runtime_end);
+    enter_collect(hook, registers);
+}
+
 /* The runtime ignores this call from a finalizer. */
 static void enter_free(const Hook *hook, const Registers *registers)
 {
@@ -259,7 +266,7 @@ static const Hook hooks[] = {
      .needs = RECORD_SAW_GC_SWEEP},
     /* These are watched so that their instructions count as the allocator's. */
     {"gc_collect", enter_collect, IN_D},
-    {"gc_term", enter_collect, IN_D},
+    {"gc_term", enter_terminate, IN_D},
     {"gc_runFinalizers", enter_collect, IN_D},
     {CONSERVATIVE "3Gcx11fullcollectMFNbbbZm", enter_collect, IN_D},
     {CONSERVATIVE "3Gcx11fullcollectMFNbbbbZm", enter_collect, IN_D},

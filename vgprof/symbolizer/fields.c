@@ -1,0 +1,163 @@
+#include "config.h"
+
+#include "symbolizer/fields.h"
+
+#include <string.h>
+
+#include "types/layout.h"
+#include "types/names.h"
+
+enum { FRAME_LIMIT = 16, WORD = sizeof(uint64_t) };
+
+struct Fields {
+    const Naming *naming;
+    Directory *directory;
+};
+
+Fields *fields_new(const Naming *naming)
+{
+    Fields *fields = g_new(Fields, 1);
+    *fields = (Fields){naming, directory_new()};
+    return fields;
+}
+
+void fields_free(Fields *fields)
+{
+    directory_free(fields->directory);
+    g_free(fields);
+}
+
+Directory *fields_directory(const Fields *fields)
+{
+    return fields->directory;
+}
+
+/* ---- From a block's type to the class in it ---- */
+
+typedef enum {
+    FILLS,   /* the block, or is a header with data after it */
+    REPEATS, /* up to the block's end */
+    ENDS,    /* the block */
+} Placement;
+
+typedef struct {
+    char *name; /* NULL if there is none */
+    Placement placement;
+} Payload;
+
+static char *without_suffix(const char *name, const char *suffix)
+{
+    return g_str_has_suffix(name, suffix) ? g_strndup(name, strlen(name) - strlen(suffix)) : NULL;
+}
+
+static Payload find_stored(const char *container)
+{
+    g_auto(Template) name = template_parse(container);
+    if (name.count && g_str_equal(name.stem, "std::shared_ptr"))
+        return (Payload){g_strdup(name.arguments[0]), ENDS};
+    const bool is_array = g_str_equal(name.stem, "std::vector") ||
+                          g_str_equal(name.stem, "std::deque") || g_str_equal(name.stem, "Vec");
+    return (Payload){is_array && name.count ? g_strdup(name.arguments[0]) : NULL, REPEATS};
+}
+
+/* "V[K]" */
+static Payload find_mapped_value(const char *map)
+{
+    int depth = 0;
+    for (size_t length = strlen(map); length-- > 0;) {
+        depth += (map[length] == ']') - (map[length] == '[');
+        if (depth == 0)
+            return (Payload){g_strndup(map, length), ENDS};
+    }
+    return (Payload){0};
+}
+
+static Payload find_payload(const char *name, const char *node)
+{
+    if (node && g_str_has_suffix(name, " node"))
+        return (Payload){g_strdup(node), FILLS};
+    g_autofree char *container = without_suffix(name, " storage");
+    g_autofree char *map = without_suffix(name, " entry");
+    if (container || map)
+        return container ? find_stored(container) : find_mapped_value(map);
+    char *element = without_suffix(name, "[]");
+    if (element)
+        return (Payload){element, REPEATS};
+    char *header = without_suffix(name, " + data");
+    return (Payload){header ? header : g_strdup(name), FILLS};
+}
+
+/* ---- From its name to its description ---- */
+
+static Die *find_unit(const Naming *naming, const RecordNode *node)
+{
+    const RecordFunction *function = naming->raw->functions.at[node->function].record;
+    const OpenObject *object = naming->objects[function->object];
+    SymbolsObject *symbols = object ? objects_symbols(object) : NULL;
+    const uint32_t flags =
+        naming->profile->functions.at[naming->functions[node->function].id].flags;
+    const bool is_programs =
+        symbols && naming->raw->objects.at[function->object].record->flags & RECORD_OBJECT_PROGRAM;
+    return symbols && (is_programs || flags & PROFILE_FUNCTION_USER)
+               ? code_locate(symbols_object_code(symbols), function->address).unit
+               : NULL;
+}
+
+/* In C, units may have different structs of one name, so those on the stack come first. */
+static Die *find_class(const Fields *fields, const RawSegment *segment, uint32_t allocator,
+                       const char *name)
+{
+    Die *nearest = NULL;
+    const RecordNode *node = raw_entry(&segment->nodes, allocator);
+    for (int depth = 0; node->kind != RECORD_ROOT && depth < FRAME_LIMIT; depth++) {
+        Die *unit = find_unit(fields->naming, node);
+        Die *class = unit ? directory_find_in_unit(fields->directory, unit, name) : NULL;
+        if (class)
+            return class;
+        nearest = nearest ? nearest : unit;
+        node = raw_entry(&segment->nodes, node->parent);
+    }
+    return nearest ? directory_find_in_object(fields->directory, nearest, name) : NULL;
+}
+
+/* If the size does not fit, a wrapper may have put a header first, and nothing is known. */
+static BlockShape place_class(Die *class, Placement placement, bool is_header, bool is_of_d,
+                              uint64_t size)
+{
+    const uint64_t own_size = layout_size(class);
+    const uint64_t padded = (own_size + WORD - 1) / WORD * WORD;
+    if (!own_size || size < own_size - (is_of_d ? own_size % WORD : 0))
+        return (BlockShape){0};
+    /* What an array or an entry has of a D class is a reference. */
+    if (is_of_d && placement != FILLS && layout_has_base(class))
+        return (BlockShape){0};
+    if (placement == REPEATS) /* after the count that new[] may put first */
+        return (BlockShape){class, is_of_d ? 0 : size % own_size, own_size};
+    if (placement == ENDS)
+        return (BlockShape){size >= padded ? class : NULL, (size - padded) / WORD * WORD, 0};
+    const bool fits = size <= padded || is_of_d || is_header || layout_flexible_offset(class);
+    return (BlockShape){fits ? class : NULL, 0, 0};
+}
+
+BlockShape fields_find_shape(Fields *fields, const RawSegment *segment, const RecordOrigin *origin,
+                             BlockType type, uint64_t size)
+{
+    if (!type.type)
+        return (BlockShape){0};
+    const char *name = fields->naming->profile->types.at[type.type];
+    const Payload payload = find_payload(name, type.node);
+    g_autofree char *class_name = payload.name;
+    if (!class_name || !*class_name || strchr("*]", class_name[strlen(class_name) - 1]))
+        return (BlockShape){0};
+    return place_class(find_class(fields, segment, origin->node, class_name), payload.placement,
+                       g_str_has_suffix(name, " + data"), origin->heap == RECORD_HEAP_GC, size);
+}
+
+Field fields_name(Fields *fields, const BlockShape *shape, uint64_t offset)
+{
+    if (!shape->type || offset < shape->start)
+        return (Field){0};
+    offset -= shape->start;
+    return field_at(fields->directory, shape->type,
+                    shape->stride ? offset % shape->stride : offset);
+}

@@ -1,0 +1,31 @@
+/* The name of the field at an offset of a heap block, from the block's type and the DWARF of the
+ * code that allocated it. It sees into arrays and into the nodes and storage of containers. */
+#ifndef VGPROF_SYMBOLIZER_FIELDS_H
+#define VGPROF_SYMBOLIZER_FIELDS_H
+
+#include "symbolizer/typing.h"
+#include "types/field.h"
+
+typedef struct Fields Fields;
+
+Fields *fields_new(const Naming *naming);
+void fields_free(Fields *fields);
+
+Directory *fields_directory(const Fields *fields);
+
+/* Where the values of a class are in some blocks. All zeros if that is not known. */
+typedef struct {
+    Die *type;
+    uint64_t start;  /* of the first */
+    uint64_t stride; /* 0 if there is one */
+} BlockShape;
+
+/* The shape of blocks of `type` that `origin`, of `segment`, allocated. `size` is that of any one
+ * of them. */
+BlockShape fields_find_shape(Fields *fields, const RawSegment *segment, const RecordOrigin *origin,
+                             BlockType type, uint64_t size);
+
+/* In a D array the offset counts from the first element. */
+Field fields_name(Fields *fields, const BlockShape *shape, uint64_t offset);
+
+#endif
