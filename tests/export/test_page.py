@@ -6,11 +6,12 @@ import re
 import pytest
 from selenium.webdriver import ActionChains, Keys
 
-from support import SOURCE, build, profile, source_path, vgprof, write
+from support import SOURCE, Profile, build, profile, source_path, vgprof, write
 from support import line_of as line_in
 from support.browser import open_browser
 from support.exported import ODD_NAMES, line_of
 from support.firefox import open_firefox
+from support.holders import HOLDERS, dump_numbered
 from support.page import Page
 from support.profiles import WORK_UNIT
 
@@ -219,6 +220,20 @@ def test_misses_and_their_rates(page):
     callers = page.costs("#callers", "D1 read misses")
     assert callers == pytest.approx({"t_spills": 10_000, "t_fits": 100}, abs=2)
     assert page.lines()[line_in("known_misses.c", "/* the read */")][0] == 10_100
+
+
+def test_holders(page):
+    result = profile(build("shapes.cpp", "-O2"), options=HOLDERS)
+    page.open(Profile(dump_numbered(result, 1)))
+    assert page.text("#held").startswith("Live at dump 1: ")
+    held = page.costs("#holder-tree", "Held")
+    assert (held["Table.slots[].page"], held["Cache.entries"]) == (200 * 1000, 100 * 1056)
+    assert held["ring (global)"] == 50 * 104 and "Link" not in held
+
+    page.find("[aria-label='What ring (global) holds']").click()
+    page.press("Link", "#holder-tree")
+    assert page.text("#selection") == "Link"
+    assert page.text("#share").startswith(f"{50 * 104:,} bytes")
 
 
 # ---- Selecting and searching ----

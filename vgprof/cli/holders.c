@@ -64,22 +64,6 @@ static Moment list_moment(const View *view, HolderQuery query, bool is_near_peak
     return moment;
 }
 
-static uint64_t count_reachable(const Moment *moment)
-{
-    return moment->total.bytes - moment->by_root[ROOT_LOST].bytes -
-           moment->by_root[ROOT_GARBAGE].bytes;
-}
-
-/* A dump that someone asked for is the moment that they mean. */
-static bool prefers_peak(const Moment *dump, const Moment *peak)
-{
-    const Profile *profile = dump->view->profile;
-    for (uint32_t id = 1; id < profile->processes.count; id++)
-        if (profile_is_interim(&profile->processes.at[id]))
-            return false;
-    return count_reachable(dump) < count_reachable(peak) / 2;
-}
-
 /* ---- Names ---- */
 
 static char *name_row(const View *view, const HolderRow *row)
@@ -90,16 +74,6 @@ static char *name_row(const View *view, const HolderRow *row)
 static char *name_site(const View *view, const HolderRow *row)
 {
     return row->kind == HOLDER_ROW_BLOCKS ? view_name_place(view, row->site) : NULL;
-}
-
-static const char *remark_on(const HolderRow *row)
-{
-    if (row->flags & HOLDER_FALSE_POINTER)
-        return " [held by a number]";
-    if (row->flags & HOLDER_DISTANT)
-        return " [further down]";
-    return row->flags & HOLDER_SHARED && (row->root != ROOT_SHARED || row->depth > 1) ? " [shared]"
-                                                                                      : "";
 }
 
 /* The names from the root down to a row, NULL-terminated. Free with g_strfreev. */
@@ -113,21 +87,9 @@ static char **name_path(const View *view, const GArray *rows, const HolderRow *r
     }
 }
 
-/* "near the peak" and so on. Free with g_free. */
 static char *name_moment(const Moment *moment)
 {
-    const Profile *profile = moment->view->profile;
-    const ProfileHolderTree *tree = holder_tree_find_source(profile, &moment->query);
-    if (!tree)
-        return g_strdup(moment->query.is_near_peak ? "near the peak of each process"
-                                                   : "at the last dump of each process");
-    const ProfileProcess *process = &profile->processes.at[tree->process];
-    if (tree->moment == HOLDERS_NEAR_PEAK)
-        return g_strdup("near the peak");
-    if (tree->moment == HOLDERS_AT_RUNTIME_END)
-        return g_strdup("as the D runtime ended");
-    return profile_is_interim(process) ? g_strdup_printf("at dump %u", tree->part)
-                                       : g_strdup("at the end");
+    return holder_tree_name_moment(moment->view->profile, &moment->query);
 }
 
 static char *format_amount(RecordAmount amount)
@@ -257,7 +219,8 @@ static void print_head(const Moment *shown, const Moment *other, Pruning pruning
 
     g_autofree char *other_when = name_moment(other);
     g_autofree char *other_total = format_amount(other->total);
-    if (other->total.blocks && differ_much(count_reachable(other), count_reachable(shown)))
+    if (other->total.blocks && differ_much(holder_tree_count_reachable(other->rows),
+                                           holder_tree_count_reachable(shown->rows)))
         terminal_wrap(stdout, TERMINAL_PLAIN, "--at=%s shows what was live %s: %s.",
                       other->query.is_near_peak ? "peak" : "dump", other_when, other_total);
     const Moment *dump = shown->query.is_near_peak ? other : shown;
@@ -283,7 +246,7 @@ static void print_tree(const Moment *moment, Pruning pruning)
         grid_put(grid, "heldBk", GRID_FIGURE, terminal_format_count(row->held.blocks));
         grid_put(grid, "holder, then what it holds", GRID_TYPE,
                  g_strdup_printf("%*s%s%s", 2 * (int)MIN(row->depth, INDENTED_LEVELS), "", name,
-                                 remark_on(row)));
+                                 holder_tree_remark_on(row)));
         grid_put(grid, "site", GRID_SITE,
                  site ? g_strconcat(site, row->has_other_sites ? " and others" : "", NULL) : NULL);
         grid_style_row(grid, row->depth ? TERMINAL_PLAIN : TERMINAL_BOLD);
@@ -357,9 +320,8 @@ static bool accepts_site(StackPlace site, void *data)
     g_autofree char *line = g_strdup_printf(
         "/%s:%u", location->file ? profile->files.at[location->file] : "", location->line);
     g_autofree char *ending = g_strconcat("*/", choice->pattern, NULL);
-    const bool matches =
-        g_str_equal(choice->pattern, name) || wildcard_matches(ending, line) ||
-        (choice->functions && choice->functions[site.function]);
+    const bool matches = g_str_equal(choice->pattern, name) || wildcard_matches(ending, line) ||
+                         (choice->functions && choice->functions[site.function]);
     choice->has_matched |= matches;
     return matches;
 }
@@ -408,7 +370,8 @@ static int run_holders(char **arguments)
     if (site && !choice.has_matched)
         cli_fail("--site: no site with live blocks matches '%s'; 'vgprof holders' lists them",
                  site);
-    query.is_near_peak = at ? asks_for_peak : prefers_peak(&dump, &peak);
+    query.is_near_peak =
+        at ? asks_for_peak : holder_tree_prefers_peak(view.profile, dump.rows, peak.rows);
     const Moment *shown = query.is_near_peak ? &peak : &dump;
 
     query.kind = HOLDERS_PATHS;

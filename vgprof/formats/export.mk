@@ -18,15 +18,18 @@ bin_vgprof_SOURCES += vgprof/formats/html.c
 bin_vgprof_SOURCES += vgprof/formats/html_details.c vgprof/formats/html_details.h
 bin_vgprof_SOURCES += vgprof/formats/html_files.c vgprof/formats/html_files.h
 bin_vgprof_SOURCES += vgprof/formats/html_graphs.c vgprof/formats/html_graphs.h
+bin_vgprof_SOURCES += vgprof/formats/html_holders.c vgprof/formats/html_holders.h
 bin_vgprof_SOURCES += vgprof/formats/html_lens.c vgprof/formats/html_lens.h
+bin_vgprof_SOURCES += vgprof/formats/html_mentions.c vgprof/formats/html_mentions.h
 bin_vgprof_SOURCES += vgprof/formats/html_rows.c vgprof/formats/html_rows.h
 bin_vgprof_SOURCES += vgprof/formats/html_timelines.c vgprof/formats/html_timelines.h
 
 # The page with its style and script in it, as the bytes of a C array. A module comes after those
 # that it imports.
 PAGE = $(srcdir)/vgprof/formats/page
-PAGE_MODULES = dom figures profile view stacks search tip flame cells rates graph table lines \
-               details timeline events main
+PAGE_MODULES = dom figures profile view stacks search tip flame cells rates mentions
+PAGE_MODULES += graph table lines details timeline holders events
+PAGE_MODULES += main
 BUILT_SOURCES += generated/page.inc
 CLEANFILES += generated/page.inc generated/page.js
 EXTRA_DIST += vgprof/formats/page

@@ -7,6 +7,7 @@
  *     lenses     {all, own}, each {graphs, rows, omitted}; see html_lens.h
  *     files      see html_files.h; `hasSource` says whether they have text
  *     timelines  see html_timelines.h
+ *     holders    see html_holders.h
  *     before     only in a comparison: the baseline's command and timelines
  */
 #include "config.h"
@@ -16,11 +17,13 @@
 #include "formats/export.h"
 #include "formats/html_details.h"
 #include "formats/html_graphs.h"
+#include "formats/html_holders.h"
 #include "formats/html_rows.h"
 #include "formats/html_timelines.h"
 #include "formats/members.h"
 #include "profile/filter.h"
 #include "profile/miss_rate.h"
+#include "profile/short_name.h"
 
 static const unsigned char PAGE[] = {
 #include "generated/page.inc"
@@ -165,6 +168,8 @@ static void add_run(json_object *entry, const Profile *profile)
 static json_object *describe_profile(const Page *page)
 {
     const Export *export = page->export;
+    g_auto(GStrv) names = short_name_list(export->profile);
+    const HtmlNaming naming = {export->profile, page->files[STACK_AFTER], names};
     json_object *root = json_object_new_object();
     members_put_text(root, "version", PACKAGE_VERSION);
     members_put_text(root, "event", export->profile->events[export->event].name);
@@ -180,6 +185,7 @@ static json_object *describe_profile(const Page *page)
     add_events(root, page);
     add_rates(root, export->profile);
     add_lenses(root, page);
+    members_put(root, "holders", html_describe_holders(&naming));
     members_put_flag(root, "hasSource", export->sources != NULL);
     members_put(root, "files", html_files_describe(page->files[STACK_AFTER], export->sources));
     return root;

@@ -5,6 +5,7 @@
 #include <stdlib.h>
 #include <string.h>
 
+#include "formats/html_mentions.h"
 #include "formats/members.h"
 #include "profile/filter.h"
 #include "profile/short_name.h"
@@ -157,12 +158,8 @@ static void add_identity(json_object *entry, const Describer *describer, const H
 {
     const Profile *profile = describer->profile;
     const GroupRow *figures = row->of[describer->index];
-    const char letter = (describer->index == STACK_AFTER ? "fst" : "FST")[row->table];
-    /* A filter keeps the ids of functions, types and locations. */
-    g_autofree char *key =
-        row->table == HTML_SITES
-            ? g_strdup_printf("%c%u-%u", letter, figures->function, figures->location)
-            : g_strdup_printf("%c%u", letter, figures->function + figures->id);
+    g_autofree char *key = html_make_key(row->table, describer->index, figures->id,
+                                         (StackPlace){figures->function, figures->location});
     members_put_text(entry, "key", key);
     members_put_number(entry, "table", row->table);
     if (row->table == HTML_TYPES) {

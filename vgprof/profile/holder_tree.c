@@ -313,3 +313,47 @@ char *holder_tree_name_row(const Profile *profile, const HolderRow *row,
     const char *type = row->type ? profile->types.at[row->type] : "(untyped)";
     return has_full_names ? g_strdup(type) : short_name_of_type(type);
 }
+
+const char *holder_tree_remark_on(const HolderRow *row)
+{
+    if (row->flags & HOLDER_FALSE_POINTER)
+        return " [held by a number]";
+    if (row->flags & HOLDER_DISTANT)
+        return " [further down]";
+    return row->flags & HOLDER_SHARED && (row->root != ROOT_SHARED || row->depth > 1) ? " [shared]"
+                                                                                      : "";
+}
+
+char *holder_tree_name_moment(const Profile *profile, const HolderQuery *query)
+{
+    const ProfileHolderTree *tree = holder_tree_find_source(profile, query);
+    if (!tree)
+        return g_strdup(query->is_near_peak ? "near the peak of each process"
+                                            : "at the last dump of each process");
+    const ProfileProcess *process = &profile->processes.at[tree->process];
+    if (tree->moment == HOLDERS_NEAR_PEAK)
+        return g_strdup("near the peak");
+    if (tree->moment == HOLDERS_AT_RUNTIME_END)
+        return g_strdup("as the D runtime ended");
+    return profile_is_interim(process) ? g_strdup_printf("at dump %u", tree->part)
+                                       : g_strdup("at the end");
+}
+
+uint64_t holder_tree_count_reachable(const GArray *rows)
+{
+    uint64_t bytes = 0;
+    for (uint32_t index = 0; index < rows->len; index++) {
+        const HolderRow *row = &g_array_index(rows, HolderRow, index);
+        bytes += row->root == ROOT_LOST || row->root == ROOT_GARBAGE ? 0 : row->own.bytes;
+    }
+    return bytes;
+}
+
+bool holder_tree_prefers_peak(const Profile *profile, const GArray *at_dump, const GArray *at_peak)
+{
+    /* A dump that someone asked for is the moment that they mean. */
+    for (uint32_t id = 1; id < profile->processes.count; id++)
+        if (profile_is_interim(&profile->processes.at[id]))
+            return false;
+    return holder_tree_count_reachable(at_dump) < holder_tree_count_reachable(at_peak) / 2;
+}

@@ -63,4 +63,16 @@ const ProfileHolderTree *holder_tree_find_source(const Profile *profile, const H
 char *holder_tree_name_row(const Profile *profile, const HolderRow *row,
                            char *const *function_names, bool has_full_names);
 
+/* What follows a row's name, such as " [shared]"; mostly "". */
+const char *holder_tree_remark_on(const HolderRow *row);
+
+/* "near the peak" and so on. Free with g_free. */
+char *holder_tree_name_moment(const Profile *profile, const HolderQuery *query);
+
+/* The bytes in the rows of a tree that are neither lost nor garbage. */
+uint64_t holder_tree_count_reachable(const GArray *rows);
+
+/* Whether the tree near the peak says more, as when the program had let go of most by its end. */
+bool holder_tree_prefers_peak(const Profile *profile, const GArray *at_dump, const GArray *at_peak);
+
 #endif

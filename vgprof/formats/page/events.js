@@ -5,7 +5,7 @@ import { isComparison, profile } from "./profile.js";
 import { describeTotalRates } from "./rates.js";
 import { change, view } from "./view.js";
 
-const ONE_ROW = 14; // of buttons, on a wide screen
+const ONE_ROW = 12; // of buttons, on a wide screen
 const inOrder = [...profile.events].sort((a, b) => b.isOfCode - a.isOfCode);
 
 // Who allocates is a question about sites, so an event of the heap leaves the functions' table.

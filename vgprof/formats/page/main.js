@@ -3,6 +3,7 @@ import { drawDetails } from "./details.js";
 import { $, element, fill, keepingFocus } from "./dom.js";
 import { drawEvents } from "./events.js";
 import { drawGraph, zoomToNextMatch } from "./graph.js";
+import { drawHolders } from "./holders.js";
 import { FUNCTIONS, isComparison, profile } from "./profile.js";
 import { findRows } from "./search.js";
 import { arrangeTable, drawTable } from "./table.js";
@@ -30,6 +31,7 @@ function draw() {
     drawGraph(scene);
     drawTable(scene);
     drawDetails(scene);
+    drawHolders(scene);
     drawTimeline();
   });
 }

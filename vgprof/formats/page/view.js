@@ -12,6 +12,7 @@ const DEFAULTS = {
   table: "", // with none, the event decides
   sort: "",
   process: "0",
+  moment: "0", // of the holders
 };
 
 const view = {};
