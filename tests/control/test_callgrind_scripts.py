@@ -206,9 +206,9 @@ def test_each_option_of_callgrind_is_taken_or_refused_with_a_sentence():
     ours = valgrind("--help").stdout
     names = set(re.findall(r"^    (--[\w-]+)[=<]", listing.split("Extra options read")[0], re.M))
     lacking = sorted(name for name in names if f"    {name}=" not in ours)
-    assert len(lacking) > 10
+    assert "--cacheuse" in lacking
     for option in [*(f"{name}=7" for name in lacking), "--cacheuse=yes", "--separate-recs3=f"]:
         said = valgrind(option, "true", status=1).stderr
         assert "an option of callgrind that vgprof lacks: " in said, option
-    harmless = ["--cacheuse=no", "--dump-line=yes", "--dump-instr=no", "--combine-dumps=no"]
+    harmless = ["--cacheuse=no", "--dump-bb=no", "--skip-direct-rec=yes"]
     assert profile("true", options=harmless).totals["Ir"]

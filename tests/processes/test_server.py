@@ -21,7 +21,7 @@ def packet(request, contents=b""):
 def setup(pattern):
     return packet(
         "SETUP",
-        struct.pack("QII5?3x", 0, 100, 0o22, *[False] * 5) + f"{Path.cwd()}\0{pattern}".encode(),
+        struct.pack("QII16x", 0, 100, 0o22) + f"{Path.cwd()}\0{pattern}".encode(),
     )
 
 
@@ -38,7 +38,7 @@ def test_a_process_cannot_choose_another_file():
 
         def answer_to(name):
             ours.send(packet("PIECE", b"not a record"))
-            ours.send(packet("FINISH", bytes(4) + f"{here}/{name}".encode()))
+            ours.send(packet("FINISH", bytes(24) + f"{here}/{name}".encode()))
             return channel.recv(4096).decode()
 
         for name in "other", "outx7", "out.7/../other", "out.7.txt", "out.7\n":

@@ -5,6 +5,8 @@
 #include <glib/gstdio.h>
 #include <string.h>
 
+#include "cli/callgrind_log.h"
+#include "cli/reshape.h"
 #include "cli/summary.h"
 #include "cli/terminal.h"
 #include "formats/output.h"
@@ -25,18 +27,46 @@ static bool should_separate(Profile *profile, const ConversionSettings *settings
     return settings->separates_threads && threads && threads <= MOST_THREAD_FILES;
 }
 
-/* Callgrind's names: PATH-01, PATH-02 and so on. */
-static bool write_threads(const Profile *profile, CallgrindOptions format, const char *path,
-                          GError **error)
+static bool write_part(const Profile *profile, const ConversionSettings *settings,
+                       CallgrindOptions format, const char *path, bool appends, GError **error)
 {
+    g_autoptr(Profile) reshaped = reshape_calls(profile, settings->reshaping);
+    format.reshaped = reshaped;
+    return appends ? callgrind_append_to_file(profile, &format, path, error)
+                   : callgrind_write_file(profile, &format, path, error);
+}
+
+/* Callgrind writes a file even for a thread that has counted nothing. */
+static void add_idle_threads(Profile *profile, const RawRecord *raw)
+{
+    for (uint32_t id = 1; id < raw->threads.count; id++) {
+        const RawThread *thread = &raw->threads.at[id];
+        table_intern(&profile->threads.any,
+                     &(ProfileThread){1, thread->record->number,
+                                      profile_intern_text(profile, thread->name),
+                                      thread->record->kernel_id});
+    }
+}
+
+/* Callgrind's names: PATH-01, PATH-02 and so on. */
+static bool write_threads(const Profile *profile, const ConversionSettings *settings,
+                          CallgrindOptions format, const ConversionTarget *target, GError **error)
+{
+    const uint32_t asking = format.is_as_callgrind ? target->dump.asking_thread : 0;
+    bool appends = target->appends;
     for (uint32_t id = 1; id < profile->threads.count; id++) {
         g_auto(Filter) filter = {0};
         filter_get_marks(&filter, profile, PATTERN_THREAD, FILTER_FOCUS)[id] = true;
         g_autoptr(Profile) part = filter_apply(profile, &filter, NULL);
         format.thread = profile->threads.at[id].number;
-        g_autofree char *name = g_strdup_printf("%s-%02u", path, format.thread);
-        if (!callgrind_write_file(part, &format, name, error))
+        if (asking && asking != format.thread && !profile_sum_costs(part).of[PROFILE_IR])
+            continue;
+        g_autofree char *name = settings->combines_dumps
+                                    ? g_strdup(target->path)
+                                    : g_strdup_printf("%s-%02u", target->path, format.thread);
+        if (!write_part(part, settings, format, name, appends, error))
             return false;
+        appends = settings->combines_dumps;
     }
     return true;
 }
@@ -100,10 +130,23 @@ static bool is_full_disk(const GError *error)
 }
 
 static bool write_profile(const Profile *profile, const ConversionSettings *settings,
-                          bool separates, const char *path, GError **error)
+                          bool separates, const ConversionTarget *target, GError **error)
 {
-    return separates ? write_threads(profile, settings->format, path, error)
-                     : callgrind_write_file(profile, &settings->format, path, error);
+    CallgrindOptions format = settings->format;
+    format.first_block = target->dump.first_block;
+    format.last_block = target->dump.last_block;
+    return separates ? write_threads(profile, settings, format, target, error)
+                     : write_part(profile, settings, format, target->path, target->appends, error);
+}
+
+static void describe_time(Profile *profile, ServeTimeUnit unit)
+{
+    static const char *const descriptions[] = {[SERVE_MSEC] = "sysTime (elapsed ms)",
+                                               [SERVE_USEC] = "sysTime (elapsed us)",
+                                               [SERVE_NSEC] = "sysTime (elapsed ns)"};
+    const int event = profile_find_event(profile, "sysTime");
+    if (event >= 0 && unit && unit < G_N_ELEMENTS(descriptions))
+        profile->events[event].description = descriptions[unit];
 }
 
 static void add_notes(Profile *profile, const char *lines)
@@ -114,7 +157,7 @@ static void add_notes(Profile *profile, const char *lines)
 }
 
 static bool convert(const ConversionSettings *settings, const char *raw_path,
-                    const ConversionTarget *target, GError **error)
+                    ConversionTarget *target, GError **error)
 {
     g_autoptr(RawRecord) raw = raw_open(raw_path, error);
     if (!raw) {
@@ -134,26 +177,37 @@ static bool convert(const ConversionSettings *settings, const char *raw_path,
     g_autoptr(Profile) profile = symbolizer_make_profile(
         &settings->setup, raw, trace.output ? output_stream(trace.output) : NULL);
     add_notes(profile, target->notes);
+    describe_time(profile, settings->time_unit);
+    if (settings->format.is_as_callgrind)
+        add_idle_threads(profile, raw);
+    ConversionTarget named = *target;
+    named.path = path;
     const bool separates = should_separate(profile, settings);
-    bool is_written = write_profile(profile, settings, separates, path, error);
+    bool is_written = write_profile(profile, settings, separates, &named, error);
     if (is_full_disk(*error) && trace.output) {
         g_clear_error(error);
         give_up_trace(&trace, "the disk has no room for it beside the profile");
-        is_written = write_profile(profile, settings, separates, path, error);
+        is_written = write_profile(profile, settings, separates, &named, error);
     }
     if (!is_written)
         return false;
     g_unlink(raw_path);
     commit_trace(&trace);
-    if (target->wants_summary && strcmp(path, "-") != 0)
-        print_summary(g_steal_pointer(&profile), path, separates ? "-*" : "");
-    if (target->wants_summary && trace.path)
+    callgrind_log_add(&target->totals, profile);
+    if (!target->dump.wants_summary || strcmp(path, "-") == 0)
+        return true;
+    if (settings->format.is_as_callgrind)
+        callgrind_log_print(&target->totals, profile, stdout);
+    else
+        print_summary(g_steal_pointer(&profile), path,
+                      separates && !settings->combines_dumps ? "-*" : "");
+    if (trace.path)
         terminal_print(stdout, TERMINAL_PLAIN, "Trace: %s", trace.path);
     return true;
 }
 
 bool conversion_run(const ConversionSettings *settings, const char *raw_path,
-                    const ConversionTarget *target, bool *lacked_room)
+                    ConversionTarget *target, bool *lacked_room)
 {
     g_autoptr(GError) error = NULL;
     if (!convert(settings, raw_path, target, &error))

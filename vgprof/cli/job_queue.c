@@ -14,6 +14,7 @@ typedef struct {
     const char *result;
     const char *message;
     Spool *spool;
+    ProfileCosts *totals;
     int channel;
     uint64_t number; /* in order of arrival */
 } Job;
@@ -24,7 +25,6 @@ typedef struct {
 } Slot;
 
 struct JobQueue {
-    const ConversionSettings *settings;
     GQueue waiting;
     /* Jobs that no process waits for, until they are done. An answer is held back for the earlier
      * of these, so that when a process has ended, the profiles of its ended children exist. */
@@ -36,11 +36,10 @@ struct JobQueue {
     Slot slots[];
 };
 
-JobQueue *job_queue_new(const ConversionSettings *settings)
+JobQueue *job_queue_new(void)
 {
     const guint count = g_get_num_processors();
     JobQueue *queue = g_malloc0(sizeof *queue + count * sizeof(Slot));
-    queue->settings = settings;
     queue->undelivered = g_string_new(NULL);
     queue->slot_count = count;
     return queue;
@@ -75,6 +74,7 @@ static void deliver(JobQueue *queue, Job *job)
         close(job->channel);
     }
     g_string_chunk_free(job->texts);
+    g_rc_box_release(job->totals);
     g_free(job);
 }
 
@@ -132,6 +132,8 @@ static void take_state(JobQueue *queue, Slot *slot, WorkerState state)
     if (state == WORKER_BUSY)
         return;
     Job *job = g_steal_pointer(&slot->job);
+    if (state == WORKER_SUCCEEDED && job->spool)
+        *job->totals = slot->worker.totals;
     g_autofree char *folder =
         state == WORKER_FOUND_DISK_FULL ? g_path_get_dirname(job->task.target.path) : NULL;
     if (folder && spool_vacate(job->spool, folder))
@@ -149,16 +151,19 @@ static void assign_waiting(JobQueue *queue)
             const Spool *spool = slot->job->spool;
             task->raw_path = spool ? spool_path(spool) : NULL;
             task->target.lacks_events = spool && spool_lacks_events(spool);
-            take_state(queue, slot, worker_assign(&slot->worker, queue->settings, task));
+            task->target.totals = *slot->job->totals;
+            take_state(queue, slot, worker_assign(&slot->worker, task));
         }
 }
 
-void job_queue_add(JobQueue *queue, const Task *task, Spool *spool, int channel)
+void job_queue_add(JobQueue *queue, const Task *task, Spool *spool, int channel,
+                   ProfileCosts *totals)
 {
     Job *job = g_new(Job, 1);
     *job = (Job){.task = *task,
                  .texts = g_string_chunk_new(1),
                  .spool = spool,
+                 .totals = g_rc_box_acquire(totals),
                  .channel = dup(channel),
                  .number = queue->job_count++};
     const char **texts[] = {&job->task.symbol, &job->task.target.path, &job->task.target.notes};

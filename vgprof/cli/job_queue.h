@@ -10,14 +10,15 @@
 
 typedef struct JobQueue JobQueue;
 
-/* `settings` outlives the queue. */
-JobQueue *job_queue_new(const ConversionSettings *settings);
+JobQueue *job_queue_new(void);
 void job_queue_free(JobQueue *queue);
 
-/* Copies the task, and takes over `spool`, which is its raw record or NULL. The answer goes to
- * `channel`, which the caller may close at any time. With -1, the lines for the user go with the
- * next answer to another process. */
-void job_queue_add(JobQueue *queue, const Task *task, Spool *spool, int channel);
+/* Copies the task, but for its setup, and takes over `spool`, which is its raw record or NULL. The
+ * answer goes to `channel`, which the caller may close at any time. With -1, the lines for the user
+ * go with the next answer to another process. `totals` is a g_rc_box that stands for those of the
+ * task's target. */
+void job_queue_add(JobQueue *queue, const Task *task, Spool *spool, int channel,
+                   ProfileCosts *totals);
 
 bool job_queue_is_busy(const JobQueue *queue);
 

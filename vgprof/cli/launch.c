@@ -16,11 +16,13 @@
 #include "cli/serve.h"
 #include "record/serve.h"
 
+enum { NOT_EXECUTABLE = 126, NOT_FOUND = 127 }; /* the statuses that a shell gives */
+
 static const int relayed_signals[] = {SIGHUP, SIGINT, SIGQUIT, SIGTERM, SIGUSR1, SIGUSR2};
 static volatile sig_atomic_t child;
 
 /* The directory beside this program comes first, so that a build tree or a moved prefix works. */
-static char *find_tool_directory(void)
+char *launch_find_tool_directory(void)
 {
     g_autofree char *self = g_file_read_link("/proc/self/exe", NULL);
     g_autofree char *beside = g_canonicalize_filename("../../libexec/vgprof", self ? self : "/");
@@ -35,7 +37,7 @@ static char *find_tool_directory(void)
 
 static char **make_environment(void)
 {
-    g_autofree char *directory = find_tool_directory();
+    g_autofree char *directory = launch_find_tool_directory();
     return g_environ_setenv(g_get_environ(), "VALGRIND_LIB", directory, TRUE);
 }
 
@@ -61,8 +63,10 @@ static pid_t start(char *const *words, char *const *environment, struct sigactio
         cli_fail("cannot start %s: %s", words[0], g_strerror(errno));
     if (pid == 0) {
         sigprocmask(SIG_SETMASK, &usual, NULL);
-        execve(words[0], words, environment);
-        cli_fail("cannot run %s: %s", words[0], g_strerror(errno));
+        execvpe(words[0], words, environment);
+        const int cause = errno;
+        cli_warn("cannot run %s: %s", words[0], g_strerror(cause));
+        _exit(cause == ENOENT ? NOT_FOUND : NOT_EXECUTABLE);
     }
     child = pid;
     const struct sigaction relay = {.sa_sigaction = relay_signal, .sa_flags = SA_SIGINFO};
@@ -125,12 +129,40 @@ static int await_program(pid_t pid, Server *server)
         if (ended == pid)
             return status;
         if (ended < 0 && errno != EINTR)
-            cli_fail("cannot wait for %s: %s", VALGRIND_PROGRAM, g_strerror(errno));
+            cli_fail("cannot wait for the program: %s", g_strerror(errno));
         if (ended == server->pid) {
             close(server->socket);
             server->pid = 0;
         }
     }
+}
+
+/* The program is the first child, where `vgprof control` looks for it. `its_socket` is a descriptor
+ * that only the program keeps, or -1. */
+static Launched run_beside(Server *server, char *const *words, char *const *environment,
+                           int its_socket)
+{
+    struct sigaction earlier[G_N_ELEMENTS(relayed_signals)];
+    Launched launched = {start(words, environment, earlier), 0};
+    signal(SIGCHLD, SIG_DFL); /* if it were ignored, the status would be lost */
+    if (its_socket >= 0)
+        close(its_socket);
+    start_server(server);
+    launched.status = await_program(launched.pid, server);
+    for (size_t index = 0; index < G_N_ELEMENTS(relayed_signals); index++)
+        sigaction(relayed_signals[index], &earlier[index], NULL);
+    return launched;
+}
+
+Launched launch_suite(char *const *command, char *const *environment, int listener)
+{
+    Server server = {.socket = listener};
+    const Launched launched = run_beside(&server, command, environment, -1);
+    if (server.pid) {
+        shutdown(listener, SHUT_RDWR);
+        close(listener);
+    }
+    return launched;
 }
 
 Launched launch_collector(char *const *arguments)
@@ -144,15 +176,7 @@ Launched launch_collector(char *const *arguments)
     g_auto(GStrv) words = g_strv_builder_end(builder);
     g_auto(GStrv) environment = make_environment();
 
-    /* The program is the first child, where `vgprof control` looks for it. */
-    struct sigaction earlier[G_N_ELEMENTS(relayed_signals)];
-    Launched launched = {start(words, environment, earlier), 0};
-    signal(SIGCHLD, SIG_DFL); /* if it were ignored, the status would be lost */
-    close(run_socket);
-    start_server(&server);
-    launched.status = await_program(launched.pid, &server);
-    for (size_t index = 0; index < G_N_ELEMENTS(relayed_signals); index++)
-        sigaction(relayed_signals[index], &earlier[index], NULL);
+    const Launched launched = run_beside(&server, words, environment, run_socket);
     await_server(&server);
     return launched;
 }

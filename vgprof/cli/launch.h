@@ -14,6 +14,13 @@ typedef struct {
  * started. */
 Launched launch_collector(char *const *arguments);
 
+/* The same for any command, with a server for the runs that connect to `listener`, which is closed
+ * afterwards. */
+Launched launch_suite(char *const *command, char *const *environment, int listener);
+
+/* The folder of the collector. Fails as cli_fail does if there is none. Free it with g_free. */
+char *launch_find_tool_directory(void);
+
 /* Returns the exit status in `status`, or ends this process by the signal in it. */
 int launch_pass_on(int status);
 

@@ -9,6 +9,8 @@
 #include <stdlib.h>
 #include <string.h>
 
+#include "cli/shim.h"
+
 static const Command *const commands[] = {
 #define COMMAND(name) &name##_command,
 #include "cli/commands.def"
@@ -22,7 +24,7 @@ static void print_usage(FILE *out)
           "Commands:\n",
           out);
     for (size_t index = 0; index < G_N_ELEMENTS(commands); index++)
-        fprintf(out, "  %-10s %s\n", commands[index]->name, commands[index]->summary);
+        fprintf(out, "  %-13s %s\n", commands[index]->name, commands[index]->summary);
     fputs("\nExamples:\n"
           "  vgprof run -- ./app input.txt\n"
           "  vgprof report --by=site\n"
@@ -59,6 +61,7 @@ static int dispatch(char **words)
 
 int main(int argc, char **argv)
 {
+    shim_take_over(argv);
     /* Only the character set: figures are written the same way everywhere. */
     setlocale(LC_CTYPE, "");
     if (argc < 2) {

@@ -54,6 +54,15 @@ static bool was_written_in_run(const RunNames *names, const char *path)
            facts.st_mtim.tv_sec * UINT64_C(1000000000) + facts.st_mtim.tv_nsec > names->start_ns;
 }
 
+char *run_names_share(RunNames *names, const char *proposal, int pid, bool *is_taken)
+{
+    if (!g_regex_match(names->form, proposal, 0, NULL))
+        return NULL;
+    char *path = as_seen_by(pid, proposal);
+    *is_taken = !g_hash_table_add(names->taken, g_strdup(path));
+    return path;
+}
+
 char *run_names_choose(RunNames *names, const char *proposal, int pid, bool is_main_profile)
 {
     g_autoptr(GMatchInfo) match = NULL;

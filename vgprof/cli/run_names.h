@@ -22,4 +22,8 @@ void run_names_clear(RunNames *names);
  * is not that of an earlier profile of the run. Free with g_free. */
 char *run_names_choose(RunNames *names, const char *proposal, int pid, bool is_main_profile);
 
+/* The same for a file that several dumps may go to, so it gets no other name. `is_taken` says
+ * whether one has gone there before. */
+char *run_names_share(RunNames *names, const char *proposal, int pid, bool *is_taken);
+
 #endif

@@ -4,7 +4,10 @@
 #define VGPROF_CLI_SERVE_H
 
 /* Lets go of the process's terminal, folder and other files, and serves until no process of the run
- * holds the other end of `socket`. */
+ * holds the other end of `socket`.
+ *
+ * If the socket is listening, each connection is a run, and they share the workers with what those
+ * have read. The server then ends once the socket is shut down, and its runs have ended. */
 void serve(int socket);
 
 #endif

@@ -53,7 +53,7 @@ static int run_symbolize(char **arguments)
                                                : SYMBOLIZER_CONTEXT_LIMIT},
     };
 
-    const ConversionTarget target = {.path = output, .wants_summary = true};
+    ConversionTarget target = {.path = output, .dump.wants_summary = true};
     int status = 0;
     for (char **record = records; *record; record++)
         if (!conversion_run(&settings, *record, &target, NULL))

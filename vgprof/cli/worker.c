@@ -3,27 +3,30 @@
 #include "cli/worker.h"
 
 #include <errno.h>
-#include <libiberty/demangle.h>
 #include <poll.h>
 #include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
 #include <sys/resource.h>
 #include <sys/socket.h>
+#include <sys/stat.h>
 #include <sys/wait.h>
 #include <unistd.h>
 
 #include "profile/pattern.h"
+#include "symbols/callgrind_name.h"
 #include "symbols/demangle.h"
 
-/* The socket is all the worker's streams. A task comes as its size and a GVariant of this type.
- * What the worker prints ends with a NUL and a Verdict. */
-#define TASK_TYPE "(bayayayaybbb)"
-#define TASK_FORMAT(text) "(b" text text text text "bbb)"
+/* The socket is all the worker's streams. A task comes as a Task whose pointers are void, and what
+ * they pointed to: a size, and a GVariant of this type. What the worker prints ends with a NUL and
+ * a Verdict. */
+#define TASK_TYPE "(ayayayayay)"
+#define TASK_FORMAT(text) "(@ay" text text text text ")"
 
 typedef struct {
     uint8_t state; /* WorkerState */
     bool retires;
+    ProfileCosts totals;
 } Verdict;
 
 /* A run may have thousands of programs, whose debug information would pile up. */
@@ -31,19 +34,43 @@ enum { RETIREMENT_KIB = 256 * 1024 };
 
 /* ---- In the worker ---- */
 
-/* Callgrind's spelling differs where it has a template's return type or a clone's suffix. */
-static WorkerState spell(const char *symbol)
+static const char *next_text(const char *text)
 {
-    g_autofree char *name = symbols_demangle(symbol);
-    g_autofree char *callgrind_name = cplus_demangle(symbol, DMGL_ANSI | DMGL_PARAMS | DMGL_AUTO);
-    g_auto(GStrv) spellings = pattern_spell_function(name);
-    for (char **spelling = spellings; *spelling; spelling++)
-        puts(*spelling);
-    fputs(callgrind_name ? callgrind_name : "", stdout);
+    return text + strlen(text) + 1;
+}
+
+static ConversionSettings read_setup(const ServeSetup *setup, ObjectCache *cache)
+{
+    return (ConversionSettings){
+        .separates_threads = setup->separates_threads,
+        .combines_dumps = setup->combines_dumps,
+        .time_unit = setup->time_unit,
+        .reshaping = next_text(next_text((const char *)(setup + 1))),
+        /* A later part cannot know the numbers that earlier ones gave to names. */
+        .format = {.repeat_names = !setup->compresses_strings || setup->combines_dumps,
+                   .absolute_lines = !setup->compresses_positions,
+                   .omits_lines = setup->omits_lines,
+                   .is_as_callgrind = setup->is_as_callgrind,
+                   .run = {setup->first_pid, setup->start_ns}},
+        .setup = {cache, SYMBOLIZER_CONTEXT_LIMIT},
+    };
+}
+
+/* Callgrind's spelling differs where it has a template's return type or a clone's suffix. */
+static WorkerState spell(const ConversionSettings *settings, const char *symbol)
+{
+    if (!settings->format.is_as_callgrind) {
+        g_autofree char *name = symbols_demangle(symbol);
+        g_auto(GStrv) spellings = pattern_spell_function(name);
+        for (char **spelling = spellings; *spelling; spelling++)
+            puts(*spelling);
+    }
+    g_autofree char *callgrind_name = symbols_callgrind_name(symbol, 0);
+    fputs(callgrind_name, stdout);
     return WORKER_SUCCEEDED;
 }
 
-static WorkerState convert(const ConversionSettings *settings, const Task *task)
+static WorkerState convert(const ConversionSettings *settings, Task *task)
 {
     bool lacked_room = false;
     if (conversion_run(settings, task->raw_path, &task->target, &lacked_room))
@@ -51,36 +78,37 @@ static WorkerState convert(const ConversionSettings *settings, const Task *task)
     return lacked_room ? WORKER_FOUND_DISK_FULL : WORKER_FAILED;
 }
 
-static Verdict do_task(const ConversionSettings *settings, GVariant *packed)
+static Verdict do_task(ObjectCache *cache, Task *task, GVariant *packed)
 {
-    Task task = {0};
-    gboolean spells = FALSE;
-    gboolean wants_summary = FALSE;
-    gboolean lacks_events = FALSE;
-    gboolean ends_program = FALSE;
-    g_variant_get(packed, TASK_FORMAT("^&ay"), &spells, &task.symbol, &task.raw_path,
-                  &task.target.path, &task.target.notes, &wants_summary, &lacks_events,
-                  &ends_program);
-    task.target.wants_summary = wants_summary;
-    task.target.lacks_events = lacks_events;
-    const WorkerState state = spells ? spell(task.symbol) : convert(settings, &task);
+    g_autoptr(GVariant) setup_bytes = NULL;
+    g_variant_get(packed, TASK_FORMAT("^&ay"), &setup_bytes, &task->symbol, &task->raw_path,
+                  &task->target.path, &task->target.notes);
+    const ServeSetup *setup = g_variant_get_data(setup_bytes);
+    const ConversionSettings settings = read_setup(setup, cache);
+    umask(setup->umask);
+    const WorkerState state =
+        *task->raw_path ? convert(&settings, task) : spell(&settings, task->symbol);
     struct rusage usage;
     getrusage(RUSAGE_SELF, &usage);
-    return (Verdict){state, ends_program && usage.ru_maxrss > RETIREMENT_KIB};
+    /* Once a program has ended, no later task is likely to need its debug information. */
+    return (Verdict){state, task->target.dump.ends_program && usage.ru_maxrss > RETIREMENT_KIB,
+                     task->target.totals};
 }
 
-static G_NORETURN void work(const ConversionSettings *settings, int socket)
+static G_NORETURN void work(int socket)
 {
     for (int stream = STDIN_FILENO; stream <= STDERR_FILENO; stream++)
         dup2(socket, stream);
     worker_close_inherited_files();
-    for (size_t size = 0; fread(&size, sizeof size, 1, stdin) == 1;) {
+    ObjectCache *cache = objects_new();
+    size_t size = 0;
+    for (Task task; fread(&task, sizeof task, 1, stdin) && fread(&size, sizeof size, 1, stdin);) {
         g_autofree char *bytes = g_malloc(size);
         if (fread(bytes, size, 1, stdin) != 1)
             break;
         g_autoptr(GVariant) packed =
             g_variant_new_from_data(G_VARIANT_TYPE(TASK_TYPE), bytes, size, TRUE, NULL, NULL);
-        const Verdict verdict = do_task(settings, packed);
+        const Verdict verdict = do_task(cache, &task, packed);
         putchar('\0');
         fwrite(&verdict, sizeof verdict, 1, stdout);
         fflush(stdout);
@@ -102,14 +130,14 @@ void worker_close_inherited_files(void)
 
 /* ---- In the server ---- */
 
-static bool start(Worker *worker, const ConversionSettings *settings)
+static bool start(Worker *worker)
 {
     int ends[2];
     if (socketpair(AF_UNIX, SOCK_STREAM, 0, ends) != 0)
         return false;
     const pid_t pid = fork();
     if (pid == 0)
-        work(settings, ends[1]);
+        work(ends[1]);
     close(ends[1]);
     if (pid < 0)
         close(ends[0]);
@@ -133,24 +161,27 @@ static const char *or_empty(const char *text)
     return text ? text : "";
 }
 
-WorkerState worker_assign(Worker *worker, const ConversionSettings *settings, const Task *task)
+WorkerState worker_assign(Worker *worker, const Task *task)
 {
     worker->output = worker->output ? g_string_truncate(worker->output, 0) : g_string_new(NULL);
     if (worker->pid && poll(&(struct pollfd){.fd = worker->socket}, 1, 0) > 0)
         stop(worker); /* it was killed while idle */
-    if (!worker->pid && !start(worker, settings)) {
+    if (!worker->pid && !start(worker)) {
         g_string_printf(worker->output, "vgprof: cannot start the symbolizer: %s\n",
                         g_strerror(errno));
         return WORKER_FAILED;
     }
     g_autoptr(GVariant) packed = g_variant_new(
-        TASK_FORMAT("^ay"), task->symbol != NULL, or_empty(task->symbol), or_empty(task->raw_path),
-        or_empty(task->target.path), or_empty(task->target.notes), task->target.wants_summary,
-        task->target.lacks_events, task->ends_program);
+        TASK_FORMAT("^ay"), g_variant_new_from_bytes(G_VARIANT_TYPE_BYTESTRING, task->setup, TRUE),
+        or_empty(task->symbol), or_empty(task->raw_path), or_empty(task->target.path),
+        or_empty(task->target.notes));
     /* If the worker is dead, the next poll finds that out. */
     const size_t size = g_variant_get_size(packed);
-    send(worker->socket, &size, sizeof size, MSG_NOSIGNAL);
-    send(worker->socket, g_variant_get_data(packed), size, MSG_NOSIGNAL);
+    struct iovec parts[] = {{(void *)task, sizeof *task},
+                            {(void *)&size, sizeof size},
+                            {(void *)g_variant_get_data(packed), size}};
+    sendmsg(worker->socket, &(struct msghdr){.msg_iov = parts, .msg_iovlen = G_N_ELEMENTS(parts)},
+            MSG_NOSIGNAL);
     return WORKER_BUSY;
 }
 
@@ -170,7 +201,9 @@ WorkerState worker_poll(Worker *worker)
     const size_t length = strlen(output->str);
     if (output->len < length + 1 + sizeof(Verdict))
         return WORKER_BUSY;
-    const Verdict verdict = *(const Verdict *)(output->str + length + 1);
+    Verdict verdict;
+    memcpy(&verdict, output->str + length + 1, sizeof verdict);
+    worker->totals = verdict.totals;
     g_string_truncate(output, length);
     if (verdict.retires)
         stop(worker);

@@ -8,10 +8,10 @@
 #include "cli/conversion.h"
 
 typedef struct {
+    GBytes *setup;      /* the contents of the run's SERVE_SETUP, and two NULs */
     const char *symbol; /* to be spelled; if it is NULL, the raw record is to be converted */
     const char *raw_path;
     ConversionTarget target;
-    bool ends_program; /* so no later task is likely to need the same debug information */
 } Task;
 
 typedef enum { WORKER_BUSY, WORKER_SUCCEEDED, WORKER_FAILED, WORKER_FOUND_DISK_FULL } WorkerState;
@@ -19,11 +19,12 @@ typedef enum { WORKER_BUSY, WORKER_SUCCEEDED, WORKER_FAILED, WORKER_FOUND_DISK_F
 typedef struct {
     pid_t pid; /* 0 if it has not started, or has ended */
     int socket;
-    GString *output; /* of the latest task: the spellings, or lines for the user */
+    GString *output;     /* of the latest task: the spellings, or lines for the user */
+    ProfileCosts totals; /* its target's, afterwards */
 } Worker;
 
 /* Starts the worker too, if it is not running. `worker` begins as all zeros. */
-WorkerState worker_assign(Worker *worker, const ConversionSettings *settings, const Task *task);
+WorkerState worker_assign(Worker *worker, const Task *task);
 
 /* Call it when the socket of a busy worker is readable. */
 WorkerState worker_poll(Worker *worker);

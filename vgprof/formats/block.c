@@ -10,6 +10,7 @@
 #include "formats/block_codec.h"
 #include "formats/block_layout.h"
 #include "profile/digest.h"
+#include "profile/merge.h"
 
 #define DIGEST_BEGIN "# digest by " PACKAGE_STRING " of the block with CRC"
 
@@ -95,29 +96,43 @@ static bool read_version(Text text, uint64_t *version, GError **error)
     return true;
 }
 
-static bool find_block(Text text, Text *encoded, GError **error)
+/* Takes the next block off `text`, and what follows it up to the next part, if there is one. */
+static bool take_block(Text *text, Text *encoded, GError **error)
 {
-    *encoded = text_after(text, "\n" BLOCK_BEGIN);
+    *encoded = text_after(*text, "\n" BLOCK_BEGIN);
     Text rest = encoded->at ? text_after(*encoded, BLOCK_END) : *encoded;
     if (!rest.at)
         return profile_refuse(error, "it is cut short: its stack block %s",
                               encoded->at ? "has no end" : "is missing");
     encoded->end = rest.at - strlen(BLOCK_END);
-    for (Text line; text_take_line(&rest, &line);)
+    for (Text line; text_take_line(&rest, &line) && !text_take_prefix(&line, "part:");)
         if (!text_is_empty(line) && (*line.at != '#' || text_take_prefix(&line, BLOCK_BEGIN)))
             return profile_refuse(error,
                                   "it goes on after the end of the profile; to join profiles, "
                                   "use vgprof merge");
+    *text = rest;
     return true;
+}
+
+static Profile *read_part(Text *text, GError **error)
+{
+    uint64_t version = 0;
+    Text encoded;
+    if (!read_version(*text, &version, error) || !take_block(text, &encoded, error))
+        return NULL;
+    return block_decode(encoded, version, error);
 }
 
 Profile *block_read(Text text, GError **error)
 {
-    uint64_t version = 0;
-    Text encoded;
-    if (!read_version(text, &version, error) || !find_block(text, &encoded, error))
-        return NULL;
-    return block_decode(encoded, version, error);
+    Profile *part = read_part(&text, error);
+    if (!part || text_is_empty(text))
+        return part;
+    g_autoptr(Merge) sum = merge_new(false);
+    for (; part && merge_add(sum, part, error); part = read_part(&text, error))
+        if (text_is_empty(text))
+            return merge_finish(sum);
+    return NULL;
 }
 
 Profile *block_read_digest(Text text)
@@ -127,8 +142,8 @@ Profile *block_read_digest(Text text)
     Text digest = text_after(text, "\n" DIGEST_BEGIN " ");
     if (!digest.at || !read_version(text, &version, NULL) || !text_take_number(&digest, &checksum))
         return NULL;
-    Text block = text_after(digest, BLOCK_BEGIN);
-    if (!block.at)
+    Text block = text_after(text, BLOCK_BEGIN);
+    if (!block.at || block.at < digest.at)
         return NULL;
     digest.end = block.at -= strlen(BLOCK_BEGIN);
     if (libdeflate_crc32(0, block.at, block.end - block.at) != checksum)

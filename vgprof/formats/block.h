@@ -23,7 +23,8 @@ void block_finish(BlockJob *job, FILE *stream);
 /* Whether the header of the callgrind file `text` promises a block. */
 bool block_is_announced(Text text);
 
-/* The profile in the block of the callgrind file `text`, or NULL and the cause. */
+/* The profile in the block of the callgrind file `text`, or NULL and the cause. A file of several
+ * parts has a block for each, and they are added up. */
 Profile *block_read(Text text, GError **error);
 
 /* The digest (see profile/digest.h) of the callgrind file `text`. NULL unless this release wrote

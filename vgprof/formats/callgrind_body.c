@@ -21,6 +21,10 @@ static void name_everything(Body *body, const Profile *profile)
     body->functions[0].name = g_strdup(BODY_ROOT);
     for (uint32_t id = 1; id < profile->functions.count; id++) {
         const ProfileFunction *function = &profile->functions.at[id];
+        if (body->is_as_callgrind) {
+            g_free(names[id]);
+            names[id] = g_strdup(function->name);
+        }
         body->functions[id] =
             (BodyFunction){names[id], function->object, function->file, function->line};
     }
@@ -61,10 +65,10 @@ static ProfileFlat *apportion_arcs(const Profile *profile)
     return graph;
 }
 
-static bool has_costs(const Profile *profile, const uint64_t *costs)
+static bool has_costs(const Body *body, const Profile *profile, const uint64_t *costs)
 {
     for (uint32_t event = 0; event < profile->event_count; event++)
-        if (costs[event])
+        if (costs[event] && (!body->is_as_callgrind || profile_is_code_event(profile, event)))
             return true;
     return false;
 }
@@ -84,7 +88,7 @@ static void add_entry(Body *body, const Profile *profile, uint32_t location, Bod
     entry.line = place.line;
     entry.address = place.address;
     body->has_addresses |= place.address != 0;
-    if (entry.jump || entry.calls || has_costs(profile, entry.costs))
+    if (entry.jump || entry.calls || has_costs(body, profile, entry.costs))
         table_append(&body->entries.any, &entry);
 }
 
@@ -111,7 +115,8 @@ static void add_entries(Body *body, const Profile *profile, const ProfileFlat *g
         is_called[profile_flat_arc(graph, id)->callee] |= profile_flat_arc(graph, id)->caller != 0;
     for (uint32_t id = 1; id < graph->arcs.count; id++) {
         const ProfileFlatArc *arc = profile_flat_arc(graph, id);
-        if (is_called[arc->callee])
+        const bool is_made_up = !arc->caller || arc->callee >= profile->functions.count;
+        if (is_called[arc->callee] && !(is_made_up && body->is_as_callgrind))
             add_entry(body, profile, arc->location,
                       (BodyEntry){.function = arc->caller,
                                   .callee = arc->callee,
@@ -183,9 +188,10 @@ static void keep_within_totals(Body *body, const Profile *profile)
     }
 }
 
-Body *body_new(const Profile *profile)
+Body *body_new(const Profile *profile, bool is_as_callgrind)
 {
     Body *body = g_new0(Body, 1);
+    body->is_as_callgrind = is_as_callgrind;
     if (!profile->flat)
         body->graph = profile_flatten(profile);
     else if (profile->flat->arc_costs_unknown)

@@ -6,7 +6,7 @@
 #include "profile/profile.h"
 
 typedef struct {
-    char *name; /* unique */
+    char *name;
     uint32_t object;
     uint32_t file;
     uint32_t line;
@@ -27,6 +27,7 @@ typedef struct {
 typedef struct {
     BodyFunction *functions; /* the profile's, then made-up ones */
     uint32_t function_count;
+    bool is_as_callgrind;
     char **files;             /* by the profile's ids */
     char **objects;           /* by the profile's ids, and one more for the types */
     TABLE(BodyEntry) entries; /* by function, file, line and address; calls and jumps come last */
@@ -43,7 +44,8 @@ typedef struct {
 ProfileLocation body_locate(const Body *body, const Profile *profile, uint32_t function,
                             uint32_t location);
 
-Body *body_new(const Profile *profile);
+/* With `is_as_callgrind`, it has nothing of the heap, and functions may share a name. */
+Body *body_new(const Profile *profile, bool is_as_callgrind);
 void body_free(Body *body);
 G_DEFINE_AUTOPTR_CLEANUP_FUNC(Body, body_free)
 

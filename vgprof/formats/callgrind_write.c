@@ -10,6 +10,10 @@
 #include "profile/caches.h"
 #include "profile/processes.h"
 
+const char *const callgrind_event_names[] = {
+    "Ir", "Dr",  "Dw", "I1mr", "D1mr", "D1mw",     "ILmr",    "DLmr",       "DLmw",
+    "Bc", "Bcm", "Bi", "Bim",  "Ge",   "sysCount", "sysTime", "sysCpuTime", NULL};
+
 typedef struct {
     FILE *stream;
     const Profile *profile;
@@ -123,6 +127,14 @@ static void put_costs(const Writer *writer, const uint64_t *costs, uint32_t coun
     putc_unlocked('\n', writer->stream);
 }
 
+static uint32_t count_without_last_zeros(const Writer *writer, const uint64_t *costs)
+{
+    uint32_t count = writer->column_count;
+    while (count > 1 && !costs[writer->columns[count - 1]])
+        count--;
+    return count;
+}
+
 /* ---- The body ---- */
 
 static const ProfileCosts nothing;
@@ -164,8 +176,7 @@ static void put_cost_line(Writer *writer, uint64_t address, uint32_t line, const
     if (line && !writer->complete_files[writer->file])
         writer->complete_files[writer->file] = true;
     else
-        while (count > 1 && !costs[writer->columns[count - 1]])
-            count--;
+        count = count_without_last_zeros(writer, costs);
     put_costs(writer, costs, count);
 }
 
@@ -255,18 +266,26 @@ static void put_process(const Writer *writer)
     const Profile *profile = writer->profile;
     const uint32_t count = profile->processes.count - 1;
     const ProfileProcess *process = &profile->processes.at[MIN(count, 1)];
-    fprintf(writer->stream, "pid: %u\n", process->pid);
-    put_field(writer, "cmd: ", count ? process->command : "");
+    if (!writer->options->continues_file) {
+        fprintf(writer->stream, "pid: %u\n", process->pid);
+        put_field(writer, writer->options->is_as_callgrind ? "cmd:  " : "cmd: ",
+                  count ? process->command : "");
+    }
     fprintf(writer->stream, "part: %u\n", MAX(process->part, 1));
     if (writer->options->thread)
         fprintf(writer->stream, "thread: %u\n", writer->options->thread);
     putc('\n', writer->stream);
+}
+
+static void put_origin(const Writer *writer)
+{
+    const Profile *profile = writer->profile;
+    const uint32_t count = profile->processes.count - 1;
+    const ProfileProcess *process = &profile->processes.at[MIN(count, 1)];
     if (count > 1)
         fprintf(writer->stream, "desc: Processes: %u\n", processes_count(profile));
     else if (count && *process->trigger)
         put_field(writer, "desc: Trigger: ", process->trigger);
-    if (profile->events[PROFILE_IR].is_present)
-        put_field(writer, "desc: Rep cost: ", profile_rep_cost_names[profile->rep_cost]);
 }
 
 static void put_caches(const Writer *writer)
@@ -297,13 +316,41 @@ static void put_notes(const Writer *writer)
         put_field(writer, "desc: Note: ", "The numbers of calls are unknown, and all shown as 1.");
 }
 
+static void put_description(const Writer *writer)
+{
+    const Profile *profile = writer->profile;
+    put_origin(writer);
+    if (profile->events[PROFILE_IR].is_present)
+        put_field(writer, "desc: Rep cost: ", profile_rep_cost_names[profile->rep_cost]);
+    put_caches(writer);
+    put_notes(writer);
+}
+
+static void put_callgrind_description(const Writer *writer)
+{
+    const CallgrindOptions *options = writer->options;
+    if (!options->continues_file) {
+        putc('\n', writer->stream);
+        put_caches(writer);
+        if (profile_find_event(writer->profile, "Dr") < 0)
+            fputs("desc: I1 cache: \ndesc: D1 cache: \ndesc: LL cache: \n", writer->stream);
+        putc('\n', writer->stream);
+    }
+    fprintf(writer->stream, "desc: Timerange: Basic block %" PRIu64 " - %" PRIu64 "\n",
+            options->first_block, options->last_block);
+    put_origin(writer);
+}
+
 static void put_events(const Writer *writer)
 {
     const ProfileEvent *events = writer->profile->events;
     fprintf(writer->stream, "\npositions: %sline\n", writer->body->has_addresses ? "instr " : "");
     for (uint32_t column = 0; column < writer->column_count; column++) {
-        fprintf(writer->stream, "event: %s : ", events[writer->columns[column]].name);
-        put_text(writer, events[writer->columns[column]].description);
+        const ProfileEvent *event = &events[writer->columns[column]];
+        if (writer->options->is_as_callgrind && !g_str_has_suffix(event->name, "Time"))
+            continue;
+        fprintf(writer->stream, "event: %s : ", event->name);
+        put_text(writer, event->description);
     }
     fputs("events:", writer->stream);
     for (uint32_t column = 0; column < writer->column_count; column++)
@@ -315,13 +362,51 @@ static void put_totals(const Writer *writer, const char *key)
 {
     const ProfileCosts totals = profile_sum_costs(writer->profile);
     fputs(key, writer->stream);
-    put_costs(writer, totals.of, writer->column_count);
+    put_costs(writer, totals.of,
+              writer->options->is_as_callgrind ? count_without_last_zeros(writer, totals.of)
+                                               : writer->column_count);
+}
+
+static void choose_columns(Writer *writer)
+{
+    const Profile *profile = writer->profile;
+    if (writer->options->is_as_callgrind) {
+        for (const char *const *name = callgrind_event_names; *name; name++)
+            if (profile_find_event(profile, *name) >= 0)
+                writer->columns[writer->column_count++] = profile_find_event(profile, *name);
+        return;
+    }
+    /* The format has no way to say "unknown" but to leave the event out. */
+    for (uint32_t id = 0; id < profile->event_count; id++)
+        if (profile->events[id].is_present &&
+            profile->events[id].unknown_heaps != PROFILE_ALL_HEAPS)
+            writer->columns[writer->column_count++] = id;
+}
+
+static void put_header(const Writer *writer)
+{
+    const CallgrindOptions *options = writer->options;
+    fputs(options->continues_file ? "\n"
+                                  : "# callgrind format\nversion: 1\ncreator: " PACKAGE_STRING "\n",
+          writer->stream);
+    if (options->run.first_pid && !options->continues_file)
+        fprintf(writer->stream, CALLGRIND_RUN_PREFIX "%u %" G_GUINT64_FORMAT "\n",
+                options->run.first_pid, options->run.start_ns);
+    put_process(writer);
+    if (options->is_as_callgrind)
+        put_callgrind_description(writer);
+    else
+        put_description(writer);
+    block_announce(writer->stream);
+    put_events(writer);
 }
 
 void callgrind_write(const Profile *profile, const CallgrindOptions *options, FILE *stream)
 {
     BlockJob *block = block_start(profile);
-    g_autoptr(Body) body = body_new(profile);
+    if (options->reshaped)
+        profile = options->reshaped;
+    g_autoptr(Body) body = body_new(profile, options->is_as_callgrind);
     g_autofree bool *functions = g_new0(bool, body->function_count);
     g_autofree bool *files = g_new0(bool, profile->files.count);
     g_autofree bool *objects = g_new0(bool, profile->objects.count + 1);
@@ -336,21 +421,8 @@ void callgrind_write(const Profile *profile, const CallgrindOptions *options, FI
         .numbered_objects = objects,
         .complete_files = complete_files,
     };
-    /* The format has no way to say "unknown" but to leave the event out. */
-    for (uint32_t id = 0; id < profile->event_count; id++)
-        if (profile->events[id].is_present &&
-            profile->events[id].unknown_heaps != PROFILE_ALL_HEAPS)
-            writer.columns[writer.column_count++] = id;
-
-    fputs("# callgrind format\nversion: 1\ncreator: " PACKAGE_STRING "\n", stream);
-    if (options->run.first_pid)
-        fprintf(stream, CALLGRIND_RUN_PREFIX "%u %" G_GUINT64_FORMAT "\n", options->run.first_pid,
-                options->run.start_ns);
-    put_process(&writer);
-    put_caches(&writer);
-    put_notes(&writer);
-    block_announce(stream);
-    put_events(&writer);
+    choose_columns(&writer);
+    put_header(&writer);
     put_totals(&writer, "summary:");
     put_body(&writer);
     put_totals(&writer, "\ntotals:");
@@ -364,5 +436,17 @@ bool callgrind_write_file(const Profile *profile, const CallgrindOptions *option
     if (!output)
         return false;
     callgrind_write(profile, options, output_stream(output));
+    return output_commit(output, error);
+}
+
+bool callgrind_append_to_file(const Profile *profile, const CallgrindOptions *options,
+                              const char *path, GError **error)
+{
+    Output *output = output_open_at_end(path, error);
+    if (!output)
+        return false;
+    CallgrindOptions part = *options;
+    part.continues_file = ftello(output_stream(output)) > 0;
+    callgrind_write(profile, &part, output_stream(output));
     return output_commit(output, error);
 }

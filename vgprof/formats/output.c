@@ -7,14 +7,16 @@
 #include <glib/gstdio.h>
 #include <stdlib.h>
 #include <string.h>
+#include <sys/file.h>
 #include <sys/stat.h>
 #include <unistd.h>
 
 struct Output {
     FILE *stream;
-    char *name;      /* as the user gave it */
-    char *target;    /* with links followed; NULL if the file is written directly */
-    char *temporary; /* NULL while it has no name */
+    char *name;       /* as the user gave it */
+    char *target;     /* with links followed; NULL if the file is written directly */
+    char *temporary;  /* NULL while it has no name */
+    off_t whole_size; /* to cut the file back to, if what is appended fails; or -1 */
 };
 
 enum { LINK_LIMIT = 40 };
@@ -78,7 +80,8 @@ static bool name_temporary(Output *output)
 
 Output *output_open(const char *path, GError **error)
 {
-    Output *output = g_new0(Output, 1);
+    Output *output = g_new(Output, 1);
+    *output = (Output){.whole_size = -1};
     if (!path || strcmp(path, "-") == 0) {
         output->name = g_strdup("the output");
         output->stream = stdout;
@@ -101,6 +104,21 @@ Output *output_open(const char *path, GError **error)
     return output;
 }
 
+Output *output_open_at_end(const char *path, GError **error)
+{
+    Output *output = g_new(Output, 1);
+    *output = (Output){.name = g_strdup(path), .stream = fopen(path, "ae"), .whole_size = -1};
+    if (!output->stream) {
+        fail(output, error);
+        output_discard(output);
+        return NULL;
+    }
+    flock(fileno(output->stream), LOCK_EX);
+    fseeko(output->stream, 0, SEEK_END);
+    output->whole_size = ftello(output->stream);
+    return output;
+}
+
 FILE *output_stream(const Output *output)
 {
     return output->stream;
@@ -119,6 +137,8 @@ bool output_commit(Output *output, GError **error)
     is_written |= output->stream == stdout && errno == EPIPE;
     if (!is_written)
         fail(output, error);
+    else
+        output->whole_size = -1;
     output_discard(output);
     return is_written;
 }
@@ -127,6 +147,9 @@ void output_discard(Output *output)
 {
     if (output->stream && output->stream != stdout)
         fclose(output->stream);
+    if (output->whole_size >= 0) {
+        G_GNUC_UNUSED const int failure = truncate(output->name, output->whole_size);
+    }
     if (output->temporary)
         g_unlink(output->temporary);
     g_free(output->name);

@@ -13,6 +13,9 @@ typedef struct Output Output;
 Output *output_open(const char *path, GError **error);
 
 /* Write to this without checking for errors: output_commit does. */
+/* Adds to a file, which is made if need be. Others that do the same wait their turn. */
+Output *output_open_at_end(const char *path, GError **error);
+
 FILE *output_stream(const Output *output);
 
 /* Puts the file in place and frees `output`. On failure an earlier file of that name is kept. */

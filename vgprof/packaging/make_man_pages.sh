@@ -31,7 +31,7 @@ pages=
 while read -r command summary; do
     "$vgprof" "$command" --help | write_page "vgprof-$command" "${summary,}" "vgprof(1)"
     pages+="vgprof\\-$command(1), "
-done < <("$vgprof" --help | grep -E '^  [a-z]+  +[A-Z]')
+done < <("$vgprof" --help | grep -E '^  [a-z-]+  +[A-Z]')
 
 {
     "$vgprof" --help

@@ -65,6 +65,13 @@ const ProfileEvent event_table[] = {
     EVENT("Bi", "Indirect", "Indirect branches", COUNT, CODE, ADD, .option = "--branch-sim=yes"),
     EVENT("Bim", "Indirect missed", "Mispredicted indirect branches", COUNT, CODE, ADD,
           .option = "--branch-sim=yes"),
+    EVENT("Ge", "Atomics", "Atomic instructions", COUNT, CODE, ADD, .option = "--collect-bus=yes"),
+    EVENT("sysCount", "System calls", "System calls", COUNT, CODE, ADD,
+          .option = "--collect-systime=yes"),
+    EVENT("sysTime", "System time", "Time that passed in system calls", COUNT, CODE, ADD,
+          .option = "--collect-systime=yes"),
+    EVENT("sysCpuTime", "System CPU", "sysCpuTime (system cpu ns)", COUNT, CODE, ADD,
+          .option = "--collect-systime=nsec"),
     EVENT("CEst", "Est. cycles", "Estimated cycles", COUNT, CODE, ADD,
           .option = "--cache-sim=yes or --branch-sim=yes",
           .formula = "Ir + 10 Bcm + 10 Bim + 10 I1mr + 10 D1mr + 10 D1mw + "

@@ -18,6 +18,7 @@ bin_vgprof_SOURCES += vgprof/profile/merge.c vgprof/profile/merge.h
 bin_vgprof_SOURCES += vgprof/profile/table.c vgprof/profile/table.h
 bin_vgprof_SOURCES += vgprof/profile/check.c vgprof/profile/check.h
 bin_vgprof_SOURCES += vgprof/profile/flatten.c vgprof/profile/flatten.h
+bin_vgprof_SOURCES += vgprof/profile/by_callers.c vgprof/profile/by_callers.h
 bin_vgprof_SOURCES += vgprof/profile/hoist.c vgprof/profile/hoist.h
 bin_vgprof_SOURCES += vgprof/profile/event.c vgprof/profile/event.h
 bin_vgprof_SOURCES += vgprof/profile/columns.c vgprof/profile/columns.h

@@ -73,6 +73,7 @@ typedef struct {
 /* ---- The process ---- */
 
 typedef enum {
+    RECORD_AS_CALLGRIND = 1 << 30,     /* functions are to have the names that callgrind gives */
     RECORD_SAW_MALLOC = 1 << 0,        /* some object defines a C or C++ allocator */
     RECORD_SAW_GC = 1 << 1,            /* some object defines D's collector */
     RECORD_GC_DEATHS_UNKNOWN = 1 << 2, /* so live bytes and the peak are unknown for the GC heap */

@@ -15,6 +15,9 @@
 /* Tells a collector which inherited descriptor is the run's socket. */
 #define SERVE_SOCKET_OPTION "--vgprof-server"
 
+/* Makes a collector stand in for callgrind. */
+#define SERVE_AS_CALLGRIND_OPTION "--vgprof-as-callgrind"
+
 /* With the program and the record, each quoted for a shell. */
 #define SERVE_KEPT_RECORD_ADVICE                                                                   \
     "vgprof: no profile yet, but the raw record is kept. To finish it, run:\n  %s symbolize %s\n"
@@ -25,9 +28,9 @@ enum {
 };
 
 typedef enum {
-    /* A ServeSetup, the temporary folder, and the absolute name of the profile with its %p and %%.
-     * Only the first one counts, so a process that has lost its rights cannot choose other files.
-     */
+    /* A ServeSetup, the temporary folder, the absolute name of the profile with its %p and %%, and
+     * each option that reshapes the calls in a file. Only the first one counts, so a process that
+     * has lost its rights cannot choose other files. */
     SERVE_SETUP = 1,
     SERVE_CHANNEL,     /* empty, with the descriptor */
     SERVE_PIECE,       /* the next bytes of the sender's raw record */
@@ -49,6 +52,9 @@ typedef struct {
     uint64_t identity; /* as in RecordProcess */
 } ServeHeader;
 
+/* Of --collect-systime. */
+typedef enum { SERVE_NO_TIME, SERVE_MSEC, SERVE_USEC, SERVE_NSEC } ServeTimeUnit;
+
 typedef struct {
     uint64_t start_ns; /* of the run, by the clock that files are stamped by */
     uint32_t first_pid;
@@ -58,9 +64,17 @@ typedef struct {
     uint8_t separates_threads;
     uint8_t compresses_strings;
     uint8_t compresses_positions;
+    uint8_t omits_lines;
+    uint8_t combines_dumps;
+    uint8_t is_as_callgrind;
+    uint8_t time_unit; /* ServeTimeUnit */
 } ServeSetup;
 
 typedef struct {
+    /* The basic blocks that had run with instrumentation on, at the last dump and at this one. */
+    uint64_t first_block;
+    uint64_t last_block;
+    uint32_t asking_thread; /* the number of the one that caused the dump, or 0 */
     uint8_t is_from_first_process;
     uint8_t ends_program;
     uint8_t ends_process; /* as far as it is profiled */

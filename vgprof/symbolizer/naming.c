@@ -4,6 +4,7 @@
 #include <string.h>
 
 #include "profile/addresses.h"
+#include "symbols/callgrind_name.h"
 #include "symbols/demangle.h"
 #include "symbols/language.h"
 #include "symbols/ownership.h"
@@ -88,6 +89,9 @@ static uint32_t intern_object_function(Naming *naming, const RawFunction *raw, b
         function.name = offset_name;
         function.flags |= PROFILE_FUNCTION_UNNAMED;
     }
+    g_autofree char *callgrind_name = NULL;
+    if (naming->raw->process->flags & RECORD_AS_CALLGRIND)
+        function.name = callgrind_name = symbols_callgrind_name(raw->symbol, record->address);
     return profile_intern_function(naming->profile, &function);
 }
 

@@ -5,6 +5,8 @@ bin_vgprof_SOURCES += \
 	vgprof/symbols/bytes.h \
 	vgprof/symbols/code.c \
 	vgprof/symbols/code.h \
+	vgprof/symbols/callgrind_name.c \
+	vgprof/symbols/callgrind_name.h \
 	vgprof/symbols/demangle.c \
 	vgprof/symbols/demangle.h \
 	vgprof/symbols/demangle_d.c \

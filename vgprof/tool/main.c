@@ -11,6 +11,7 @@
 #include <pub_tool_tooliface.h>
 #include <pub_tool_vkiscnums.h>
 
+#include "tool/base/callgrind_options.h"
 #include "tool/base/feature.h"
 #include "tool/base/options.h"
 #include "tool/calls/flow.h"
@@ -28,6 +29,8 @@
 #include "tool/control/pattern.h"
 #include "tool/control/process.h"
 #include "tool/control/script.h"
+#include "tool/control/stand_in.h"
+#include "tool/control/system_time.h"
 #include "tool/control/trace.h"
 #include "tool/control/trigger.h"
 #include "tool/core/debug_info.h"
@@ -39,6 +42,7 @@
 #include "tool/heap/holders/holders.h"
 #include "tool/heap/pools.h"
 #include "tool/instrument/instrument.h"
+#include "tool/instrument/simulation.h"
 #include "tool/machine/cache.h"
 #include "tool/machine/jump.h"
 #include "tool/machine/predictor.h"
@@ -156,6 +160,9 @@ static void start(void)
         cache_init();
     if (options.simulates_branches)
         predictor_init();
+    system_time_init();
+    if (options.counts_atomics)
+        simulation_count_atomics();
     tree_init();
     segment_init(options.budget_mb << 20, dump_check_room);
     site_init();
@@ -184,11 +191,19 @@ static void start(void)
 
 static Bool read_option(const HChar *argument)
 {
-    return options_read(argument) || pattern_read_option(argument);
+    return options_read(argument) || pattern_read_option(argument) ||
+           callgrind_options_read(argument);
+}
+
+static void print_usage(void)
+{
+    options_print_usage();
+    callgrind_options_print_usage();
 }
 
 static void describe(void)
 {
+    stand_in_set_defaults();
     VG_(details_name)("vgprof");
     VG_(details_version)(PACKAGE_VERSION);
     VG_(details_description)("a call-tree and heap profiler");
@@ -197,14 +212,14 @@ static void describe(void)
     VG_(details_avg_translation_sizeB)(AVERAGE_TRANSLATION_SIZE);
 
     VG_(basic_tool_funcs)(start, instrument, finish);
-    VG_(needs_command_line_options)(read_option, options_print_usage, options_print_debug_usage);
+    VG_(needs_command_line_options)(read_option, print_usage, options_print_debug_usage);
     VG_(needs_client_requests)(request_serve);
     VG_(needs_syscall_wrapper)(before_system_call, after_system_call);
     VG_(track_new_mem_startup)(map);
     VG_(track_new_mem_mmap)(map);
     VG_(track_die_mem_munmap)(unmap);
     VG_(track_change_mem_mprotect)(protect);
-    VG_(track_start_client_code)(flow_start_thread);
+    VG_(track_start_client_code)(trigger_start_thread);
     VG_(track_pre_thread_ll_create)(create_thread);
     VG_(track_pre_thread_ll_exit)(end_thread);
     VG_(track_pre_deliver_signal)(flow_deliver_signal);

@@ -2,6 +2,13 @@
 
 #include <pub_tool_libcbase.h>
 #include <pub_tool_libcprint.h>
+#include <pub_tool_options.h>
+
+#include "tool/base/options.h"
+
+#define SEPARATE_CALLERS "--separate-callers"
+
+enum { MOST_CALLERS = 1000 };
 
 typedef struct {
     const HChar *name;
@@ -10,9 +17,9 @@ typedef struct {
 } Lack;
 
 static const HChar basic_caches[] = "it has only the basic model of --cache-sim=yes";
-static const HChar no_events[] = "it counts instructions, calls and the heap";
 static const HChar by_line[] = "it counts by source line, and with --dump-instr=yes by instruction";
-static const HChar whole_stacks[] = "it always keeps whole stacks, which `vgprof tree` shows";
+static const HChar one_level[] = "all levels of a recursion are one function";
+static const HChar plain_names[] = "a function's callers are always spelled out in its name";
 static const HChar real_calls[] =
     "it shows the calls that happened; `vgprof report` can filter them";
 
@@ -21,28 +28,20 @@ static const Lack lacks[] = {
     {"--simulate-hwpref", "no", basic_caches},
     {"--simulate-sectors", "no", basic_caches},
     {"--cacheuse", "no", basic_caches},
-    {"--collect-systime", "no", no_events},
-    {"--collect-bus", "no", no_events},
-    {"--collect-alloc", NULL, "it always counts allocations"},
-    {"--dump-line", "yes", by_line},
+    {"--collect-alloc", "no", "it always counts allocations"},
     {"--dump-bb", "no", by_line},
     {"--dump-bbs", "no", by_line},
-    {"--dump-every-bb", "0", "use --dump-every=<instructions>"},
-    {"--combine-dumps", "no", "each dump is a file, and `vgprof merge` adds them up"},
-    {"--separate-callers", "0", whole_stacks},
-    {"--separate-recs", NULL, whole_stacks},
-    {"--mangle-names", NULL, whole_stacks},
-    {"--compress-mangled", "no", whole_stacks},
-    {"--skip-plt", "yes", "a PLT entry is always part of its caller"},
-    {"--skip-direct-rec", NULL, real_calls},
+    {"--separate-recs", "1", one_level},
+    {"--mangle-names", "yes", plain_names},
+    {"--compress-mangled", "no", plain_names},
+    {"--skip-direct-rec", "yes", one_level},
     {"--pop-on-jump", "no", real_calls},
-    {"--fn-skip", NULL, real_calls},
     {"--fn-group", NULL, real_calls},
     {"--ct-verbose", "0", "it has no such log"},
     {"--ct-vstart", NULL, "it has no such log"},
 };
 
-Bool callgrind_options_read(const HChar *argument)
+static Bool read_lacking_option(const HChar *argument)
 {
     for (const Lack *lack = lacks; lack < lacks + sizeof lacks / sizeof *lacks; lack++) {
         const SizeT length = VG_(strlen)(lack->name);
@@ -58,4 +57,74 @@ Bool callgrind_options_read(const HChar *argument)
         return True;
     }
     return False;
+}
+
+static Bool is_callers_of_function(const HChar *argument)
+{
+    if (!VG_STREQN(sizeof SEPARATE_CALLERS - 1, argument, SEPARATE_CALLERS))
+        return False;
+    const HChar *const number = argument + sizeof SEPARATE_CALLERS - 1;
+    const SizeT digits = VG_(strspn)(number, "0123456789");
+    if (!digits || number[digits] != '=')
+        return False;
+    if (VG_(strtoull10)(number, NULL) > MOST_CALLERS)
+        VG_(fmsg_bad_option)(argument, "A name can have at most %d callers.\n", MOST_CALLERS);
+    return True;
+}
+
+static Bool read_reshaping_option(const HChar *argument)
+{
+    const HChar *name = NULL;
+    Long callers = 0;
+    if (!VG_STR_CLO(argument, "--fn-skip", name) && !VG_STR_CLO(argument, "--obj-skip", name) &&
+        !VG_BINT_CLO(argument, SEPARATE_CALLERS, callers, 0, MOST_CALLERS) &&
+        !is_callers_of_function(argument))
+        return False;
+    (void)name, (void)callers;
+    *VECTOR_REACH(&options.reshaping, const HChar *, options.reshaping.count) = argument;
+    return True;
+}
+
+static Bool read_time_option(const HChar *argument)
+{
+    return VG_XACT_CLO(argument, "--collect-systime=no", options.time_unit, SERVE_NO_TIME) ||
+           VG_XACT_CLO(argument, "--collect-systime=yes", options.time_unit, SERVE_MSEC) ||
+           VG_XACT_CLO(argument, "--collect-systime=msec", options.time_unit, SERVE_MSEC) ||
+           VG_XACT_CLO(argument, "--collect-systime=usec", options.time_unit, SERVE_USEC) ||
+           VG_XACT_CLO(argument, "--collect-systime=nsec", options.time_unit, SERVE_NSEC);
+}
+
+static Bool read_negated_option(const HChar *argument)
+{
+    return VG_XACT_CLO(argument, "--dump-line=yes", options.omits_lines, False) ||
+           VG_XACT_CLO(argument, "--dump-line=no", options.omits_lines, True) ||
+           VG_XACT_CLO(argument, "--skip-plt=yes", options.shows_plt, False) ||
+           VG_XACT_CLO(argument, "--skip-plt=no", options.shows_plt, True);
+}
+
+Bool callgrind_options_read(const HChar *argument)
+{
+    return VG_STREQ(argument, SERVE_AS_CALLGRIND_OPTION) ||
+           VG_BOOL_CLO(argument, "--combine-dumps", options.combines_dumps) ||
+           VG_BOOL_CLO(argument, "--collect-bus", options.counts_atomics) ||
+           VG_BINT_CLO(argument, "--dump-every-bb", options.dump_every_blocks, 0, 1LL << 62) ||
+           read_negated_option(argument) || read_time_option(argument) ||
+           read_reshaping_option(argument) || read_lacking_option(argument);
+}
+
+void callgrind_options_print_usage(void)
+{
+    VG_(printf)
+    ("\n  more of callgrind's options:\n"
+     "    --collect-systime=no|yes|msec|usec|nsec  count and time system calls [no]\n"
+     "    --collect-bus=no|yes      count atomic instructions [no]\n"
+     "    --combine-dumps=no|yes    write all dumps of a process to one file [no]\n"
+     "    --dump-every-bb=<number>  write a profile after about so many basic blocks\n"
+     "    --dump-line=yes|no        write line numbers beside addresses [yes]\n"
+     "    --skip-plt=yes|no         count a PLT entry as part of its caller [yes]\n"
+     "    --fn-skip=<function>      show it as part of its caller\n"
+     "    --obj-skip=<path>         the same for all the functions of an object\n"
+     "    --separate-callers=<number>  show a function once for each chain of so\n"
+     "                              many callers [0]\n"
+     "    --separate-callers<number>=<function>  the same for one function\n");
 }

@@ -10,7 +10,6 @@
 
 #include "record/serve.h"
 #include "tool/base/cache_options.h"
-#include "tool/base/callgrind_options.h"
 #include "tool/base/limit.h"
 
 enum { DEFAULT_BUDGET_MB = 128, GREATEST_BUDGET_MB = 448 };
@@ -45,8 +44,7 @@ static Bool read_scripting_option(const HChar *argument)
            VG_BINT_CLO(argument, "--dump-every", options.dump_every, 0, GREATEST_COUNT) ||
            VG_BOOL_CLO(argument, "--separate-threads", options.separates_threads) ||
            VG_BOOL_CLO(argument, "--compress-strings", options.compresses_strings) ||
-           VG_BOOL_CLO(argument, "--compress-pos", options.compresses_positions) ||
-           callgrind_options_read(argument);
+           VG_BOOL_CLO(argument, "--compress-pos", options.compresses_positions);
 }
 
 static Bool read_trace_option(const HChar *argument)
@@ -72,6 +70,15 @@ static Bool read_heap_option(const HChar *argument)
            VG_BOOL_CLO(argument, "--holders", options.finds_holders);
 }
 
+/* In callgrind, the shape of a cache switches the simulation on. */
+static Bool read_cache_option(const HChar *argument)
+{
+    if (!cache_options_read(argument, options.caches))
+        return False;
+    options.simulates_caches |= options.is_as_callgrind;
+    return True;
+}
+
 static Bool read_machine_option(const HChar *argument)
 {
     return VG_BOOL_CLO(argument, "--cache-sim", options.simulates_caches) ||
@@ -80,7 +87,7 @@ static Bool read_machine_option(const HChar *argument)
            VG_BOOL_CLO(argument, "--dump-instr", options.counts_by_instruction) ||
            VG_BOOL_CLO(argument, "--collect-jumps", options.counts_jumps) ||
            VG_BOOL_CLO(argument, "--trace-jump", options.counts_jumps) ||
-           cache_options_read(argument, options.caches);
+           read_cache_option(argument);
 }
 
 static Bool read_handed_down_option(const HChar *argument)

@@ -5,6 +5,7 @@
 #include <pub_tool_basics.h>
 
 #include "record/record.h"
+#include "record/serve.h"
 #include "tool/base/vector.h"
 
 /* What a collector tells the one of the program that it execs. */
@@ -43,6 +44,16 @@ typedef struct {
     Bool compresses_strings;
     Bool compresses_positions;
 
+    /* See callgrind_options.h. */
+    Bool is_as_callgrind;
+    Bool omits_lines;
+    Bool combines_dumps;
+    Bool shows_plt;
+    Bool counts_atomics;
+    ServeTimeUnit time_unit;
+    Long dump_every_blocks;
+    Vector reshaping; /* const HChar *: the options that the symbolizer applies */
+
     Bool traces_calls;
     Bool traces_heap;
     Long trace_depth; /* 0 for no limit */
@@ -50,6 +61,17 @@ typedef struct {
 } Options;
 
 extern Options options;
+
+/* Whether the run has events that follow from what instructions do. */
+static inline Bool options_simulate(void)
+{
+    return options.simulates_caches || options.simulates_branches || options.counts_atomics;
+}
+
+static inline Bool options_count_blocks(void)
+{
+    return options.is_as_callgrind || options.dump_every_blocks;
+}
 
 /* Tells whether the argument is one of the collector's, other than those of pattern.h. */
 Bool options_read(const HChar *argument);

@@ -8,8 +8,9 @@
 
 /* Translated code advances and reads these. Other code uses the functions below. */
 typedef struct {
-    ULong now;  /* instructions run, by all threads, counted or not */
-    ULong mask; /* all ones while counting is on, else 0 */
+    ULong now;    /* instructions run, by all threads, counted or not */
+    ULong mask;   /* all ones while counting is on, else 0 */
+    ULong blocks; /* basic blocks run, but only in a run that needs callgrind's measure of time */
 } Clock;
 
 extern Clock instruction_clock;

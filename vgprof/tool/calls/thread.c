@@ -8,6 +8,7 @@
 #include <pub_tool_threadstate.h>
 
 #include "tool/base/feature.h"
+#include "tool/base/options.h"
 #include "tool/base/recorder.h"
 #include "tool/base/vector.h"
 #include "tool/calls/segment.h"
@@ -53,7 +54,7 @@ Bool thread_run(ThreadId id)
     if (is_new) {
         thread->id = id;
         id_limit = VG_MAX(id_limit, id + 1);
-        thread->number = identities.count + 1;
+        thread->number = options.is_as_callgrind ? id : identities.count + 1;
         identity_of(thread)->kernel_id = VG_(gettid)();
         thread->root = node_ref(tree_new_root(thread->number));
     }

@@ -1,4 +1,5 @@
-/* The program's threads. They are numbered from 1, and unlike the core's ids never reused. */
+/* The program's threads. They are numbered from 1, and unlike the core's ids never reused.
+ * Under `vgprof as-callgrind` they have the core's ids, as in callgrind. */
 #ifndef VGPROF_TOOL_THREAD_H
 #define VGPROF_TOOL_THREAD_H
 

@@ -4,6 +4,7 @@
 #include <pub_tool_mallocfree.h>
 
 #include "tool/arch/arch.h"
+#include "tool/base/options.h"
 #include "tool/base/vector.h"
 #include "tool/code/eh_frame.h"
 
@@ -29,6 +30,17 @@ static Bool is_code(const ElfFile *file, UInt section)
     return section < file->section_count && (file->sections[section].sh_flags & SHF_EXECINSTR);
 }
 
+/* Under --skip-plt=no, each entry is a function with no name. */
+static void add_stubs(Survey *survey, const Elf64_Shdr *section)
+{
+    enum { USUAL_ENTRY_SIZE = 16 };
+    const UWord entry_size = section->sh_entsize ? section->sh_entsize : USUAL_ENTRY_SIZE;
+    const UWord size = options.shows_plt ? entry_size : section->sh_size;
+    const PartKind kind = options.shows_plt ? PART_UNNAMED : PART_STUB;
+    for (UWord offset = 0; offset < section->sh_size; offset += size)
+        add_candidate(survey, (Part){section->sh_addr + offset, size, .kind = kind});
+}
+
 static void survey_sections(Survey *survey, const ElfFile *file)
 {
     for (UInt i = 0; i < file->section_count; i++) {
@@ -39,8 +51,7 @@ static void survey_sections(Survey *survey, const ElfFile *file)
             continue;
         survey->code_end = VG_MAX(survey->code_end, section->sh_addr + section->sh_size);
         if (section->sh_size && (starts_with(name, ".plt") || VG_STREQ(name, ".iplt"))) {
-            const Part stubs = {section->sh_addr, section->sh_size, .kind = PART_STUB};
-            add_candidate(survey, stubs);
+            add_stubs(survey, section);
         }
     }
 }

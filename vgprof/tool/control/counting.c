@@ -8,6 +8,7 @@
 #include "tool/calls/thread.h"
 #include "tool/control/pattern.h"
 #include "tool/control/trace.h"
+#include "tool/core/translations.h"
 #include "tool/heap/access.h"
 #include "tool/machine/cache.h"
 
@@ -17,6 +18,7 @@ typedef struct {
 } ThreadSwitch;
 
 static Bool is_enabled;
+static Bool is_instrumented;
 static Bool threads_begin_on;
 /* By the core's id. That of VG_INVALID_THREADID stands for whatever started the process. */
 static ThreadSwitch *switches;
@@ -28,7 +30,7 @@ static ThreadSwitch *running_switch(void)
 
 static Bool covers_children(const ThreadSwitch *thread)
 {
-    return thread->is_covered || (thread->is_on && !threads_begin_on);
+    return !options.is_as_callgrind && (thread->is_covered || (thread->is_on && !threads_begin_on));
 }
 
 static void follow_thread(void)
@@ -46,7 +48,7 @@ static void follow_thread(void)
 void counting_init(CountingState state)
 {
     flow_call_before_threads_run(follow_thread);
-    is_enabled = state.is_enabled;
+    is_instrumented = is_enabled = state.is_enabled;
     threads_begin_on = options.collects_at_start;
     switches = VG_(calloc)("vgprof.counting", VG_N_THREADS, sizeof *switches);
     switches[VG_INVALID_THREADID] = (ThreadSwitch){threads_begin_on, state.is_covered};
@@ -69,8 +71,11 @@ void counting_enable(Bool enables)
 
 void counting_set_instrumentation(Bool is_on)
 {
-    if (is_on && !is_enabled && options.simulates_caches)
+    if (is_on != is_instrumented && (options_simulate() || options_count_blocks()))
+        core_discard_all_translations();
+    if (is_on && !is_instrumented && options.simulates_caches)
         cache_empty();
+    is_instrumented = is_on;
     counting_enable(is_on);
 }
 
@@ -81,7 +86,7 @@ void counting_start(void)
         for (ThreadId id = 0; id < VG_N_THREADS; id++)
             switches[id].is_on = True;
     }
-    counting_enable(True);
+    counting_set_instrumentation(True);
 }
 
 void counting_toggle_thread(void)
@@ -93,6 +98,11 @@ void counting_toggle_thread(void)
 void counting_create_thread(ThreadId parent, ThreadId child)
 {
     switches[child] = (ThreadSwitch){threads_begin_on, covers_children(&switches[parent])};
+}
+
+Bool counting_is_instrumented(void)
+{
+    return is_instrumented;
 }
 
 Bool counting_is_enabled(void)

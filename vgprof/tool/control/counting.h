@@ -1,6 +1,6 @@
 /* Whether what runs is counted. There are two switches, as in callgrind: one for the process, and
  * one for each thread, which toggles. A thread that is started while its parent is toggled on stays
- * on, whatever its own switch says.
+ * on, whatever its own switch says, except under `vgprof as-callgrind`.
  *
  * The clock, the stacks and the live blocks are kept up in any case. */
 #ifndef VGPROF_TOOL_COUNTING_H
@@ -20,9 +20,10 @@ CountingState counting_hand_down(void);
 /* Sets the process's switch. */
 void counting_enable(Bool enables);
 
-/* The same, as callgrind does it: that simulates nothing while it is off, so the caches start cold.
- */
+/* The same, as callgrind's instrumentation: while it is off nothing is simulated, and afterwards
+ * the caches are cold. Call it between translations. */
 void counting_set_instrumentation(Bool is_on);
+Bool counting_is_instrumented(void);
 
 /* Sets it on, and with it every thread's, unless --toggle-collect is in charge of those. */
 void counting_start(void);

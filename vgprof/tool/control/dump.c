@@ -38,6 +38,7 @@ RecordProcess dump_describe(void)
     process.flags |= trace_is_on() ? RECORD_TRACED : 0;
     process.flags |= options.counts_repetitions_by_vector ? RECORD_REP_BY_VECTOR : 0;
     process.flags |= options.counts_by_instruction ? RECORD_BY_INSTRUCTION : 0;
+    process.flags |= options.is_as_callgrind ? RECORD_AS_CALLGRIND : 0;
     heap_describe(&process);
     return process;
 }
@@ -47,7 +48,7 @@ static void record_process(DumpKind kind)
     process.part++;
     dump_describe();
     /* A dump before the loader has mapped malloc has an empty heap, not an unknown one. */
-    if (kind == DUMP_INTERIM && object_program_is_dynamic())
+    if (dump_is_interim(kind) && object_program_is_dynamic())
         process.flags |= RECORD_SAW_MALLOC;
     recorder_begin_chunk(RECORD_PROCESS, &process, sizeof process);
     if (options.simulates_caches)
@@ -95,8 +96,13 @@ void dump_zero(void)
 
 void dump_start_child(ThreadId id)
 {
+    /* Callgrind's child keeps what its parent had counted. A part that is sent cannot be kept. */
+    const Bool keeps_counts = options.is_as_callgrind && !symbolizer_has_begun_record();
     symbolizer_start_child();
     FEATURES_CALL(start_child, id);
     dump_init();
-    dump_zero();
+    if (keeps_counts)
+        recorder_abandon();
+    else
+        dump_zero();
 }

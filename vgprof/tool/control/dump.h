@@ -21,7 +21,8 @@ RecordProcess dump_describe(void);
 /* Starts counting from zero. Stacks stay whole, and live blocks stay live. */
 void dump_zero(void);
 
-/* A forked child starts from nothing but the stack of the thread that forked. */
+/* A forked child starts from nothing but the stack of the thread that forked, except under
+ * `vgprof as-callgrind`. */
 void dump_start_child(ThreadId id);
 
 #endif

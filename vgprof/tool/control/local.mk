@@ -11,3 +11,5 @@ collector_sources += vgprof/tool/control/pattern.c vgprof/tool/control/pattern.h
 collector_sources += vgprof/tool/control/script.c vgprof/tool/control/script.h
 collector_sources += vgprof/tool/control/trace.c vgprof/tool/control/trace.h
 collector_sources += vgprof/tool/control/trigger.c vgprof/tool/control/trigger.h
+collector_sources += vgprof/tool/control/stand_in.c vgprof/tool/control/stand_in.h
+collector_sources += vgprof/tool/control/system_time.c vgprof/tool/control/system_time.h

@@ -88,6 +88,17 @@ static Word check_writable(const HChar *path)
     return fd >= 0 || fd == -VKI_EEXIST ? 0 : fd;
 }
 
+/* Callgrind does so at its start, even if all its dumps go to other files. */
+static void leave_empty_file(void)
+{
+    HChar *const path = VG_(expand_file_name)(OPTION, run.pattern);
+    const Int fd = VG_(fd_open)(path, VKI_O_WRONLY | VKI_O_CREAT | VKI_O_TRUNC | VKI_O_NONBLOCK,
+                                VKI_S_IRUSR | VKI_S_IWUSR);
+    if (fd >= 0)
+        VG_(close)(fd);
+    VG_(free)(path);
+}
+
 static Long next_number(const HChar **text)
 {
     HChar *end = NULL;
@@ -96,7 +107,7 @@ static Long next_number(const HChar **text)
     return number;
 }
 
-void output_start_process(void)
+static void start_process(void)
 {
     struct vki_timeval now;
     VG_(gettimeofday)(&now, NULL);
@@ -104,12 +115,19 @@ void output_start_process(void)
     execs = 0;
 }
 
+void output_start_child(void)
+{
+    start_process();
+    if (options.is_as_callgrind && *next_pid_mark(run.pattern))
+        leave_empty_file();
+}
+
 void output_init(const HChar *pattern, const HChar *lineage)
 {
     const HChar *const folder = VG_(tmpdir)();
     run.temporary_folder = text_format("%s/%s", folder[0] == '/' ? "" : VG_(get_startup_wd)(),
                                        folder + (folder[0] == '/'));
-    output_start_process();
+    start_process();
     if (lineage) {
         run.first_pid = next_number(&lineage);
         run.start_ns = next_number(&lineage);
@@ -128,8 +146,10 @@ void output_init(const HChar *pattern, const HChar *lineage)
     const Word error = lineage ? 0 : check_writable(path);
     if (error) {
         VG_(fmsg)("vgprof: cannot write the profile %s: %s\n", path, core_error_text(error));
-        VG_(exit)(2);
+        VG_(exit)(options.is_as_callgrind ? 1 : 2);
     }
+    if (options.is_as_callgrind)
+        leave_empty_file();
     VG_(free)(path);
 }
 
@@ -152,11 +172,11 @@ HChar *output_path(DumpKind kind, UInt part)
 {
     HChar process[16] = "";
     HChar dump[32] = "";
-    if (!output_is_first_process() && !*next_pid_mark(run.pattern))
+    if (!output_is_first_process() && !*next_pid_mark(run.pattern) && !options.is_as_callgrind)
         VG_(sprintf)(process, ".%d", VG_(getpid)());
-    if (kind == DUMP_INTERIM)
+    if (dump_is_interim(kind) && !options.combines_dumps)
         VG_(sprintf)(dump, ".%u", part);
-    else if (kind == DUMP_BEFORE_EXEC && core_next_program().is_followed)
+    else if (kind == DUMP_BEFORE_EXEC && core_next_program().is_followed && !options.combines_dumps)
         VG_(sprintf)(dump, ".exec%lld", execs + 1);
 
     HChar *const base = VG_(expand_file_name)(OPTION, run.pattern);

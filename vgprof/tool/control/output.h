@@ -6,7 +6,8 @@
  *     ....execN    the dump before a process's Nth exec, when the next program is profiled too
  *     ...-N        any of these, if an earlier process of the run had the same id
  *
- * The server adds the last of these, and leaves out all suffixes for a device or a pipe. */
+ * The server adds the last of these, and leaves out all suffixes for a device or a pipe.
+ * Under --combine-dumps, a dump adds no suffix. Under `vgprof as-callgrind`, only ".N" is added. */
 #ifndef VGPROF_TOOL_OUTPUT_H
 #define VGPROF_TOOL_OUTPUT_H
 
@@ -28,12 +29,22 @@ OutputRun output_run(void);
 Bool output_is_first_process(void);
 
 /* Call it first in a forked child. */
-void output_start_process(void);
+void output_start_child(void);
 
 /* As in RecordProcess. */
 ULong output_identity(void);
 
-typedef enum { DUMP_INTERIM, DUMP_BEFORE_EXEC, DUMP_LAST } DumpKind;
+typedef enum {
+    DUMP_INTERIM,
+    DUMP_OF_THREAD, /* an interim one that the running thread has caused */
+    DUMP_BEFORE_EXEC,
+    DUMP_LAST,
+} DumpKind;
+
+static inline Bool dump_is_interim(DumpKind kind)
+{
+    return kind == DUMP_INTERIM || kind == DUMP_OF_THREAD;
+}
 
 /* An absolute path, for the caller to VG_(free). */
 HChar *output_path(DumpKind kind, UInt part);

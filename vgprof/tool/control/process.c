@@ -110,7 +110,11 @@ static void before_exec(void)
     const NextProgram next = core_next_program();
     if (next.obstacle)
         symbolizer_note_unfollowed(next.path, next.obstacle);
-    dump(DUMP_BEFORE_EXEC, "Exec", NULL);
+    /* Callgrind loses what came before an exec, and its baselines lack it. */
+    if (options.is_as_callgrind)
+        symbolizer_leave_program();
+    else
+        dump(DUMP_BEFORE_EXEC, "Exec", NULL);
     if (!next.is_followed) {
         core_impose_address_limit();
         return;
@@ -158,6 +162,8 @@ void process_init(void)
 {
     output_init(options.out_file, options.lineage);
     symbolizer_init();
+    if (options.is_as_callgrind && VG_(clo_verbosity) > 0)
+        VG_(umsg)("For interactive control, run 'callgrind_control -h'.\n");
     limit_set_rescue(save_at_limit);
     core_start_address_limit(options.soft_address_limit, options.hard_address_limit);
     if (options.program_name)

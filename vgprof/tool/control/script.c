@@ -18,6 +18,9 @@
 
 /* ---- Requests ---- */
 
+/* Valgrind has had a header for these only since 3.22. */
+enum { CACHEGRIND_START = VG_USERREQ_TOOL_BASE('C', 'G'), CACHEGRIND_STOP };
+
 static UWord say_yes(const UWord *words)
 {
     (void)words;
@@ -30,8 +33,11 @@ static UWord switch_counting(const UWord *words)
         counting_start();
     else if (words[0] == VG_USERREQ__TOGGLE_COLLECT)
         counting_toggle_thread();
+    else if (words[0] == VGPROF_REQUEST_STOP)
+        counting_enable(False);
     else
-        counting_set_instrumentation(words[0] == VG_USERREQ__START_INSTRUMENTATION);
+        counting_set_instrumentation(words[0] == VG_USERREQ__START_INSTRUMENTATION ||
+                                     words[0] == CACHEGRIND_START);
     return 0;
 }
 
@@ -46,7 +52,7 @@ static UWord dump_with_label(const UWord *words)
 {
     const HChar *const label = request_text(words[1], words[2]);
     HChar *const trigger = text_format("Client Request%s%s", label ? ": " : "", label ? label : "");
-    dump(DUMP_INTERIM, trigger, NULL);
+    dump(DUMP_OF_THREAD, trigger, NULL);
     VG_(free)(trigger);
     return 0;
 }
@@ -82,6 +88,8 @@ static const Request requests[] = {
     {VGPROF_REQUEST_REGION_END, end_region},
     {VG_USERREQ__START_INSTRUMENTATION, switch_counting},
     {VG_USERREQ__STOP_INSTRUMENTATION, switch_counting},
+    {CACHEGRIND_START, switch_counting},
+    {CACHEGRIND_STOP, switch_counting},
     {VG_USERREQ__TOGGLE_COLLECT, switch_counting},
     {VG_USERREQ__ZERO_STATS, zero},
     {VG_USERREQ__DUMP_STATS, dump_with_label},
@@ -118,7 +126,7 @@ void script_hand_down(void)
 
 static CountingState take_over(const HChar *text)
 {
-    if (!text || VG_(strlen)(text) < 2)
+    if (!text || VG_(strlen)(text) < 2 || options.is_as_callgrind)
         return (CountingState){options.is_enabled_at_start, False};
     for (HChar *rest = (HChar *)text + 2; *rest;) {
         const ULong length = VG_(strtoull10)(rest, &rest);

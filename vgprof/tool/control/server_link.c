@@ -6,6 +6,7 @@
 #include <pub_tool_libcproc.h>
 #include <pub_tool_mallocfree.h>
 #include <pub_tool_vkiscnums.h>
+#include <pub_tool_xarray.h>
 
 #include "tool/base/options.h"
 #include "tool/base/text.h"
@@ -106,6 +107,11 @@ static void open_channel(void)
     VG_(close)(ends[1]);
 }
 
+static void add_text(XArray *contents, const HChar *text)
+{
+    VG_(addBytesToXA)(contents, text, (Word)VG_(strlen)(text) + 1);
+}
+
 static void send_setup(void)
 {
     const OutputRun run = output_run();
@@ -118,15 +124,20 @@ static void send_setup(void)
         .separates_threads = options.separates_threads,
         .compresses_strings = options.compresses_strings,
         .compresses_positions = options.compresses_positions,
+        .omits_lines = options.omits_lines,
+        .combines_dumps = options.combines_dumps,
+        .is_as_callgrind = options.is_as_callgrind,
+        .time_unit = options.time_unit,
     };
-    const SizeT folder_size = VG_(strlen)(run.temporary_folder) + 1;
-    const SizeT size = sizeof setup + folder_size + VG_(strlen)(run.pattern);
-    HChar *const contents = VG_(malloc)("vgprof.server", size + 1);
-    VG_(memcpy)(contents, &setup, sizeof setup);
-    VG_(strcpy)(contents + sizeof setup, run.temporary_folder);
-    VG_(strcpy)(contents + sizeof setup + folder_size, run.pattern);
-    send(SERVE_SETUP, contents, VG_MIN(size, SERVE_CONTENTS_LIMIT));
-    VG_(free)(contents);
+    XArray *const contents = VG_(newXA)(VG_(malloc), "vgprof.server", VG_(free), sizeof(HChar));
+    VG_(addBytesToXA)(contents, &setup, sizeof setup);
+    add_text(contents, run.temporary_folder);
+    add_text(contents, run.pattern);
+    for (UInt i = 0; i < options.reshaping.count; i++)
+        add_text(contents, *VECTOR_AT(&options.reshaping, const HChar *, i));
+    send(SERVE_SETUP, VG_(indexXA)(contents, 0),
+         VG_MIN(VG_(sizeXA)(contents), SERVE_CONTENTS_LIMIT));
+    VG_(deleteXA)(contents);
 }
 
 /* ---- Finding a server ---- */

@@ -9,8 +9,10 @@
 #include <pub_tool_options.h>
 #include <pub_tool_vkiscnums.h>
 
+#include "tool/base/options.h"
 #include "tool/base/recorder.h"
 #include "tool/base/text.h"
+#include "tool/calls/thread.h"
 #include "tool/control/server_link.h"
 #include "tool/control/server_process.h"
 #include "tool/core/exec.h"
@@ -114,12 +116,18 @@ void symbolizer_begin_dump(DumpKind kind)
 
 static const HChar *finish_on_server(DumpKind kind, const HChar *path)
 {
+    static ULong blocks_at_dump;
+    const Bool wants_interim_summary = VG_(clo_verbosity) > 1 && !options.is_as_callgrind;
     const ServeFinish finish = {
+        .first_block = blocks_at_dump,
+        .last_block = instruction_clock.blocks,
+        .asking_thread = kind == DUMP_OF_THREAD ? running_thread->number : 0,
         .is_from_first_process = output_is_first_process(),
-        .ends_program = kind != DUMP_INTERIM,
+        .ends_program = !dump_is_interim(kind),
         .ends_process = ends_process(kind),
-        .wants_summary = VG_(clo_verbosity) > (kind == DUMP_INTERIM),
+        .wants_summary = dump_is_interim(kind) ? wants_interim_summary : VG_(clo_verbosity) > 0,
     };
+    blocks_at_dump = finish.last_block;
     const SizeT size = sizeof finish + VG_(strlen)(path);
     HChar *const contents = VG_(malloc)("vgprof.symbolizer", size + 1);
     VG_(memcpy)(contents, &finish, sizeof finish);
@@ -144,6 +152,11 @@ const HChar *symbolizer_end_dump(DumpKind kind, const HChar *path)
     return NULL;
 }
 
+Bool symbolizer_has_begun_record(void)
+{
+    return destination != NO_RECORD;
+}
+
 void symbolizer_abandon_record(void)
 {
     recorder_abandon();
@@ -152,6 +165,12 @@ void symbolizer_abandon_record(void)
     else if (destination == TO_FILE)
         close_file(True);
     destination = NO_RECORD;
+}
+
+void symbolizer_leave_program(void)
+{
+    symbolizer_abandon_record();
+    server_link_close();
 }
 
 ULong symbolizer_bytes_in_memory(void)
@@ -219,6 +238,6 @@ void symbolizer_start_child(void)
     if (destination == TO_FILE)
         close_file(False);
     destination = NO_RECORD;
-    output_start_process();
+    output_start_child();
     server_link_start_child();
 }

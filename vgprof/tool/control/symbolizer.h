@@ -17,8 +17,14 @@ void symbolizer_begin_dump(DumpKind kind);
  * that it got, which is valid until the next request. If that fails, says why and returns NULL. */
 const HChar *symbolizer_end_dump(DumpKind kind, const HChar *path);
 
+/* Whether any of the next dump's record has been made already. */
+Bool symbolizer_has_begun_record(void);
+
 /* Drops the record so far. */
 void symbolizer_abandon_record(void);
+
+/* The same, before an exec with no dump. */
+void symbolizer_leave_program(void);
 
 /* How much of the record is in memory for want of a disk. */
 ULong symbolizer_bytes_in_memory(void);

@@ -5,6 +5,7 @@
 #include "tool/base/feature.h"
 #include "tool/base/options.h"
 #include "tool/base/text.h"
+#include "tool/calls/flow.h"
 #include "tool/calls/stack.h"
 #include "tool/control/counting.h"
 #include "tool/control/dump.h"
@@ -21,9 +22,9 @@ ULong trigger_next_dump;
 /* The one note is the function. */
 static WatchKind trigger_watch = {.ends_late = True};
 
-static void dump_because(HChar *trigger)
+static void dump_because(DumpKind kind, HChar *trigger)
 {
-    dump(DUMP_INTERIM, trigger, NULL);
+    dump(kind, trigger, NULL);
     VG_(free)(trigger);
 }
 
@@ -34,7 +35,7 @@ static void leave(const Watch *watch, const Registers *returning)
     (void)returning;
     const PatternMatch match = pattern_match(watch->notes[0]);
     if ((match.uses & PATTERN_DUMP_AFTER) && !watch->is_dropped)
-        dump_because(text_format("--dump-after=%s", match.name));
+        dump_because(DUMP_OF_THREAD, text_format("--dump-after=%s", match.name));
     if (match.uses & PATTERN_TOGGLE_COLLECT)
         counting_toggle_thread();
 }
@@ -56,7 +57,7 @@ static void act_on_entry(PatternMatch match)
     const Bool left_no_trace = trace_take_back_entry();
 
     if (match.uses & PATTERN_DUMP_BEFORE)
-        dump_because(text_format("--dump-before=%s", match.name));
+        dump_because(DUMP_OF_THREAD, text_format("--dump-before=%s", match.name));
     else if (match.uses & PATTERN_ZERO_BEFORE)
         dump_zero();
     if (match.uses & PATTERN_TOGGLE_COLLECT)
@@ -69,6 +70,8 @@ static void act_on_entry(PatternMatch match)
 void trigger_enter(UInt function)
 {
     const PatternMatch match = pattern_match(function);
+    if (options.is_as_callgrind && !counting_is_instrumented())
+        return;
     /* The lazy binder runs on a stub's frame, which must stay on top. */
     if (stack_is_in_stub() || is_in_progress(match.name))
         return;
@@ -96,7 +99,18 @@ void trigger_dump_on_time(void)
 {
     trigger_next_dump +=
         ((clock_now() - trigger_next_dump) / options.dump_every + 1) * options.dump_every;
-    dump_because(text_format("--dump-every=%lld", options.dump_every));
+    dump_because(DUMP_INTERIM, text_format("--dump-every=%lld", options.dump_every));
+}
+
+void trigger_start_thread(ThreadId id, ULong blocks_run)
+{
+    static ULong blocks_at_dump;
+    flow_start_thread(id, blocks_run);
+    if (!options.dump_every_blocks ||
+        instruction_clock.blocks - blocks_at_dump <= (ULong)options.dump_every_blocks)
+        return;
+    blocks_at_dump = instruction_clock.blocks;
+    dump_because(DUMP_INTERIM, text_format("--dump-every-bb=%lld", options.dump_every_blocks));
 }
 
 UInt trigger_function_at(const Place *place)

@@ -15,4 +15,7 @@ void trigger_enter(UInt function);
 extern ULong trigger_next_dump;
 void trigger_dump_on_time(void);
 
+/* The core calls this, in place of flow_start_thread. It is when --dump-every-bb dumps. */
+void trigger_start_thread(ThreadId id, ULong blocks_run);
+
 #endif

@@ -8,6 +8,7 @@ collector_sources += vgprof/tool/core/memory.c vgprof/tool/core/memory.h
 collector_sources += vgprof/tool/core/reservation.c vgprof/tool/core/reservation.h
 collector_sources += vgprof/tool/core/system.c vgprof/tool/core/system.h
 collector_sources += vgprof/tool/core/translations.c vgprof/tool/core/translations.h
+collector_sources += vgprof/tool/core/tool_name.c vgprof/tool/core/tool_name.h
 collector_sources += vgprof/tool/core/wrap.h
 
 # Private functions of Valgrind's core that this folder stands in front of. configure checks each.

@@ -15,6 +15,7 @@
 #include "tool/calls/clock.h"
 #include "tool/calls/counter.h"
 #include "tool/calls/flow.h"
+#include "tool/control/counting.h"
 #include "tool/control/trigger.h"
 #include "tool/heap/access.h"
 #include "tool/instrument/accesses.h"
@@ -45,12 +46,12 @@ static Bool are_blocks_unoptimised;
 
 static Bool is_simulating(void)
 {
-    return options.simulates_caches || options.simulates_branches;
+    return options_simulate() && counting_is_instrumented();
 }
 
 Bool instrument_needs_flat_ir(void)
 {
-    return access_is_counted || is_simulating();
+    return access_is_counted || options_simulate();
 }
 
 void instrument_init(void)
@@ -59,7 +60,7 @@ void instrument_init(void)
     control->iropt_unroll_thresh = 0;
     control->guest_chase = False;
     /* VEX would drop the loads whose results are not used, and the branches that it can decide. */
-    if (is_simulating() || options.counts_jumps)
+    if (options_simulate() || options.counts_jumps)
         control->iropt_level = 0;
     /* One instruction may have dozens of accesses, and VEX has little memory for a block. */
     if (instrument_needs_flat_ir())
@@ -290,7 +291,8 @@ static void add_direct_ending(const Builder *builder, Bool is_call, Addr address
 static void add_indirect_ending(const Builder *builder, Bool is_call, IRExpr *target)
 {
     const Site *const site = site_here(builder, !is_call, SITE_INDIRECT, 0);
-    simulation_add_indirect_branch(target);
+    if (is_simulating())
+        simulation_add_indirect_branch(target);
     if (options.counts_jumps && !is_call && !place_is_stub(&builder->place))
         IR_CALL(NULL, jump_count_indirect, ir_word(builder->place.address), target);
     if (!is_call && place_is_stub(&builder->place))
@@ -323,6 +325,8 @@ static void add_ending(const Builder *builder, IRSB *out)
 
 static void add_triggers_and_hook(const Place *place, Addr address)
 {
+    if (options_count_blocks() && counting_is_instrumented())
+        ir_update(Iop_Add64, ir_pointer(&instruction_clock.blocks), 0, ir_word(1));
     if (options.dump_every)
         IR_CALL(
             ir_binary(Iop_CmpLE64U, ir_read(&trigger_next_dump), ir_read(&instruction_clock.now)),

@@ -9,6 +9,7 @@
 #include "tool/machine/cache.h"
 #include "tool/machine/predictor.h"
 
+static Column atomics; /* or 0 */
 static const IRSB *in;
 static Addr fetched_line; /* the latest that the block has fetched, or 1 */
 
@@ -218,8 +219,22 @@ void simulation_before_exit(Int index)
     current.is_certain &= !ir_may_leave(in->stmts[index]);
 }
 
+void simulation_count_atomics(void)
+{
+    atomics = column_new("Ge");
+}
+
+/* A pair of a linked load and a conditional store counts once. */
+static Bool is_atomic(const IRStmt *statement)
+{
+    return statement->tag == Ist_CAS ||
+           (statement->tag == Ist_LLSC && statement->Ist.LLSC.storedata);
+}
+
 void simulation_after_statement(Int index)
 {
+    if (atomics && is_atomic(in->stmts[index]))
+        counters_add_event(current.ref, atomics, ir_word(1));
     const Access access = simulated_access(index);
     if (access.address)
         add_access(&access);

@@ -26,4 +26,7 @@ void simulation_after_statement(Int index);
 /* The block ends with a jump or call through a pointer. */
 void simulation_add_indirect_branch(IRExpr *target);
 
+/* For --collect-bus. Call it before tree_init. */
+void simulation_count_atomics(void);
+
 #endif

@@ -39,4 +39,10 @@ static inline UWord arch_result(const Registers *registers)
     return registers->guest_RAX;
 }
 
+/* The RecordCache that callgrind simulates where the processor tells of none. */
+#define ARCH_ASSUMED_FIRST_CACHE                                                                   \
+    {                                                                                              \
+        64 << 10, 2, 64                                                                            \
+    }
+
 #endif

@@ -35,4 +35,10 @@ static inline UWord arch_result(const Registers *registers)
     return registers->guest_X0;
 }
 
+/* The RecordCache that callgrind simulates where the processor tells of none. */
+#define ARCH_ASSUMED_FIRST_CACHE                                                                   \
+    {                                                                                              \
+        16 << 10, 4, 64                                                                            \
+    }
+
 #endif
