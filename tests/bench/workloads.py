@@ -43,15 +43,15 @@ def cached(name, make, source=Path(__file__)):
     return path
 
 
-def compiled(source):
+def compiled(source, *flags, name=None):
     source = PROGRAMS / source
     compiler = {".c": "gcc", ".cpp": "g++", ".d": "ldc2"}[source.suffix]
 
     def make(path):
         target = [f"-of={path}"] if compiler == "ldc2" else ["-o", path]
-        run(compiler, "-O2", "-g", f"-I{SOURCE / 'include'}", source, *target)
+        run(compiler, "-O2", "-g", f"-I{SOURCE / 'include'}", source, *flags, *target)
 
-    return cached(source.stem, make, source)
+    return cached(name or source.stem, make, source)
 
 
 def prose(megabytes):
@@ -195,6 +195,46 @@ def many_regions():
 @workload("scale")
 def many_dumps():
     return [compiled("dumps.c"), 2000]
+
+
+@workload("kinds")
+def floating_point():
+    return [compiled("orbits.c", "-lm"), 30_000]
+
+
+@workload("kinds")
+def vectorized():
+    return [compiled("pixels.c", "-O3", "-mavx2"), 8000]
+
+
+@workload("unusual")
+def fiber_switches():
+    return [compiled("fibers.c", "-l:libboost_context.so.1.74.0"), 10_000_000]
+
+
+@workload("unusual")
+def retpolines():
+    return [compiled("virtual.cpp", "-mindirect-branch=thunk", name="retpolines"), 30_000]
+
+
+@workload("unusual")
+def long_jumps():
+    return [compiled("long_jumps.c"), 10_000_000]
+
+
+@workload("unusual")
+def many_threads():
+    return [compiled("threads.c", "-pthread"), 50_000]
+
+
+@workload("unusual")
+def goroutines():
+    source = PROGRAMS / "goroutines.go"
+
+    def make(path):
+        run("/usr/lib/go-1.19/bin/go", "build", "-o", path, source, env={"GOCACHE": CACHE / "go"})
+
+    return [cached(source.stem, make, source), 50_000]
 
 
 @workload("held-out")

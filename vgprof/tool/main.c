@@ -136,8 +136,9 @@ static void start_fast_codegen(void)
     if (!codegen_suits_host())
         return;
     codegen_add_variable(&instruction_clock.now, VARIABLE_IN_REGISTER);
-    codegen_add_variable(&tree_running_node, VARIABLE_IN_MEMORY);
-    codegen_add_variable(&running_frames.top, VARIABLE_IN_MEMORY);
+    codegen_add_variable(&tree_running_node, VARIABLE_IN_REGISTER);
+    codegen_add_variable(&running_frames.top, VARIABLE_IN_REGISTER);
+    codegen_add_variable(&running_frames.limit, VARIABLE_IN_MEMORY);
     codegen_add_variable(&stretch_running, VARIABLE_FOR_FAULTS);
     if (access_is_counted)
         codegen_add_variable(&access_log.next, VARIABLE_IN_REGISTER);

@@ -16,3 +16,4 @@ collector_sources += vgprof/tool/calls/stack.c vgprof/tool/calls/stack.h
 collector_sources += vgprof/tool/calls/stretch.c vgprof/tool/calls/stretch.h
 collector_sources += vgprof/tool/calls/thread.c vgprof/tool/calls/thread.h
 collector_sources += vgprof/tool/calls/tree.c vgprof/tool/calls/tree.h
+collector_sources += vgprof/tool/calls/parking_index.c vgprof/tool/calls/parking_index.h

@@ -1,100 +1,89 @@
 #include "tool/calls/parked.h"
 
-#include <pub_tool_mallocfree.h>
-#include <pub_tool_oset.h>
+#include <pub_tool_libcbase.h>
 
 #include "tool/base/feature.h"
 #include "tool/calls/displaced.h"
+#include "tool/calls/parking_index.h"
 #include "tool/calls/segment.h"
-
-typedef struct {
-    UWord key; /* the stack pointer, inverted, since the set is only walked forwards */
-    Stack *stack;
-    Bool is_interrupted;
-} Entry;
 
 enum {
     /* How many stacks may lie inside a frame of the one that is looked for. */
     SEARCH_LIMIT = 16,
     /* No two stacks that are both in use have their stack pointers this close. */
     LEAST_DISTANCE = 128,
-    ENTRIES_PER_POOL = 256,
 };
 
-static OSet *entries;
 static Bool is_any_displaced; /* until then every stack is intact, and none need be read */
 
-/* Begins a walk down the addresses. */
-static Entry *first_at_or_below(Addr sp)
+/* The furthest that any parked stack has reached above its stack pointer. */
+static SizeT greatest_depth;
+
+static const Parking *highest_in(Addr start, SizeT size)
 {
-    if (!entries)
-        entries =
-            VG_(OSetGen_Create_With_Pool)(offsetof(Entry, key), NULL, VG_(malloc), "vgprof.parked",
-                                          VG_(free), ENTRIES_PER_POOL, sizeof(Entry));
-    const UWord key = ~sp;
-    VG_(OSetGen_ResetIterAt)(entries, &key);
-    return VG_(OSetGen_Next)(entries);
+    return size ? parking_index_highest(start, start + VG_MIN(size - 1, ~start)) : NULL;
 }
 
-static Stack *take(Entry *entry)
+/* Of those that may reach up to `sp`, the highest below `above`, which may be NULL. */
+static const Parking *next_towards(Addr sp, const Parking *above)
 {
-    Stack *const stack = entry->stack;
-    VG_(OSetGen_FreeNode)(entries, VG_(OSetGen_Remove)(entries, &entry->key));
+    const Addr low = sp - VG_MIN(sp, greatest_depth);
+    return above ? highest_in(low, above->sp - low) : parking_index_highest(low, sp);
+}
+
+static Stack *take(const Parking *parking)
+{
+    Stack *const stack = parking->stack;
+    parking_index_remove(parking);
     return stack;
 }
 
-static Entry *first_in(Addr start, SizeT size)
+static void displace(const Parking *parking)
 {
-    Entry *const entry = first_at_or_below(start + VG_MIN(size - 1, ~start));
-    return entry && ~entry->key >= start ? entry : NULL;
-}
-
-static void displace(Entry *entry)
-{
-    const Addr sp = ~entry->key;
+    const Addr sp = parking->sp;
     is_any_displaced = True;
-    if (entry->is_interrupted)
-        stack_free(take(entry));
+    if (parking->is_interrupted)
+        stack_free(take(parking));
     else
-        displaced_add(take(entry), sp);
+        displaced_add(take(parking), sp);
 }
 
 static void drop_range(Addr start, SizeT size)
 {
-    for (Entry *entry = NULL; (entry = first_in(start, size));)
-        stack_free(take(entry));
+    stack_forget_mappings();
+    for (const Parking *parking = NULL; (parking = highest_in(start, size));)
+        stack_free(take(parking));
 }
 
 void parked_add(Stack *stack, Addr sp, Bool is_interrupted)
 {
-    for (Entry *entry = NULL; (entry = first_in(sp, LEAST_DISTANCE));)
-        displace(entry);
+    for (const Parking *parking = NULL; (parking = highest_in(sp, LEAST_DISTANCE));)
+        displace(parking);
     if (!is_interrupted)
         stack_take_fingerprint(stack);
-    Entry *const entry = VG_(OSetGen_AllocNode)(entries, sizeof *entry);
-    *entry = (Entry){~sp, stack, is_interrupted};
-    VG_(OSetGen_Insert)(entries, entry);
+    greatest_depth = VG_MAX(greatest_depth, stack_base(stack) - VG_MIN(sp, stack_base(stack)));
+    parking_index_add((Parking){sp, stack, is_interrupted});
 }
 
 Stack *parked_take_interrupted(Addr sp)
 {
-    Entry *const entry = first_at_or_below(sp);
-    return entry && ~entry->key == sp && entry->is_interrupted ? take(entry) : NULL;
+    const Parking *const parking = parking_index_highest(sp, sp);
+    return parking && parking->is_interrupted ? take(parking) : NULL;
 }
 
 /* One that is not intact is the last choice: a jump may land above frames that are long gone. */
 Stack *parked_take(Addr sp, StackTest *fits, const void *context, Bool *was_interrupted)
 {
-    Entry *changed = NULL;
-    Entry *entry = first_at_or_below(sp);
-    for (UInt tries = 0; entry && tries < SEARCH_LIMIT; tries++) {
-        if (fits(entry->stack, sp, context)) {
-            *was_interrupted = entry->is_interrupted;
-            if (entry->is_interrupted || !is_any_displaced || stack_is_intact(entry->stack))
-                return take(entry);
-            changed = changed ? changed : entry;
-        }
-        entry = VG_(OSetGen_Next)(entries);
+    const Parking *changed = NULL;
+    const Parking *parking = next_towards(sp, NULL);
+    for (UInt tries = 0; parking && tries < SEARCH_LIMIT;
+         tries++, parking = next_towards(sp, parking)) {
+        if (!fits(parking->stack, sp, context))
+            continue;
+        *was_interrupted = parking->is_interrupted;
+        if (parking->is_interrupted || !is_any_displaced || stack_is_intact(parking->stack))
+            return take(parking);
+        changed = changed ? changed : parking;
     }
     Stack *const restored = displaced_take(sp, fits, context);
     return restored || !changed ? restored : take(changed);
@@ -102,9 +91,9 @@ Stack *parked_take(Addr sp, StackTest *fits, const void *context, Bool *was_inte
 
 void parked_displace_based_at(Addr sp)
 {
-    Entry *const entry = first_at_or_below(sp);
-    if (entry && stack_base(entry->stack) == sp)
-        displace(entry);
+    const Parking *const parking = next_towards(sp, NULL);
+    if (parking && stack_base(parking->stack) == sp)
+        displace(parking);
 }
 
 void parked_visit(ParkedVisitor *visit, void *context)
@@ -115,14 +104,15 @@ void parked_visit(ParkedVisitor *visit, void *context)
 
 static void visit_nodes(NodeVisitor *visit)
 {
-    for (const Entry *entry = first_at_or_below(~0UL); entry; entry = VG_(OSetGen_Next)(entries))
-        stack_visit_nodes(entry->stack, visit);
+    for (const Parking *parking = parking_index_highest(0, ~0UL); parking;
+         parking = highest_in(0, parking->sp))
+        stack_visit_nodes(parking->stack, visit);
     displaced_visit_nodes(visit);
 }
 
 void parked_init(void)
 {
-    static const Feature feature = {.unmap = drop_range};
+    static const Feature feature = {.unmap = drop_range, .protect = stack_forget_mappings};
     feature_register(&feature);
     segment_add_user(&(NodeUser){.visit_nodes = visit_nodes});
 }

@@ -25,6 +25,10 @@ struct Stack {
     NodeRef node;
     Addr left_at;
     UWord fingerprint;
+    /* Memory that could be read when `mapping_changes` was this. */
+    Addr readable_start;
+    Addr readable_end;
+    ULong mapping_changes;
     StackLabels labels;
     Watch *watches; /* the innermost of all */
     Watch *innermost[WATCH_KIND_LIMIT];
@@ -35,6 +39,7 @@ RunningFrames running_frames;
 
 static Stack *running;
 static const StackObserver *observer;
+static ULong mapping_changes;
 static Watch *spare_watches;
 static Stack *spare_stack; /* signal handlers and coroutines come and go in quick succession */
 
@@ -298,14 +303,32 @@ static Addr saved_return_address(const Stack *stack, UInt depth, Addr lowest)
     return 0;
 }
 
-static UWord read_fingerprint(const Stack *stack)
+void stack_forget_mappings(void)
+{
+    mapping_changes++;
+}
+
+static Bool can_read(Stack *stack, Addr start, Addr end)
+{
+    if (stack->mapping_changes == mapping_changes && start >= stack->readable_start &&
+        end <= stack->readable_end)
+        return True;
+    if (!VG_(am_is_valid_for_client)(start, end - start, VKI_PROT_READ))
+        return False;
+    stack->readable_start = VG_PGROUNDDN(start);
+    stack->readable_end = VG_PGROUNDUP(end);
+    stack->mapping_changes = mapping_changes;
+    return True;
+}
+
+static UWord read_fingerprint(Stack *stack)
 {
     const UInt first = stack->top > FINGERPRINT_FRAMES ? stack->top - FINGERPRINT_FRAMES : 1;
     if (first > stack->top)
         return 0;
     const Addr low = sp_of(&stack->frames[stack->top]);
     const Addr high = sp_of(&stack->frames[first]);
-    if (high < low || !VG_(am_is_valid_for_client)(low, high - low + sizeof(Addr), VKI_PROT_READ))
+    if (high < low || !can_read(stack, low, high + sizeof(Addr)))
         return 0;
     UWord fingerprint = 0;
     for (UInt i = first; i <= stack->top; i++) {
@@ -328,7 +351,7 @@ UWord stack_fingerprint(const Stack *stack)
     return stack->fingerprint;
 }
 
-Bool stack_is_intact(const Stack *stack)
+Bool stack_is_intact(Stack *stack)
 {
     return stack->fingerprint == read_fingerprint(stack);
 }

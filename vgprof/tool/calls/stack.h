@@ -58,7 +58,10 @@ void stack_take_fingerprint(Stack *stack);
 UWord stack_fingerprint(const Stack *stack);
 
 /* Whether that memory holds them now. */
-Bool stack_is_intact(const Stack *stack);
+Bool stack_is_intact(Stack *stack);
+
+/* Must be called when memory that could be read may no longer be. */
+void stack_forget_mappings(void);
 
 /* Moves a stack that is not running under this root, if it is under another. */
 void stack_graft(Stack *stack, Node *root);

@@ -1,6 +1,7 @@
 #include "tool/codegen/codegen.h"
 
 #include <pub_tool_machine.h>
+#include <pub_tool_options.h>
 #include <pub_tool_tooliface.h>
 
 #include "tool/codegen/emit.h"
@@ -58,17 +59,23 @@ static void write_entry_stub(const VexTranslateArgs *arguments, const UChar *cod
     *arguments->host_bytes_used = (Int)(x86_cursor - arguments->host_bytes);
 }
 
+/* A block with many vector instructions may be too long. Its first part is then a block too. */
 static Bool compile(VexTranslateArgs *arguments, Addr address, VexTranslateResult *result)
 {
-    client.announce(True);
-    const IRSB *const block = core_decode(arguments, client.needs_flat_ir, result);
-    client.announce(False);
-    BlockExtent extent = {address, arguments->guest_bytes_addr, arguments->guest_bytes_addr};
-    const UChar *const code =
-        lower_block(block, &extent.end) ? emit_block(extent, liveness_analyse()) : NULL;
-    if (code)
-        write_entry_stub(arguments, code);
-    return code != NULL;
+    for (Int length = VG_(clo_vex_control).guest_max_insns; length;
+         length = (Int)result->n_guest_instrs / 3) {
+        client.announce(True);
+        const IRSB *const block = core_decode(arguments, length, client.needs_flat_ir, result);
+        client.announce(False);
+        BlockExtent extent = {address, arguments->guest_bytes_addr, arguments->guest_bytes_addr};
+        const Bool is_handled = lower_block(block, &extent.end);
+        const UChar *const code = is_handled ? emit_block(extent, liveness_analyse()) : NULL;
+        if (code)
+            write_entry_stub(arguments, code);
+        if (code || !(is_handled || values_are_too_many()))
+            return code != NULL;
+    }
+    return False;
 }
 
 static void prepare_linker(const VexTranslateArgs *arguments)

@@ -104,7 +104,9 @@ void emit_call(Value *effect)
 
 void emit_flags(Value *effect)
 {
+    registers_lock(RCX);
     registers_vacate(RAX);
+    registers_vacate(RCX);
     registers_vacate_vectors();
     x86_call(routines.flags);
     registers_assign(effect, RAX);

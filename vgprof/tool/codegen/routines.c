@@ -201,6 +201,11 @@ static void emit_way_in(const RoutineTargets *to)
 
 /* ---- The flags ---- */
 
+static void test_bit(Operand word, UInt bit)
+{
+    x86_op_immediate(X86_0F | 0xBA, 8, 4, word, 1, (Int)bit);
+}
+
 static void emit_flags_case(ThunkFamily family, UInt size)
 {
     const Operand second = state_words[WORD_THUNK_SECOND].home;
@@ -210,13 +215,38 @@ static void emit_flags_case(ThunkFamily family, UInt size)
         x86_alu(family == THUNK_ADD ? ALU_ADD : ALU_CMP, size, RAX, second);
     } else if (is_step) {
         x86_op(X86_OTHER, size, family == THUNK_INC ? OTHER_DEC : OTHER_INC, x86_register(RAX));
-        x86_op_immediate(X86_0F | 0xBA, 4, 4, state_words[WORD_THUNK_EXTRA].home, 1, 0); /* bt */
+        test_bit(state_words[WORD_THUNK_EXTRA].home, 0);
         x86_op(X86_OTHER, size, family == THUNK_INC ? OTHER_INC : OTHER_DEC, x86_register(RAX));
     } else if (family == THUNK_LOGIC) {
         x86_alu_constant(ALU_CMP, size, x86_register(RAX), 0);
     }
     if (family != THUNK_COPY) /* lahf; seto %al; shl $3, %al; rol $8, %ax */
         X86_BYTES("\x9F\x0F\x90\xC0\xC0\xE0\x03\x66\xC1\xC0\x08");
+    x86_alu_constant(ALU_AND, 4, x86_register(RAX), ALL_FLAGS);
+    emit_return();
+}
+
+/* Shifts and multiplications: the result gives three flags, and %ecx gets the other two. */
+static void emit_result_case(ThunkFamily family, UInt size)
+{
+    const Operand second = state_words[WORD_THUNK_SECOND].home;
+    const Operand extra = x86_register(RCX);
+    x86_load(RAX, state_words[WORD_THUNK_FIRST].home);
+    if (family == THUNK_SMUL) {
+        x86_op(X86_IMUL, size, RAX, second);
+        x86_alu(ALU_SBB, 4, RCX, extra);
+        x86_alu_constant(ALU_AND, 4, extra, FLAG_CARRY | FLAG_OVERFLOW);
+    } else {
+        x86_load(RCX, second);
+        x86_alu(ALU_XOR, size, RCX, x86_register(RAX));
+        x86_shift(SHIFT_SHR, size, RCX, 8 * size - 1);
+        x86_shift(SHIFT_SHL, 4, RCX, __builtin_ctz(FLAG_OVERFLOW));
+        test_bit(second, family == THUNK_SHL ? 8 * size - 1 : 0);
+        x86_alu_constant(ALU_ADC, 4, extra, 0);
+    }
+    x86_alu_constant(ALU_CMP, size, x86_register(RAX), 0);
+    X86_BYTES("\x9F\x0F\xB6\xC4"); /* lahf; movzbl %ah, %eax */
+    x86_alu(ALU_OR, 4, RAX, extra);
     x86_alu_constant(ALU_AND, 4, x86_register(RAX), ALL_FLAGS);
     emit_return();
 }
@@ -234,9 +264,13 @@ static void emit_flags(void)
     for (UInt kind = 0; kind < THUNK_KINDS; kind++) {
         const ThunkFamily family = flags_family_of(kind);
         const Bool is_simple = family <= THUNK_DEC && family != THUNK_ADC && family != THUNK_SBB;
-        flag_cases[kind] = is_simple ? begin() : ask_vex;
+        const Bool has_result = family == THUNK_SHL || family == THUNK_SHR ||
+                                (family == THUNK_SMUL && flags_size_of(kind) > 1);
+        flag_cases[kind] = is_simple || has_result ? begin() : ask_vex;
         if (is_simple)
             emit_flags_case(family, flags_size_of(kind));
+        else if (has_result)
+            emit_result_case(family, flags_size_of(kind));
     }
 
     routines.flags = begin();

@@ -35,7 +35,7 @@ typedef struct {
      * and loads them again. Its result is left in routines_result. */
     const UChar *save;
     const UChar *invoke;
-    const UChar *flags; /* OP_FLAGS, into %rax; it changes no other integer register */
+    const UChar *flags; /* OP_FLAGS, into %rax; it changes %rcx too */
 } Routines;
 
 extern Routines routines;

@@ -21,8 +21,7 @@ void values_clear(void)
 
 Value *value_new(Op op, UInt size, UInt detail, Value *a, Value *b)
 {
-    /* The other half is for the rest of the statement. */
-    if (UNLIKELY(values.end >= values.items + VALUE_LIMIT / 2)) {
+    if (UNLIKELY(values_are_too_many())) {
         tl_assert(values.end < values.items + VALUE_LIMIT);
         values.is_declined = True;
     }

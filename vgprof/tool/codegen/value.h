@@ -147,6 +147,12 @@ static inline Long value_signed(Long number, UInt size)
     return (Long)((ULong)number << (64 - 8 * size)) >> (64 - 8 * size);
 }
 
+/* The other half of the array is for the rest of the statement that makes them so. */
+static inline Bool values_are_too_many(void)
+{
+    return values.end >= values.items + VALUE_LIMIT / 2;
+}
+
 void values_clear(void);
 
 /* Declines the block, and returns a value to go on with. */

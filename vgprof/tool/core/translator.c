@@ -1,5 +1,7 @@
 #include "tool/core/translator.h"
 
+#include <pub_tool_options.h>
+
 #include "tool/core/wrap.h"
 
 WRAP("", VexTranslateResult, LibVEX_Translate, (VexTranslateArgs *));
@@ -76,13 +78,21 @@ static IRSB *instrument_and_keep(void *closure, IRSB *block, const VexGuestLayou
     return empty;
 }
 
-IRSB *core_decode(VexTranslateArgs *arguments, Bool is_flat, VexTranslateResult *result)
+IRSB *core_decode(VexTranslateArgs *arguments, Int most_instructions, Bool is_flat,
+                  VexTranslateResult *result)
 {
     VexRegisterUpdates precision = VexRegUpd_INVALID;
     instrument = arguments->instrument1;
     arguments->instrument1 = instrument_and_keep;
     decoding = is_flat ? DECODING_FLAT : DECODING_TREES;
+    VexControl shorter = VG_(clo_vex_control);
+    const Bool is_shorter = most_instructions < shorter.guest_max_insns;
+    shorter.guest_max_insns = most_instructions;
+    if (is_shorter)
+        LibVEX_Update_Control(&shorter);
     LibVEX_FrontEnd(arguments, result, &precision);
+    if (is_shorter)
+        LibVEX_Update_Control(&VG_(clo_vex_control));
     decoding = NOT_DECODING;
     arguments->instrument1 = instrument;
     if (VG_(clo_sanity_level) > 1)

@@ -15,8 +15,10 @@ typedef Bool Translator(VexTranslateArgs *arguments, VexTranslateResult *result)
 void core_set_translator(Translator *translate,
                          void (*at_host_fault)(const struct vki_ucontext *context));
 
-/* The block's IR, instrumented but not optimised. Unless it `is_flat`, it is made of trees. */
-IRSB *core_decode(VexTranslateArgs *arguments, Bool is_flat, VexTranslateResult *result);
+/* The IR of a block of at most so many instructions, instrumented but not optimised. Unless it
+ * `is_flat`, it is made of trees. */
+IRSB *core_decode(VexTranslateArgs *arguments, Int most_instructions, Bool is_flat,
+                  VexTranslateResult *result);
 
 /* Of the host's fault that the core is handling, or NULL. It may be asked for once. */
 const struct vki_ucontext *core_take_fault_context(void);

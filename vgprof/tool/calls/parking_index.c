@@ -1,0 +1,130 @@
+#include "tool/calls/parking_index.h"
+
+#include <pub_tool_libcbase.h>
+#include <pub_tool_mallocfree.h>
+#include <pub_tool_oset.h>
+
+#include "tool/base/vector.h"
+
+enum { RANGE_BITS = 9, NEAR_RANGES = 8, LEAST_BUCKETS = 64, ENTRIES_PER_POOL = 256 };
+
+typedef struct Entry {
+    Parking parking;
+    struct Entry *next; /* in its bucket, or among the spare ones */
+    UInt waiting;       /* its place, from 1, among those that the ordered set lacks; else 0 */
+} Entry;
+
+typedef struct {
+    UWord key; /* the stack pointer, inverted, since the set is only walked forwards */
+    const Entry *entry;
+} OrderedEntry;
+
+static Vector buckets; /* Entry * */
+static UInt entry_count;
+static Entry *spare_entries;
+static OSet *ordered;
+static Vector waiting; /* Entry * */
+
+/* ---- The hash table ---- */
+
+static Entry **bucket_for(UWord range)
+{
+    return VECTOR_AT(&buckets, Entry *, (range * 0x9E3779B97F4A7C15 >> 32) & (buckets.count - 1));
+}
+
+static void link_into_bucket(Entry *entry)
+{
+    Entry **const bucket = bucket_for(entry->parking.sp >> RANGE_BITS);
+    entry->next = *bucket;
+    *bucket = entry;
+}
+
+static void grow_buckets(void)
+{
+    const Vector old = buckets;
+    buckets = (Vector){0};
+    VECTOR_REACH(&buckets, Entry *, VG_MAX(4 * old.count, LEAST_BUCKETS) - 1);
+    for (UInt i = 0; i < old.count; i++)
+        for (Entry *entry = *VECTOR_AT(&old, Entry *, i), *next = NULL; entry; entry = next) {
+            next = entry->next;
+            link_into_bucket(entry);
+        }
+    VG_(free)(old.items);
+}
+
+void parking_index_add(Parking parking)
+{
+    if (UNLIKELY(2 * entry_count++ >= buckets.count))
+        grow_buckets();
+    Entry *entry = spare_entries;
+    if (entry)
+        spare_entries = entry->next;
+    else
+        entry = VG_(perm_malloc)(sizeof *entry, _Alignof(Entry));
+    *VECTOR_REACH(&waiting, Entry *, waiting.count) = entry;
+    *entry = (Entry){parking, NULL, waiting.count};
+    link_into_bucket(entry);
+}
+
+void parking_index_remove(const Parking *parking)
+{
+    Entry **link = bucket_for(parking->sp >> RANGE_BITS);
+    while (&(*link)->parking != parking)
+        link = &(*link)->next;
+    Entry *const entry = *link;
+    *link = entry->next;
+    if (entry->waiting) {
+        Entry *const last = *VECTOR_AT(&waiting, Entry *, --waiting.count);
+        *VECTOR_AT(&waiting, Entry *, entry->waiting - 1) = last;
+        last->waiting = entry->waiting;
+    } else {
+        VG_(OSetGen_FreeNode)(ordered, VG_(OSetGen_Remove)(ordered, &(UWord){~parking->sp}));
+    }
+    entry->next = spare_entries;
+    spare_entries = entry;
+    entry_count--;
+}
+
+/* ---- Searching ---- */
+
+static const Parking *highest_in_range(UWord range, Addr low, Addr high)
+{
+    const Parking *best = NULL;
+    for (const Entry *entry = *bucket_for(range); entry; entry = entry->next) {
+        const Addr sp = entry->parking.sp;
+        if (sp >> RANGE_BITS == range && sp >= low && sp <= high && (!best || sp > best->sp))
+            best = &entry->parking;
+    }
+    return best;
+}
+
+static const Parking *highest_in_order(Addr low, Addr high)
+{
+    if (!ordered)
+        ordered = VG_(OSetGen_Create_With_Pool)(offsetof(OrderedEntry, key), NULL, VG_(malloc),
+                                                "vgprof.parked", VG_(free), ENTRIES_PER_POOL,
+                                                sizeof(OrderedEntry));
+    while (waiting.count) {
+        Entry *const entry = *VECTOR_AT(&waiting, Entry *, --waiting.count);
+        OrderedEntry *const node = VG_(OSetGen_AllocNode)(ordered, sizeof *node);
+        *node = (OrderedEntry){~entry->parking.sp, entry};
+        VG_(OSetGen_Insert)(ordered, node);
+        entry->waiting = 0;
+    }
+    VG_(OSetGen_ResetIterAt)(ordered, &(UWord){~high});
+    const OrderedEntry *const found = VG_(OSetGen_Next)(ordered);
+    return found && ~found->key >= low ? &found->entry->parking : NULL;
+}
+
+const Parking *parking_index_highest(Addr low, Addr high)
+{
+    if (!entry_count)
+        return NULL;
+    UWord range = high >> RANGE_BITS;
+    for (UInt i = 0; i < NEAR_RANGES; i++, range--) {
+        const Parking *const found = highest_in_range(range, low, high);
+        if (found || range == low >> RANGE_BITS)
+            return found;
+    }
+    return highest_in_order(low, high);
+}

@@ -1,0 +1,23 @@
+/* The parked stacks by their stack pointers, of which no two are the same.
+ *
+ * A coroutine is nearly always looked for just above where it was parked, which a hash table of
+ * small ranges answers. An ordered set answers the rest. A stack enters it only when such a
+ * question comes, so a switch between coroutines never does. */
+#ifndef VGPROF_TOOL_CALLS_PARKING_INDEX_H
+#define VGPROF_TOOL_CALLS_PARKING_INDEX_H
+
+#include "tool/calls/stack.h"
+
+typedef struct {
+    Addr sp;
+    Stack *stack;
+    Bool is_interrupted;
+} Parking;
+
+void parking_index_add(Parking parking);
+void parking_index_remove(const Parking *parking);
+
+/* The highest from `low` to `high`, both included, or NULL. It lasts until it is removed. */
+const Parking *parking_index_highest(Addr low, Addr high);
+
+#endif
