@@ -16,19 +16,9 @@ enum {
 
 static Bool is_any_displaced; /* until then every stack is intact, and none need be read */
 
-/* The furthest that any parked stack has reached above its stack pointer. */
-static SizeT greatest_depth;
-
 static const Parking *highest_in(Addr start, SizeT size)
 {
     return size ? parking_index_highest(start, start + VG_MIN(size - 1, ~start)) : NULL;
-}
-
-/* Of those that may reach up to `sp`, the highest below `above`, which may be NULL. */
-static const Parking *next_towards(Addr sp, const Parking *above)
-{
-    const Addr low = sp - VG_MIN(sp, greatest_depth);
-    return above ? highest_in(low, above->sp - low) : parking_index_highest(low, sp);
 }
 
 static Stack *take(const Parking *parking)
@@ -61,7 +51,6 @@ void parked_add(Stack *stack, Addr sp, Bool is_interrupted)
         displace(parking);
     if (!is_interrupted)
         stack_take_fingerprint(stack);
-    greatest_depth = VG_MAX(greatest_depth, stack_base(stack) - VG_MIN(sp, stack_base(stack)));
     parking_index_add((Parking){sp, stack, is_interrupted});
 }
 
@@ -75,9 +64,9 @@ Stack *parked_take_interrupted(Addr sp)
 Stack *parked_take(Addr sp, StackTest *fits, const void *context, Bool *was_interrupted)
 {
     const Parking *changed = NULL;
-    const Parking *parking = next_towards(sp, NULL);
+    const Parking *parking = parking_index_reaching(sp, NULL);
     for (UInt tries = 0; parking && tries < SEARCH_LIMIT;
-         tries++, parking = next_towards(sp, parking)) {
+         tries++, parking = parking_index_reaching(sp, parking)) {
         if (!fits(parking->stack, sp, context))
             continue;
         *was_interrupted = parking->is_interrupted;
@@ -91,15 +80,16 @@ Stack *parked_take(Addr sp, StackTest *fits, const void *context, Bool *was_inte
 
 void parked_displace_based_at(Addr sp)
 {
-    const Parking *const parking = next_towards(sp, NULL);
+    const Parking *const parking = parking_index_reaching(sp, NULL);
     if (parking && stack_base(parking->stack) == sp)
         displace(parking);
 }
 
 void parked_visit(ParkedVisitor *visit, void *context)
 {
-    for (const Entry *entry = first_at_or_below(~0UL); entry; entry = VG_(OSetGen_Next)(entries))
-        visit(entry->stack, ~entry->key, entry->is_interrupted, context);
+    for (const Parking *parking = parking_index_highest(0, ~0UL); parking;
+         parking = highest_in(0, parking->sp))
+        visit(parking->stack, parking->sp, parking->is_interrupted, context);
 }
 
 static void visit_nodes(NodeVisitor *visit)

@@ -6,12 +6,19 @@
 
 #include "tool/base/vector.h"
 
-enum { RANGE_BITS = 9, NEAR_RANGES = 8, LEAST_BUCKETS = 64, ENTRIES_PER_POOL = 256 };
+enum {
+    RANGE_BITS = 9,
+    NEAR_RANGES = 4,
+    SHALLOW = (NEAR_RANGES - 1) << RANGE_BITS,
+    LEAST_BUCKETS = 64,
+    ENTRIES_PER_POOL = 256
+};
 
 typedef struct Entry {
     Parking parking;
     struct Entry *next; /* in its bucket, or among the spare ones */
     UInt waiting;       /* its place, from 1, among those that the ordered set lacks; else 0 */
+    Bool is_deep;       /* its frames reach further up than SHALLOW */
 } Entry;
 
 typedef struct {
@@ -23,7 +30,7 @@ static Vector buckets; /* Entry * */
 static UInt entry_count;
 static Entry *spare_entries;
 static OSet *ordered;
-static Vector waiting; /* Entry * */
+static Vector waiting[2]; /* Entry *, by `is_deep` */
 
 /* ---- The hash table ---- */
 
@@ -61,8 +68,10 @@ void parking_index_add(Parking parking)
         spare_entries = entry->next;
     else
         entry = VG_(perm_malloc)(sizeof *entry, _Alignof(Entry));
-    *VECTOR_REACH(&waiting, Entry *, waiting.count) = entry;
-    *entry = (Entry){parking, NULL, waiting.count};
+    const Bool is_deep = stack_base(parking.stack) - parking.sp > SHALLOW;
+    Vector *const list = &waiting[is_deep];
+    *VECTOR_REACH(list, Entry *, list->count) = entry;
+    *entry = (Entry){parking, NULL, list->count, is_deep};
     link_into_bucket(entry);
 }
 
@@ -74,8 +83,9 @@ void parking_index_remove(const Parking *parking)
     Entry *const entry = *link;
     *link = entry->next;
     if (entry->waiting) {
-        Entry *const last = *VECTOR_AT(&waiting, Entry *, --waiting.count);
-        *VECTOR_AT(&waiting, Entry *, entry->waiting - 1) = last;
+        Vector *const list = &waiting[entry->is_deep];
+        Entry *const last = *VECTOR_AT(list, Entry *, --list->count);
+        *VECTOR_AT(list, Entry *, entry->waiting - 1) = last;
         last->waiting = entry->waiting;
     } else {
         VG_(OSetGen_FreeNode)(ordered, VG_(OSetGen_Remove)(ordered, &(UWord){~parking->sp}));
@@ -98,25 +108,29 @@ static const Parking *highest_in_range(UWord range, Addr low, Addr high)
     return best;
 }
 
-static const Parking *highest_in_order(Addr low, Addr high)
+static void order(Vector *list)
 {
     if (!ordered)
         ordered = VG_(OSetGen_Create_With_Pool)(offsetof(OrderedEntry, key), NULL, VG_(malloc),
                                                 "vgprof.parked", VG_(free), ENTRIES_PER_POOL,
                                                 sizeof(OrderedEntry));
-    while (waiting.count) {
-        Entry *const entry = *VECTOR_AT(&waiting, Entry *, --waiting.count);
+    while (list->count) {
+        Entry *const entry = *VECTOR_AT(list, Entry *, --list->count);
         OrderedEntry *const node = VG_(OSetGen_AllocNode)(ordered, sizeof *node);
         *node = (OrderedEntry){~entry->parking.sp, entry};
         VG_(OSetGen_Insert)(ordered, node);
         entry->waiting = 0;
     }
+}
+
+static const Parking *highest_in_order(Addr low, Addr high)
+{
     VG_(OSetGen_ResetIterAt)(ordered, &(UWord){~high});
     const OrderedEntry *const found = VG_(OSetGen_Next)(ordered);
     return found && ~found->key >= low ? &found->entry->parking : NULL;
 }
 
-const Parking *parking_index_highest(Addr low, Addr high)
+static const Parking *find(Addr low, Addr high, Bool wants_far_shallow_ones)
 {
     if (!entry_count)
         return NULL;
@@ -126,5 +140,25 @@ const Parking *parking_index_highest(Addr low, Addr high)
         if (found || range == low >> RANGE_BITS)
             return found;
     }
+    order(&waiting[True]);
+    if (wants_far_shallow_ones)
+        order(&waiting[False]);
     return highest_in_order(low, high);
+}
+
+const Parking *parking_index_highest(Addr low, Addr high)
+{
+    return find(low, high, True);
+}
+
+const Parking *parking_index_reaching(Addr sp, const Parking *previous)
+{
+    if (!previous)
+        return find(0, sp, False);
+    if (!previous->sp)
+        return NULL;
+    if (sp - previous->sp < SHALLOW)
+        return find(0, previous->sp - 1, False);
+    order(&waiting[True]);
+    return highest_in_order(0, previous->sp - 1);
 }

@@ -20,4 +20,8 @@ void parking_index_remove(const Parking *parking);
 /* The highest from `low` to `high`, both included, or NULL. It lasts until it is removed. */
 const Parking *parking_index_highest(Addr low, Addr high);
 
+/* The highest that is at or below `sp`, and below `previous` unless that is NULL. It may pass over
+ * any whose frames do not reach up to `sp`. */
+const Parking *parking_index_reaching(Addr sp, const Parking *previous);
+
 #endif

@@ -30,6 +30,7 @@ static UInt generated_function;
 static Addr lowest_generated = ~0UL;
 static Addr highest_generated;
 static Place place_cache[PLACE_CACHE_SIZE];
+static Place last_function;
 
 static Function *function_numbered(UInt id)
 {
@@ -129,6 +130,11 @@ Place code_locate(Addr address)
     Place *const cached = &place_cache[(address ^ address >> 10) % PLACE_CACHE_SIZE];
     if (cached->address == address && cached->object)
         return *cached;
+    /* Most blocks are in the function of the one before. */
+    if (address - last_function.start < last_function.end - last_function.start) {
+        last_function.address = address;
+        return *cached = last_function;
+    }
     const Mapping *const mapping = object_mapping_at(address);
     if (!mapping || !mapping->object) {
         lowest_generated = VG_MIN(lowest_generated, address);
@@ -136,6 +142,8 @@ Place code_locate(Addr address)
         return (Place){.address = address};
     }
     *cached = as_linkers_code(locate_in_object(address, mapping));
+    if (cached->part && cached->part->unwind_order)
+        last_function = *cached;
     return *cached;
 }
 
@@ -144,6 +152,7 @@ Bool code_forget(Addr start, SizeT size)
     if (!object_forget_mappings(start, size))
         return False;
     VG_(memset)(place_cache, 0, sizeof place_cache);
+    last_function = (Place){0};
     return True;
 }
 

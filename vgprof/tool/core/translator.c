@@ -10,6 +10,7 @@ WRAP("", IRSB *, do_iropt_BB, (IRSB *, void *, void *, VexRegisterUpdates, Addr,
 WRAP("", void, sanityCheckIRSB, (const IRSB *, const HChar *, Bool, IRType));
 WRAP("vgPlain_", Int, sigaction, (Int, const vki_sigaction_toK_t *, vki_sigaction_fromK_t *));
 
+extern VexControl vex_control;
 extern Int VG_(clo_sanity_level);
 extern Word VG_(clo_scheduling_quantum) __attribute__((weak)); /* an option since 3.22 */
 
@@ -85,14 +86,9 @@ IRSB *core_decode(VexTranslateArgs *arguments, Int most_instructions, Bool is_fl
     instrument = arguments->instrument1;
     arguments->instrument1 = instrument_and_keep;
     decoding = is_flat ? DECODING_FLAT : DECODING_TREES;
-    VexControl shorter = VG_(clo_vex_control);
-    const Bool is_shorter = most_instructions < shorter.guest_max_insns;
-    shorter.guest_max_insns = most_instructions;
-    if (is_shorter)
-        LibVEX_Update_Control(&shorter);
+    vex_control.guest_max_insns = most_instructions;
     LibVEX_FrontEnd(arguments, result, &precision);
-    if (is_shorter)
-        LibVEX_Update_Control(&VG_(clo_vex_control));
+    vex_control.guest_max_insns = VG_(clo_vex_control).guest_max_insns;
     decoding = NOT_DECODING;
     arguments->instrument1 = instrument;
     if (VG_(clo_sanity_level) > 1)
