@@ -20,7 +20,7 @@ typedef struct {
 } SlotIndexes;
 
 /* The slots of indirect sites overlap, since few of them reach many functions. */
-enum { INDIRECT_INDEX_STEP = 8, OFTEN = 8 };
+enum { INDIRECT_INDEX_STEP = 32, OFTEN = 8 };
 
 static VgHashTable *entries;
 static Vector sites;   /* Site *, by id - 1 */
