@@ -36,7 +36,6 @@ static const char *const PLACE_PATTERNS[PLACE_COUNT] = {
 static const char *const NAMESPACES[] = {"absl::", "boost::", "Eigen::"};
 
 struct Installed {
-    GRegex *places[PLACE_COUNT];
     GHashTable *packages;   /* path -> Package */
     GPtrArray *main_files;  /* the sources that have a main function */
     GHashTable *own_files;  /* the sources that are in no package */
@@ -68,15 +67,11 @@ Installed *installed_new(void)
         .verdicts = g_hash_table_new(g_str_hash, g_str_equal),
         .is_present = g_hash_table_new(g_str_hash, g_str_equal),
     };
-    for (Place place = 0; place < PLACE_COUNT; place++)
-        installed->places[place] = g_regex_new(PLACE_PATTERNS[place], G_REGEX_RAW, 0, NULL);
     return installed;
 }
 
 void installed_free(Installed *installed)
 {
-    for (Place place = 0; place < PLACE_COUNT; place++)
-        g_regex_unref(installed->places[place]);
     g_hash_table_unref(installed->packages);
     g_ptr_array_unref(installed->main_files);
     g_hash_table_unref(installed->own_files);
@@ -91,6 +86,16 @@ static char *tidy(const char *path)
     return g_path_is_absolute(path) ? g_canonicalize_filename(path, NULL) : g_strdup(path);
 }
 
+/* Compiled once, since one process may symbolize thousands of dumps. */
+static const GRegex *regex_of(Place place)
+{
+    static GRegex *regexes[PLACE_COUNT];
+    if (g_once_init_enter(&regexes[place]))
+        g_once_init_leave(&regexes[place],
+                          g_regex_new(PLACE_PATTERNS[place], G_REGEX_RAW, 0, NULL));
+    return regexes[place];
+}
+
 static const Package *package_of(Installed *installed, const char *path)
 {
     Package *package = g_hash_table_lookup(installed->packages, path);
@@ -100,7 +105,7 @@ static const Package *package_of(Installed *installed, const char *path)
     g_autofree char *tidied = tidy(path);
     for (Place place = 0; place < PLACE_COUNT && !package->folder; place++) {
         g_autoptr(GMatchInfo) match = NULL;
-        if (g_regex_match(installed->places[place], tidied, 0, &match)) {
+        if (g_regex_match(regex_of(place), tidied, 0, &match)) {
             g_autofree char *folder = g_match_info_fetch(match, 1);
             *package = (Package){g_strconcat(folder, "/", NULL), place};
         }

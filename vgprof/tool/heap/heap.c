@@ -278,19 +278,43 @@ void heap_free_detached(HeapBlock block, const Node *node, SizeT kept)
 
 /* ---- All blocks ---- */
 
-static Bool tally_live_block(Addr address, HeapBlock block, void *heap)
+/* A block's type is read from its first word, which is rarely in the processor's cache. So each
+ * block waits in a ring while that word is loaded. */
+enum { RING_SIZE = 32 };
+
+typedef struct {
+    RecordHeap heap;
+    UInt oldest;
+    Addr addresses[RING_SIZE];
+    HeapBlock blocks[RING_SIZE];
+} Ring;
+
+/* Takes a block in, and tallies the one that has waited longest. */
+FLATTENED static Bool turn_ring(Addr new_address, HeapBlock new_block, void *context)
 {
-    const Usage usage = access_usage(access_is_counted ? access_find(address) : 0);
-    const UInt type_name = type_shown(*(const RecordHeap *)heap, address, block);
-    accounting_tally_live(&(BlockState){address, block, type_name, NULL, &usage});
+    Ring *const ring = context;
+    const UInt place = ring->oldest++ % RING_SIZE;
+    const Addr address = ring->addresses[place];
+    const HeapBlock block = ring->blocks[place];
+    __builtin_prefetch((const void *)new_address);
+    ring->addresses[place] = new_address;
+    ring->blocks[place] = new_block;
+    if (block.birth) {
+        const Usage usage = access_usage(access_is_counted ? access_find(address) : 0);
+        const UInt type_name = type_shown(ring->heap, address, block);
+        accounting_tally_live(&(BlockState){address, block, type_name, NULL, &usage});
+    }
     return False;
 }
 
 static void tally_live_blocks(void)
 {
     heap_settle();
-    for (RecordHeap heap = 0; heap < RECORD_HEAP_COUNT; heap++)
-        block_table_visit(&tables[heap], 0, ~0UL, tally_live_block, &heap);
+    for (Ring ring = {0}; ring.heap < RECORD_HEAP_COUNT; ring.heap++) {
+        block_table_visit(&tables[ring.heap], 0, ~0UL, turn_ring, &ring);
+        for (UInt i = 0; i < RING_SIZE; i++)
+            turn_ring(0, (HeapBlock){0}, &ring);
+    }
     nested_tally_live_blocks();
     for (UInt i = 0; i < detached.count; i++) {
         DetachedBlock *const entry = VECTOR_AT(&detached, DetachedBlock, i);
