@@ -125,14 +125,35 @@ UInt stretch_counter_for(InstructionRef instruction, Column column)
     return known->counter;
 }
 
+/* Misses come again and again at the same instructions. */
+typedef struct {
+    InstructionRef instruction;
+    Column column;
+    UInt function;
+    UInt counter;
+} RecentCharge;
+
+enum { RECENT_CHARGE_BITS = 11 };
+
+static RecentCharge look_up_charge(InstructionRef instruction, Column column)
+{
+    const UInt function = stretch_with(instruction)->function;
+    return (RecentCharge){instruction, column, function,
+                          function ? stretch_counter_for(instruction, column) : 0};
+}
+
 void stretch_charge(InstructionRef instruction, Column column)
 {
+    static RecentCharge recent[1 << RECENT_CHARGE_BITS];
+    RecentCharge *const charge =
+        &recent[(instruction * 0x9E3779B1 + column * 0x85EBCA6B) >> (32 - RECENT_CHARGE_BITS)];
+    if (UNLIKELY(charge->instruction != instruction || charge->column != column)) {
+        const Bool is_callers = stretch_is_in_stub(instruction) && stretch_stub_caller;
+        *charge = look_up_charge(is_callers ? stretch_stub_caller : instruction, column);
+    }
     column_add(tree_running(), column, 1);
-    if (stretch_is_in_stub(instruction) && stretch_stub_caller)
-        instruction = stretch_stub_caller;
-    const UInt function = stretch_with(instruction)->function;
-    if (function)
-        counter_add(tree_running(), function, stretch_counter_for(instruction, column), 1);
+    if (charge->function)
+        counter_add(tree_running(), charge->function, charge->counter, 1);
 }
 
 /* ---- Faults ---- */
