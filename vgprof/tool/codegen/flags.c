@@ -16,8 +16,12 @@ static Value *all_flags; /* of the thunk as it is now, if they have been asked f
 static const Value *last_kind_put;
 static Thunk last_operation; /* with its result for `extra` */
 
+/* What the IR last wrote to each word of the thunk, before flags_put left any of it out. */
+static const Value *written[WORD_THUNK_EXTRA - WORD_THUNK_KIND + 1];
+
 void flags_clear(void)
 {
+    VG_(memset)(written, 0, sizeof written);
     all_flags = NULL;
     last_kind_put = NULL;
     last_operation.family = THUNK_OTHER;
@@ -42,6 +46,7 @@ static Bool is_used(ThunkFamily family, Int word)
 void flags_put(Int word, Value *value)
 {
     all_flags = NULL;
+    written[word - WORD_THUNK_KIND] = value;
     if (word == WORD_THUNK_KIND) {
         last_kind_put = values.end;
         words_put(word, value);
@@ -230,10 +235,19 @@ static Value *flags_of(const Thunk *thunk)
 }
 
 /* A call stands before its instruction changes the thunk. One that does not is left alone. */
+/* Flat IR does not read back a word that it has written, but uses the same value again. */
+static Bool is_as_written(const Value *operand, Int word)
+{
+    const Value *const value = written[word - WORD_THUNK_KIND];
+    return value && (value == operand || (value_is_constant(value) && value_is_constant(operand) &&
+                                          value->number == operand->number));
+}
+
 static Bool is_current(Value *const *operands)
 {
     for (Int word = WORD_THUNK_KIND; word <= WORD_THUNK_EXTRA; word++)
-        if (operands[word - WORD_THUNK_KIND] != words_get(word))
+        if (operands[word - WORD_THUNK_KIND] != words_get(word) &&
+            !is_as_written(operands[word - WORD_THUNK_KIND], word))
             return False;
     return True;
 }
@@ -249,9 +263,10 @@ Value *flags_call(const HChar *name, Value *const *arguments)
     Value *const *const operands = arguments + has_condition;
     if (!(has_condition || wants_all || VG_STREQ(name, "rflags_c")) || !is_current(operands))
         return NULL;
-    const ULong kind = operands[0]->number;
-    const Thunk thunk = {value_is_constant(operands[0]) ? flags_family_of(kind) : THUNK_OTHER,
-                         flags_size_of(kind), operands[1], operands[2], operands[3]};
+    const Value *const kind = words_get(WORD_THUNK_KIND);
+    const Thunk thunk = {value_is_constant(kind) ? flags_family_of(kind->number) : THUNK_OTHER,
+                         flags_size_of(kind->number), words_get(WORD_THUNK_FIRST),
+                         words_get(WORD_THUNK_SECOND), words_get(WORD_THUNK_EXTRA)};
     if (wants_all)
         return flags_of(&thunk);
     const ULong asked = has_condition ? (ULong)arguments[0]->number : IF_BELOW;
