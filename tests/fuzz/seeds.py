@@ -1,8 +1,10 @@
 """Usage: seeds.py TARGET FOLDER. Fills the folder with small sound inputs for a fuzz target."""
 
 import base64
+import contextlib
 import subprocess
 import sys
+import tempfile
 from pathlib import Path
 
 from support import SOURCE
@@ -84,7 +86,7 @@ def add_holders(record):
             record.add("HOLDERS", "RecordHolder", holder)
 
 
-def records():
+def full_record():
     record = sample_record()
     record.add("ALLOC_FN", None, None, "so*")
     record.add("SITES", "RecordSite", {"address": 0x1004, "object": 1, "length": 5})
@@ -99,11 +101,15 @@ def records():
     record.add("TALLY_COSTS", "RecordCost", (1, 1, 0, 8))
     record.stack("f;f.part.0", 1)
     add_holders(record)
+    return record
+
+
+def records():
     traced = Record(flags="TRACED")
     traced.add_bytes("TRACE_MIXED", EVENTS)
     traced.segment()
     traced.blocks(traced.stack("main;malloc", 9), 1, 16, freed_by=2, type="Node")
-    return [bytes(record), bytes(traced)]
+    return [bytes(full_record()), bytes(traced)]
 
 
 def traces():
@@ -118,6 +124,12 @@ def unpack_block(path):
     return subprocess.check_output(["zstd", "--decompress"], input=base64.b64decode(encoded))
 
 
+def blocks():
+    with tempfile.TemporaryDirectory() as folder, contextlib.chdir(folder):
+        profiles = [full_record().symbolize().path, *sorted(FROZEN.glob("*.profile"))]
+        return [unpack_block(profile) for profile in profiles]
+
+
 def unpack_trace(path):
     packed = path.read_bytes().split(b"\n", 1)[1][1:]
     return subprocess.check_output(["zstd", "--decompress"], input=packed)
@@ -127,7 +139,7 @@ SEEDS = {
     "profile": lambda: [(FROZEN / "stacks-1.profile").read_bytes()]
     + [CALLGRIND.format(creator).encode() for creator in ("callgrind-3", "xtree-1", "vgprof")],
     "trace_log": lambda: [(FROZEN / "trace.log").read_bytes()],
-    "block": lambda: map(unpack_block, sorted(FROZEN.glob("*.profile"))),
+    "block": blocks,
     "record": records,
     "trace": lambda: [*traces(), *map(unpack_trace, sorted(FROZEN.glob("*.trace")))],
     "d_name": lambda: map(str.encode, D_NAMES),

@@ -154,3 +154,14 @@ def test_real_programs_lose_what_memcheck_says(command):
     expected = lost_for_memcheck(*command, env=fixed)
     assert expected[0] > 0
     assert lost_in(profile(*command, options=HOLDERS, env=fixed)) == expected
+
+
+def test_ordinary_integers_do_not_point_into_a_large_heap():
+    source = """
+        #include "probe.h"
+        volatile long numbers[1000];
+        FRAME void t_lose(void) { LEAK(400 << 20); }
+        int main(void) { for (long i = 0; i < 1000; i++) numbers[i] = i * 4000000; t_lose(); }
+    """
+    result = profile(build(write("numbers.c", source), "-O1"), options=HOLDERS)
+    assert lost_by_function(result) == {"t_lose": (400 << 20, 1)}

@@ -60,9 +60,9 @@ FRAME void t_keep_in_thread_local(void)
 
 FRAME void t_keep_in_mapping(void)
 {
-    void **const page = mmap(NULL, 1 << 30, PROT_READ | PROT_WRITE,
+    void **const page = mmap(NULL, 1 << 24, PROT_READ | PROT_WRITE,
                              MAP_PRIVATE | MAP_ANONYMOUS | MAP_NORESERVE, -1, 0);
-    page[100000000] = malloc(400);
+    page[1000000] = malloc(400);
     KEEP(page);
 }
 

@@ -61,6 +61,37 @@ Addr wrapped_am_get_advisory(const void *request, Bool is_for_program, Bool *is_
     return start;
 }
 
+/* No kernel maps this high unless it is asked to. */
+#define BEYOND_ALL_MAPPINGS (1UL << 52)
+
+/* The size of the address space, which differs between machines. The highest mapping is the stack
+ * that the kernel made, near its end. */
+static SizeT address_space_size(void)
+{
+    return 2UL << (63 - __builtin_clzl(VG_(am_find_nsegment)(BEYOND_ALL_MAPPINGS)->start - 1));
+}
+
+/* The core keeps out of the twelfth sixteenth of the address space, and the kernel maps above or
+ * below it. */
+Addr core_find_high_gap(SizeT size, CoreGap choice)
+{
+    const SizeT sixteenth = address_space_size() / 16;
+    const Addr first = 11 * sixteenth;
+    const Addr last = 12 * sixteenth - 1;
+    const Bool goes_up = choice == CORE_LOWEST_GAP;
+    for (Addr at = goes_up ? first : last; size <= sixteenth && first <= at && at <= last;) {
+        const NSegment *const segment = VG_(am_find_nsegment)(at);
+        if (!segment)
+            return 0;
+        const Addr start = VG_MAX(segment->start, first);
+        const Addr end = VG_MIN(segment->end, last) + 1;
+        if (segment->kind == SkResvn && end - start >= VG_PGROUNDUP(size))
+            return goes_up ? start : end - VG_PGROUNDUP(size);
+        at = goes_up ? end : start - 1;
+    }
+    return 0;
+}
+
 void *core_map_pages(SizeT size)
 {
     const SysRes pages = VG_(am_mmap_anon_float_valgrind)(VG_PGROUNDUP(size));

@@ -15,6 +15,12 @@ Bool core_can_read(Addr start, SizeT size);
  * core knows to be unused, or with 0 wherever the core likes. */
 void core_place_next_mapping(Addr start);
 
+typedef enum { CORE_LOWEST_GAP, CORE_HIGHEST_GAP } CoreGap;
+
+/* An unused range whose addresses no ordinary integer has, unlike those that the core gives out; or
+ * 0. Code is better left low, where translations are shorter. */
+Addr core_find_high_gap(SizeT size, CoreGap choice);
+
 /* Zeroed pages that take no memory until they are written. Ends the run if there are none. */
 void *core_map_pages(SizeT size);
 

@@ -9,11 +9,12 @@
 #include "tool/heap/holders/contents.h"
 
 /* For each span of addresses that has blocks, the directory tells how many begin before each of its
- * granules. */
+ * granules. Spans are grouped in zones, since heaps may lie at both ends of the address space. */
 enum {
     GRANULE_BITS = 9,
     SPAN_BITS = 20,
     GRANULES_PER_SPAN = 1 << (SPAN_BITS - GRANULE_BITS),
+    SPANS_PER_ZONE = 1 << 14,
     TABLE_PAGE_SIZE = 4096,
     KIND_LIMIT = 1 << (64 - BLOCK_SIZE_BITS),
     BLOCK_LIMIT = 1 << 30,
@@ -121,6 +122,19 @@ static SizeT span_of(const Census *census, Addr address)
     return (address - census->lowest) >> SPAN_BITS;
 }
 
+static SizeT count_zones(const Census *census)
+{
+    return VG_ROUNDUP(census->extent >> SPAN_BITS, SPANS_PER_ZONE) / SPANS_PER_ZONE;
+}
+
+static void add_span(Census *census, SizeT span, UInt before)
+{
+    UInt ***const zone = &census->directory[span / SPANS_PER_ZONE];
+    if (!*zone)
+        *zone = ARRAY_NEW(UInt *, SPANS_PER_ZONE);
+    (*zone)[span % SPANS_PER_ZONE] = map_span(census, census->lowest + (span << SPAN_BITS), before);
+}
+
 static void make_directory(Census *census)
 {
     census->lowest = VG_ROUNDDN(census->blocks[1].start, 1UL << SPAN_BITS);
@@ -129,14 +143,13 @@ static void make_directory(Census *census)
         end = VG_MAX(end, end_of_addresses(census, block));
     /* A GC block may reach beyond the size that was asked for, to the end of its page. */
     census->extent = VG_ROUNDUP(end, 1UL << SPAN_BITS) - census->lowest;
-    census->directory = ARRAY_NEW(UInt *, census->extent >> SPAN_BITS);
+    census->directory = ARRAY_NEW(UInt **, count_zones(census));
     SizeT next = 0;
     for (UInt block = 1; block <= census->count; block++) {
         const SizeT first = span_of(census, census->blocks[block].start);
         const SizeT last = span_of(census, end_of_addresses(census, block) - 1);
         for (next = VG_MAX(next, first); next <= last; next++)
-            census->directory[next] =
-                map_span(census, census->lowest + (next << SPAN_BITS), block - 1);
+            add_span(census, next, block - 1);
     }
 }
 
@@ -167,7 +180,9 @@ SizeT census_capacity(const Census *census, UInt block)
 
 UInt census_find_slowly(const Census *census, Addr address)
 {
-    const UInt *ranks = census->directory[span_of(census, address)];
+    const SizeT span = span_of(census, address);
+    UInt *const *const zone = census->directory[span / SPANS_PER_ZONE];
+    const UInt *ranks = zone ? zone[span % SPANS_PER_ZONE] : NULL;
     if (!ranks)
         return 0;
     ranks += (address >> GRANULE_BITS) % GRANULES_PER_SPAN;
@@ -219,8 +234,12 @@ void census_take(Census *census)
 
 void census_release(Census *census)
 {
-    for (SizeT span = 0; span < census->extent >> SPAN_BITS; span++)
-        array_free(census->directory[span]);
+    for (SizeT index = 0; index < count_zones(census); index++) {
+        UInt **const zone = census->directory[index];
+        for (SizeT span = 0; zone && span < SPANS_PER_ZONE; span++)
+            array_free(zone[span]);
+        array_free((void *)zone);
+    }
     array_free((void *)census->directory);
     array_free(census->blocks);
     array_free(census->nestings);

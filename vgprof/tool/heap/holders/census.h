@@ -31,7 +31,7 @@ typedef struct {
 
     Addr lowest; /* the rest is private */
     SizeT extent;
-    UInt **directory;
+    UInt ***directory;
 } Census;
 
 void census_take(Census *census);

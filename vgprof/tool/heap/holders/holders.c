@@ -198,6 +198,7 @@ void holders_init(void)
                                     .zero = zero,
                                     .start_child = start_child,
                                     .unmap = unmap,
+                                    .before_mmap = territory_place_mapping,
                                     .create_thread = threads_start,
                                     .end_thread = threads_end,
                                     .before_system_call = threads_enter_system_call,

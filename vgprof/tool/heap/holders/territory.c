@@ -9,6 +9,7 @@
 
 #include "tool/base/vector.h"
 #include "tool/calls/tree.h"
+#include "tool/core/memory.h"
 #include "tool/heap/allocator_flags.h"
 
 enum { LINUX_MAP_GROWSDOWN = 0x100, LINUX_MAP_STACK = 0x20000, CALLER_LIMIT = 32 };
@@ -111,6 +112,16 @@ static void note_mapping(Addr start, Addr end, TerritoryKind kind)
 {
     bind(start, end, kind != TERRITORY_STACK && is_allocator_at_work() ? TERRITORY_ALLOCATOR : kind,
          calling_function());
+}
+
+/* Upwards, as Valgrind does, so that the same mappings are neighbours. */
+void territory_place_mapping(const UWord *arguments)
+{
+    const Bool is_plain = !arguments[0] && !(arguments[2] & VKI_PROT_EXEC) &&
+                          (UInt)(arguments[3] | VKI_MAP_NORESERVE) ==
+                              (VKI_MAP_PRIVATE | VKI_MAP_ANONYMOUS | VKI_MAP_NORESERVE);
+    if (is_plain && is_allocator_at_work())
+        core_place_next_mapping(core_find_high_gap(arguments[1], CORE_LOWEST_GAP));
 }
 
 void territory_note_system_call(UInt number, const UWord *arguments, SysRes result)

@@ -23,6 +23,10 @@ typedef struct {
 
 void territory_init(void);
 
+/* Puts what an allocator is about to map at high addresses. Where Valgrind would put it, a large
+ * heap covers so many ordinary integers that some would seem to point into it. */
+void territory_place_mapping(const UWord *arguments);
+
 void territory_note_system_call(UInt number, const UWord *arguments, SysRes result);
 
 /* Gives a range a kind, and no function. */
