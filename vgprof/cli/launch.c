@@ -171,7 +171,9 @@ Launched launch_collector(char *const *arguments)
     const int run_socket = open_socket(&server);
     g_autofree char *socket_option = g_strdup_printf(SERVE_SOCKET_OPTION "=%d", run_socket);
     g_autoptr(GStrvBuilder) builder = g_strv_builder_new();
-    g_strv_builder_add_many(builder, VALGRIND_PROGRAM, "--tool=vgprof", "-q", socket_option, NULL);
+    /* The last tool counts. callgrind_control takes only processes that have the first. */
+    g_strv_builder_add_many(builder, VALGRIND_PROGRAM, "--tool=callgrind", "--tool=vgprof", "-q",
+                            socket_option, NULL);
     g_strv_builder_addv(builder, (const char **)arguments);
     g_auto(GStrv) words = g_strv_builder_end(builder);
     g_auto(GStrv) environment = make_environment();

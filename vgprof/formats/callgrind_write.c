@@ -146,7 +146,24 @@ static void put_difference(const Writer *writer, uint64_t from, uint64_t to)
         put_number(writer, MAX(from, to) - MIN(from, to));
 }
 
-/* Writes an address and a space, if the file has addresses. `from` is the one before, or 0. */
+static bool has_lines(const Writer *writer)
+{
+    return !writer->body->has_addresses || !writer->options->omits_lines;
+}
+
+static void put_line(const Writer *writer, uint32_t from, uint32_t line)
+{
+    if (!has_lines(writer))
+        return;
+    if (writer->body->has_addresses)
+        putc_unlocked(' ', writer->stream);
+    if (writer->options->absolute_lines || !from)
+        put_number(writer, line);
+    else
+        put_difference(writer, from, line);
+}
+
+/* Writes an address, if the file has addresses. `from` is the one before, or 0. */
 static void put_address(const Writer *writer, uint64_t from, uint64_t address)
 {
     if (!writer->body->has_addresses)
@@ -155,16 +172,12 @@ static void put_address(const Writer *writer, uint64_t from, uint64_t address)
         fprintf(writer->stream, "%#" PRIx64, address);
     else
         put_difference(writer, from, address);
-    putc_unlocked(' ', writer->stream);
 }
 
 static void put_position(Writer *writer, uint64_t address, uint32_t line)
 {
     put_address(writer, writer->address, address);
-    if (writer->options->absolute_lines || !writer->line)
-        put_number(writer, line);
-    else
-        put_difference(writer, writer->line, line);
+    put_line(writer, writer->line, line);
     writer->address = address;
     writer->line = line;
 }
@@ -206,7 +219,7 @@ static void put_call(const Writer *writer, const BodyEntry *entry)
     put_number(writer, MAX(entry->calls, 1));
     putc_unlocked(' ', writer->stream);
     put_address(writer, 0, 0);
-    put_number(writer, callee->line);
+    put_line(writer, 0, callee->line);
     putc_unlocked('\n', writer->stream);
 }
 
@@ -222,7 +235,7 @@ static void put_jump(Writer *writer, const BodyEntry *entry)
     else
         fprintf(writer->stream, "jump=%" PRIu64 " ", jump->taken);
     put_address(writer, 0, target.address);
-    put_number(writer, target.line);
+    put_line(writer, 0, target.line);
     putc_unlocked('\n', writer->stream);
     put_position(writer, entry->address, entry->line);
     putc_unlocked('\n', writer->stream);
@@ -344,7 +357,8 @@ static void put_callgrind_description(const Writer *writer)
 static void put_events(const Writer *writer)
 {
     const ProfileEvent *events = writer->profile->events;
-    fprintf(writer->stream, "\npositions: %sline\n", writer->body->has_addresses ? "instr " : "");
+    fprintf(writer->stream, "\npositions:%s%s\n", writer->body->has_addresses ? " instr" : "",
+            has_lines(writer) ? " line" : "");
     for (uint32_t column = 0; column < writer->column_count; column++) {
         const ProfileEvent *event = &events[writer->columns[column]];
         if (writer->options->is_as_callgrind && !g_str_has_suffix(event->name, "Time"))

@@ -19,24 +19,15 @@ static void copy_rows(Table *table, Columns *costs, const Table *source, const C
         columns_add_row(costs, id, its_costs, id);
 }
 
-/* Lines are counted over all of a function's callers, so the parts of a split one have none. */
-static void add_lines(Profile *split, const Profile *profile, const uint32_t *hosts,
-                      const uint32_t *depths)
+/* Lines that were counted for several stacks together stay with the plain function. */
+static void add_lines(Profile *split, const Profile *profile, const uint32_t *hosts)
 {
-    g_autofree uint32_t *scope_hosts = profile_scope_hosts(profile);
-    for (uint32_t id = 1; id < profile->lines.count; id++)
-        if (!depths[scope_hosts[profile->lines.at[id].scope]])
-            columns_add_row(&split->line_costs,
-                            table_intern(&split->lines.any, &profile->lines.at[id]),
-                            &profile->line_costs, id);
-    for (uint32_t id = 1; id < profile->contexts.count; id++) {
-        if (profile->contexts.at[id].kind == PROFILE_ROOT ||
-            !depths[profile->contexts.at[hosts[id]].function])
-            continue;
-        const ProfileScope scope = {.function = split->contexts.at[hosts[id]].function};
-        const ProfileLine line = {.scope = table_intern(&split->scopes.any, &scope), .process = 1};
-        columns_add_row(&split->line_costs, table_intern(&split->lines.any, &line),
-                        &profile->context_costs, id);
+    copy_rows(&split->lines.any, &split->line_costs, &profile->lines.any, &profile->line_costs);
+    for (uint32_t id = 1; id < split->lines.count; id++) {
+        ProfileLine *line = &split->lines.at[id];
+        const ProfileScope host = {.function = split->contexts.at[hosts[line->context]].function};
+        if (line->context)
+            line->scope = table_intern(&split->scopes.any, &host);
     }
 }
 
@@ -54,6 +45,6 @@ Profile *profile_split_by_callers(const Profile *profile, const uint32_t *depths
             context->function =
                 intern_with_callers(split, profile, hosts, id, depths[context->function]);
     }
-    add_lines(split, profile, hosts, depths);
+    add_lines(split, profile, hosts);
     return split;
 }

@@ -38,6 +38,7 @@ static const Lack lacks[] = {
     {"--pop-on-jump", "no", real_calls},
     {"--fn-group", NULL, real_calls},
     {"--ct-verbose", "0", "it has no such log"},
+    {"--cycle-estimation", "no", "the table of cycles is part of CodSpeed's Valgrind"},
     {"--ct-vstart", NULL, "it has no such log"},
 };
 

@@ -70,6 +70,13 @@ Stack *thread_stack(ThreadId id)
     return &threads[id] == running_thread ? stack_running() : threads[id].stack;
 }
 
+const Node *thread_context(ThreadId id)
+{
+    if (&threads[id] == running_thread)
+        return stack_running() ? tree_running() : NULL;
+    return threads[id].stack ? stack_context_at(threads[id].stack, 0) : NULL;
+}
+
 void thread_end(ThreadId id)
 {
     if (!threads[id].number)

@@ -26,6 +26,9 @@ Bool thread_run(ThreadId id);
 /* The shadow stack that the thread is on, or NULL. */
 Stack *thread_stack(ThreadId id);
 
+/* The context that a thread is in, or NULL if it has none. */
+const Node *thread_context(ThreadId id);
+
 void thread_end(ThreadId id);
 
 #endif

@@ -294,6 +294,11 @@ UInt tree_number(const Node *node)
     return node ? node - first + 1 : 0;
 }
 
+UInt tree_count(void)
+{
+    return unused - first;
+}
+
 void tree_record(void)
 {
     Node *const running = tree_running();

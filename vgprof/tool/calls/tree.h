@@ -70,6 +70,9 @@ Node *tree_graft(Graft *graft, const Node *original);
 UInt tree_number(const Node *node);
 void tree_record(void);
 
+/* The number of the last node. The first is tree_nowhere(), and the others follow it in memory. */
+UInt tree_count(void);
+
 /* Must call `visit` on each reference to a node that is still needed. It may change them. */
 typedef void NodeVisitor(NodeRef *ref);
 typedef void NodeHolders(NodeVisitor *visit);

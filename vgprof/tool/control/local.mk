@@ -13,3 +13,4 @@ collector_sources += vgprof/tool/control/trace.c vgprof/tool/control/trace.h
 collector_sources += vgprof/tool/control/trigger.c vgprof/tool/control/trigger.h
 collector_sources += vgprof/tool/control/stand_in.c vgprof/tool/control/stand_in.h
 collector_sources += vgprof/tool/control/system_time.c vgprof/tool/control/system_time.h
+collector_sources += vgprof/tool/control/callgrind_status.c vgprof/tool/control/callgrind_status.h

@@ -7,6 +7,7 @@
 #include <pub_tool_mallocfree.h>
 
 #include "tool/base/text.h"
+#include "tool/control/callgrind_status.h"
 #include "tool/control/counting.h"
 #include "tool/control/dump.h"
 
@@ -86,7 +87,10 @@ static UInt count_threads(void)
 
 static void print_status(const HChar *argument)
 {
-    (void)argument;
+    if (VG_STREQ(argument, "internal")) {
+        callgrind_status_print();
+        return;
+    }
     const RecordProcess process = dump_describe();
     print_switch();
     VG_(gdb_printf)
