@@ -63,6 +63,7 @@ test_packages=(
     libc++abi-dev
     libclang-rt-dev
     libdevel-nytprof-perl
+    libgc-dev
     libgoogle-perftools-dev
     libjemalloc-dev
     libmimalloc-dev

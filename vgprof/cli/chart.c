@@ -7,6 +7,7 @@
 #include "cli/terminal.h"
 
 enum { HEIGHT = 8, STEPS = 8, LABEL_WIDTH = 10, NARROWEST = 30, USUAL = 80, WIDEST = 120 };
+enum { LINE_WIDTH = 24 };
 
 /* By how many eighths of it are filled. */
 static const char *const blocks[STEPS + 1] = {" ", "▁", "▂", "▃", "▄", "▅", "▆", "▇", "█"};
@@ -42,12 +43,39 @@ static uint64_t *measure_columns(const Profile *profile, uint32_t id, size_t wid
     return heights;
 }
 
+static const char *const *choose_cells(void)
+{
+    return g_get_charset(NULL) ? blocks : letters;
+}
+
+/* Rounded up, so that a heap that is not empty is seen. */
+static int scale(uint64_t bytes, uint64_t highest, int steps)
+{
+    return MIN(((unsigned __int128)bytes * steps + highest - 1) / highest, (unsigned)steps);
+}
+
+char *chart_draw_line(const ProfileProcess *process, const uint64_t *times, const uint64_t *bytes,
+                      uint32_t count)
+{
+    uint64_t heights[LINE_WIDTH] = {0};
+    uint64_t highest = 1;
+    for (uint32_t index = 0; index < count; index++) {
+        uint64_t *height = &heights[find_column(process, times[index], LINE_WIDTH)];
+        *height = MAX(*height, bytes[index]);
+        highest = MAX(highest, *height);
+    }
+    GString *line = g_string_new(NULL);
+    for (size_t column = 0; column < LINE_WIDTH; column++)
+        g_string_append(line, choose_cells()[scale(heights[column], highest, STEPS)]);
+    return g_string_free(line, FALSE);
+}
+
 void chart_print_timeline(const Profile *profile, uint32_t id, FILE *stream)
 {
     const ProfileProcess *process = &profile->processes.at[id];
     const size_t columns = terminal_count_columns(stream);
     const size_t width = CLAMP(columns ? columns : USUAL, NARROWEST, WIDEST) - LABEL_WIDTH - 2;
-    const char *const *const cells = g_get_charset(NULL) ? blocks : letters;
+    const char *const *const cells = choose_cells();
     g_autofree uint64_t *heights = measure_columns(profile, id, width);
 
     for (int row = HEIGHT - 1; row >= 0; row--) {
@@ -55,10 +83,7 @@ void chart_print_timeline(const Profile *profile, uint32_t id, FILE *stream)
         g_autofree char *label = terminal_format_bytes(process->peak_bytes >> (row < HEIGHT - 1));
         g_autoptr(GString) line = g_string_new(NULL);
         for (size_t column = 0; column < width; column++) {
-            /* Rounded up, so that a heap that is not empty is seen. */
-            const unsigned __int128 scaled = (unsigned __int128)heights[column] * HEIGHT * STEPS;
-            const int64_t steps =
-                MIN((scaled + process->peak_bytes - 1) / process->peak_bytes, HEIGHT * STEPS);
+            const int64_t steps = scale(heights[column], process->peak_bytes, HEIGHT * STEPS);
             g_string_append(line, cells[CLAMP(steps - row * STEPS, 0, STEPS)]);
         }
         fprintf(stream, "%*s |%s\n", LABEL_WIDTH, has_label ? label : "", g_strchomp(line->str));

@@ -10,4 +10,9 @@
  * was live during it. */
 void chart_print_timeline(const Profile *profile, uint32_t id, FILE *stream);
 
+/* The same in one short line, for `count` levels at ascending times. Its scale is their highest.
+ * Free with g_free. */
+char *chart_draw_line(const ProfileProcess *process, const uint64_t *times, const uint64_t *bytes,
+                      uint32_t count);
+
 #endif

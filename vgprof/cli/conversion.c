@@ -74,7 +74,7 @@ static bool write_threads(const Profile *profile, const ConversionSettings *sett
 static void print_summary(Profile *profile, const char *path, const char *suffix)
 {
     g_auto(View) view = view_make(profile, path, true);
-    summary_print_totals(&view, stdout);
+    summary_print_totals(&view, false, stdout);
     view_print_notes(&view, stdout);
     terminal_print(stdout, TERMINAL_PLAIN, "Profile: %s%s", path, suffix);
 }

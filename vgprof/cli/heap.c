@@ -4,6 +4,8 @@
 
 #include "cli/chart.h"
 #include "cli/describe.h"
+#include "cli/footprint.h"
+#include "cli/growth.h"
 #include "cli/summary.h"
 #include "profile/collections.h"
 
@@ -18,6 +20,7 @@ typedef struct {
     const Grouping *sites;
     const Grouping *types;
     uint32_t top;
+    bool is_filtered;
 } Heap;
 
 /* ---- Which rows a table has, and in which order: the heaviest first, and none of weight 0 ---- */
@@ -294,12 +297,14 @@ static void print_timeline(const Heap *heap)
     g_autofree char *bytes = terminal_format_many(process->peak_bytes, "byte");
     g_autofree char *time = terminal_format_many(process->peak_time, "instruction");
     terminal_wrap(stdout, TERMINAL_PLAIN, "The peak (^) is %s, after %s.", bytes, time);
+    growth_print_layers(view, id, heap->top, stdout);
 }
 
 /* ---- JSON ---- */
 
-static void describe_timelines(json_object *head, const Profile *profile)
+static void describe_timelines(json_object *head, const View *view)
 {
+    const Profile *profile = view->profile;
     json_object *processes = members_put_array(head, "processes");
     if (profile->events[PROFILE_PEAK_B].unknown_heaps)
         return;
@@ -313,6 +318,7 @@ static void describe_timelines(json_object *head, const Profile *profile)
             members_put_text(record, "command", process->command);
             members_put_number(record, "peakBytes", process->peak_bytes);
             members_put_number(record, "peakTime", process->peak_time);
+            growth_describe_layers(record, view, sample->process);
             samples = members_put_array(record, "timeline");
         }
         json_object *record = members_append_object(samples);
@@ -347,11 +353,14 @@ static void print_records(const Heap *heap, bool is_csv)
     const View *view = heap->view;
     json_object *head = describe_view(view);
     g_autoptr(Grouping) kinds = group_profile(view->profile, GROUP_HEAP, NULL);
+    group_keep_block_heaps(kinds);
     json_object *array = members_put_array(head, "heaps");
     for (uint32_t index = 0; index < kinds->count; index++)
         json_object_array_add(array, describe_row(view, kinds, &kinds->rows[index]));
+    footprint_describe(head, view);
     describe_collections(head, view);
-    describe_timelines(head, view->profile);
+    describe_timelines(head, view);
+    growth_describe_sites(head, view);
     describe_print_rows(view, heap->sites, heap->top, is_csv, head);
 }
 
@@ -360,14 +369,16 @@ static void print_records(const Heap *heap, bool is_csv)
 static void print_text(const Heap *heap)
 {
     view_print_title(heap->view, stdout);
-    summary_print_totals(heap->view, stdout);
+    summary_print_totals(heap->view, true, stdout);
     view_print_notes(heap->view, stdout);
     if (heap->sites->count == 0)
         return;
+    growth_print_sites(heap->view, heap->is_filtered, heap->top, stdout);
     print_timeline(heap);
     for (size_t index = 0; index < G_N_ELEMENTS(sections); index++)
         print_section(heap, &sections[index]);
     print_collections(heap);
+    footprint_print_mappers(heap->view, true, heap->top, stdout);
 }
 
 static int run_heap(char **arguments)
@@ -391,7 +402,7 @@ static int run_heap(char **arguments)
     g_autoptr(Grouping) sites = group_profile(view.profile, GROUP_SITE, NULL);
     g_autoptr(Grouping) types = group_profile(view.profile, GROUP_TYPE, NULL);
     group_sort(sites, PROFILE_TOT_B, false);
-    const Heap heap = {&view, sites, types, top};
+    const Heap heap = {&view, sites, types, top, input_has_filters(&options.input)};
     if (format == VIEW_TEXT)
         print_text(&heap);
     else
@@ -405,7 +416,8 @@ const Command heap_command = {
     .summary = "Show the heap over time, its peak, its leftovers and its waste",
     .details = "It lists what is live at the peak and at the end, short-lived blocks, growth by\n"
                "realloc, sizes and lifetimes, and what set off garbage collections. After a run\n"
-               "with --access=yes it also lists the blocks that were never or barely used.",
+               "with --access=yes it also lists the blocks that were never or barely used.\n"
+               "Given three or more dumps of a process, it ranks the sites that keep growing.",
     .examples = "  vgprof heap\n"
                 "  vgprof heap --heap=GC --top=20\n"
                 "  vgprof heap --min-size=1M --format=json",

@@ -146,6 +146,8 @@ const Command report_command = {
                "  totFdB, totFdBk  freed\n"
                "  tmpBk            blocks freed before their thread's next allocation\n"
                "  allocIr          instructions spent allocating and freeing\n"
+               "  mapB, mapPeakB   anonymous memory mapped at the end, and at its own peak\n"
+               "  stackB           a stack's greatest depth, after a run with --stacks=yes\n"
                "  rdB, wrB         bytes read and written, after a run with --access=yes\n"
                "  lostB, lostBk    live but unreachable, after a run with --holders=yes\n"
                "  Dr, Dw           reads and writes of data, after --cache-sim=yes\n"

@@ -2,6 +2,7 @@
 
 #include "cli/summary.h"
 
+#include "cli/footprint.h"
 #include "cli/rates.h"
 #include "profile/collections.h"
 #include "profile/derive.h"
@@ -30,6 +31,7 @@ static void print_heaps(const View *view, FILE *stream)
 {
     print_heap(view, "Heap", &view->totals, stream);
     g_autoptr(Grouping) heaps = group_profile(view->profile, GROUP_HEAP, NULL);
+    group_keep_block_heaps(heaps);
     group_sort(heaps, PROFILE_TOT_B, false);
     if (heaps->count == 1 && heaps->rows[0].id == PROFILE_HEAP_C &&
         group_is_known(&view->totals, PROFILE_TOT_B))
@@ -50,7 +52,7 @@ static void print_instructions(const View *view, const char *label, const char *
                   lead, share, count);
 }
 
-void summary_print_totals(const View *view, FILE *stream)
+void summary_print_totals(const View *view, bool is_of_heap, FILE *stream)
 {
     const GroupCosts *totals = &view->totals;
     const uint32_t main_event = derive_find_main_event(view->profile);
@@ -72,6 +74,7 @@ void summary_print_totals(const View *view, FILE *stream)
         print_instructions(view, "Collections", lead, collections.instructions, stream);
     if (view->profile->events[PROFILE_TOT_B].is_present)
         print_heaps(view, stream);
+    footprint_print(view, is_of_heap, LABEL_WIDTH, stream);
 }
 
 static void put_site(Grid *grid, const View *view, const Grouping *sites, const GroupRow *row)
@@ -171,8 +174,9 @@ static void print_functions(const View *view, FILE *stream)
 void summary_print(const View *view, FILE *stream)
 {
     view_print_title(view, stream);
-    summary_print_totals(view, stream);
+    summary_print_totals(view, false, stream);
     view_print_notes(view, stream);
+    footprint_print_mappers(view, false, SITE_ROWS, stream);
     print_sites(view, stream);
     print_functions(view, stream);
 }

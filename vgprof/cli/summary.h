@@ -7,7 +7,8 @@
 /* The profile has stacks. */
 void summary_print(const View *view, FILE *stream);
 
-/* Only its lines of totals: instructions, the allocator, each heap, and collections. */
-void summary_print_totals(const View *view, FILE *stream);
+/* Only its lines of totals: instructions, the allocator, each heap, collections and mappings. Small
+ * mappings have a line only if `is_of_heap`. */
+void summary_print_totals(const View *view, bool is_of_heap, FILE *stream);
 
 #endif

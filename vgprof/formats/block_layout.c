@@ -9,6 +9,10 @@
     {                                                                                              \
         FIELD(Row, field), .encoding = BLOCK_DIFFERENCE                                            \
     }
+#define NUMBER_SINCE(version, Row, field)                                                          \
+    {                                                                                              \
+        FIELD(Row, field), .encoding = BLOCK_NUMBER, .since = (version)                            \
+    }
 #define TEXT(Row, field)                                                                           \
     {                                                                                              \
         FIELD(Row, field), .encoding = BLOCK_TEXT                                                  \
@@ -73,7 +77,13 @@ BlockLayout block_lay_out(const Profile *profile)
              NUMBER(ProfileProcess, start_time),
              NUMBER(ProfileProcess, end_time),
              NUMBER(ProfileProcess, peak_time),
-             NUMBER(ProfileProcess, peak_bytes)),
+             NUMBER(ProfileProcess, peak_bytes),
+             NUMBER_SINCE(3, ProfileProcess, footprint.mapped),
+             NUMBER_SINCE(3, ProfileProcess, footprint.heap),
+             NUMBER_SINCE(3, ProfileProcess, footprint.resident_of_allocators),
+             NUMBER_SINCE(3, ProfileProcess, footprint.resident_of_program),
+             NUMBER_SINCE(3, ProfileProcess, footprint.resident_of_stacks),
+             NUMBER_SINCE(3, ProfileProcess, footprint.is_resident_unknown)),
         ROWS(&profile->threads.any,
              REQUIRED(ProfileThread, process, processes),
              DIFFERENCE(ProfileThread, number),
@@ -82,7 +92,17 @@ BlockLayout block_lay_out(const Profile *profile)
         ROWS(&profile->timeline.any,
              DIFFERENCE(ProfileSample, time),
              DIFFERENCE(ProfileSample, bytes),
-             REQUIRED(ProfileSample, process, processes)),
+             REQUIRED(ProfileSample, process, processes),
+             NUMBER_SINCE(3, ProfileSample, overhead),
+             NUMBER_SINCE(3, ProfileSample, stacks)),
+        ROWS_SINCE(3, &profile->slices.any,
+             DIFFERENCE(ProfileSlice, time),
+             REQUIRED(ProfileSlice, process, processes),
+             NUMBER(ProfileSlice, kind),
+             OPTIONAL(ProfileSlice, function, functions),
+             OPTIONAL(ProfileSlice, location, locations),
+             OPTIONAL(ProfileSlice, type, types),
+             NUMBER(ProfileSlice, bytes)),
         ROWS(&profile->contexts.any,
              NEARBY(ProfileContext, parent, contexts, false),
              OPTIONAL(ProfileContext, function, functions),

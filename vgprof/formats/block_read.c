@@ -226,6 +226,8 @@ static ProfileEvent take_event(Reader *reader)
         event.merge = take_choice(reader, PROFILE_MERGE_RULES);
     }
     event.unknown_heaps = take_number(reader) & PROFILE_ALL_HEAPS;
+    if (reader->version < 3 && event.unknown_heaps == PROFILE_BLOCK_HEAPS)
+        event.unknown_heaps = PROFILE_ALL_HEAPS;
     return event;
 }
 

@@ -1,5 +1,6 @@
 /* A massif file is a series of snapshots. Those of the peak and of the end hold a tree of the live
- * bytes that runs from the allocating lines out to their callers. */
+ * bytes that runs from the allocating lines out to their callers. Some others hold only the sites.
+ */
 #include "config.h"
 
 #include <inttypes.h>
@@ -7,6 +8,8 @@
 
 #include "formats/export.h"
 #include "formats/flame_graph.h"
+#include "profile/footprint.h"
+#include "profile/layers.h"
 
 /* The readers recurse, and Perl warns of it in ms_print from 100 levels on. */
 enum { DEPTH_LIMIT = 90 };
@@ -38,6 +41,12 @@ typedef struct {
     FILE *stream;
     char **names; /* by function */
     uint32_t snapshots;
+    const ProfileSample *samples_start;
+    const ProfileSample *samples_end;
+    const Layers *layers;
+    /* The next of each to be written. */
+    const ProfileSample *sample;
+    uint32_t instant;
 } Writer;
 
 /* Grows the tree a level at a time, so that no effort goes into what is behind a small node.
@@ -109,7 +118,7 @@ static void write_node(const Writer *writer, const Node *node)
     const ProfileLocation *location = &profile->locations.at[node->location];
     const uint32_t object = profile->functions.at[node->function].object;
     g_autoptr(GString) text = g_string_new("0x0: ");
-    g_string_append(text, writer->names[node->function]);
+    g_string_append(text, node->function ? writer->names[node->function] : "(other sites)");
     if (location->file) {
         g_autofree char *file = g_path_get_basename(profile->files.at[location->file]);
         g_string_append_printf(text, " (%s:%u)", file, location->line);
@@ -166,13 +175,41 @@ static void write_tree(const Writer *writer, Tree *tree, uint64_t threshold)
     }
 }
 
-/* The allocator's overhead and the stacks are not measured. Massif too writes 0 for what is off. */
-static void write_snapshot(Writer *writer, uint64_t time, uint64_t bytes, const char *tree_kind)
+/* Massif too writes 0 for what it has not measured. */
+static void write_snapshot(Writer *writer, ProfileSample sample, const char *tree_kind)
 {
     fprintf(writer->stream,
             "#-----------\nsnapshot=%u\n#-----------\ntime=%" PRIu64 "\nmem_heap_B=%" PRIu64
-            "\nmem_heap_extra_B=0\nmem_stacks_B=0\nheap_tree=%s\n",
-            writer->snapshots++, time, bytes, tree_kind);
+            "\nmem_heap_extra_B=%" PRIu64 "\nmem_stacks_B=%" PRIu64 "\nheap_tree=%s\n",
+            writer->snapshots++, sample.time, sample.bytes, sample.overhead, sample.stacks,
+            tree_kind);
+}
+
+/* The overhead and the stacks are those of the sample that is nearest in time. */
+static ProfileSample find_figures(const Writer *writer, uint64_t time, uint64_t bytes)
+{
+    const ProfileSample *next = writer->sample;
+    const ProfileSample *previous = next - 1;
+    const bool has_next = next < writer->samples_end;
+    const bool has_previous = writer->samples_start < next;
+    ProfileSample figures = {0};
+    if (has_next && (!has_previous || next->time - time < time - previous->time))
+        figures = *next;
+    else if (has_previous)
+        figures = *previous;
+    figures.time = time;
+    figures.bytes = bytes;
+    return figures;
+}
+
+/* At the end the mappings are known exactly, and a sample has only the fullest moment. */
+static uint64_t find_last_overhead(const Profile *profile, uint64_t bytes, uint64_t otherwise)
+{
+    const int event = profile_find_event(profile, "mapB");
+    if (event < 0 || footprint_sum_heaps(profile, PROFILE_CUR_B, 1 << PROFILE_HEAP_POOL))
+        return otherwise;
+    const uint64_t mapped = footprint_sum_heaps(profile, event, PROFILE_BLOCK_HEAPS);
+    return mapped - MIN(mapped, bytes);
 }
 
 static void write_detailed_snapshot(Writer *writer, uint64_t time, ProfileEventId event)
@@ -180,20 +217,65 @@ static void write_detailed_snapshot(Writer *writer, uint64_t time, ProfileEventI
     Tree tree;
     TABLE_INIT(tree, offsetof(Node, bytes));
     const uint64_t threshold = grow_tree(&tree, writer->export, event);
-    write_snapshot(writer, time, tree.at[0].bytes, event == PROFILE_PEAK_B ? "peak" : "detailed");
+    ProfileSample figures = find_figures(writer, time, tree.at[0].bytes);
+    if (event == PROFILE_CUR_B && writer->samples_start < writer->samples_end)
+        figures.overhead =
+            find_last_overhead(writer->export->profile, figures.bytes, figures.overhead);
+    write_snapshot(writer, figures, event == PROFILE_PEAK_B ? "peak" : "detailed");
     write_tree(writer, &tree, threshold);
     table_clear(&tree.any);
 }
 
-/* The samples that lie strictly between two times. */
-static void write_samples(Writer *writer, uint32_t process, uint64_t after, uint64_t before)
+static void write_sites(Writer *writer, uint32_t instant)
+{
+    const Layers *layers = writer->layers;
+    Tree tree;
+    TABLE_INIT(tree, offsetof(Node, bytes));
+    const uint64_t total = tree.at[0].bytes = layers->totals[instant];
+    for (const Layer *layer = layers->layers; layer < layers->layers + layers->count; layer++)
+        if (layer->bytes[instant])
+            table_append(&tree.any, &(Node){0, layer->site.function, layer->site.location,
+                                            .depth = 1, .bytes = layer->bytes[instant]});
+    const uint64_t others = layers_count_others(layers, instant);
+    if (others)
+        table_append(&tree.any, &(Node){.depth = 1, .bytes = others});
+    write_snapshot(writer, find_figures(writer, layers->times[instant], total), "detailed");
+    write_tree(writer, &tree, profile_find_share(total, writer->export->threshold));
+    table_clear(&tree.any);
+}
+
+/* Writes what the timeline has in [from, before), and passes over what is earlier. */
+static void write_timeline(Writer *writer, uint64_t from, uint64_t before)
+{
+    const Layers *layers = writer->layers;
+    for (;;) {
+        const uint64_t of_sample =
+            writer->sample < writer->samples_end ? writer->sample->time : UINT64_MAX;
+        const uint64_t of_sites =
+            writer->instant < layers->time_count ? layers->times[writer->instant] : UINT64_MAX;
+        const uint64_t time = MIN(of_sample, of_sites);
+        if (time >= before)
+            return;
+        writer->sample += of_sample == time;
+        if (time >= from && of_sites == time)
+            write_sites(writer, writer->instant);
+        else if (time >= from)
+            write_snapshot(writer, writer->sample[-1], "empty");
+        writer->instant += of_sites == time;
+    }
+}
+
+static void find_samples(Writer *writer, uint32_t process)
 {
     const Profile *profile = writer->export->profile;
-    for (uint32_t id = 1; id < profile->timeline.count; id++) {
-        const ProfileSample *sample = &profile->timeline.at[id];
-        if (sample->process == process && sample->time > after && sample->time < before)
-            write_snapshot(writer, sample->time, sample->bytes, "empty");
-    }
+    const ProfileSample *const end = profile->timeline.at + profile->timeline.count;
+    const ProfileSample *sample = profile->timeline.at + 1;
+    while (sample < end && sample->process != process)
+        sample++;
+    writer->samples_start = writer->sample = sample;
+    while (sample < end && sample->process == process)
+        sample++;
+    writer->samples_end = sample;
 }
 
 bool massif_write(const Export *export, FILE *stream, GError **error)
@@ -214,7 +296,11 @@ bool massif_write(const Export *export, FILE *stream, GError **error)
 
     const ProfileProcess *process = &profile->processes.at[id];
     g_auto(GStrv) names = profile_unique_names(profile);
-    Writer writer = {export, stream, names, 0};
+    /* Process 0 has no timeline. */
+    const uint32_t timed = export_timeline_has_more(profile, id) ? 0 : id;
+    g_autoptr(Layers) layers = layers_new(profile, timed, PROFILE_SLICE_SITE, UINT32_MAX);
+    Writer writer = {export, stream, names, .layers = layers};
+    find_samples(&writer, timed);
     g_auto(GStrv) notes = profile_list_notes(profile);
     fputs("desc: (written by " PACKAGE_STRING ")", stream);
     for (char **note = notes; *note; note++) {
@@ -225,13 +311,10 @@ bool massif_write(const Export *export, FILE *stream, GError **error)
     write_text(stream, process->command);
     fputs("\ntime_unit: i\n", stream);
     if (process->start_time == 0 && process->peak_time > 0)
-        write_snapshot(&writer, 0, 0, "empty");
-    const bool has_samples = !export_timeline_has_more(profile, id);
-    if (has_samples)
-        write_samples(&writer, id, 0, process->peak_time);
+        write_snapshot(&writer, (ProfileSample){0}, "empty");
+    write_timeline(&writer, 1, process->peak_time);
     write_detailed_snapshot(&writer, process->peak_time, PROFILE_PEAK_B);
-    if (has_samples)
-        write_samples(&writer, id, process->peak_time, process->end_time);
+    write_timeline(&writer, process->peak_time + 1, process->end_time);
     write_detailed_snapshot(&writer, process->end_time, PROFILE_CUR_B);
     return true;
 }

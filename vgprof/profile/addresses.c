@@ -47,6 +47,7 @@ void addresses_forget(Profile *profile)
     renumber(&profile->scopes.any, offsetof(ProfileScope, location), locations);
     renumber(&profile->lines.any, offsetof(ProfileLine, location), locations);
     renumber(&profile->heap.any, offsetof(ProfileHeapRow, location), locations);
+    renumber(&profile->slices.any, offsetof(ProfileSlice, location), locations);
     renumber(&profile->jumps.any, offsetof(ProfileJump, source), locations);
     renumber(&profile->jumps.any, offsetof(ProfileJump, target), locations);
     if (profile->flat) {

@@ -99,6 +99,13 @@ static bool has_sound_heap(const Profile *profile)
             (row->size_class >= PROFILE_SIZE_CLASSES && row->size_class != PROFILE_NO_SIZE))
             return false;
     }
+    for (uint32_t id = 1; id < profile->slices.count; id++) {
+        const ProfileSlice *slice = &profile->slices.at[id];
+        const bool is_of_site =
+            slice->kind == PROFILE_SLICE_SITE || slice->kind == PROFILE_SLICE_DUMPED_SITE;
+        if (slice->process < slice[-1].process || (is_of_site && !slice->function))
+            return false;
+    }
     return true;
 }
 

@@ -28,7 +28,8 @@ Profile *digest_new(const Profile *profile)
     Profile *digest = profile_new_like(profile);
     profile_make_flat(digest);
     keep_only_hosts(digest);
-    digest->locations.count = digest->types.count = digest->timeline.count = 1;
+    digest->locations.count = digest->types.count = digest->timeline.count = digest->slices.count =
+        1;
     g_auto(GStrv) notes = profile_list_notes(profile);
     for (char **note = notes; *note; note++)
         profile_intern_name(digest, &digest->notes.any, *note);

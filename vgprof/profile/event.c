@@ -43,6 +43,10 @@ const ProfileEvent event_table[] = {
           .option = "--holders=yes"),
     EVENT("lostBk", "Lost blocks", "Blocks that no pointer reaches", BLOCKS, ALLOCATION,
           KEEP_LATEST, .option = "--holders=yes"),
+    EVENT("mapB", "Mapped at end", "Bytes still mapped", BYTES, ALLOCATION, KEEP_LATEST),
+    EVENT("mapPeakB", "Mapped peak", "Bytes mapped at their peak", BYTES, ALLOCATION, KEEP_HIGHEST),
+    EVENT("stackB", "Stack", "Bytes of stack at its deepest", BYTES, ALLOCATION, KEEP_HIGHEST,
+          .option = "--stacks=yes"),
 
     /* Callgrind and cachegrind have these too, and their files give only the names. */
     EVENT("Dr", "Reads", "Data reads", COUNT, CODE, ADD, .option = "--cache-sim=yes"),

@@ -479,7 +479,8 @@ static void copy_heap(Rewrite *rewrite)
             continue;
         if (filter->has_sizes) {
             if (row.size_class == PROFILE_NO_SIZE) {
-                new->events[PROFILE_ALLOC_IR].unknown_heaps |= 1 << row.heap;
+                if (columns_get(costs, PROFILE_ALLOC_IR, id))
+                    new->events[PROFILE_ALLOC_IR].unknown_heaps |= 1 << row.heap;
                 continue;
             }
             /* A row that has only allocIr knows no more than its class. */
@@ -553,6 +554,13 @@ static void trim_timeline(Rewrite *rewrite)
         if (admits(rewrite->filter, PATTERN_PROCESS, new->timeline.at[id].process))
             new->timeline.at[count++] = new->timeline.at[id];
     new->timeline.count = count;
+    count = 1;
+    for (const ProfileSlice *slice = new->slices.at + 1; slice < new->slices.at + new->slices.count;
+         slice++)
+        if (admits(rewrite->filter, PATTERN_PROCESS, slice->process) &&
+            !(slice->function && hides_frame(rewrite, slice->function, false)))
+            new->slices.at[count++] = *slice;
+    new->slices.count = count;
 }
 
 Profile *filter_apply(const Profile *profile, const Filter *filter, ProfileCosts *doubts)

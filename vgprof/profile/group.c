@@ -4,6 +4,7 @@
 
 #include <string.h>
 
+#include "profile/footprint.h"
 #include "profile/processes.h"
 #include "profile/stacks.h"
 
@@ -26,6 +27,7 @@ typedef struct {
 typedef struct {
     const Profile *profile;
     GroupBy by;
+    uint8_t heaps; /* a bit for each kind that a grouping of blocks takes in */
     TABLE(Draft) drafts;
     uint32_t *row_of_function;       /* remembers find_function_row */
     const uint32_t *latest_programs; /* by process */
@@ -268,6 +270,8 @@ static void sum_blocks(Builder *builder)
     g_autofree uint32_t *user_calls = by == GROUP_SITE ? stacks_find_user_calls(profile) : NULL;
     for (uint32_t id = 1; id < profile->heap.count; id++) {
         const ProfileHeapRow *heap_row = &profile->heap.at[id];
+        if (!(builder->heaps >> heap_row->heap & 1))
+            continue;
         uint32_t row;
         if (by == GROUP_SITE) {
             const StackPlace site =
@@ -366,16 +370,13 @@ GroupCosts group_sum_totals(const Profile *profile)
     };
 }
 
-Grouping *group_profile(const Profile *profile, GroupBy by, GError **error)
+static Grouping *build(const Profile *profile, GroupBy by, uint8_t heaps)
 {
-    g_autofree char *need = g_strconcat("a table by ", group_by_names[by], NULL);
-    if (!is_of_code(by) && !stacks_require(profile, need, error))
-        return NULL;
-
     g_autofree uint32_t *row_of_function = g_new0(uint32_t, profile->functions.count);
     g_autofree uint32_t *latest_programs = processes_find_latest(profile);
     Builder builder = {.profile = profile,
                        .by = by,
+                       .heaps = heaps,
                        .row_of_function = row_of_function,
                        .latest_programs = latest_programs};
     TABLE_INIT(builder.drafts, offsetof(Draft, heaps));
@@ -393,6 +394,35 @@ Grouping *group_profile(const Profile *profile, GroupBy by, GError **error)
     Grouping *grouping = finish(&builder);
     table_clear(&builder.drafts.any);
     return grouping;
+}
+
+Grouping *group_profile(const Profile *profile, GroupBy by, GError **error)
+{
+    g_autofree char *need = g_strconcat("a table by ", group_by_names[by], NULL);
+    if (!is_of_code(by) && !stacks_require(profile, need, error))
+        return NULL;
+    return build(profile, by, PROFILE_ALL_HEAPS);
+}
+
+Grouping *group_sites_of_heap(const Profile *profile, ProfileHeapKind heap)
+{
+    return build(profile, GROUP_SITE, 1 << heap);
+}
+
+void group_keep_block_heaps(Grouping *grouping)
+{
+    const EventSet of_blocks = grouping->events & ~footprint_list_events(grouping->profile);
+    uint32_t count = 0;
+    for (GroupRow *row = grouping->rows; row < grouping->rows + grouping->count; row++) {
+        bool has_blocks = false;
+        EVENT_FOR_EACH (event, of_blocks)
+            has_blocks |= row->self.of[event] != 0;
+        if (has_blocks)
+            grouping->rows[count++] = *row;
+        else
+            clear_row(row);
+    }
+    grouping->count = count;
 }
 
 void group_free(Grouping *grouping)

@@ -28,7 +28,7 @@ static inline bool group_is_of_blocks(GroupBy by)
 
 /* "function", "line" and so on, by GroupBy; NULL-terminated. */
 extern const char *const group_by_names[];
-/* "C", "GC" and "pool", by ProfileHeapKind; NULL-terminated. */
+/* "C", "GC" and so on, by ProfileHeapKind; NULL-terminated. */
 extern const char *const group_heap_names[];
 
 #define GROUP_UNTYPED "(untyped)"
@@ -115,8 +115,13 @@ GroupCosts group_sum_totals(const Profile *profile);
 
 /* Fails if the profile is flat and `by` needs stacks. */
 Grouping *group_profile(const Profile *profile, GroupBy by, GError **error);
+/* The sites of one kind of heap, in a profile with stacks. */
+Grouping *group_sites_of_heap(const Profile *profile, ProfileHeapKind heap);
 void group_free(Grouping *grouping);
 G_DEFINE_AUTOPTR_CLEANUP_FUNC(Grouping, group_free)
+
+/* Drops the rows of a grouping by heap that have no blocks, but only mappings or stacks. */
+void group_keep_block_heaps(Grouping *grouping);
 
 /* Puts the largest own or inclusive cost first. The order of equal rows is always the same. */
 void group_sort(Grouping *grouping, uint32_t event, bool inclusive);

@@ -4,10 +4,9 @@
 #include "profile/group.h"
 
 const char *const group_heap_names[] = {
-    [PROFILE_HEAP_C] = "C",
-    [PROFILE_HEAP_GC] = "GC",
-    [PROFILE_HEAP_POOL] = "pool",
-    [PROFILE_HEAP_COUNT] = NULL,
+    [PROFILE_HEAP_C] = "C",           [PROFILE_HEAP_GC] = "GC",
+    [PROFILE_HEAP_POOL] = "pool",     [PROFILE_HEAP_MAPPED] = "mapped",
+    [PROFILE_HEAP_STACKS] = "stacks", [PROFILE_HEAP_COUNT] = NULL,
 };
 
 ProfileLocation group_locate_row(const Grouping *grouping, const GroupRow *row)

@@ -6,6 +6,7 @@
 #include "profile/addresses.h"
 #include "profile/caches.h"
 #include "profile/holders.h"
+#include "profile/layers.h"
 
 /* Which of two figures that do not add up, such as the live bytes of two dumps, the sum keeps. */
 typedef enum { KEEP_BOTH, KEEP_OURS, KEEP_THEIRS } Keep;
@@ -167,6 +168,9 @@ static ProcessMatch merge_process(Profile *sum, ProfileProcess theirs)
         ours->peak_time = theirs.peak_time;
         ours->peak_bytes = theirs.peak_bytes;
     }
+    if (theirs.footprint.mapped > ours->footprint.mapped ||
+        (theirs.footprint.mapped == ours->footprint.mapped && match.live == KEEP_THEIRS))
+        ours->footprint = theirs.footprint;
     ours->start_time = MIN(ours->start_time, theirs.start_time);
     ours->end_time = MAX(ours->end_time, theirs.end_time);
     return match;
@@ -201,6 +205,16 @@ static void merge_timelines(const Merger *merger)
         sample.process = merger->processes[sample.process].id;
         table_append(&merger->sum->timeline.any, &sample);
     }
+    Profile *sum = merger->sum;
+    g_autofree uint32_t *types = merge_names(sum, &sum->types.any, &merger->other->types.any);
+    for (uint32_t id = 1; id < merger->other->slices.count; id++) {
+        ProfileSlice slice = merger->other->slices.at[id];
+        slice.process = merger->processes[slice.process].id;
+        slice.function = merger->functions[slice.function];
+        slice.location = merger->locations[slice.location];
+        slice.type = types[slice.type];
+        table_append(&sum->slices.any, &slice);
+    }
 }
 
 /* A sample that was in several profiles stays once. */
@@ -213,6 +227,7 @@ static void order_timeline(Profile *sum)
         if (compare_samples(&samples[count - 1], &samples[id]) != 0)
             samples[count++] = samples[id];
     sum->timeline.count = count;
+    layers_order_slices(sum);
 }
 
 static uint32_t merge_thread(const Merger *merger, uint32_t other_id)

@@ -18,10 +18,10 @@ const char *const profile_rep_cost_names[PROFILE_REP_COSTS] = {
         &(profile)->files.any, &(profile)->types.any, &(profile)->evidences.any,                   \
             &(profile)->notes.any, &(profile)->objects.any, &(profile)->locations.any,             \
             &(profile)->functions.any, &(profile)->processes.any, &(profile)->threads.any,         \
-            &(profile)->timeline.any, &(profile)->contexts.any, &(profile)->recursions.any,        \
-            &(profile)->scopes.any, &(profile)->lines.any, &(profile)->jumps.any,                  \
-            &(profile)->caches.any, &(profile)->heap.any, &(profile)->holder_trees.any,            \
-            &(profile)->holders.any                                                                \
+            &(profile)->timeline.any, &(profile)->slices.any, &(profile)->contexts.any,            \
+            &(profile)->recursions.any, &(profile)->scopes.any, &(profile)->lines.any,             \
+            &(profile)->jumps.any, &(profile)->caches.any, &(profile)->heap.any,                   \
+            &(profile)->holder_trees.any, &(profile)->holders.any                                  \
     }
 
 bool profile_refuse(GError **error, const char *format, ...)
@@ -51,6 +51,7 @@ Profile *profile_new(void)
     TABLE_INIT(profile->processes, KEY_THROUGH(ProfileProcess, identity));
     TABLE_INIT(profile->threads, KEY_THROUGH(ProfileThread, name));
     TABLE_INIT(profile->timeline, KEY_THROUGH(ProfileSample, process));
+    TABLE_INIT(profile->slices, KEY_THROUGH(ProfileSlice, type));
     TABLE_INIT(profile->contexts, KEY_THROUGH(ProfileContext, kind));
     profile->contexts.any.is_tree = true;
     TABLE_INIT(profile->recursions, KEY_THROUGH(ProfileRecursion, location));
@@ -123,6 +124,7 @@ Profile *profile_new_like(const Profile *source)
     COPY(caches);
     COPY(locations);
     COPY(timeline);
+    COPY(slices);
     COPY(scopes);
 #undef COPY_WITH_TEXT
 #undef COPY

@@ -21,9 +21,15 @@ typedef enum {
     PROFILE_HEAP_C,
     PROFILE_HEAP_GC,
     PROFILE_HEAP_POOL,
+    /* The rest have no blocks. What an allocator maps is in the rows of its own heap. */
+    PROFILE_HEAP_MAPPED, /* what the program maps for itself */
+    PROFILE_HEAP_STACKS,
     PROFILE_HEAP_COUNT,
 } ProfileHeapKind;
-enum { PROFILE_ALL_HEAPS = (1 << PROFILE_HEAP_COUNT) - 1 };
+enum {
+    PROFILE_BLOCK_HEAPS = (1 << PROFILE_HEAP_MAPPED) - 1,
+    PROFILE_ALL_HEAPS = (1 << PROFILE_HEAP_COUNT) - 1,
+};
 
 /* How an instruction with a `rep` prefix was counted. */
 typedef enum {
@@ -94,6 +100,17 @@ typedef struct {
 
 /* ---- Who ran ---- */
 
+/* A process's anonymous mappings at their peak, in bytes. */
+typedef struct {
+    uint64_t mapped;
+    uint64_t heap; /* the most that the allocators had handed out while the peak lasted */
+    /* In memory when they were unmapped, or else at the dump. */
+    uint64_t resident_of_allocators;
+    uint64_t resident_of_program;
+    uint64_t resident_of_stacks;
+    uint32_t is_resident_unknown;
+} ProfileFootprint;
+
 typedef struct {
     const char *command;
     uint32_t pid;
@@ -107,6 +124,7 @@ typedef struct {
     uint64_t end_time;
     uint64_t peak_time;
     uint64_t peak_bytes;
+    ProfileFootprint footprint;
 } ProfileProcess;
 
 typedef struct {
@@ -210,7 +228,29 @@ typedef struct {
     uint64_t time;
     uint64_t bytes;
     uint32_t process;
+    uint64_t overhead; /* what the allocators had mapped beyond their blocks; known where mapB is */
+    uint64_t stacks;   /* the most that the threads' stacks took; known where stackB is */
 } ProfileSample;
+
+typedef enum {
+    PROFILE_SLICE_TOTAL,       /* all live bytes */
+    PROFILE_SLICE_SITE,        /* those of one of the largest sites */
+    PROFILE_SLICE_TYPE,        /* those of one of the largest types */
+    PROFILE_SLICE_DUMP,        /* no bytes: one of the several dumps of the process was made then */
+    PROFILE_SLICE_DUMPED_SITE, /* those of any site, in that dump */
+    PROFILE_SLICE_KINDS,
+} ProfileSliceKind;
+
+/* Live bytes at one instant. Ordered by process, time and kind; layers.h reads them. */
+typedef struct {
+    uint64_t time;
+    uint32_t process;
+    uint32_t kind;     /* ProfileSliceKind */
+    uint32_t function; /* and location, of a site */
+    uint32_t location;
+    uint32_t type;
+    uint64_t bytes;
+} ProfileSlice;
 
 /* ---- Who holds the blocks: see record/holders.h, and holder_tree.h for the query ---- */
 
@@ -300,6 +340,7 @@ typedef struct Profile {
     TABLE(ProfileProcess) processes;
     TABLE(ProfileThread) threads;
     TABLE(ProfileSample) timeline;
+    TABLE(ProfileSlice) slices;
 
     TABLE(ProfileContext) contexts;
     TABLE(ProfileRecursion) recursions;

@@ -31,38 +31,43 @@ typedef struct {
 /* "Many" chunks hold an array, which the next chunk of that kind continues. Text has a final NUL.
  */
 typedef enum {
-    RECORD_PROCESS = 1,   /* one RecordProcess */
-    RECORD_OUTPUT,        /* text: the absolute path of the profile to write */
-    RECORD_ARGUMENT,      /* text: one word of the command line, the program first */
-    RECORD_TRIGGER,       /* text: why this dump was made, in callgrind's words */
-    RECORD_ALLOC_FN,      /* text: one pattern of --alloc-fn */
-    RECORD_NOTE,          /* text: a sentence that the profile's reader must see */
-    RECORD_OBJECT,        /* one RecordObject, its path, and the path of its debug file or "" */
-    RECORD_FUNCTION,      /* one RecordFunction and its mangled symbol or "" */
-    RECORD_THREAD,        /* one RecordThread and its name or "" */
-    RECORD_TYPE_NAME,     /* one RecordTypeName and its text */
-    RECORD_SITES,         /* many RecordSite */
-    RECORD_STRETCHES,     /* many RecordStretch */
-    RECORD_SEGMENT,       /* empty */
-    RECORD_NODES,         /* many RecordNode */
-    RECORD_ORIGINS,       /* many RecordOrigin */
-    RECORD_TALLIES,       /* many RecordTally */
-    RECORD_TIMELINE,      /* many RecordSample */
-    RECORD_TRACE_CALLS,   /* a block of trace_event.h with no heap events */
-    RECORD_TRACE_MIXED,   /* one with some, which refer to the next segment */
-    RECORD_CODE_EVENT,    /* text: the name of the next column of nodes and stretches */
-    RECORD_HEAP_EVENT,    /* text: the name of the next column of tallies */
-    RECORD_NODE_COSTS,    /* many RecordCost, in a segment, in the order of their nodes */
-    RECORD_STRETCH_COSTS, /* many RecordCost: what each run costs, a stretch's together */
-    RECORD_TALLY_COSTS,   /* many RecordCost, in a segment, in the order of their tallies */
-    RECORD_COUNTS,        /* many RecordCount, in a segment, in the order of their nodes */
-    RECORD_JUMPS,         /* many RecordJump */
-    RECORD_CACHES,        /* one RecordCache for each RecordCacheLevel, after --cache-sim=yes */
-    RECORD_BLOCK_KINDS,   /* many RecordBlockKind: see holders.h for these four */
-    RECORD_HOLDER_ROOT,   /* one RecordRoot and its mangled symbol or "" */
-    RECORD_HOLDER_TREE,   /* one RecordHolderTree */
-    RECORD_HOLDERS,       /* many RecordHolder, of the last tree */
-    RECORD_END,           /* empty */
+    RECORD_PROCESS = 1,       /* one RecordProcess */
+    RECORD_OUTPUT,            /* text: the absolute path of the profile to write */
+    RECORD_ARGUMENT,          /* text: one word of the command line, the program first */
+    RECORD_TRIGGER,           /* text: why this dump was made, in callgrind's words */
+    RECORD_ALLOC_FN,          /* text: one pattern of --alloc-fn */
+    RECORD_NOTE,              /* text: a sentence that the profile's reader must see */
+    RECORD_OBJECT,            /* one RecordObject, its path, and the path of its debug file or "" */
+    RECORD_FUNCTION,          /* one RecordFunction and its mangled symbol or "" */
+    RECORD_THREAD,            /* one RecordThread and its name or "" */
+    RECORD_TYPE_NAME,         /* one RecordTypeName and its text */
+    RECORD_SITES,             /* many RecordSite */
+    RECORD_STRETCHES,         /* many RecordStretch */
+    RECORD_SEGMENT,           /* empty */
+    RECORD_NODES,             /* many RecordNode */
+    RECORD_ORIGINS,           /* many RecordOrigin */
+    RECORD_TALLIES,           /* many RecordTally */
+    RECORD_TIMELINE,          /* many RecordSample */
+    RECORD_TRACE_CALLS,       /* a block of trace_event.h with no heap events */
+    RECORD_TRACE_MIXED,       /* one with some, which refer to the next segment */
+    RECORD_CODE_EVENT,        /* text: the name of the next column of nodes and stretches */
+    RECORD_HEAP_EVENT,        /* text: the name of the next column of tallies */
+    RECORD_NODE_COSTS,        /* many RecordCost, in a segment, in the order of their nodes */
+    RECORD_STRETCH_COSTS,     /* many RecordCost: what each run costs, a stretch's together */
+    RECORD_TALLY_COSTS,       /* many RecordCost, in a segment, in the order of their tallies */
+    RECORD_COUNTS,            /* many RecordCount, in a segment, in the order of their nodes */
+    RECORD_JUMPS,             /* many RecordJump */
+    RECORD_CACHES,            /* one RecordCache for each RecordCacheLevel, after --cache-sim=yes */
+    RECORD_BLOCK_KINDS,       /* many RecordBlockKind: see holders.h for these four */
+    RECORD_HOLDER_ROOT,       /* one RecordRoot and its mangled symbol or "" */
+    RECORD_HOLDER_TREE,       /* one RecordHolderTree */
+    RECORD_HOLDERS,           /* many RecordHolder, of the last tree */
+    RECORD_LEVEL_CHANGES,     /* many RecordLevelChange, in a segment */
+    RECORD_FOOTPRINT,         /* one RecordFootprint */
+    RECORD_MAPPERS,           /* many RecordMapper, in the last segment */
+    RECORD_DEPTHS,            /* many RecordDepth, in the last segment */
+    RECORD_BOEHM_COLLECTIONS, /* one uint64_t: how many that collector has made */
+    RECORD_END,               /* empty */
 } RecordKind;
 
 typedef struct {
@@ -83,6 +88,7 @@ typedef enum {
     RECORD_TRACED = 1 << 6,          /* a trace is to be written, even if it has no events */
     RECORD_REP_BY_VECTOR = 1 << 7,   /* --rep-cost=vector */
     RECORD_FREES_UNSEEN = 1 << 8,    /* malloc or new has handed out a block that seemed live */
+    RECORD_STACKS = 1 << 12,         /* --stacks=yes */
     RECORD_BY_INSTRUCTION = 1 << 20, /* --dump-instr=yes */
 } RecordProcessFlag;
 
@@ -294,6 +300,49 @@ typedef struct {
 typedef struct {
     uint64_t time;
     uint64_t bytes;
+    uint64_t overhead; /* what the allocators had mapped beyond their blocks, at that time */
+    uint64_t stacks;   /* the most that all threads' stacks took in the interval */
 } RecordSample;
+
+/* The live bytes of a tally's blocks changed by so much, up to one of the instants of instants.h.
+ */
+typedef struct {
+    uint32_t tally;
+    uint32_t unused;
+    uint64_t elapsed; /* since `start_time`; 0 for all that came before */
+    int64_t bytes;
+} RecordLevelChange;
+
+/* ---- The memory around the heap ---- */
+
+typedef enum {
+    RECORD_FOR_ALLOCATOR,
+    RECORD_FOR_PROGRAM,
+    RECORD_FOR_STACKS,
+    RECORD_MEMORY_USES,
+} RecordMemoryUse;
+
+/* The anonymous memory that one context has mapped. */
+typedef struct {
+    uint32_t node;
+    uint32_t use; /* RecordMemoryUse */
+    uint64_t bytes;
+    uint64_t peak_bytes;
+} RecordMapper;
+
+/* The mappings at their peak. */
+typedef struct {
+    uint64_t mapped_bytes;
+    uint64_t heap_bytes; /* the most that the allocators had handed out while the peak lasted */
+    uint64_t resident[RECORD_MEMORY_USES]; /* when they were unmapped, or else at the dump */
+    uint64_t is_resident_unknown;
+} RecordFootprint;
+
+/* The context in which a stack was deepest. */
+typedef struct {
+    uint32_t node;
+    uint32_t unused;
+    uint64_t bytes;
+} RecordDepth;
 
 #endif

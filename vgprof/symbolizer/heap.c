@@ -218,8 +218,7 @@ void heap_add_segment(Heap *heap, const RawSegment *segment, const uint32_t *con
         add_tally(heap, contexts, origin, tally, type, &costs);
         if (find_collector(heap, contexts[origin->node]) != LANGUAGE_D)
             wrappers_add(heap->wrappers, segment, origin, tally);
-        if (types)
-            types[tallies.number] = type.type;
+        types[tallies.number] = type.type;
     }
 }
 

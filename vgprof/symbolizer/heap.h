@@ -9,8 +9,7 @@ typedef struct Heap Heap;
 
 Heap *heap_new(Naming *naming);
 
-/* `contexts` has the context of each node of the segment. `types`, unless it is NULL, gets the type
- * of each tally. */
+/* `contexts` has the context of each node of the segment. `types` gets the type of each tally. */
 void heap_add_segment(Heap *heap, const RawSegment *segment, const uint32_t *contexts,
                       uint32_t *types);
 

@@ -129,7 +129,8 @@ static void begin_segment(Inference *inference, const RawSegment *segment)
     for (const RecordTally *tally; (tally = raw_next(&tallies));) {
         const RecordOrigin *const origin =
             table_row(&origins, table_find(&origins, &tally->origin));
-        if (origin->heap != RECORD_HEAP_C)
+        if (origin->heap == RECORD_HEAP_POOL ||
+            (origin->heap == RECORD_HEAP_GC && origin->type_name))
             continue;
         Family *const family = family_of(inference, origin, tally->smallest);
         note_size(family, tally->smallest);

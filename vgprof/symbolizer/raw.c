@@ -167,6 +167,18 @@ static bool add_chunk(RawRecord *raw, RecordKind kind, const void *bytes, size_t
         return segment && add_entries(raw, &segment->counts, sizeof(RecordCount), bytes, size);
     case RECORD_TIMELINE:
         return add_entries(raw, &raw->timeline, sizeof(RecordSample), bytes, size);
+    case RECORD_LEVEL_CHANGES:
+        return segment &&
+               add_entries(raw, &segment->level_changes, sizeof(RecordLevelChange), bytes, size);
+    case RECORD_FOOTPRINT:
+        raw->footprint = bytes;
+        return segment && size == sizeof(RecordFootprint);
+    case RECORD_BOEHM_COLLECTIONS:
+        return size == sizeof(uint64_t) && memcpy(&raw->boehm_collections, bytes, size);
+    case RECORD_MAPPERS:
+        return segment && add_entries(raw, &segment->mappers, sizeof(RecordMapper), bytes, size);
+    case RECORD_DEPTHS:
+        return segment && add_entries(raw, &segment->depths, sizeof(RecordDepth), bytes, size);
     case RECORD_SEGMENT:
         return table_append(&raw->segments.any, &(RawSegment){0});
     case RECORD_NODES:
@@ -330,6 +342,24 @@ static bool check_heap(RawRecord *raw, const RawSegment *segment, const NodeKind
             (tally->freeing_node && !is_frame(kinds, tally->freeing_node)) ||
             !add_tally_costs(raw, tally))
             return false;
+    RawCursor changes = {.array = &segment->level_changes};
+    for (const RecordLevelChange *change; (change = raw_next(&changes));)
+        if (!change->tally || change->tally > segment->tallies.count)
+            return false;
+    return true;
+}
+
+static bool check_mappings(RawRecord *raw, const RawSegment *segment, const NodeKinds *kinds)
+{
+    RawCursor mappers = {.array = &segment->mappers};
+    for (const RecordMapper *mapper; (mapper = raw_next(&mappers));)
+        if (!is_frame(kinds, mapper->node) || !add_cost(raw, mapper->bytes) ||
+            !add_cost(raw, mapper->peak_bytes))
+            return false;
+    RawCursor depths = {.array = &segment->depths};
+    for (const RecordDepth *depth; (depth = raw_next(&depths));)
+        if (!is_frame(kinds, depth->node) || !add_cost(raw, depth->bytes))
+            return false;
     return true;
 }
 
@@ -428,6 +458,8 @@ static bool check_segment(RawRecord *raw, RawSegment *segment, GError **error)
     }
     if (!check_segment_costs(raw, segment, &kinds) || !check_counts(raw, segment, &kinds))
         return profile_refuse(error, "it is damaged in its columns of costs");
+    if (!check_mappings(raw, segment, &kinds))
+        return profile_refuse(error, "it is damaged in its mappings");
     return check_heap(raw, segment, &kinds) ||
            profile_refuse(error, "it is damaged in its heap blocks");
 }
@@ -537,6 +569,9 @@ void raw_free(RawRecord *raw)
         clear_array(&raw->segments.at[id].nodes);
         clear_array(&raw->segments.at[id].origins);
         clear_array(&raw->segments.at[id].tallies);
+        clear_array(&raw->segments.at[id].level_changes);
+        clear_array(&raw->segments.at[id].mappers);
+        clear_array(&raw->segments.at[id].depths);
         clear_array(&raw->segments.at[id].node_costs);
         clear_array(&raw->segments.at[id].counts);
         clear_array(&raw->segments.at[id].tally_costs);

@@ -65,6 +65,9 @@ typedef struct {
     RawArray node_costs;
     RawArray counts;
     RawArray tally_costs;
+    RawArray level_changes;
+    RawArray mappers;
+    RawArray depths;
     bool has_members; /* among its nodes */
 } RawSegment;
 
@@ -88,7 +91,8 @@ typedef struct {
 
 typedef struct {
     const RecordProcess *process;
-    const char *output; /* or NULL */
+    const RecordFootprint *footprint; /* or NULL */
+    const char *output;               /* or NULL */
     const char *trigger;
     const RecordCache *caches; /* by RecordCacheLevel; or NULL */
     TABLE(const char *) arguments;
@@ -111,6 +115,7 @@ typedef struct {
     RawArray stretch_costs;
     RawArray jumps;
     RawArray timeline;
+    uint64_t boehm_collections;
     uint64_t cost_sum;
     GMappedFile *file;
 } RawRecord;

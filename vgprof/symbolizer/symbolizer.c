@@ -1,9 +1,13 @@
 #include "symbolizer/symbolizer.h"
 
 #include "profile/derive.h"
+#include "profile/footprint.h"
+#include "symbolizer/boehm.h"
 #include "symbolizer/heap.h"
 #include "symbolizer/holders.h"
 #include "symbolizer/jumps.h"
+#include "symbolizer/mappings.h"
+#include "symbolizer/slices.h"
 #include "symbolizer/tracing.h"
 #include "symbolizer/tree.h"
 #include "symbolizer/unwatched.h"
@@ -40,7 +44,8 @@ static void add_process(Profile *profile, const RawRecord *raw)
     RawCursor samples = {.array = &raw->timeline};
     for (const RecordSample *sample; (sample = raw_next(&samples));)
         table_append(&profile->timeline.any,
-                     &(ProfileSample){sample->time, sample->bytes, NAMING_PROCESS});
+                     &(ProfileSample){sample->time, sample->bytes, NAMING_PROCESS, sample->overhead,
+                                      sample->stacks});
     for (uint32_t id = 1; id < raw->notes.count; id++)
         profile_add_note(profile, "%s", raw->notes.at[id]);
 }
@@ -63,8 +68,14 @@ static void add_events(Naming *naming)
                                                        .charge = PROFILE_TO_ALLOCATION});
 }
 
+static bool has_blocks(const Profile *profile)
+{
+    return profile->heap_costs.events & (EVENT_BIT(PROFILE_STANDARD_EVENTS) - 1);
+}
+
 static void mark_unknown_events(Profile *profile, uint32_t flags)
 {
+    const EventSet of_blocks = profile_heap_events(profile) & ~footprint_list_events(profile);
     if (flags & RECORD_GC_DEATHS_UNKNOWN) {
         for (ProfileEventId id = PROFILE_CUR_B; id <= PROFILE_TMP_BK; id++)
             profile->events[id].unknown_heaps = 1 << PROFILE_HEAP_GC;
@@ -72,18 +83,19 @@ static void mark_unknown_events(Profile *profile, uint32_t flags)
         profile->events[PROFILE_PEAK_B].unknown_heaps = PROFILE_ALL_HEAPS;
         profile->events[PROFILE_PEAK_BK].unknown_heaps = PROFILE_ALL_HEAPS;
         profile_add_note(profile,
-                         "This D runtime's collector cannot be followed: which blocks of the "
-                         "GC heap were freed, live or part of the peak is unknown.");
+                         "%s collector cannot be followed: which blocks of the "
+                         "GC heap were freed, live or part of the peak is unknown.",
+                         flags & RECORD_SAW_GC ? "This D runtime's" : "This build of Boehm's");
     }
     if (flags & RECORD_SAW_D && !(flags & RECORD_SAW_GC)) {
-        EVENT_FOR_EACH (id, profile_heap_events(profile))
+        EVENT_FOR_EACH (id, of_blocks)
             profile->events[id].unknown_heaps = 1 << PROFILE_HEAP_GC;
         profile_add_note(profile, "This D program's collector was not found, so the GC heap is "
                                   "unknown. Do not strip it, or link the D runtime as a shared "
                                   "library.");
     }
-    if (!(flags & (RECORD_SAW_MALLOC | RECORD_SAW_GC)) && profile->heap.count == 1) {
-        EVENT_FOR_EACH (id, profile_heap_events(profile))
+    if (!(flags & (RECORD_SAW_MALLOC | RECORD_SAW_GC)) && !has_blocks(profile)) {
+        EVENT_FOR_EACH (id, of_blocks)
             profile->events[id].unknown_heaps = PROFILE_ALL_HEAPS;
         profile_add_note(profile,
                          "No allocator was found, so the heap is unknown. A static program "
@@ -102,14 +114,19 @@ Profile *symbolizer_make_profile(const SymbolizerSetup *setup, const RawRecord *
         .naming = naming, .lines = line_costs_new(naming), .context_limit = setup->context_limit};
     Heap *heap = heap_new(naming);
     Tracing *tracing = trace ? tracing_new(naming) : NULL;
+    Slices *slices = slices_new(naming);
     for (uint32_t id = 1; id < raw->segments.count; id++) {
         g_autofree uint32_t *contexts = tree_add_segment(&tree, &raw->segments.at[id]);
-        uint32_t *types = trace ? g_new0(uint32_t, raw->segments.at[id].tallies.count + 1) : NULL;
+        g_autofree uint32_t *types = g_new0(uint32_t, raw->segments.at[id].tallies.count + 1);
         heap_add_segment(heap, &raw->segments.at[id], contexts, types);
-        if (id == raw->segments.count - 1)
+        slices_add_segment(slices, heap, &raw->segments.at[id], contexts, types);
+        if (id == raw->segments.count - 1) {
+            mappings_add(naming, contexts);
             holders_add_trees(naming, heap, contexts);
+        }
         if (trace)
-            tracing_add_segment(tracing, &raw->segments.at[id], g_steal_pointer(&contexts), types);
+            tracing_add_segment(tracing, &raw->segments.at[id], g_steal_pointer(&contexts),
+                                g_steal_pointer(&types));
         raw_release(&raw->segments.at[id].nodes);
     }
     line_costs_finish(tree.lines);
@@ -120,6 +137,8 @@ Profile *symbolizer_make_profile(const SymbolizerSetup *setup, const RawRecord *
     heap_finish(heap);
 
     mark_unknown_events(profile, raw->process->flags);
+    boehm_flag_collections(profile, raw->boehm_collections);
+    slices_finish(slices);
     derive_events(profile);
     unwatched_add_notes(profile, raw->process->flags);
     naming_note_problems(naming);

@@ -38,7 +38,7 @@ static BlockType read_type_name(const Typing *typing, uint32_t type_name)
 BlockType typing_find(Typing *typing, const RawSegment *segment, const RecordOrigin *origin,
                       const RecordTally *tally)
 {
-    if (origin->type_name || origin->heap != RECORD_HEAP_C)
+    if (origin->type_name || origin->heap == RECORD_HEAP_POOL)
         return read_type_name(typing, origin->type_name ? origin->type_name : tally->type_name);
     Profile *profile = typing->naming->profile;
     const TypesAnswer found = inference_find(typing->inference, segment, origin, tally);

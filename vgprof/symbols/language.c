@@ -21,14 +21,16 @@ const LanguageFacts languages[LANGUAGE_COUNT] = {
             .library_objects =
                 TEXTS("libc.so", "libc-2.", "ld-linux", "ld-2.", "ld-musl", "libm.so", "libpthread",
                       "libdl.so", "librt.so", "libresolv.", "libnss_", "libgcc_s.", "libgomp.",
-                      "libomp.", "libjemalloc", "libtcmalloc", "libmimalloc", "vgpreload_"),
+                      "libomp.", "libjemalloc", "libtcmalloc", "libmimalloc", "vgpreload_",
+                      "libgc.so", "libgccpp.so"),
             .library_folders = TEXTS("-linux-gnu/bits/", "/usr/include/bits/"),
             .library_names =
                 TEXTS("__libc_", "__GI_", "_IO_", "_int_", "_dl_", "_nl_", "__nptl_", "__pthread_",
                       "__vfprintf", "__vfscanf", "__vasprintf", "__asprintf", "__printf_",
                       "__fopen", "__tz", "__gconv", "je_", "_rjem_", "tc_", "mi_", "_mi_",
                       "tcmalloc::", "TCMallocInternal", "snmalloc::", "g_malloc", "g_realloc",
-                      "g_try_malloc", "g_try_realloc", "g_slice_"),
+                      "g_try_malloc", "g_try_realloc", "g_slice_", "GC_"),
+            .collector_names = TEXTS("GC_"),
         },
     [LANGUAGE_D] =
         {

@@ -37,9 +37,12 @@
 #include "tool/core/faults.h"
 #include "tool/core/memory.h"
 #include "tool/heap/allocators.h"
+#include "tool/heap/boehm/boehm.h"
 #include "tool/heap/d/d_gc.h"
+#include "tool/heap/depth.h"
 #include "tool/heap/heap.h"
 #include "tool/heap/holders/holders.h"
+#include "tool/heap/mappings.h"
 #include "tool/heap/pools.h"
 #include "tool/instrument/instrument.h"
 #include "tool/instrument/simulation.h"
@@ -94,7 +97,7 @@ static void instruction_faulted(ThreadId id)
 static void before_system_call(ThreadId id, UInt number, UWord *arguments, UInt count)
 {
     (void)count;
-    FEATURES_CALL(before_system_call, id, number);
+    FEATURES_CALL(before_system_call, id, number, arguments);
     core_place_next_mapping(0);
     if (number == __NR_mmap) {
         object_note_mapped_descriptor((Int)arguments[MMAP_DESCRIPTOR]);
@@ -176,11 +179,15 @@ static void start(void)
     if (options.finds_holders)
         holders_init();
     heap_init();
+    mappings_init();
+    if (options.measures_stacks)
+        depth_init();
     allocators_init();
     pools_init();
     if (options.counts_accesses)
         access_init();
     d_gc_init();
+    boehm_init();
     trace_init();
     trigger_init();
     script_init();

@@ -22,10 +22,12 @@ typedef struct {
     void (*protect)(void);
     /* The program is about to call mmap with these arguments. */
     void (*before_mmap)(const UWord *arguments);
-    void (*before_system_call)(ThreadId id, UInt number);
+    void (*before_system_call)(ThreadId id, UInt number, const UWord *arguments);
     void (*after_system_call)(ThreadId id, UInt number, const UWord *arguments, SysRes result);
     /* The thread has not run yet. The program's first one comes here too. */
     void (*create_thread)(ThreadId id);
+    /* The running thread is about to give way to another. */
+    void (*leave_thread)(void);
     /* The thread still has its shadow stack. */
     void (*end_thread)(ThreadId id);
 } Feature;

@@ -67,7 +67,8 @@ static Bool read_heap_option(const HChar *argument)
     if (VG_STR_CLO(argument, "--alloc-fn", pattern))
         *VECTOR_REACH(&options.alloc_fns, const HChar *, options.alloc_fns.count) = pattern;
     return pattern || VG_BOOL_CLO(argument, "--access", options.counts_accesses) ||
-           VG_BOOL_CLO(argument, "--holders", options.finds_holders);
+           VG_BOOL_CLO(argument, "--holders", options.finds_holders) ||
+           VG_BOOL_CLO(argument, "--stacks", options.measures_stacks);
 }
 
 /* In callgrind, the shape of a cache switches the simulation on. */
@@ -140,6 +141,7 @@ void options_print_usage(void)
      "    --access=no|yes           count the bytes read and written in heap blocks [no]\n"
      "    --holders=no|yes          follow pointers, to find lost blocks and what holds\n"
      "                              the others [no]\n"
+     "    --stacks=no|yes           measure how deep each stack gets, and where [no]\n"
      "    --alloc-fn=<pattern>      charge what this function allocates or frees to its\n"
      "                              caller; * and ? are wildcards; may be repeated\n"
      "    --rep-cost=vector|iteration  a `rep` instruction counts 1, plus 1 for each\n"

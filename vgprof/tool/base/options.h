@@ -27,6 +27,7 @@ typedef struct {
     Vector alloc_fns; /* const HChar * */
     Bool counts_accesses;
     Bool finds_holders;
+    Bool measures_stacks;
     Bool counts_repetitions_by_vector;
     Bool uses_fast_codegen;
 

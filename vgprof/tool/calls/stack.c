@@ -36,6 +36,7 @@ struct Stack {
 };
 
 RunningFrames running_frames;
+Addr stack_floor;
 
 static Stack *running;
 static const StackObserver *observer;
@@ -230,6 +231,7 @@ Stack *stack_switch(Stack *stack)
     Stack *const previous = running;
     save_if_running(previous);
     running = stack;
+    stack_floor = STACK_NO_FLOOR;
     tree_move_to(stack ? node_at(stack->node) : tree_nowhere());
     if (stack)
         load_frames();

@@ -70,6 +70,10 @@ void stack_visit_nodes(Stack *stack, NodeVisitor *visit);
 
 /* ---- The running stack ---- */
 
+/* For heap/depth.h: the lowest stack pointer of late. A switch of stacks takes it away. */
+extern Addr stack_floor;
+#define STACK_NO_FLOOR (~0UL)
+
 /* Where the stack pointer was when it was set to somewhere else; 0 if it is still here. While it is
  * not 0, every call and jump takes the slow path. */
 Addr stack_left_at(void);

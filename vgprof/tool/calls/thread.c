@@ -50,6 +50,9 @@ Bool thread_run(ThreadId id)
     Thread *const thread = &threads[id];
     if (running_thread && running_thread->id == id)
         return False;
+    if (running_thread) {
+        FEATURES_CALL(leave_thread);
+    }
     const Bool is_new = !thread->number;
     if (is_new) {
         thread->id = id;

@@ -70,6 +70,11 @@ UInt code_add_region(const HChar *name, UInt host)
     return region;
 }
 
+Bool code_is_allocator(UInt function)
+{
+    return function_numbered(function)->record.kind == RECORD_ALLOCATOR;
+}
+
 Bool code_is_region(UInt function)
 {
     return function_numbered(function)->record.kind == RECORD_REGION;

@@ -61,6 +61,9 @@ void code_continue(const Place *place, UInt function);
 /* Whether any generated code has run in the range, or on both sides of it. */
 Bool code_may_have_been_generated(Addr start, SizeT size);
 
+/* Whether it is a watched entry point that allocates, frees or collects. */
+Bool code_is_allocator(UInt function);
+
 /* A function that has no code. The name must outlive the run. */
 UInt code_add_function(RecordFunctionKind kind, const HChar *name);
 

@@ -39,8 +39,9 @@ static Reading read_clocks(void)
                      processor_time ? read_clock(VKI_CLOCK_THREAD_CPUTIME_ID) : 0};
 }
 
-static void begin_call(ThreadId id, UInt number)
+static void begin_call(ThreadId id, UInt number, const UWord *arguments)
 {
+    (void)arguments;
     (void)number;
     starts[id] = clock_is_counting() ? read_clocks() : (Reading){0};
 }

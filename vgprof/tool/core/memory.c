@@ -44,6 +44,21 @@ SizeT core_copy_text(HChar *copy, Addr address, SizeT limit)
     return size;
 }
 
+Bool core_count_resident(Addr start, Addr end, SizeT *resident)
+{
+    static UChar states[1 << 14];
+    *resident = 0;
+    for (Addr page = VG_PGROUNDDN(start); page < end;) {
+        const SizeT count = VG_MIN(sizeof states, (VG_PGROUNDUP(end) - page) / VKI_PAGE_SIZE);
+        if (core_syscall(__NR_mincore, page, count * VKI_PAGE_SIZE, (UWord)states, 0) < 0)
+            return False;
+        for (SizeT i = 0; i < count; i++, page += VKI_PAGE_SIZE)
+            if (states[i] & 1)
+                *resident += VG_MIN(page + VKI_PAGE_SIZE, end) - VG_MAX(page, start);
+    }
+    return True;
+}
+
 static Addr next_mapping;
 
 void core_place_next_mapping(Addr start)

@@ -11,6 +11,10 @@ SizeT core_copy_text(HChar *copy, Addr address, SizeT limit);
 /* Whether a range of the program's memory can be read without a fault. */
 Bool core_can_read(Addr start, SizeT size);
 
+/* How many bytes of [start, end), which is mapped, are in pages that are in memory. Says no if
+ * the kernel does not tell. */
+Bool core_count_resident(Addr start, Addr end, SizeT *resident);
+
 /* Says where the mapping goes that the program's system call is about to make: in a range that the
  * core knows to be unused, or with 0 wherever the core likes. */
 void core_place_next_mapping(Addr start);

@@ -1,11 +1,14 @@
 #include "tool/heap/accounting.h"
 
 #include "tool/base/divisor.h"
+#include "tool/base/inlining.h"
 #include "tool/calls/thread.h"
 #include "tool/heap/timeline.h"
 
 static const HeapObserver *observer;
 static ULong live_bytes;
+static ULong pool_bytes; /* those of `live_bytes` that are in no allocator's memory */
+static ULong high_water;
 static ULong all_carved_bytes;
 static ULong peak_bytes;
 static ULong all_carved_at_peak;
@@ -27,8 +30,9 @@ static SizeT carved_at_peak(const CarvedBytes *carved)
     return carved->peak_time == peak_time ? carved->at_peak : carved->now;
 }
 
-static void change_carved_bytes(CarvedBytes *carved, Long change)
+static void change_carved_bytes(CarvedBytes *carved, ULong time, Long change)
 {
+    history_log(&carved->history, time, -change);
     carved->at_peak = carved_at_peak(carved);
     carved->peak_time = peak_time;
     carved->now += change;
@@ -63,6 +67,16 @@ static void note_usage(RecordTally *tally, const Usage *usage, Bool is_new)
     }
 }
 
+OUT_OF_LINE static void note_history(const BlockState *state, const Freeing *freeing)
+{
+    const UInt tally = origin_last_tally(block_origin(&state->block));
+    history_add(tally, state->block.birth, (Long)state->block.size);
+    if (state->carved)
+        history_add_log(tally, &state->carved->history);
+    if (freeing->node)
+        history_add(tally, freeing->time, -(Long)state->block.size);
+}
+
 static inline void tally_block(const BlockState *state, const Freeing *freeing)
 {
     const Node *const freeing_node = freeing->node;
@@ -72,7 +86,9 @@ static inline void tally_block(const BlockState *state, const Freeing *freeing)
     const Bool is_new = block.birth > period_start &&
                         (LIKELY(!has_uncounted_blocks) || origin_is_counted(block_origin(&block)));
     const Bool counts_end = freeing->is_counted || !freeing_node;
-    if (UNLIKELY(!counts_end) && !is_new && block.birth > peak_time && !state->usage)
+    const Bool has_history = history_has_instant(block.birth, freeing->time) || !freeing_node;
+    if (UNLIKELY(!counts_end) && !is_new && !has_history && block.birth > peak_time &&
+        !state->usage)
         return;
     RecordTally *const tally =
         origin_tally(block_origin(&block), freeing_node, state->type_name, block.size);
@@ -90,6 +106,8 @@ static inline void tally_block(const BlockState *state, const Freeing *freeing)
         tally->peak_time = peak_time;
         add_to(&tally->at_peak, block.size - (carved ? carved_at_peak(carved) : 0));
     }
+    if (UNLIKELY(has_history))
+        note_history(state, freeing);
     if (state->usage)
         note_usage(tally, state->usage, is_new);
 }
@@ -111,9 +129,10 @@ HeapBlock accounting_allocate(OriginKey origin, Addr address, SizeT size, Carved
     const ULong birth = VG_MAX(clock_now(), last_birth + 1);
     last_birth = running_thread->last_birth = birth;
     if (UNLIKELY(outer))
-        change_carved_bytes(outer, (Long)size);
+        change_carved_bytes(outer, birth, (Long)size);
     else
         change_live_bytes(birth, (Long)size);
+    high_water = VG_MAX(high_water, live_bytes - pool_bytes);
     /* Of the instants at one height, that with the fullest pools tells the most. */
     if (live_bytes > peak_bytes ||
         (live_bytes == peak_bytes && all_carved_bytes > all_carved_at_peak)) {
@@ -145,7 +164,7 @@ void accounting_free(const BlockState *state, const Freeing *freeing, CarvedByte
                         state->block.size);
     origin_release(block_origin(&state->block));
     if (UNLIKELY(outer))
-        change_carved_bytes(outer, -(Long)state->block.size);
+        change_carved_bytes(outer, freeing->time, -(Long)state->block.size);
     else
         change_live_bytes(freeing->time, -(Long)state->block.size);
 }
@@ -160,9 +179,36 @@ HeapLevel accounting_level(void)
     return (HeapLevel){now(), live_bytes, all_carved_bytes};
 }
 
-void accounting_describe(RecordProcess *process)
+void accounting_advance(void)
 {
     change_live_bytes(now(), 0);
+}
+
+void accounting_change_allocator_memory(Long bytes)
+{
+    accounting_advance();
+    timeline_change_capacity(bytes);
+}
+
+void accounting_change_pool_memory(Long bytes)
+{
+    pool_bytes += bytes;
+    accounting_change_allocator_memory(bytes);
+}
+
+ULong accounting_high_water(void)
+{
+    return high_water;
+}
+
+void accounting_restart_high_water(void)
+{
+    high_water = live_bytes - pool_bytes;
+}
+
+void accounting_describe(RecordProcess *process)
+{
+    accounting_advance();
     process->start_time = period_start;
     process->end_time = now();
     process->peak_time = peak_time;
@@ -175,6 +221,7 @@ void accounting_zero(void)
     peak_bytes = live_bytes;
     all_carved_at_peak = all_carved_bytes;
     timeline_restart(period_start, live_bytes);
+    history_restart(period_start);
 }
 
 void accounting_set_observer(const HeapObserver *new_observer)

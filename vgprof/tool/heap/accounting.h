@@ -7,6 +7,7 @@
 
 #include "tool/heap/access.h"
 #include "tool/heap/block_table.h"
+#include "tool/heap/history.h"
 #include "tool/heap/origin.h"
 
 /* The bytes that a block has given up to those inside it. All zeros is none. */
@@ -15,6 +16,7 @@ typedef struct {
     SizeT most;
     SizeT at_peak; /* if that is still the one at `peak_time`; otherwise it is `now` */
     ULong peak_time;
+    HistoryLog history;
 } CarvedBytes;
 
 /* All that is known of a block as it is tallied. */
@@ -48,6 +50,19 @@ void accounting_free(const BlockState *state, const Freeing *freeing, CarvedByte
 
 /* Tallies a block that a dump finds live. */
 void accounting_tally_live(const BlockState *state);
+
+/* Brings the timeline up to now. No free may be waiting. */
+void accounting_advance(void);
+
+/* The allocators have mapped or unmapped memory. No free may be waiting. */
+void accounting_change_allocator_memory(Long bytes);
+
+/* A block that is in no allocator's memory is about to begin, or has ended. */
+void accounting_change_pool_memory(Long bytes);
+
+/* The most bytes that have been live in the allocators' memory since the last restart. */
+ULong accounting_high_water(void);
+void accounting_restart_high_water(void);
 
 /* See heap_describe. */
 void accounting_describe(RecordProcess *process);

@@ -18,6 +18,7 @@ enum {
     IS_MIMALLOC = HOOK_PRIVATE_FLAG << 8 | IS_REPLACEMENT,
     IS_SNMALLOC = HOOK_PRIVATE_FLAG << 9 | IS_REPLACEMENT,
     HAS_WCHAR_T = HOOK_PRIVATE_FLAG << 10, /* a mimalloc whose wide characters are not 16 bits */
+    IS_BOEHM = HOOK_PRIVATE_FLAG << 14,    /* it is Boehm's collector */
 };
 
 #endif

@@ -399,4 +399,5 @@ void heap_init(void)
     /* Before the origins, whose tallies the waiting frees add to. */
     segment_add_user(&(NodeUser){.before_record = heap_settle, .before_move = heap_settle});
     origin_init();
+    history_init();
 }

@@ -107,7 +107,11 @@ void nested_close(NestedBlock *nested, const Node *node)
     const BlockState state = state_of(nested, &usage);
     const Freeing freeing = accounting_freeing_by(node);
     accounting_free(&state, &freeing, parent ? parent->carved : NULL);
+    if (!parent && nested->heap == RECORD_HEAP_POOL)
+        accounting_change_pool_memory(-(Long)nested->block.size);
     nested_move_to_group(nested, NULL);
+    if (nested->carved)
+        history_free_log(&nested->carved->history);
     VG_(free)(nested->carved);
     OSet *const level = levels[nested->depth];
     VG_(OSetGen_FreeNode)(level, VG_(OSetGen_Remove)(level, &nested->start));
@@ -159,6 +163,8 @@ Bool nested_open(OriginKey origin, Addr address, SizeT size, BlockGroup *group)
     }
     if (parent && !parent->carved)
         parent->carved = VG_(calloc)("vgprof.nested_block", 1, sizeof(CarvedBytes));
+    if (!parent && origin.heap == RECORD_HEAP_POOL)
+        accounting_change_pool_memory((Long)size);
     const NestedBlock nested = {
         .start = address,
         .block = accounting_allocate(origin, address, size, parent ? parent->carved : NULL),

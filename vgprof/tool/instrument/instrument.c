@@ -20,6 +20,7 @@
 #include "tool/heap/access.h"
 #include "tool/instrument/accesses.h"
 #include "tool/instrument/counters.h"
+#include "tool/instrument/depths.h"
 #include "tool/instrument/precision.h"
 #include "tool/instrument/provenance.h"
 #include "tool/instrument/simulation.h"
@@ -389,6 +390,10 @@ static void before_put(Builder *builder, IRStmt *put)
     if (loads_sp) {
         put->Ist.Put.data = ir_atom(put->Ist.Put.data);
         IR_CALL(NULL, flow_load_stack_pointer, ir_register(ARCH_SP), put->Ist.Put.data);
+    }
+    if (options.measures_stacks && offset == ARCH_SP && ir_type_of(put->Ist.Put.data) == Ity_I64) {
+        put->Ist.Put.data = ir_atom(put->Ist.Put.data);
+        depths_note_pointer(put->Ist.Put.data);
     }
     if (builder->repeated.stretch && offset == builder->repeated.repetition.counter) {
         builder->elements_left = put->Ist.Put.data = ir_atom(put->Ist.Put.data);

@@ -198,8 +198,9 @@ void threads_start(ThreadId id)
     *notes_on(id) = (ThreadNotes){.phase = RUNNING, .system_call = NO_SYSTEM_CALL};
 }
 
-void threads_enter_system_call(ThreadId id, UInt number)
+void threads_enter_system_call(ThreadId id, UInt number, const UWord *arguments)
 {
+    (void)arguments;
     notes_on(id)->system_call = (Int)number;
 }
 

@@ -25,7 +25,7 @@ typedef struct {
 void threads_init(void);
 
 void threads_start(ThreadId id);
-void threads_enter_system_call(ThreadId id, UInt number);
+void threads_enter_system_call(ThreadId id, UInt number, const UWord *arguments);
 void threads_leave_system_call(ThreadId id);
 /* Must be called while the thread still has its shadow stack. */
 void threads_end(ThreadId id);
