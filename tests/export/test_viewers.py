@@ -66,3 +66,11 @@ def test_kcachegrind_loads_a_profile():
     # Silence means something only if a fault would have been heard.
     spoiled = write("spoiled.out", path.read_text().replace("\nfn=", "\nnonsense\nfn=", 1))
     assert open_in_kcachegrind(spoiled)[1]
+
+
+def test_kcachegrind_loads_instructions_jumps_and_misses():
+    options = ["--dump-instr=yes", "--collect-jumps=yes", "--cache-sim=yes", "--branch-sim=yes"]
+    result = profile(build("context.c", "-O2"), options=options)
+    title, complaints = open_in_kcachegrind(result.path)
+    assert "context" in title
+    assert not complaints
