@@ -22,7 +22,7 @@ void readable_forget(void)
 static void visit_used_pages(Int pagemap, Addr start, Addr end, WordsVisitor *visit, void *context)
 {
     ULong entries[PAGES_PER_READ];
-    VG_(lseek)(pagemap, (Off64T)(start / VKI_PAGE_SIZE * sizeof *entries), VKI_SEEK_SET);
+    VG_(lseek)(pagemap, (Off64T)(start / VKI_PAGE_SIZE) * (Off64T)sizeof *entries, VKI_SEEK_SET);
     while (start < end && VG_(read)(pagemap, entries, sizeof entries) == sizeof entries)
         for (UInt i = 0; i < PAGES_PER_READ && start < end; i++) {
             const Addr next = VG_MIN(VG_PGROUNDDN(start) + VKI_PAGE_SIZE, end);
