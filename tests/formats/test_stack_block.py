@@ -113,7 +113,7 @@ def test_a_change_in_the_block_is_noticed():
         (WHOLE + WHOLE, "vgprof merge"),
         (WHOLE.replace(b"\n", b"\r"), "CR alone"),
         (WHOLE.replace(b"# vgprof block b", b"\x1b[0m# vgprof block b"), "colour codes"),
-        (gzip.compress(WHOLE), "gzip"),
+        (gzip.compress(WHOLE[:-100]), "cut short"),
         (WHOLE.decode().encode("utf-16"), "UTF-16"),
         (bytes(Record()), "vgprof symbolize"),
     ],

@@ -34,6 +34,13 @@ def test_symbols():
         "_DThn16_4shop5Order3addMFiZv": "thunk to shop.Order.add(int)",
         "_DTi16_D4shop5Order3addMFiZv": "thunk to shop.Order.add(int)",
         "_D4shop4mainFZ9__lambda1FiZi": "shop.main().__lambda1(int)",
+        # Before DMD 2.077, template instances and their alias arguments had a length.
+        "_D5depot12__T5CrateTiZ5Crate4packMFZv": "depot.Crate!(int).Crate.pack()",
+        "_D1a19__T3mapS93std4sortZ3mapFZv": "a.map!(std.sort).map()",
+        "_D1a22__T3mapS11_D1a3addFZvZ3mapFZv": "a.map!(a.add()).map()",
+        "_D1a24__T1fTS1a8__T1BTiZ1BVi5Z1fFZv": "a.f!(a.B!(int).B, 5).f()",
+        "_D1a5outerFZv5innerMFiZv": "a.outer().inner(int)",
+        "_D1a6__TestFZv": "a.__Test()",
         "_DYNAMIC": "_DYNAMIC",
         "_D4shop99x": "_D4shop99x",
         "_ZN3bad": "_ZN3bad",

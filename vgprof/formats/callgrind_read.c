@@ -1,8 +1,13 @@
 #include "formats/callgrind_read.h"
 
+#include <inttypes.h>
 #include <string.h>
 
+#include "formats/own_files.h"
 #include "symbols/demangle.h"
+
+/* Xdebug puts this before each run that it appends to a file. */
+static const char banner[] = "==== NEW PROFILING FILE";
 
 /* Who wrote the file, where that changes its meaning. */
 typedef enum {
@@ -29,19 +34,34 @@ typedef struct {
 
 enum { POSITION_LIMIT = 3 };
 
+/* The events that the file is known to have. A profile's events are fixed before its first cost, so
+ * the reading starts again whenever a later line adds to these. */
+typedef struct {
+    GPtrArray *names;
+    /* By index in `names`. A profile has no negative costs, so such an event E is stored as two:
+     * E+ has its positive costs, and E- its negative ones. */
+    EventSet with_negatives;
+    bool has_grown;
+} KnownEvents;
+
 typedef struct {
     Profile *profile;
     const char *fault;
     Creator creator;
     ProfileProcess process;
 
-    uint32_t columns[PROFILE_EVENT_LIMIT]; /* the event of each */
+    bool may_have_calls;
+    bool has_instructions;
+
+    KnownEvents *known;
+    uint32_t events[PROFILE_EVENT_LIMIT][2]; /* of each known one: for positive, negative costs */
+    uint32_t columns[PROFILE_EVENT_LIMIT];   /* the known event of each */
     uint32_t column_count;
-    const char *events; /* as the first part has them */
     GHashTable *descriptions;
     uint32_t position_count;
     uint32_t line_position; /* or POSITION_LIMIT if there are no lines */
     TABLE(Abbreviation) abbreviations;
+    GHashTable *defined; /* for each name, the function that had the latest fn= with it */
 
     uint64_t positions[POSITION_LIMIT];
     Name object, function_file, file, function;
@@ -51,6 +71,7 @@ typedef struct {
     uint64_t calls;
     GHashTable *stack; /* BY_XTREE: the functions of the current stack */
 
+    uint32_t runs; /* that began with the banner */
     ProfileCosts sum;
     ProfileCosts stated;
     bool has_totals; /* after the last cost line */
@@ -62,11 +83,39 @@ static bool fail(Reader *reader, const char *fault)
     return false;
 }
 
+static bool start_again(Reader *reader)
+{
+    reader->known->has_grown = true;
+    return fail(reader, "it has more events than were known");
+}
+
+/* Cachegrind, cg_merge and cg_diff name no creator. */
+static bool is_by_cachegrind(const Reader *reader)
+{
+    return reader->creator == BY_OTHER && reader->has_instructions && !reader->may_have_calls;
+}
+
 /* ---- Names ---- */
+
+static const char *intern_text(const Reader *reader, Text text)
+{
+    g_autofree char *copy = text_copy(text);
+    return profile_intern_text(reader->profile, copy);
+}
 
 static bool is_unknown(const char *name)
 {
     return strcmp(name, "???") == 0 || strcmp(name, "UnknownFile???") == 0;
+}
+
+/* Callgrind leaves D's symbols as they are, and with --demangle=no those of C++ too. Returns NULL
+ * for any other name. */
+static char *demangle(const char *name)
+{
+    if (!g_str_has_prefix(name, "_D") && !g_str_has_prefix(name, "_Z"))
+        return NULL;
+    g_autofree char *demangled = symbols_demangle(name);
+    return g_str_has_prefix(name, demangled) ? NULL : g_steal_pointer(&demangled);
 }
 
 static Name intern_function(const Reader *reader, char *name, Name object, Name file)
@@ -76,11 +125,15 @@ static Name intern_function(const Reader *reader, char *name, Name object, Name 
         mark && mark > name && g_ascii_string_to_unsigned(mark + 1, 10, 2, UINT32_MAX, NULL, NULL);
     if (is_reentered)
         *mark = '\0';
-    /* Callgrind leaves D's symbols as they are, and with --demangle=no those of C++ too. */
-    const bool is_mangled = g_str_has_prefix(name, "_D") || g_str_has_prefix(name, "_Z");
-    g_autofree char *demangled = is_mangled ? symbols_demangle(name) : NULL;
+    g_autofree char *demangled = demangle(name);
+    const char *spelled = *name ? name : "???";
+    const bool is_native = demangled || reader->creator != BY_OTHER || reader->has_instructions;
     const ProfileFunction function = {
-        .name = demangled ? demangled : name, .object = object.id, .file = file.id};
+        .name = demangled ? demangled : spelled,
+        .object = object.id,
+        .file = is_by_cachegrind(reader) && !is_unknown(spelled) ? 0 : file.id,
+        .flags = is_native ? 0 : PROFILE_FUNCTION_VERBATIM,
+    };
     return (Name){profile_intern_function(reader->profile, &function), is_reentered};
 }
 
@@ -94,7 +147,9 @@ static bool read_name(Reader *reader, Text text, NameSpace space, Name object, N
                              text_take_prefix(&rest, ")");
     const uint32_t id = is_numbered ? table_intern(&reader->abbreviations.any, &key) : 0;
     Abbreviation *abbreviation = &reader->abbreviations.at[id];
-    if (is_numbered && text_is_empty(rest)) {
+    /* With a number that is new, other producers give it the empty name. */
+    if (is_numbered && text_is_empty(rest) &&
+        (abbreviation->is_defined || reader->creator != BY_OTHER)) {
         *name = abbreviation->name;
         return abbreviation->is_defined ||
                fail(reader, "it uses the number of a name that it never gave");
@@ -122,11 +177,38 @@ static bool read_place(Reader *reader, Text text, NameSpace space, Name *name)
     return read_name(reader, text, space, (Name){0}, (Name){0}, name);
 }
 
+static bool read_function(Reader *reader, Text text)
+{
+    reader->file = reader->function_file;
+    if (!read_name(reader, text, FUNCTIONS, reader->object, reader->file, &reader->function))
+        return false;
+    if (reader->creator == BY_OTHER)
+        g_hash_table_insert(reader->defined,
+                            (char *)reader->profile->functions.at[reader->function.id].name,
+                            GUINT_TO_POINTER(reader->function.id));
+    return true;
+}
+
+/* Old versions of Xdebug give no file for a callee, but have just listed it under its own. */
+static Name find_called_file(const Reader *reader, Text name)
+{
+    if (reader->has_called_file)
+        return reader->called_file;
+    if (reader->creator != BY_OTHER)
+        return reader->file;
+    const ProfileFunction here = {
+        .name = intern_text(reader, name), .object = reader->object.id, .file = reader->file.id};
+    const uint32_t id = GPOINTER_TO_UINT(g_hash_table_lookup(reader->defined, here.name));
+    if (!id || table_find(&reader->profile->functions.any, &here))
+        return reader->file;
+    return (Name){.id = reader->profile->functions.at[id].file};
+}
+
 static bool read_callee(Reader *reader, Text text)
 {
     return read_name(reader, text, FUNCTIONS,
                      reader->has_called_object ? reader->called_object : reader->object,
-                     reader->has_called_file ? reader->called_file : reader->file, &reader->callee);
+                     find_called_file(reader, text), &reader->callee);
 }
 
 /* ---- Costs ---- */
@@ -137,25 +219,41 @@ static bool read_costs(Reader *reader, Text text, ProfileCosts *costs)
     for (uint32_t column = 0; !text_is_empty(text); column++) {
         if (column == reader->column_count)
             return fail(reader, "it has more costs than there are events");
+        Text word = text_take_word(&text);
+        const bool has_sign = reader->creator == BY_OTHER && text_take_prefix(&word, "-");
+        uint64_t cost = 0;
         /* Old versions of cachegrind write a dot for 0. */
-        if (!text_take_number(&text, &costs->of[reader->columns[column]]) &&
-            !text_take_prefix(&text, ". "))
+        if (!(text_take_number(&word, &cost) || text_take_prefix(&word, ".")) ||
+            !text_is_empty(word))
             return fail(reader, "a cost is not a whole number from 0 to 2^64 - 1");
+        const uint32_t known = reader->columns[column];
+        const bool is_negative = has_sign && cost;
+        if (is_negative && !(reader->known->with_negatives & EVENT_BIT(known))) {
+            reader->known->with_negatives |= EVENT_BIT(known);
+            return start_again(reader);
+        }
+        costs->of[reader->events[known][is_negative]] = cost;
     }
     return true;
 }
 
-static bool read_position(Text *text, uint64_t *position)
+/* Of a range, as in "12-15", "12:15" or "12+3", the start is kept. */
+static bool read_position(const Reader *reader, Text *text, uint64_t *position)
 {
+    Text word = text_take_word(text);
     uint64_t step;
-    if (text_take_prefix(text, "+"))
-        return text_take_number(text, &step) && g_uint64_checked_add(position, *position, step);
-    if (!text_take_prefix(text, "-"))
-        return text_take_prefix(text, "*") || text_take_number(text, position);
-    if (!text_take_number(text, &step) || step > *position)
+    if (text_take_prefix(&word, "+")) {
+        if (!text_take_number(&word, &step) || !g_uint64_checked_add(position, *position, step))
+            return false;
+    } else if (text_take_prefix(&word, "-")) {
+        /* Some producers write -1 for a line that they do not know. */
+        if (!text_take_number(&word, &step) || (step > *position && reader->creator != BY_OTHER))
+            return false;
+        *position -= MIN(step, *position);
+    } else if (!text_take_prefix(&word, "*") && !text_take_number(&word, position)) {
         return false;
-    *position -= step;
-    return true;
+    }
+    return text_is_empty(word) || strchr("+-:", *word.at);
 }
 
 static void add_inclusive(const Reader *reader, uint32_t function, const ProfileCosts *costs)
@@ -212,10 +310,12 @@ static bool add_own_costs(Reader *reader, uint32_t location, const ProfileCosts 
 
 static bool read_cost_line(Reader *reader, Text text)
 {
-    if (!reader->profile->flat || !reader->function.id)
-        return fail(reader, "it has costs before the lines events: and fn=");
+    if (!reader->profile->flat)
+        return fail(reader, "it has costs before the line events:");
+    if (!reader->function.id)
+        reader->function = intern_function(reader, (char[]){""}, reader->object, reader->file);
     for (uint32_t index = 0; index < reader->position_count; index++)
-        if (!read_position(&text, &reader->positions[index]))
+        if (!read_position(reader, &text, &reader->positions[index]))
             return fail(reader, "it has a bad line number or address");
     const uint64_t line =
         reader->line_position < POSITION_LIMIT ? reader->positions[reader->line_position] : 0;
@@ -235,29 +335,60 @@ static bool read_cost_line(Reader *reader, Text text)
 
 /* ---- The header ---- */
 
+static bool add_event(Reader *reader, const char *name, const char *sign, uint32_t *id)
+{
+    g_autofree char *signed_name = g_strconcat(name, sign, NULL);
+    const int present = profile_find_event(reader->profile, signed_name);
+    if (present >= 0 && strcmp(reader->profile->events[present].name, signed_name) == 0)
+        return fail(reader, "an event is named twice");
+    const char *description = *sign ? NULL : g_hash_table_lookup(reader->descriptions, name);
+    const int event = profile_add_event(
+        reader->profile, &(ProfileEvent){.name = signed_name, .description = description});
+    *id = event;
+    return event >= 0 ||
+           fail(reader, "it has more events than the 51 that vgprof can add to its own");
+}
+
+static bool add_known_events(Reader *reader)
+{
+    for (guint index = 0; index < reader->known->names->len; index++) {
+        const char *name = reader->known->names->pdata[index];
+        const bool has_negatives = reader->known->with_negatives & EVENT_BIT(index);
+        if (!add_event(reader, name, has_negatives ? "+" : "", &reader->events[index][0]) ||
+            (has_negatives && !add_event(reader, name, "-", &reader->events[index][1])))
+            return false;
+        reader->has_instructions |= strcmp(name, "Ir") == 0;
+    }
+    profile_make_flat(reader->profile);
+    reader->profile->flat->calls_unknown = reader->creator == BY_XTREE;
+    return true;
+}
+
 static bool read_events(Reader *reader, Text text)
 {
-    Profile *profile = reader->profile;
-    g_autofree char *events = text_copy(text);
-    if (reader->events)
-        return strcmp(events, reader->events) == 0 ||
-               fail(reader, "its parts have different events");
-    reader->events = profile_intern_text(profile, events);
-    while (!text_is_empty(text)) {
-        g_autofree char *name = text_copy(text_take_word(&text));
-        const int known = profile_find_event(profile, name);
-        if (!event_is_name(name) || (known >= 0 && strcmp(profile->events[known].name, name) == 0))
-            return fail(reader, "an event has a bad name, or is named twice");
-        const char *description = g_hash_table_lookup(reader->descriptions, name);
-        const int event =
-            profile_add_event(profile, &(ProfileEvent){.name = name, .description = description});
-        if (event < 0)
+    GPtrArray *names = reader->known->names;
+    const guint known_count = names->len;
+    EventSet seen = 0;
+    for (reader->column_count = 0; !text_is_empty(text); reader->column_count++) {
+        const char *name = intern_text(reader, text_take_word(&text));
+        guint index = names->len;
+        if (!g_ptr_array_find_with_equal_func(names, name, g_str_equal, &index))
+            g_ptr_array_add(names, g_strdup(name));
+        if (index == PROFILE_EVENT_LIMIT)
             return fail(reader, "it has more events than the 51 that vgprof can add to its own");
-        reader->columns[reader->column_count++] = event;
+        if (!event_is_name(name) || seen & EVENT_BIT(index))
+            return fail(reader, "an event has a bad name, or is named twice");
+        seen |= EVENT_BIT(index);
+        reader->columns[reader->column_count] = index;
     }
-    profile_make_flat(profile);
-    profile->flat->calls_unknown = reader->creator == BY_XTREE;
-    return reader->column_count || fail(reader, "it names no events");
+    if (!reader->column_count)
+        return fail(reader, "it names no events");
+    if (reader->column_count < names->len)
+        profile_add_note(reader->profile,
+                         "Some parts of the file lack some events, and add nothing to those.");
+    if (!reader->profile->flat)
+        return add_known_events(reader);
+    return names->len == known_count || start_again(reader);
 }
 
 static bool read_positions(Reader *reader, Text text)
@@ -303,12 +434,6 @@ static Creator read_creator(Text text)
     return text_take_prefix(&text, "vgprof") ? BY_VGPROF : BY_OTHER;
 }
 
-static const char *intern_text(const Reader *reader, Text text)
-{
-    g_autofree char *copy = text_copy(text);
-    return profile_intern_text(reader->profile, copy);
-}
-
 static void read_remark(Reader *reader, Text text)
 {
     if (text_take_prefix(&text, "Trigger:"))
@@ -322,7 +447,7 @@ static void read_remark(Reader *reader, Text text)
 static bool is_header_line(Text text)
 {
     const char *at = text.at;
-    while (at < text.end && g_ascii_islower(*at))
+    while (at < text.end && (g_ascii_isalnum(*at) || strchr(" ()_-", *at)))
         at++;
     return at > text.at && at < text.end && *at == ':';
 }
@@ -366,7 +491,7 @@ static bool read_line(Reader *reader, Text text)
         return fail(reader, "a call lacks its costs");
     if (text_take_prefix(&text, "cfn="))
         return read_callee(reader, text);
-    if (text_take_prefix(&text, "calls=")) {
+    if (text_take_prefix(&text, "calls=") || text_take_prefix(&text, "rcalls=")) {
         reader->is_call = true;
         return (text_take_number(&text, &reader->calls) && reader->callee.id) ||
                fail(reader, "a call lacks its count or its callee");
@@ -383,10 +508,8 @@ static bool read_line(Reader *reader, Text text)
         reader->file = reader->function_file;
         return is_sound;
     }
-    if (text_take_prefix(&text, "fn=")) {
-        reader->file = reader->function_file;
-        return read_name(reader, text, FUNCTIONS, reader->object, reader->file, &reader->function);
-    }
+    if (text_take_prefix(&text, "fn="))
+        return read_function(reader, text);
     if (text_take_prefix(&text, "ob="))
         return read_place(reader, text, OBJECTS, &reader->object);
     /* Jumps are not kept, but their names may give a number that is used later. */
@@ -396,20 +519,40 @@ static bool read_line(Reader *reader, Text text)
         return read_name(reader, text, FUNCTIONS, reader->object, reader->file, &unused);
     if (text_take_prefix(&text, "jump=") || text_take_prefix(&text, "jcnd="))
         return true;
+    if (text_take_prefix(&text, banner)) {
+        reader->runs++;
+        return true;
+    }
     return is_header_line(text) ? read_header_line(reader, text)
                                 : fail(reader, "the callgrind format has no such line");
 }
 
-static bool check_end(const Reader *reader, bool ends_with_newline, GError **error)
+static __int128 find_net_cost(const Reader *reader, const ProfileCosts *costs, uint32_t known)
+{
+    const bool has_negatives = reader->known->with_negatives & EVENT_BIT(known);
+    return (__int128)costs->of[reader->events[known][0]] -
+           (has_negatives ? costs->of[reader->events[known][1]] : 0);
+}
+
+static bool contradicts_totals(const Reader *reader)
+{
+    for (guint index = 0; reader->has_totals && index < reader->known->names->len; index++)
+        if (find_net_cost(reader, &reader->sum, index) !=
+            find_net_cost(reader, &reader->stated, index))
+            return true;
+    return false;
+}
+
+static bool check_end(const Reader *reader, GError **error)
 {
     const Profile *profile = reader->profile;
     if (!profile->flat)
         return profile_refuse(error, "it is cut short, or not a profile: it names no events");
     if (!reader->has_totals && reader->creator != BY_OTHER)
         return profile_refuse(error, "it is cut short: its totals are missing");
-    if (reader->is_call || (!reader->has_totals && !ends_with_newline))
-        return profile_refuse(error, "it is cut short: its last line is incomplete");
-    if (reader->has_totals && memcmp(&reader->sum, &reader->stated, sizeof reader->sum) != 0)
+    if (reader->is_call)
+        return profile_refuse(error, "it is cut short: its last call lacks its costs");
+    if (reader->creator != BY_OTHER && contradicts_totals(reader))
         return profile_refuse(error,
                               "it is cut short or damaged: its costs do not add up to its totals");
     return true;
@@ -451,6 +594,28 @@ static void limit_inclusive_costs(const Reader *reader)
                          "be too high. None is shown above the total.");
 }
 
+static void add_notes(const Reader *reader, bool ends_with_newline)
+{
+    Profile *profile = reader->profile;
+    EVENT_FOR_EACH (known, reader->known->with_negatives) {
+        const char *name = reader->known->names->pdata[known];
+        const __int128 net = find_net_cost(reader, &reader->sum, known);
+        profile_add_note(profile,
+                         "%s+ has the positive costs of %s, and %s- the negative ones. The "
+                         "file's total of %s is %s%" PRIu64 ".",
+                         name, name, name, name, net < 0 ? "-" : "", (uint64_t)ABS(net));
+    }
+    if (reader->runs > 1)
+        profile_add_note(profile, "This is the sum of the %u runs in the file.", reader->runs);
+    if (contradicts_totals(reader))
+        profile_add_note(profile, "The file's costs do not add up to its line totals:, so it may "
+                                  "be damaged. The totals shown are the sums of its costs.");
+    if (!ends_with_newline && !reader->has_totals && reader->has_instructions)
+        profile_add_note(profile, "The file ends within a line, so it may be cut short.");
+    if (profile->flat->arcs.count == 1)
+        profile_add_note(profile, "The file has no calls, so inclusive costs are own costs.");
+}
+
 static bool read_text(Reader *reader, Text text, GError **error)
 {
     const bool ends_with_newline = !text_is_empty(text) && text.end[-1] == '\n';
@@ -463,31 +628,34 @@ static bool read_text(Reader *reader, Text text, GError **error)
         return profile_refuse(error, "it is %s at line %zu: %s", is_cut ? "cut short" : "damaged",
                               number, reader->fault);
     }
-    if (!check_end(reader, ends_with_newline, error))
+    if (!check_end(reader, error))
         return false;
     if (reader->creator == BY_VGPROF)
         sum_arcs_into_functions(reader);
     limit_inclusive_costs(reader);
-    if (reader->profile->flat->arcs.count == 1) {
-        reader->profile->flat->calls_unknown = true;
-        profile_add_note(reader->profile,
-                         "The file has no calls, so inclusive costs are own costs.");
-    }
+    if (is_by_cachegrind(reader))
+        own_files_choose(reader->profile, reader->events[reader->columns[0]][0]);
+    reader->profile->flat->calls_unknown |= reader->profile->flat->arcs.count == 1;
+    add_notes(reader, ends_with_newline);
     table_append(&reader->profile->processes.any, &reader->process);
     return true;
 }
 
-Profile *callgrind_read(Text text, GError **error)
+static Profile *read_with_events(Text text, KnownEvents *known, GError **error)
 {
     g_autoptr(Profile) profile = profile_new();
     g_autoptr(GHashTable) descriptions =
         g_hash_table_new_full(g_str_hash, g_str_equal, g_free, g_free);
     g_autoptr(GHashTable) stack = g_hash_table_new(NULL, NULL);
+    g_autoptr(GHashTable) defined = g_hash_table_new(NULL, NULL);
     const char *nothing = profile_intern_text(profile, "");
     Reader reader = {
         .profile = profile,
         .process = {.command = nothing, .trigger = nothing},
+        .may_have_calls = text_after(text, "calls=").at != NULL,
+        .known = known,
         .descriptions = descriptions,
+        .defined = defined,
         .position_count = 1,
         .stack = stack,
     };
@@ -497,11 +665,22 @@ Profile *callgrind_read(Text text, GError **error)
     return is_sound ? g_steal_pointer(&profile) : NULL;
 }
 
+Profile *callgrind_read(Text text, GError **error)
+{
+    g_autoptr(GPtrArray) names = g_ptr_array_new_with_free_func(g_free);
+    for (KnownEvents known = {.names = names};; known.has_grown = false) {
+        Profile *profile = read_with_events(text, &known, error);
+        if (!known.has_grown)
+            return profile;
+        g_clear_error(error);
+    }
+}
+
 bool callgrind_is_format_of(Text text)
 {
     static const char *const keys[] = {
-        "# callgrind format", "version:", "creator:", "pid:", "cmd:", "part:", "desc:",
-        "positions:",         "event:",   "events:"};
+        "# callgrind format", "version:", "creator:", "pid:",    "cmd:", "part:", "desc:",
+        "positions:",         "event:",   "events:",  "thread:", banner};
     for (Text line; text_take_line(&text, &line);) {
         for (size_t index = 0; index < G_N_ELEMENTS(keys); index++)
             if (text_take_prefix(&line, keys[index]))

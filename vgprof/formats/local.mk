@@ -13,3 +13,4 @@ bin_vgprof_SOURCES += vgprof/formats/trace_file.h vgprof/formats/trace_read.c vg
 bin_vgprof_SOURCES += vgprof/formats/trace_replay.c vgprof/formats/trace_replay.h
 bin_vgprof_SOURCES += vgprof/formats/source_text.c vgprof/formats/source_text.h
 bin_vgprof_SOURCES += vgprof/formats/members.c vgprof/formats/members.h
+bin_vgprof_SOURCES += vgprof/formats/own_files.c vgprof/formats/own_files.h

@@ -48,6 +48,17 @@ Text text_take_word(Text *text)
     return word;
 }
 
+Text text_take_last_word(Text *text)
+{
+    Text word = {text->end, text->end};
+    while (word.at > text->at && !is_blank(word.at[-1]))
+        word.at--;
+    text->end = word.at;
+    while (!text_is_empty(*text) && is_blank(text->end[-1]))
+        text->end--;
+    return word;
+}
+
 /* strtoull needs a final NUL, and takes signs and newlines. */
 bool text_take_number(Text *text, uint64_t *number)
 {

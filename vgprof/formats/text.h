@@ -28,6 +28,9 @@ bool text_take_prefix(Text *text, const char *prefix);
 /* Takes all up to the next blank, and the blanks. */
 Text text_take_word(Text *text);
 
+/* Takes all after the last blank, and the blanks before it. */
+Text text_take_last_word(Text *text);
+
 /* Takes a decimal or 0x number that fits 64 bits, and the blanks after it. */
 bool text_take_number(Text *text, uint64_t *number);
 

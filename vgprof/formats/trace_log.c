@@ -13,18 +13,29 @@ typedef struct {
     uint32_t function;     /* of the current entry; 0 while its callers are listed */
     bool has_callers;
     uint64_t total;
+    bool is_in_table; /* which follows the line about the timer, and repeats the figures, rounded */
+    uint32_t logs;    /* that have ended */
+    uint64_t ticks_per_second; /* or 0 */
 } Reader;
 
 /* Two symbols may have one readable name, and are still two functions. */
 static uint32_t intern_function(const Reader *reader, Text symbol_text)
 {
+    /* On Windows and macOS a symbol may have one more underscore. */
+    Text rest = symbol_text;
+    symbol_text.at += text_take_prefix(&rest, "__D");
     g_autofree char *symbol = text_copy(symbol_text);
     const uint32_t known = GPOINTER_TO_UINT(g_hash_table_lookup(reader->functions, symbol));
     if (known)
         return known;
     Profile *profile = reader->profile;
     g_autofree char *name = symbols_demangle(symbol);
-    ProfileFunction function = {.name = profile_intern_text(profile, name)};
+    const bool is_demangled = !g_str_has_prefix(symbol, name);
+    const char *spelled = *symbol ? symbol : "???";
+    ProfileFunction function = {
+        .name = profile_intern_text(profile, is_demangled ? name : spelled),
+        .flags = is_demangled ? 0 : PROFILE_FUNCTION_VERBATIM,
+    };
     if (table_find(&profile->functions.any, &function))
         function.twin = profile->functions.count;
     const uint32_t id = profile_intern_function(profile, &function);
@@ -33,13 +44,11 @@ static uint32_t intern_function(const Reader *reader, Text symbol_text)
 }
 
 /* Each call is listed twice, under its callee and its caller. The second is kept. */
-static bool read_call(Reader *reader, Text line)
+static bool read_call(Reader *reader, Text symbol)
 {
+    Text count = text_take_word(&symbol);
     uint64_t calls;
-    if (!text_take_number(&line, &calls))
-        return false;
-    const Text symbol = text_take_word(&line);
-    if (text_is_empty(symbol) || !text_is_empty(line))
+    if (!text_take_number(&count, &calls) || !text_is_empty(count))
         return false;
     if (reader->function) {
         const uint32_t callee = intern_function(reader, symbol);
@@ -50,25 +59,28 @@ static bool read_call(Reader *reader, Text line)
     return true;
 }
 
-/* The runtime subtracts its own overhead, so the time of a tiny function can be negative. */
-static bool read_ticks(Text *line, uint64_t *ticks)
+/* Takes the last word of the line, if that is a number. The runtime subtracts its own overhead, so
+ * the time of a tiny function can be negative. */
+static bool take_last_figure(Text *line, uint64_t *figure)
 {
-    const bool is_negative = text_take_prefix(line, "-");
-    if (!text_take_number(line, ticks))
+    Text word = text_take_last_word(line);
+    const bool is_negative = text_take_prefix(&word, "-");
+    if (!text_take_number(&word, figure) || !text_is_empty(word))
         return false;
     if (is_negative)
-        *ticks = 0;
+        *figure = 0;
     return true;
 }
 
-static bool read_function(Reader *reader, Text line)
+/* The runtime can write junk for a name: nothing, or any bytes. So the line is read from its end.
+ */
+static bool read_function(Reader *reader, Text symbol)
 {
-    const Text symbol = text_take_word(&line);
     uint64_t calls;
     uint64_t tree_ticks;
     uint64_t own_ticks;
-    if (reader->function || !text_take_number(&line, &calls) || !read_ticks(&line, &tree_ticks) ||
-        !read_ticks(&line, &own_ticks) || !text_is_empty(line) ||
+    if (reader->function || !take_last_figure(&symbol, &own_ticks) ||
+        !take_last_figure(&symbol, &tree_ticks) || !take_last_figure(&symbol, &calls) ||
         !g_uint64_checked_add(&reader->total, reader->total, own_ticks))
         return false;
     ProfileFlat *flat = reader->profile->flat;
@@ -81,20 +93,45 @@ static bool read_function(Reader *reader, Text line)
     return true;
 }
 
+/* A junk name may have a newline in it. The piece on a line of its own has no figures. */
+static bool is_piece_of_name(Text line)
+{
+    return !take_last_figure(&line, &(uint64_t){0});
+}
+
+static bool read_entry_line(Reader *reader, Text line)
+{
+    if (read_function(reader, line) || read_call(reader, line))
+        return true;
+    profile_add_note(reader->profile, "Some names in this trace.log are damaged.");
+    return is_piece_of_name(line);
+}
+
+/* Returns false if an earlier log had another timer. */
+static bool read_timer(Reader *reader, Text line)
+{
+    Text frequency = text_after(line, "Timer Is ");
+    uint64_t ticks_per_second = 0;
+    if (frequency.at)
+        text_take_number(&frequency, &ticks_per_second);
+    const bool agrees = !reader->logs++ || ticks_per_second == reader->ticks_per_second;
+    reader->ticks_per_second = ticks_per_second;
+    reader->is_in_table = true;
+    return agrees;
+}
+
 static bool read_line(Reader *reader, Text line)
 {
     text_skip_blanks(&line);
-    if (text_is_empty(line))
-        return true;
     if (!text_take_prefix(&line, separator))
-        return g_ascii_isdigit(*line.at) ? read_call(reader, line) : read_function(reader, line);
+        return text_is_empty(line) || reader->is_in_table || read_entry_line(reader, line);
     const bool was_whole = reader->function || !reader->has_callers;
     reader->function = 0;
-    reader->has_callers = false;
+    reader->has_callers = reader->is_in_table = false;
     return was_whole && text_is_empty(line);
 }
 
-static void finish(const Reader *reader, Text timer_line)
+static void finish(const Reader *reader)
 {
     Profile *profile = reader->profile;
     /* The runtime's overhead is in the tree times of callers, but in no own time. */
@@ -104,10 +141,11 @@ static void finish(const Reader *reader, Text timer_line)
         *tree = MIN(*tree, reader->total);
     }
 
-    Text frequency = text_after(timer_line, "Timer Is ");
-    uint64_t ticks_per_second;
-    if (frequency.at && text_take_number(&frequency, &ticks_per_second))
-        profile_add_note(profile, "The timer has %" PRIu64 " ticks a second.", ticks_per_second);
+    if (reader->ticks_per_second)
+        profile_add_note(profile, "The timer has %" PRIu64 " ticks a second.",
+                         reader->ticks_per_second);
+    if (reader->logs > 1)
+        profile_add_note(profile, "This is the sum of the %u logs in the file.", reader->logs);
     profile_add_note(profile,
                      "This is from a trace.log, which has no stacks and no times per caller: "
                      "self is a function's own time, and inclusive its tree time.");
@@ -128,19 +166,23 @@ Profile *trace_log_read(Text text, GError **error)
 
     size_t number = 1;
     for (Text line; text_take_line(&text, &line); number++) {
-        /* The table after this line repeats the figures, rounded. */
-        if (text_take_prefix(&line, "=")) {
-            finish(&reader, line);
-            return g_steal_pointer(&profile);
-        }
-        if (!read_line(&reader, line) && !text_is_empty(text)) {
+        if (text_take_prefix(&line, "========")) {
+            if (!read_timer(&reader, line)) {
+                profile_refuse(error, "it joins logs whose timers differ, at line %zu", number);
+                return NULL;
+            }
+        } else if (!read_line(&reader, line) && !text_is_empty(text)) {
             profile_refuse(error, "it is damaged at line %zu: a trace.log has no such line there",
                            number);
             return NULL;
         }
     }
-    profile_refuse(error, "it is cut short: this trace.log lacks the line about the timer");
-    return NULL;
+    if (!reader.is_in_table) {
+        profile_refuse(error, "it is cut short: this trace.log lacks the line about the timer");
+        return NULL;
+    }
+    finish(&reader);
+    return g_steal_pointer(&profile);
 }
 
 bool trace_log_is_format_of(Text text)

@@ -81,6 +81,8 @@ typedef enum {
     PROFILE_FUNCTION_COLLECTS = 1 << 5,
     /* It allocates or frees for its caller, so it is no site although it is the user's. */
     PROFILE_FUNCTION_WRAPPER = 1 << 6,
+    /* Its name is another profiler's, as "<module>" is, so brackets hold no arguments. */
+    PROFILE_FUNCTION_VERBATIM = 1 << 7,
     /* Only in a digest (see digest.h): what the contexts said of the function. */
     PROFILE_FUNCTION_NEVER_CALLED = 1 << 16,
     PROFILE_FUNCTION_INLINED = 1 << 17,

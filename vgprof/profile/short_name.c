@@ -219,7 +219,8 @@ static bool is_local(const char *name)
 
 static char *name_briefly(const Profile *profile, const ProfileFunction *function)
 {
-    if (function->flags & (PROFILE_FUNCTION_REGION | PROFILE_FUNCTION_UNNAMED))
+    if (function->flags &
+        (PROFILE_FUNCTION_REGION | PROFILE_FUNCTION_UNNAMED | PROFILE_FUNCTION_VERBATIM))
         return g_strdup(function->name);
     g_autofree char *name = abbreviate_to_fit(function->name, (Detail){.levels = 0});
     return is_local(function->name) ? append_place(name, profile, function) : g_strdup(name);
@@ -233,7 +234,7 @@ static const Detail finer_details[] = {
     {.levels = 1, .parameters = true},
     {.levels = 2, .parameters = true},
 };
-enum { BY_PLACE = G_N_ELEMENTS(finer_details), BY_OBJECT, WAY_COUNT };
+enum { BY_PLACE = G_N_ELEMENTS(finer_details), BY_OBJECT, BY_FILE_NAME, BY_PATH, WAY_COUNT };
 
 static char *name_distinctly(const Profile *profile, uint32_t id, const char *brief, int way)
 {
@@ -243,10 +244,14 @@ static char *name_distinctly(const Profile *profile, uint32_t id, const char *br
         g_autofree char *object = g_path_get_basename(profile->objects.at[function->object].path);
         return g_strdup_printf("%s [%s]", brief, object);
     }
+    if (way >= BY_FILE_NAME && function->file && !function->line) {
+        const char *path = profile->files.at[function->file];
+        return g_strdup_printf("%s [%s]", brief, way == BY_PATH ? path : basename(path));
+    }
     if (way >= BY_PLACE)
         return has_place ? g_strdup(brief) : append_place(brief, profile, function);
     g_autofree char *name = abbreviate(function->name, finer_details[way]);
-    if (strlen(name) > TOLERABLE_LENGTH)
+    if (strlen(name) > TOLERABLE_LENGTH || function->flags & PROFILE_FUNCTION_VERBATIM)
         return g_strdup(brief);
     return has_place ? append_place(name, profile, function) : g_steal_pointer(&name);
 }

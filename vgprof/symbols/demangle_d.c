@@ -21,6 +21,9 @@ typedef struct {
     unsigned depth;
     size_t work;
     bool is_skipping; /* the text will be dropped, so references need not be followed */
+    bool is_old;      /* within a template instance that has a length, as before DMD 2.077 */
+    bool
+        has_enclosing_returns; /* the oldest symbols have the return types of enclosing functions */
 } Parser;
 
 typedef bool Rule(Parser *parser);
@@ -372,6 +375,39 @@ static bool parse_identifier(Parser *parser)
     return true;
 }
 
+/* Tries `rule` on the `length` bytes at `start`. If it does not take just those, nothing changes.
+ */
+static bool try_exactly(Parser *parser, const char *start, uint64_t length, Rule *rule)
+{
+    const char *const before = parser->at;
+    const size_t text_length = parser->text->len;
+    parser->at = start;
+    if (descend(parser, rule) && (uint64_t)(parser->at - start) == length)
+        return true;
+    parser->at = before;
+    g_string_truncate(parser->text, text_length);
+    return false;
+}
+
+static bool parse_alias(Parser *parser)
+{
+    return g_str_has_prefix(parser->at, "_D") ? parse_mangled_name(parser)
+                                              : parse_qualified_name(parser);
+}
+
+/* Its length runs into that of its first identifier: 213std is 21 bytes that begin with 3std. */
+static bool parse_old_alias(Parser *parser)
+{
+    uint64_t length = 0;
+    for (const char *digit = parser->at; g_ascii_isdigit(*digit) && parser->work <= WORK_LIMIT;
+         digit++) {
+        length = length * 10 + (*digit - '0');
+        if (try_exactly(parser, digit + 1, length, parse_alias))
+            return true;
+    }
+    return false;
+}
+
 static bool parse_template_argument(Parser *parser)
 {
     take(parser, "H"); /* it matched a specialization */
@@ -380,8 +416,7 @@ static bool parse_template_argument(Parser *parser)
     if (take(parser, "X"))
         return parse_identifier(parser);
     if (take(parser, "S"))
-        return g_str_has_prefix(parser->at, "_D") ? parse_mangled_name(parser)
-                                                  : parse_qualified_name(parser);
+        return (parser->is_old && parse_old_alias(parser)) || parse_alias(parser);
     if (!take(parser, "V"))
         return false;
     const char type = peek(parser);
@@ -406,15 +441,33 @@ static bool is_at_symbol(const Parser *parser)
     return is_at_template(parser) || g_ascii_isdigit(peek(parser));
 }
 
-static bool parse_symbol(Parser *parser)
+static bool parse_template(Parser *parser)
 {
-    if (!is_at_template(parser))
-        return follow(parser, parse_identifier);
     parser->at += strlen("__T");
     bool parsed = follow(parser, parse_identifier) && put(parser, "!(");
     for (bool is_first = true; parsed && !take(parser, "Z"); is_first = false)
         parsed = put(parser, is_first ? "" : ", ") && descend(parser, parse_template_argument);
     return parsed && put(parser, ")");
+}
+
+/* An old template instance is spelled as an identifier is, after its length. */
+static bool parse_old_template(Parser *parser)
+{
+    Parser ahead = *parser;
+    uint64_t length = 0;
+    if (!take_number(&ahead, &length) || !is_at_template(&ahead))
+        return false;
+    parser->is_old = true;
+    const bool parsed = try_exactly(parser, ahead.at, length, parse_template);
+    parser->is_old = ahead.is_old;
+    return parsed;
+}
+
+static bool parse_symbol(Parser *parser)
+{
+    if (is_at_template(parser))
+        return parse_template(parser);
+    return parse_old_template(parser) || follow(parser, parse_identifier);
 }
 
 /* What tells a function from its overloads. */
@@ -436,7 +489,8 @@ static void parse_enclosing_signature(Parser *parser)
     if (take(parser, "M"))
         while (take_word(parser, MODIFIERS))
             parser->work++;
-    if (descend(parser, parse_signature) && is_at_symbol(parser))
+    if (descend(parser, parse_signature) &&
+        (!parser->has_enclosing_returns || skip(parser, parse_type)) && is_at_symbol(parser))
         return;
     parser->at = start;
     g_string_truncate(parser->text, length);
@@ -490,9 +544,12 @@ static bool parse_linker_symbol(Parser *parser)
            put(parser, "thunk to ") && parse_declaration(parser);
 }
 
-static char *parse_whole(const char *mangled, Rule *rule)
+static char *parse_whole(const char *mangled, Rule *rule, bool has_enclosing_returns)
 {
-    Parser parser = {.start = mangled, .at = mangled, .text = g_string_new(NULL)};
+    Parser parser = {.start = mangled,
+                     .at = mangled,
+                     .text = g_string_new(NULL),
+                     .has_enclosing_returns = has_enclosing_returns};
     const bool parsed = rule(&parser) && *parser.at == '\0' && parser.work <= WORK_LIMIT;
     return g_string_free(parser.text, !parsed);
 }
@@ -501,7 +558,8 @@ char *demangle_d_symbol(const char *symbol)
 {
     /* Compilers number local symbols and copies after a dot. */
     g_autofree char *stem = g_strndup(symbol, strcspn(symbol, "."));
-    return parse_whole(stem, parse_linker_symbol);
+    char *const name = parse_whole(stem, parse_linker_symbol, false);
+    return name ? name : parse_whole(stem, parse_linker_symbol, true);
 }
 
 char *demangle_d_use_aliases(const char *type)
@@ -517,7 +575,7 @@ char *demangle_d_use_aliases(const char *type)
 
 char *demangle_d_type(const char *mangled)
 {
-    g_autofree char *plain = parse_whole(mangled, parse_type);
+    g_autofree char *plain = parse_whole(mangled, parse_type, false);
     plain = long_name_shorten(plain);
     return plain ? demangle_d_use_aliases(plain) : NULL;
 }
