@@ -208,6 +208,30 @@ def test_each_process_has_a_timeline(page):
     assert page.text("#peak").startswith("Peak: 1,000 bytes")
 
 
+def test_the_timeline_has_layers_and_mappings_have_sites(page):
+    source = """
+        #include "probe.h"
+        #include <sys/mman.h>
+        FRAME void t_early(void) { LEAK(3 << 20); }
+        FRAME void t_late(void) { LEAK(1 << 20); }
+        FRAME void t_map(void) { KEEP(mmap(0, 5 << 20, 3, MAP_PRIVATE | MAP_ANONYMOUS, -1, 0)); }
+        int main(void) { t_early(); WORK(100); t_late(); t_map(); WORK(100); }
+        """
+    page.open(profile(build(write("phases.c", source), "-O1")))
+    assert page.texts("#layers button") == ["t_early phases.c:3", "t_late phases.c:4"]
+    assert "own mappings 5" in page.text("#peak")
+    page.tip(page.find("#timeline circle"))
+    ActionChains(page.browser, duration=0).move_by_offset(200, 20).perform()
+    assert page.texts("#tip div")[-2:] == ["1 MiB: t_late phases.c:4", "3 MiB: t_early phases.c:3"]
+
+    page.press("t_late phases.c:4", "#layers")
+    assert page.text("#share").startswith("1,048,576 bytes")
+    page.press("With overhead")
+    assert page.texts("#layers > span") == ["blocks", "allocator's overhead"]
+    page.find("[name=mapB]").click()
+    assert page.costs("#table", "Mapped at end")["t_map"] == 5 << 20
+
+
 def test_misses_and_their_rates(page):
     """Of t_read's 11,000 reads, the 10,000 that spill from the cache miss, and 100 others."""
     program = build("known_misses.c", "-O1")

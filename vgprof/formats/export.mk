@@ -28,7 +28,7 @@ bin_vgprof_SOURCES += vgprof/formats/html_timelines.c vgprof/formats/html_timeli
 # that it imports.
 PAGE = $(srcdir)/vgprof/formats/page
 PAGE_MODULES = dom figures profile view stacks search tip flame cells rates mentions
-PAGE_MODULES += graph table lines details timeline holders events
+PAGE_MODULES += graph table lines details layers timeline holders events
 PAGE_MODULES += main
 BUILT_SOURCES += generated/page.inc
 CLEANFILES += generated/page.inc generated/page.js

@@ -158,11 +158,11 @@ static void add_notes(json_object *notes, const Profile *profile, const char *pr
     }
 }
 
-static void add_run(json_object *entry, const Profile *profile)
+static void add_run(json_object *entry, const Profile *profile, const HtmlNaming *naming)
 {
     g_autofree char *title = export_make_title(profile);
     members_put_text(entry, "command", title);
-    members_put(entry, "timelines", html_describe_timelines(profile));
+    members_put(entry, "timelines", html_describe_timelines(profile, naming));
 }
 
 static json_object *describe_profile(const Page *page)
@@ -173,13 +173,13 @@ static json_object *describe_profile(const Page *page)
     json_object *root = json_object_new_object();
     members_put_text(root, "version", PACKAGE_VERSION);
     members_put_text(root, "event", export->profile->events[export->event].name);
-    add_run(root, export->profile);
+    add_run(root, export->profile, &naming);
     json_object *notes = members_put_array(root, "notes");
     add_notes(notes, export->profile, "");
     if (export->baseline) {
         add_notes(notes, export->baseline, "Before: ");
         json_object *before = json_object_new_object();
-        add_run(before, export->baseline);
+        add_run(before, export->baseline, NULL);
         members_put(root, "before", before);
     }
     add_events(root, page);

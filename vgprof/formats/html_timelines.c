@@ -3,10 +3,11 @@
 #include "formats/html_timelines.h"
 
 #include "formats/export.h"
-#include "formats/html_lens.h"
 #include "formats/members.h"
+#include "profile/footprint.h"
+#include "profile/layers.h"
 
-enum { PROCESS_LIMIT = 100 };
+enum { PROCESS_LIMIT = 100, LAYER_LIMIT = 8 };
 
 typedef struct {
     uint32_t id;
@@ -38,7 +39,53 @@ static int compare_peaks(const void *left, const void *right, void *processes)
     return (one < other) - (one > other);
 }
 
-static void describe_run(json_object *entry, const Profile *profile, const Run *run)
+/* Packs `count` numbers, each less `start`. */
+static void add_numbers(json_object *entry, const char *key, const uint64_t *numbers,
+                        uint32_t count, uint64_t start)
+{
+    g_autoptr(GString) packed = g_string_new(NULL);
+    for (uint32_t i = 0; i < count; i++)
+        html_pack_number(packed, MAX(numbers[i], start) - start);
+    members_put_text(entry, key, packed->str);
+}
+
+static json_object *describe_layers(const HtmlNaming *naming, uint32_t process,
+                                    ProfileSliceKind kind)
+{
+    g_autoptr(Layers) found = layers_new(naming->profile, process, kind, LAYER_LIMIT);
+    if (!found->count)
+        return NULL;
+    json_object *entry = json_object_new_object();
+    add_numbers(entry, "times", found->times, found->time_count,
+                naming->profile->processes.at[process].start_time);
+    add_numbers(entry, "totals", found->totals, found->time_count, 0);
+    json_object *layers = members_put_array(entry, "layers");
+    for (const Layer *layer = found->layers; layer < found->layers + found->count; layer++) {
+        json_object *mention = kind == PROFILE_SLICE_SITE ? html_mention_site(naming, layer->site)
+                                                          : html_mention_type(naming, layer->type);
+        add_numbers(mention, "bytes", layer->bytes, found->time_count, 0);
+        json_object_array_add(layers, mention);
+    }
+    return entry;
+}
+
+static void add_footprint(json_object *timelines, const Profile *profile)
+{
+    Footprint footprint;
+    if (!export_knows_name(profile, "mapPeakB") || !footprint_divide(profile, &footprint))
+        return;
+    json_object *entry = json_object_new_object();
+    members_put_number(entry, "mapped", footprint.mapped);
+    members_put_if_known(entry, "resident", footprint.resident, !footprint.is_resident_unknown);
+    members_put_number(entry, "heap", footprint.heap);
+    members_put_number(entry, "overhead", footprint.overhead);
+    members_put_number(entry, "program", footprint.of_program);
+    members_put_number(entry, "stacks", footprint.of_stacks);
+    members_put(timelines, "footprint", entry);
+}
+
+static void describe_run(json_object *entry, const Profile *profile, const HtmlNaming *naming,
+                         const Run *run)
 {
     const ProfileProcess *process = &profile->processes.at[run->id];
     g_autoptr(GString) samples = g_string_new(NULL);
@@ -49,6 +96,8 @@ static void describe_run(json_object *entry, const Profile *profile, const Run *
             continue;
         html_pack_number(samples, sample->time - process->start_time);
         html_pack_number(samples, sample->bytes);
+        html_pack_number(samples, sample->overhead);
+        html_pack_number(samples, sample->stacks);
     }
     g_autofree char *command = export_make_line(process->command ? process->command : "");
     members_put_text(entry, "command", command);
@@ -59,9 +108,13 @@ static void describe_run(json_object *entry, const Profile *profile, const Run *
                        MAX(process->peak_time, process->start_time) - process->start_time);
     members_put_number(entry, "peakBytes", process->peak_bytes);
     members_put_flag(entry, "hasMore", run->kept_bytes < process->peak_bytes);
+    if (naming) {
+        members_put(entry, "sites", describe_layers(naming, run->id, PROFILE_SLICE_SITE));
+        members_put(entry, "types", describe_layers(naming, run->id, PROFILE_SLICE_TYPE));
+    }
 }
 
-json_object *html_describe_timelines(const Profile *profile)
+json_object *html_describe_timelines(const Profile *profile, const HtmlNaming *naming)
 {
     g_autofree Run *runs = list_runs(profile);
     g_qsort_with_data(runs, (int)profile->processes.count, sizeof *runs, compare_peaks,
@@ -72,7 +125,8 @@ json_object *html_describe_timelines(const Profile *profile)
     for (const Run *run = runs; run < runs + profile->processes.count; run++)
         if (run->id && run->first_sample && (run->has_stacks || profile->processes.count == 2) &&
             export_knows_event(profile, PROFILE_PEAK_B) && count++ < PROCESS_LIMIT)
-            describe_run(members_append_object(processes), profile, run);
+            describe_run(members_append_object(processes), profile, naming, run);
     members_put_number(timelines, "omitted", count - MIN(count, PROCESS_LIMIT));
+    add_footprint(timelines, profile);
     return timelines;
 }

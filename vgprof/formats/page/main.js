@@ -32,7 +32,7 @@ function draw() {
     drawTable(scene);
     drawDetails(scene);
     drawHolders(scene);
-    drawTimeline();
+    drawTimeline(scene);
   });
 }
 

@@ -12,6 +12,7 @@ const DEFAULTS = {
   table: "", // with none, the event decides
   sort: "",
   process: "0",
+  split: "", // of the timeline; with none, the first that there is
   moment: "0", // of the holders
 };
 
