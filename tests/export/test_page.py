@@ -343,6 +343,8 @@ def test_a_search_reads_what_the_page_shows(page, lookalikes):
     page.follow("event=totB&search=^Hit$")
     assert set(page.rows()) == {"t_left", "t_right", "t_churn"}
     assert page.text("#matches") == f"{percent(4000, totals['totB'])} matches"
+    page.follow("event=totB&search=^main$")
+    assert page.costs("#table", "Inclusive") == {"main": 4000 + 40000 + 496}
     page.follow(f"event=totB&search=lookalikes.cpp:{line_in('lookalikes.cpp', '// right')}")
     assert list(page.rows()) == ["t_right"]
     assert page.text("#matches") == f"{percent(2000, totals['totB'])} matches"

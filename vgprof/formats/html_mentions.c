@@ -18,8 +18,7 @@ json_object *html_mention_site(const HtmlNaming *naming, StackPlace site)
     const Profile *profile = naming->profile;
     g_autofree char *key = html_make_key(HTML_SITES, STACK_AFTER, 0, site);
     g_autofree char *place =
-        html_files_name_place(naming->files, profile->locations.at[site.location],
-                              profile->functions.at[site.function].object);
+        html_files_name_place(naming->files, profile->locations.at[site.location], 0);
     json_object *mention = json_object_new_object();
     members_put_text(mention, "key", key);
     members_put_text(mention, "name",

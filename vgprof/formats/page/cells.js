@@ -1,7 +1,7 @@
 // The cells that the tables share.
 import { button, element } from "./dom.js";
 import { exact, growth, percent, short, signed, trend } from "./figures.js";
-import { describeMeasure, isComparison, measure } from "./profile.js";
+import { describeMeasure, isComparison, isPartlyUntyped, measure } from "./profile.js";
 import { select } from "./view.js";
 
 const unknownCell = (reason) =>
@@ -42,7 +42,7 @@ function rowCell(row, field, event, isBrief) {
     cell.prepend("? ");
     cell.title += `, but it may be far off: ${inexact}`;
   }
-  if (event.name !== "allocIr" || !(row.sharesCalls || row.before?.sharesCalls)) return cell;
+  if (!isPartlyUntyped(row, event)) return cell;
   const reason = "calls that also handled other types are counted under (untyped)";
   if (isComparison || !figures.value) return unknownCell(reason);
   cell.prepend("≥ ");

@@ -4,8 +4,8 @@ import { $, button, element, fill } from "./dom.js";
 import { exact } from "./figures.js";
 import { drawLines } from "./lines.js";
 import {
-  CALLEES, CALLERS, FUNCTIONS, describeMeasure, linksOf, measure, measureWhole, profile,
-  subtract, sum, weight,
+  CALLEES, CALLERS, FUNCTIONS, describeMeasure, hasCost, isPartlyUntyped, linksOf, measure,
+  measureWhole, profile, subtract, sum, weight,
 } from "./profile.js";
 import { rateCell, rates } from "./rates.js";
 import { select } from "./view.js";
@@ -52,8 +52,7 @@ function drawLinks(table, { lens, event, selected }, role, limit = LINKS_AT_FIRS
 
 function drawEveryEvent(row) {
   const fields = row.table === FUNCTIONS ? ["self", "inclusive"] : ["self"];
-  const events = profile.events.filter((event) =>
-    weight(measureWhole(row, event)) || (event.name === "allocIr" && row.sharesCalls));
+  const events = profile.events.filter((event) => hasCost(row, event));
   fill($("every-event"), [
     fields.length > 1 && element("tr", {},
       ...["", "Self", "Inclusive"].map((title) => element("th", {}, title))),
@@ -68,8 +67,7 @@ function drawEveryEvent(row) {
 function describeCost(row, event) {
   const whole = describeMeasure(measureWhole(row, event), event);
   if (row.table !== FUNCTIONS) {
-    const isPart = event.name === "allocIr" && (row.sharesCalls || row.before?.sharesCalls);
-    return isPart ? `${whole}, and an unknown part of what (untyped) has` : whole;
+    return whole + (isPartlyUntyped(row, event) ? ", and an unknown part of (untyped)" : "");
   }
   const inexact = row.inexact ?? row.before?.inexact;
   return `${whole} in all, and ${describeMeasure(measure(row, "self", event), event)} in itself` +

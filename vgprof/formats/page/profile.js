@@ -44,6 +44,12 @@ const subtract = (one, other) =>
 const measureWhole = (row, event) =>
   measure(row, row.table === FUNCTIONS ? "inclusive" : "self", event);
 
+// Whether some of a type's cost in the event is counted under (untyped).
+const isPartlyUntyped = (row, event) =>
+  event.name === "allocIr" && Boolean(row.sharesCalls || row.before?.sharesCalls);
+
+const hasCost = (row, event) => weight(measureWhole(row, event)) > 0 || isPartlyUntyped(row, event);
+
 function describeMeasure({ value, before }, event) {
   return isComparison
     ? `${exact(before)} → ${amount(value, event.unit)} (${growth(value, before)})`
@@ -65,5 +71,6 @@ const linesOf = (row) => unpack(row.lines).map(([file, line, self, inclusive]) =
 
 export {
   profile, isComparison, FUNCTIONS, SITES, TYPES, CALLERS, CALLEES, unpack, openLens,
-  cost, measure, measureWhole, weight, sum, subtract, describeMeasure, linksOf, linesOf,
+  cost, measure, measureWhole, weight, sum, subtract, isPartlyUntyped, hasCost,
+  describeMeasure, linksOf, linesOf,
 };

@@ -2,7 +2,7 @@
 import { callsCell, nameCell, rowCell, selectableLine, textCell } from "./cells.js";
 import { $, button, element, fill } from "./dom.js";
 import { exact, signed } from "./figures.js";
-import { FUNCTIONS, SITES, isComparison, measure, profile, weight } from "./profile.js";
+import { FUNCTIONS, SITES, hasCost, isComparison, measure, profile, weight } from "./profile.js";
 import { findRowRate, rateCell, rates } from "./rates.js";
 import { change, view } from "./view.js";
 
@@ -78,16 +78,23 @@ function divide(rows, column) {
   }).filter((part) => part.rows.length);
 }
 
+// An event of the heap shows sites, unless the search found only functions.
+function chooseTable(event, matches) {
+  if (event.isOfCode) return FUNCTIONS;
+  if (TITLES.includes(view.table)) return TITLES.indexOf(view.table);
+  return matches?.size && [...matches].every((row) => row.table === FUNCTIONS) ? FUNCTIONS : SITES;
+}
+
 // What the table shows of the view: { table, columns, sorted, isReversed, parts, first }.
 function arrangeTable(lens, event, matches) {
-  const table = event.isOfCode
-    ? FUNCTIONS : (TITLES.includes(view.table) ? TITLES.indexOf(view.table) : SITES);
+  const table = chooseTable(event, matches);
   const columns = listColumns(table, lens.tables[table], event);
   const isReversed = view.sort.startsWith("-");
   const sorted = columns.find((column) => column.title === view.sort.replace(/^-/, "")) ??
     columns.find((column) => column.read);
   const size = ({ value, before }) => Math.abs(value - before);
-  const keyed = lens.tables[table].filter((row) => matches?.has(row) ?? true).map((row) =>
+  const keyed = lens.tables[table].filter((row) => hasCost(row, event) &&
+    (matches?.has(row) ?? true)).map((row) =>
     (sorted.text
       ? { row, text: sorted.text(row) }
       : { row, size: size(sorted.read(row)), weight: weight(sorted.read(row)) }));
