@@ -185,7 +185,7 @@ def test_a_deep_stack_can_be_followed_to_its_end(page, deep):
 def test_an_unknown_heap_is_left_out_with_a_note(page, stripped):
     page.open(stripped)
     assert "No allocator was found" in page.text("#notes")
-    assert len(page.texts("#events button, #tabs button")) == 2
+    assert page.texts("#events small") == ["Instructions", "Mapped at end", "Mapped peak"]
     assert page.texts("#heap:not([hidden])") == []
 
 
