@@ -146,7 +146,7 @@ static void start_fast_codegen(void)
     if (access_is_counted)
         codegen_add_variable(&access_log.next, VARIABLE_IN_REGISTER);
     VG_(details_avg_translation_sizeB)(CODEGEN_STUB_SIZE);
-    codegen_start((CodegenClient){instrument_needs_flat_ir(), instrument_expect_unoptimised});
+    codegen_start((CodegenClient){instrument_needs_flat_ir, instrument_expect_unoptimised});
 }
 #else
 static void start_fast_codegen(void)

@@ -22,7 +22,7 @@ typedef enum {
 void codegen_add_variable(void *address, VariableKind kind);
 
 typedef struct {
-    Bool needs_flat_ir;
+    Bool (*needs_flat_ir)(void); /* is asked before each block */
     /* Is told before each block whether that will be as the front end made it, perhaps not flat. */
     void (*announce)(Bool is_unoptimised);
 } CodegenClient;

@@ -52,7 +52,7 @@ static Bool is_simulating(void)
 
 Bool instrument_needs_flat_ir(void)
 {
-    return access_is_counted || options_simulate();
+    return access_is_counted || is_simulating();
 }
 
 void instrument_init(void)
@@ -64,7 +64,7 @@ void instrument_init(void)
     if (options_simulate() || options.counts_jumps)
         control->iropt_level = 0;
     /* One instruction may have dozens of accesses, and VEX has little memory for a block. */
-    if (instrument_needs_flat_ir())
+    if (access_is_counted || options_simulate())
         control->guest_max_insns = VG_MIN(control->guest_max_insns, 16);
     /* See precision.h. */
     control->iropt_register_updates_default = VexRegUpdAllregsAtEachInsn;

@@ -49,8 +49,12 @@ static Bool is_written_back(const Access *read, Int index)
 /* As in callgrind, changing memory in place is one access, a write. */
 static Access simulated_access(Int index)
 {
-    const Access access =
-        options.simulates_caches ? accesses_of(in->stmts[index]) : (Access){.address = NULL};
+    const IRStmt *const statement = in->stmts[index];
+    /* Most statements only compute. */
+    if (!options.simulates_caches || statement->tag == Ist_Put || statement->tag == Ist_NoOp ||
+        (statement->tag == Ist_WrTmp && statement->Ist.WrTmp.data->tag != Iex_Load))
+        return (Access){.address = NULL};
+    const Access access = accesses_of(statement);
     if (access.address && !access.writes && !access.guard && is_written_back(&access, index))
         return (Access){.address = NULL};
     return access;
