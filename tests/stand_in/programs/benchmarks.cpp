@@ -109,7 +109,8 @@ static size_t throwing(size_t size)
 using Benchmark = size_t(size_t);
 volatile size_t kept;
 
-namespace suite::__iai_callgrind_wrapper_mod {
+namespace suite::__iai_callgrind_wrapper_mod
+{
 __attribute__((noipa)) size_t measured(Benchmark *benchmark, size_t size)
 {
     return kept = benchmark(size);
