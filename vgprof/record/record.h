@@ -159,7 +159,7 @@ typedef struct {
 typedef enum {
     RECORD_CODE,      /* named by its symbol, or else as object+0xaddress */
     RECORD_ALLOCATOR, /* the same, and a watched entry point that allocates, frees or collects */
-    RECORD_GENERATED, /* all code that is in no ELF object */
+    RECORD_GENERATED, /* code in no ELF object: a perf map's function, or all the rest */
     /* A frame that the program opened by request. The symbol is plain text, and the object that of
      * the function which opened it, whose code it runs. */
     RECORD_REGION,

@@ -105,6 +105,8 @@ static uint32_t intern_function(Naming *naming, const RawFunction *raw, bool is_
         function = (ProfileFunction){.name = raw->symbol, .flags = PROFILE_FUNCTION_ALLOCATOR};
     else if (raw->record->kind != RECORD_GENERATED && raw->record->object)
         return intern_object_function(naming, raw, is_twin);
+    else if (*raw->symbol)
+        function.name = raw->symbol;
     return profile_intern_function(naming->profile, &function);
 }
 

@@ -24,6 +24,7 @@
 #if HAVE_FAST_CODEGEN
 #include "tool/codegen/codegen.h"
 #endif
+#include "tool/code/perf_map.h"
 #include "tool/control/counting.h"
 #include "tool/control/dump.h"
 #include "tool/control/pattern.h"
@@ -161,6 +162,7 @@ static void start(void)
     dump_init();
     code_init();
     if (options.simulates_caches)
+    perf_map_init(tree_forget_targets);
         cache_init();
     if (options.simulates_branches)
         predictor_init();

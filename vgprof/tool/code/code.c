@@ -8,6 +8,7 @@
 #include "tool/arch/arch.h"
 #include "tool/base/feature.h"
 #include "tool/base/recorder.h"
+#include "tool/code/perf_map.h"
 
 typedef struct {
     RecordFunction record;
@@ -144,7 +145,9 @@ Place code_locate(Addr address)
     if (!mapping || !mapping->object) {
         lowest_generated = VG_MIN(lowest_generated, address);
         highest_generated = VG_MAX(highest_generated, address);
-        return (Place){.address = address};
+        Part *const part = perf_map_find(address);
+        return part ? (Place){address, part->start, part->start + part->size, .part = part}
+                    : (Place){.address = address};
     }
     *cached = as_linkers_code(locate_in_object(address, mapping));
     if (cached->part && cached->part->unwind_order)
@@ -208,6 +211,12 @@ static UInt gap_function(const Place *place)
 
 UInt code_function(const Place *place)
 {
+    if (!place->object && place->part) {
+        if (!place->part->function)
+            place->part->function = add_function(
+                (RecordFunction){place->part->start, 0, RECORD_GENERATED}, place->part->symbol);
+        return place->part->function;
+    }
     if (!place->object) {
         if (!generated_function)
             generated_function = code_add_function(RECORD_GENERATED, NULL);

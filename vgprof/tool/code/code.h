@@ -7,11 +7,11 @@
 /* What is at one address. */
 typedef struct {
     Addr address;
-    Addr start; /* the part or gap around it, at run time; empty in generated code */
+    Addr start; /* the part or gap around it, at run time; empty in unnamed generated code */
     Addr end;
     Addr bias;
     Object *object; /* NULL in generated code */
-    Part *part;     /* NULL there, and in a gap between parts */
+    Part *part;     /* NULL there unless a perf map names it, and in a gap between parts */
 } Place;
 
 Place code_locate(Addr address);

@@ -78,8 +78,8 @@ void instrument_expect_unoptimised(Bool is_expected)
 
 static Bool covers(const Place *place, Addr address)
 {
-    return place->object ? address - place->start < place->end - place->start
-                         : !code_locate(address).object;
+    return place->end ? address - place->start < place->end - place->start
+                      : !code_locate(address).end;
 }
 
 static Addr next_address(const Builder *builder)
@@ -137,7 +137,7 @@ static StretchShape measure_stretch(const Builder *builder, Int first)
         if (!is_instruction(statement))
             continue;
         if (has_exit || shape.instructions == RECORD_STRETCH_LIMIT ||
-            (place->object && !covers(place, end)) || repetition_at(statement).element_size)
+            (place->end && !covers(place, end)) || repetition_at(statement).element_size)
             return shape;
         shape.lengths[shape.instructions++] = statement->Ist.IMark.len;
         end += statement->Ist.IMark.len;
