@@ -1,7 +1,6 @@
 #include "config.h"
 
-#include "cli/view.h"
-#include "formats/source_text.h"
+#include "cli/disassembly.h"
 #include "profile/derive.h"
 
 enum { USUAL_CONTEXT = 2, USUAL_FILES = 10 };
@@ -205,6 +204,8 @@ static int run_annotate(char **arguments)
     g_auto(GStrv) directories = NULL;
     g_autofree char *context = NULL;
     g_autofree char *threshold = NULL;
+    g_auto(GStrv) functions = NULL;
+    gboolean shows_assembly = FALSE;
     const GOptionEntry entries[] = {
         VIEW_TEXT_OPTION("event", options.event, "The costs (default: CEst or Ir, and totB)",
                          "EVENT,..."),
@@ -214,7 +215,10 @@ static int run_annotate(char **arguments)
          "Look here for files that have moved", "DIR"},
         VIEW_TEXT_OPTION("threshold", threshold, "Skip smaller lines (default: 0.1)", "PERCENT"),
         VIEW_TEXT_OPTION("context", context, "Show N lines around each (default: 2)", "N"),
-        VIEW_TEXT_OPTION("top", options.top, "Show N files; 0 shows all", "N"),
+        VIEW_FLAG_OPTION("asm", shows_assembly, "Show instructions, after --dump-instr=yes"),
+        {"function", 0, 0, G_OPTION_ARG_FILENAME_ARRAY, &functions,
+         "For --asm (default: the costliest)", "NAME"},
+        VIEW_TEXT_OPTION("top", options.top, "Show N files or functions; 0 shows all", "N"),
         G_OPTION_ENTRY_NULL,
     };
     g_auto(GStrv) named =
@@ -222,7 +226,13 @@ static int run_annotate(char **arguments)
     const double percent =
         threshold ? cli_parse_percent("--threshold", threshold) : usual_threshold;
     const uint64_t context_lines = context ? cli_parse_amount("--context", context) : USUAL_CONTEXT;
-    const uint32_t top = view_choose_top(&options, VIEW_TEXT, USUAL_FILES);
+    const uint32_t top =
+        view_choose_top(&options, VIEW_TEXT, shows_assembly && !functions ? 1 : USUAL_FILES);
+    if (functions && !shows_assembly)
+        cli_fail("--function goes with --asm; for source lines, use --source or --focus");
+    if (shows_assembly && (sources || context || threshold))
+        cli_fail("--asm shows whole functions, so it takes no --source, --context or --threshold");
+    options.input.keeps_addresses = shows_assembly;
 
     g_auto(GStrv) files = input_choose_files(named);
     g_autoptr(GError) error = NULL;
@@ -231,6 +241,11 @@ static int run_annotate(char **arguments)
     if (!view_load(&view, &options, VIEW_TEXT, files, &error) ||
         !view_choose_events(&view, &options, false, &events, &error))
         return cli_report(error);
+    const SourceSearch search = source_search_make(directories, files[0]);
+    if (shows_assembly)
+        return disassembly_print(&(Disassembly){&view, events, search, functions, top}, &error)
+                   ? 0
+                   : cli_report(error);
     g_autofree bool *chosen = choose_files(view.profile, sources, &error);
     if (!chosen)
         return cli_report(error);
@@ -244,7 +259,7 @@ static int run_annotate(char **arguments)
         .lines = lines,
         .events = events,
         .context = context_lines,
-        .search = source_search_make(directories, files[0]),
+        .search = search,
     };
     for (uint32_t index = 0; index < events.count; index++)
         annotation.least_costs[index] = view_find_share(&view, events.of[index], percent);
@@ -257,10 +272,11 @@ static int run_annotate(char **arguments)
 const Command annotate_command = {
     .name = "annotate",
     .operands = "[FILE...]",
-    .summary = "Show source lines with their costs",
+    .summary = "Show source lines or instructions with their costs",
     .details = "A line's inclusive cost has that of the calls on it, inlined or not.",
     .examples = "  vgprof annotate\n"
                 "  vgprof annotate --source=parser.cpp --event=totBk,allocIr\n"
+                "  vgprof annotate --asm --function=parse --event=Ir,D1mr\n"
                 "  vgprof annotate --source-dir=$HOME/project --context=1000 ci.vgprof",
     .run = run_annotate,
 };

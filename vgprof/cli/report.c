@@ -1,8 +1,10 @@
 #include "config.h"
 
+#include "cli/data_report.h"
 #include "cli/describe.h"
 #include "cli/rates.h"
 #include "formats/open.h"
+#include "profile/data_use.h"
 
 enum { USUAL_ROWS = 20 };
 
@@ -93,6 +95,25 @@ static bool load(View *view, const ViewOptions *options, ViewFormat format, char
     return digest || view_load(view, options, format, files, error);
 }
 
+/* The keys that are no GroupBy follow those that are. */
+enum { BY_FIELD = GROUP_HEAP + 1, BY_ACCESS };
+
+static int choose_key(const char *key)
+{
+    const char *names[BY_ACCESS + 2] = {[BY_FIELD] = "field", [BY_ACCESS] = "access"};
+    memcpy((void *)names, (const void *)group_by_names, BY_FIELD * sizeof *names);
+    return key ? cli_choose("key", key, names) : GROUP_FUNCTION;
+}
+
+static ViewEvents choose_block_events(const Profile *profile, GroupBy by)
+{
+    if (by == GROUP_HEAP || !data_use_events(profile) || data_use_unknown_events(profile))
+        return (ViewEvents){{PROFILE_TOT_B, PROFILE_TOT_BK, PROFILE_PEAK_B}, 3};
+    return (ViewEvents){{profile_find_event(profile, "D1mr"), profile_find_event(profile, "D1mw"),
+                         profile_find_event(profile, "DLmr"), PROFILE_TOT_B, PROFILE_TOT_BK},
+                        5};
+}
+
 static int run_report(char **arguments)
 {
     g_auto(ViewOptions) options = {0};
@@ -108,7 +129,9 @@ static int run_report(char **arguments)
         G_OPTION_ENTRY_NULL,
     };
     g_auto(GStrv) files = input_parse_options(&options.input, &report_command, arguments, entries);
-    const GroupBy by = key ? cli_choose("key", key, group_by_names) : GROUP_FUNCTION;
+    const int by = choose_key(key);
+    if (by >= BY_FIELD && is_inclusive)
+        cli_fail("--inclusive applies to functions, lines, files and objects");
     const ViewFormat format = view_choose_format(&options, VIEW_CSV);
     const uint32_t top = view_choose_top(&options, format, USUAL_ROWS);
 
@@ -116,13 +139,18 @@ static int run_report(char **arguments)
     g_auto(View) view = {0};
     if (!load(&view, &options, format, files, by, &error))
         return cli_report(error);
+    if (by >= BY_FIELD)
+        return (by == BY_FIELD ? data_report_fields : data_report_accesses)(&view, &options, format,
+                                                                            &error)
+                   ? 0
+                   : cli_report(error);
     g_autoptr(Grouping) grouping = view_group(&view, by, &error);
     Report report = {.view = &view, .grouping = grouping, .is_inclusive = is_inclusive, .top = top};
     if (!grouping || (is_inclusive && !view_require_inclusive(&view, grouping, &error)) ||
         !view_choose_events(&view, &options, group_is_of_blocks(by), &report.events, &error))
         return cli_report(error);
     if (!options.event && group_is_of_blocks(by))
-        report.events = (ViewEvents){{PROFILE_TOT_B, PROFILE_TOT_BK, PROFILE_PEAK_B}, 3};
+        report.events = choose_block_events(view.profile, by);
     group_sort(grouping, report.events.of[0], is_inclusive);
     if (format == VIEW_TEXT)
         print_text(&report);
@@ -136,6 +164,8 @@ const Command report_command = {
     .operands = "[FILE...]",
     .summary = "List the costliest functions, lines, allocation sites or types",
     .details = "KEY is function, line, file, object, site, type, heap, thread or process.\n"
+               "After --access=yes --cache-sim=yes it may also be field, for the reads, writes\n"
+               "and misses of each type's fields, or access, for the lines that made them.\n"
                "A site is the innermost line of your own code on an allocation's stack.\n"
                "\n"
                "Events:\n"
@@ -162,6 +192,7 @@ const Command report_command = {
     .examples = "  vgprof report\n"
                 "  vgprof report --inclusive --hide-system\n"
                 "  vgprof report --by=site --event=allocIr,totBk\n"
+                "  vgprof report --by=field --type=Particle\n"
                 "  vgprof report --by=type --format=csv > types.csv",
     .run = run_report,
 };

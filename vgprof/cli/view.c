@@ -4,6 +4,7 @@
 
 #include <string.h>
 
+#include "profile/data_use.h"
 #include "profile/derive.h"
 #include "profile/processes.h"
 #include "profile/short_name.h"
@@ -91,6 +92,18 @@ Grouping *view_group(const View *view, GroupBy by, GError **error)
     return grouping;
 }
 
+bool view_require_data(const View *view, GError **error)
+{
+    if (!data_use_events(view->profile))
+        return profile_refuse(
+            error, "%s: costs by data need a run with --access=yes --cache-sim=yes", view->name);
+    return !data_use_unknown_events(view->profile) ||
+           profile_refuse(error,
+                          "%s: costs by data are unknown, since some of the profiles that were "
+                          "added up lack them",
+                          view->name);
+}
+
 bool view_require_inclusive(const View *view, const Grouping *grouping, GError **error)
 {
     if (grouping->has_inclusive)
@@ -129,7 +142,11 @@ bool view_choose_events(const View *view, const ViewOptions *options, bool is_of
         uint32_t *event = &events->of[events->count];
         if (!cli_choose_event(view->profile, g_strstrip(names[events->count]), event, error))
             return false;
-        if (is_of_heap && profile_is_code_event(view->profile, *event))
+        if (is_of_heap &&
+            g_strv_contains(data_use_event_names, view->profile->events[*event].name)) {
+            if (!view_require_data(view, error))
+                return false;
+        } else if (is_of_heap && profile_is_code_event(view->profile, *event))
             return profile_refuse(
                 error, "sites, types and heaps have no %s; allocIr is what their blocks cost",
                 view->profile->events[*event].name);

@@ -70,6 +70,8 @@ G_DEFINE_AUTO_CLEANUP_CLEAR_FUNC(View, view_clear)
 /* Fails if the profile is flat. `need` is such as "a call tree". */
 bool view_require_stacks(const View *view, const char *need, GError **error);
 Grouping *view_group(const View *view, GroupBy by, GError **error);
+/* Fails unless the profile tells which data the code used: see profile/data_use.h. */
+bool view_require_data(const View *view, GError **error);
 /* Fails, as for --inclusive, if the rows have only their own costs. */
 bool view_require_inclusive(const View *view, const Grouping *grouping, GError **error);
 

@@ -48,6 +48,9 @@ void addresses_forget(Profile *profile)
     renumber(&profile->lines.any, offsetof(ProfileLine, location), locations);
     renumber(&profile->heap.any, offsetof(ProfileHeapRow, location), locations);
     renumber(&profile->slices.any, offsetof(ProfileSlice, location), locations);
+    renumber(&profile->holders.any, offsetof(ProfileHolder, location), locations);
+    renumber(&profile->accesses.any, offsetof(ProfileAccess, location), locations);
+    renumber(&profile->accesses.any, offsetof(ProfileAccess, origin_location), locations);
     renumber(&profile->jumps.any, offsetof(ProfileJump, source), locations);
     renumber(&profile->jumps.any, offsetof(ProfileJump, target), locations);
     if (profile->flat) {

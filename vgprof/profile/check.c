@@ -109,6 +109,21 @@ static bool has_sound_heap(const Profile *profile)
     return true;
 }
 
+static bool has_sound_accesses(const Profile *profile)
+{
+    for (uint32_t id = 1; id < profile->fields.count; id++)
+        if (profile->fields.at[id].kind >= PROFILE_FIELD_KINDS)
+            return false;
+    for (uint32_t id = 1; id < profile->accesses.count; id++) {
+        const ProfileAccess *access = &profile->accesses.at[id];
+        if (!is_frame(profile, access->context) ||
+            (access->origin_context && !is_frame(profile, access->origin_context)) ||
+            access->heap >= PROFILE_HEAP_COUNT || access->size_class >= PROFILE_SIZE_CLASSES)
+            return false;
+    }
+    return true;
+}
+
 static bool sums_fit(const Profile *profile)
 {
     ProfileCosts sums = {0};
@@ -149,6 +164,8 @@ const char *profile_find_fault(const Profile *profile)
         return "its heap blocks make no sense";
     if (!holders_are_sound(profile))
         return "its holders of blocks do not form trees";
+    if (!has_sound_accesses(profile))
+        return "its accesses to data make no sense";
     if (!sums_fit(profile))
         return "its costs add up to more than 64 bits hold";
     if (!has_sound_lines(profile) || !has_sound_frame_lines(profile))

@@ -255,6 +255,13 @@ static void key_by_row_name(GString *key, const Matcher *matcher, int side, uint
     append_stable_name(key, name);
 }
 
+/* Of data that has no site, as a global. */
+static void key_by_data_name(GString *key, const Matcher *matcher, int side, uint32_t item)
+{
+    if (get_row(matcher, side, item)->id)
+        key_by_row_name(key, matcher, side, item);
+}
+
 static void key_by_file_name(GString *key, const Matcher *matcher, int side, uint32_t item)
 {
     append_basename(key, matcher->profiles[side]->files.at[get_row(matcher, side, item)->id]);
@@ -297,12 +304,13 @@ bool diff_is_of_one_run(const Profile *old, const Profile *new)
 
 static const Pass *choose_passes(const Grouping *old, const Grouping *new)
 {
-    static const Pass passes[][5] = {
+    static const Pass passes[][6] = {
         [GROUP_FUNCTION] = {{key_by_function, false}},
         [GROUP_LINE] = {{key_by_function, false}, {key_by_offset, true}},
         [GROUP_FILE] = {{key_by_row_name, false}, {key_by_file_name, false}},
         [GROUP_OBJECT] = {{key_by_row_name, false}, {key_by_object_name, false}},
-        [GROUP_SITE] = {{key_by_role, false},
+        [GROUP_SITE] = {{key_by_data_name, true},
+                        {key_by_role, false},
                         {key_by_offset, true},
                         {key_by_role, true},
                         {key_by_function, false}},
@@ -314,7 +322,7 @@ static const Pass *choose_passes(const Grouping *old, const Grouping *new)
         [GROUP_HEAP] = {{key_by_row_name, false}},
     };
     /* In two dumps nothing has moved, and a site in only one of them is no other site. */
-    static const Pass unmoved[] = {{key_by_offset, true}, {0}};
+    static const Pass unmoved[] = {{key_by_data_name, true}, {key_by_offset, true}, {0}};
     const bool has_lines = old->by == GROUP_LINE || old->by == GROUP_SITE;
     return has_lines && diff_is_of_one_run(old->profile, new->profile) ? unmoved : passes[old->by];
 }

@@ -5,6 +5,7 @@
 #include <inttypes.h>
 
 #include "profile/addresses.h"
+#include "profile/data_use.h"
 #include "profile/group.h"
 #include "profile/hoist.h"
 #include "profile/holders.h"
@@ -546,6 +547,45 @@ static void copy_holders(Rewrite *rewrite)
     }
 }
 
+static bool keeps_data(const Rewrite *rewrite, const ProfileAccess *access)
+{
+    const Filter *filter = rewrite->filter;
+    if (!admits(filter, PATTERN_TYPE, rewrite->old->fields.at[access->field].type))
+        return false;
+    if (!data_use_is_of_blocks(access))
+        return !filter->dropped_heaps && !filter->has_sizes;
+    const int size_class = (int)access->size_class;
+    return !(filter->dropped_heaps >> access->heap & 1) &&
+           (!filter->has_sizes || (group_find_size_limit(size_class) >= filter->least_size &&
+                                   group_find_size_start(size_class) <= filter->greatest_size));
+}
+
+/* An access goes with the stack that made it, wherever its block was allocated. */
+static void copy_accesses(Rewrite *rewrite)
+{
+    const Profile *old = rewrite->old;
+    g_autofree uint32_t *user_calls = old->accesses.count > 1 ? stacks_find_user_calls(old) : NULL;
+    for (uint32_t id = 1; id < old->accesses.count; id++) {
+        ProfileAccess access = old->accesses.at[id];
+        if (!(rewrite->fates[access.context] & IS_KEPT) || !keeps_data(rewrite, &access))
+            continue;
+        if (access.origin_context && rewrite->fates[access.origin_context] & IS_KEPT) {
+            access.origin_location =
+                move_location(rewrite, access.origin_context, access.origin_location);
+            access.origin_context = find_bearer(rewrite, access.origin_context).id;
+        } else {
+            const StackPlace site = data_use_find_origin(old, user_calls, &access);
+            access.origin_context = 0;
+            access.origin_function = site.function;
+            access.origin_location = site.location;
+        }
+        access.location = move_location(rewrite, access.context, access.location);
+        access.context = find_bearer(rewrite, access.context).id;
+        columns_add_row(&rewrite->new->access_costs, data_use_add(rewrite->new, &access),
+                        &old->access_costs, id);
+    }
+}
+
 static void trim_timeline(Rewrite *rewrite)
 {
     Profile *new = rewrite->new;
@@ -583,6 +623,7 @@ Profile *filter_apply(const Profile *profile, const Filter *filter, ProfileCosts
     copy_recursions(&rewrite);
     copy_heap(&rewrite);
     copy_holders(&rewrite);
+    copy_accesses(&rewrite);
     rewrite_lines(&rewrite);
     trim_timeline(&rewrite);
     table_clear(&rewrite.sharing.any);

@@ -4,6 +4,7 @@
 
 #include <string.h>
 
+#include "profile/data_use.h"
 #include "profile/footprint.h"
 #include "profile/processes.h"
 #include "profile/stacks.h"
@@ -234,15 +235,20 @@ static void add_share(GArray *shares, uint32_t id, const Columns *costs, uint32_
                         columns_get(costs, PROFILE_CUR_B, heap_row));
 }
 
-static void describe_blocks(GroupRow *row, const Profile *profile, uint32_t id, uint32_t share)
+static GroupBlocks *get_blocks(GroupRow *row)
 {
-    const ProfileHeapRow *heap_row = &profile->heap.at[id];
-    const Columns *costs = &profile->heap_costs;
     if (!row->blocks) {
         row->blocks = g_new0(GroupBlocks, 1);
         row->blocks->shares = g_array_new(FALSE, FALSE, sizeof(GroupShare));
     }
-    GroupBlocks *blocks = row->blocks;
+    return row->blocks;
+}
+
+static void describe_blocks(GroupRow *row, const Profile *profile, uint32_t id, uint32_t share)
+{
+    const ProfileHeapRow *heap_row = &profile->heap.at[id];
+    const Columns *costs = &profile->heap_costs;
+    GroupBlocks *blocks = get_blocks(row);
     const uint64_t allocated = columns_get(costs, PROFILE_TOT_BK, id);
     if (allocated || columns_get(costs, PROFILE_CUR_BK, id))
         add_share(blocks->shares, share, costs, id);
@@ -260,6 +266,21 @@ static void describe_blocks(GroupRow *row, const Profile *profile, uint32_t id, 
         blocks->largest_resized = MAX(blocks->largest_resized, heap_row->largest);
         blocks->resized_blocks += allocated;
         blocks->resized_bytes += columns_get(costs, PROFILE_TOT_B, id);
+    }
+}
+
+static void sum_accesses(Builder *builder, const uint32_t *user_calls)
+{
+    const Profile *profile = builder->profile;
+    for (uint32_t id = 1; id < profile->accesses.count; id++) {
+        const ProfileAccess *access = &profile->accesses.at[id];
+        const bool has_site = builder->by == GROUP_SITE && data_use_is_of_blocks(access);
+        const StackPlace site =
+            has_site ? data_use_find_origin(profile, user_calls, access) : (StackPlace){0};
+        const uint32_t type = has_site ? 0 : profile->fields.at[access->field].type;
+        GroupRow *row = get_figures(builder, find_row(builder, type, site.function, site.location));
+        columns_sum_row(&profile->access_costs, id, row->self.of);
+        get_blocks(row);
     }
 }
 
@@ -285,6 +306,8 @@ static void sum_blocks(Builder *builder)
             describe_blocks(get_figures(builder, row), profile, id,
                             by == GROUP_SITE ? heap_row->type : heap_row->evidence);
     }
+    if (by != GROUP_HEAP)
+        sum_accesses(builder, user_calls);
 }
 
 static void sum_flat(Builder *builder)
@@ -335,6 +358,13 @@ static bool is_empty(const Draft *draft, uint32_t event_count)
     return !draft->figures.calls && !draft->heaps;
 }
 
+EventSet group_list_events(const Profile *profile, GroupBy by)
+{
+    if (!group_is_of_blocks(by))
+        return profile_heap_events(profile) | profile_code_events(profile);
+    return profile_heap_events(profile) | (by == GROUP_HEAP ? 0 : data_use_events(profile));
+}
+
 static Grouping *finish(Builder *builder)
 {
     const Profile *profile = builder->profile;
@@ -344,13 +374,14 @@ static Grouping *finish(Builder *builder)
         .by = builder->by,
         .rows = g_new(GroupRow, builder->drafts.count),
         .totals = group_sum_totals(profile),
-        .events = profile_heap_events(profile) |
-                  (group_is_of_blocks(builder->by) ? 0 : profile_code_events(profile)),
+        .events = group_list_events(profile, builder->by),
         .has_inclusive = profile->flat ? builder->by == GROUP_FUNCTION : is_of_code(builder->by),
     };
     for (uint32_t id = 1; id < builder->drafts.count; id++) {
         Draft *draft = &builder->drafts.at[id];
         draft->figures.self.unknown = stacks_find_unknown_events(profile, draft->heaps);
+        if (draft->figures.blocks)
+            draft->figures.self.unknown |= data_use_unknown_events(profile);
         if (draft->figures.blocks)
             g_array_sort(draft->figures.blocks->shares, compare_shares);
         if (is_empty(draft, profile->event_count))

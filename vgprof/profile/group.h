@@ -20,7 +20,8 @@ typedef enum {
     GROUP_HEAP,
 } GroupBy;
 
-/* Such rows have only the heap's events. */
+/* Such rows have the heap's events, and of the others only those of data_use.h. The data that is in
+ * no block then has rows too, by site and by type alike, whose `id` is a type. */
 static inline bool group_is_of_blocks(GroupBy by)
 {
     return by == GROUP_SITE || by == GROUP_TYPE || by == GROUP_HEAP;
@@ -106,9 +107,11 @@ typedef struct {
     GroupRow *rows;
     uint32_t count;
     GroupCosts totals;
-    EventSet events; /* those that the rows have: sites and types have no events of code */
+    EventSet events; /* those that the rows have */
     bool has_inclusive;
 } Grouping;
+
+EventSet group_list_events(const Profile *profile, GroupBy by);
 
 /* The costs of the whole profile. Free `of` with g_free. */
 GroupCosts group_sum_totals(const Profile *profile);

@@ -64,6 +64,8 @@ char *group_name_row(const Grouping *grouping, const GroupRow *row, char *const 
     switch (grouping->by) {
     case GROUP_FUNCTION:
     case GROUP_SITE:
+        if (row->id)
+            return g_strdup(profile->types.at[row->id]);
         return group_name_place(profile, function_names[row->function], row->location);
     case GROUP_LINE:
         return name_line(profile, row, function_names[row->function]);

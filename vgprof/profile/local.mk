@@ -1,5 +1,6 @@
 bin_vgprof_SOURCES += vgprof/profile/merged_tree.c vgprof/profile/merged_tree.h
 bin_vgprof_SOURCES += vgprof/profile/collections.c vgprof/profile/collections.h
+bin_vgprof_SOURCES += vgprof/profile/data_use.c vgprof/profile/data_use.h
 bin_vgprof_SOURCES += vgprof/profile/diff.c vgprof/profile/diff.h
 bin_vgprof_SOURCES += vgprof/profile/digest.c vgprof/profile/digest.h
 bin_vgprof_SOURCES += vgprof/profile/filter.c vgprof/profile/filter.h

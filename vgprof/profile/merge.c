@@ -5,6 +5,7 @@
 
 #include "profile/addresses.h"
 #include "profile/caches.h"
+#include "profile/data_use.h"
 #include "profile/holders.h"
 #include "profile/layers.h"
 
@@ -458,6 +459,29 @@ static void merge_holders(const Merger *merger)
     }
 }
 
+static void merge_accesses(const Merger *merger)
+{
+    Profile *sum = merger->sum;
+    const Profile *other = merger->other;
+    g_autofree uint32_t *fields = g_new0(uint32_t, other->fields.count);
+    for (uint32_t id = 1; id < other->fields.count; id++) {
+        ProfileField field = other->fields.at[id];
+        field.type = merger->types[field.type];
+        fields[id] = data_use_intern_field(sum, field);
+    }
+    for (uint32_t id = 1; id < other->accesses.count; id++) {
+        ProfileAccess access = other->accesses.at[id];
+        access.context = merger->contexts[access.context];
+        access.location = merger->locations[access.location];
+        access.field = fields[access.field];
+        access.origin_context = merger->contexts[access.origin_context];
+        access.origin_function = merger->functions[access.origin_function];
+        access.origin_location = merger->locations[access.origin_location];
+        merge_costs(merger, &sum->access_costs, data_use_add(sum, &access), &other->access_costs,
+                    id);
+    }
+}
+
 static void merge_flat(const Merger *merger)
 {
     ProfileFlat *sum = merger->sum->flat;
@@ -508,6 +532,7 @@ static void merge_all(Merge *merge, const Profile *other)
         merge_jumps(&merger);
         merge_heap(&merger);
         merge_holders(&merger);
+        merge_accesses(&merger);
         if (!merge->combines)
             merge_timelines(&merger);
     }

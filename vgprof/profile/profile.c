@@ -21,7 +21,8 @@ const char *const profile_rep_cost_names[PROFILE_REP_COSTS] = {
             &(profile)->timeline.any, &(profile)->slices.any, &(profile)->contexts.any,            \
             &(profile)->recursions.any, &(profile)->scopes.any, &(profile)->lines.any,             \
             &(profile)->jumps.any, &(profile)->caches.any, &(profile)->heap.any,                   \
-            &(profile)->holder_trees.any, &(profile)->holders.any                                  \
+            &(profile)->holder_trees.any, &(profile)->holders.any, &(profile)->fields.any,         \
+            &(profile)->accesses.any                                                               \
     }
 
 bool profile_refuse(GError **error, const char *format, ...)
@@ -60,6 +61,8 @@ Profile *profile_new(void)
     TABLE_INIT(profile->jumps, KEY_THROUGH(ProfileJump, is_conditional));
     TABLE_INIT(profile->caches, 0);
     TABLE_INIT(profile->heap, KEY_THROUGH(ProfileHeapRow, is_resize));
+    TABLE_INIT(profile->fields, sizeof(ProfileField));
+    TABLE_INIT(profile->accesses, KEY_THROUGH(ProfileAccess, size_class));
     TABLE_INIT(profile->holder_trees, KEY_THROUGH(ProfileHolderTree, kind));
     TABLE_INIT(profile->holders, KEY_THROUGH(ProfileHolder, flags));
     return profile;
@@ -75,6 +78,7 @@ void profile_free(Profile *profile)
     columns_clear(&profile->context_costs);
     columns_clear(&profile->line_costs);
     columns_clear(&profile->heap_costs);
+    columns_clear(&profile->access_costs);
     profile_flat_free(profile->flat);
     g_string_chunk_free(profile->text);
     g_free(profile);
@@ -122,6 +126,7 @@ Profile *profile_new_like(const Profile *source)
     COPY_WITH_TEXT(processes, offsetof(ProfileProcess, command));
     adopt_texts(profile, &profile->processes.any, offsetof(ProfileProcess, trigger));
     COPY(caches);
+    COPY_WITH_TEXT(fields, offsetof(ProfileField, name));
     COPY(locations);
     COPY(timeline);
     COPY(slices);

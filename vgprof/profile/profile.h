@@ -288,6 +288,45 @@ typedef struct {
     uint64_t largest;
 } ProfileHolder;
 
+/* ---- Which data the code used: see data_use.h for the queries ---- */
+
+typedef enum {
+    PROFILE_FIELD_MEMBER,
+    PROFILE_FIELD_PADDING,
+    /* The rest have no offset or size. */
+    PROFILE_FIELD_WHOLE, /* all of some data whose fields are not known */
+    PROFILE_FIELD_OTHER, /* bytes of the block that are in no known member, as an array's count */
+    PROFILE_FIELD_UNCERTAIN, /* stands for any of the members */
+    PROFILE_FIELD_SCANNED,   /* what a garbage collector touched */
+    PROFILE_FIELD_KINDS,
+} ProfileFieldKind;
+
+/* In an array, it stands for that field of all the elements. */
+typedef struct {
+    const char *name; /* of a member; or "" */
+    uint32_t type;    /* of blocks; or what a global, the stack or other memory is called */
+    uint32_t kind;    /* ProfileFieldKind */
+    uint64_t offset;
+    uint64_t size; /* 0 for an array of no fixed length */
+} ProfileField;
+
+/* What one line in one context did to one field. Its costs are those events of code that are about
+ * data. An access to several fields is a read or write of each, and a cost of the first. */
+typedef struct {
+    uint32_t context;
+    uint32_t location;
+    uint32_t field;
+    /* Where the blocks were allocated, as in a heap row. If a filter has dropped that stack, the
+     * function and location are those of the site. All are 0 outside the heap. */
+    uint32_t origin_context;
+    uint32_t origin_function;
+    uint32_t origin_location;
+    uint32_t heap; /* ProfileHeapKind */
+    uint32_t size_class;
+    uint64_t reads;
+    uint64_t writes;
+} ProfileAccess;
+
 /* ---- Without stacks ---- */
 
 typedef struct {
@@ -352,6 +391,9 @@ typedef struct Profile {
     TABLE(ProfileHeapRow) heap;
     TABLE(ProfileHolderTree) holder_trees;
     TABLE(ProfileHolder) holders;
+    TABLE(ProfileField) fields;
+    TABLE(ProfileAccess) accesses;
+    Columns access_costs;
     /* By the ids of those tables. The first two have the events of code, and the last the rest. */
     Columns context_costs;
     Columns line_costs;

@@ -67,6 +67,8 @@ typedef enum {
     RECORD_MAPPERS,           /* many RecordMapper, in the last segment */
     RECORD_DEPTHS,            /* many RecordDepth, in the last segment */
     RECORD_BOEHM_COLLECTIONS, /* one uint64_t: how many that collector has made */
+    RECORD_ACCESSES,          /* many RecordAccess, in a segment: see access.h */
+    RECORD_VARIABLE,          /* one RecordVariable and its mangled symbol or "" */
     RECORD_END,               /* empty */
 } RecordKind;
 

@@ -153,6 +153,28 @@ BlockShape fields_find_shape(Fields *fields, const RawSegment *segment, const Re
                        g_str_has_suffix(name, " + data"), origin->heap == RECORD_HEAP_GC, size);
 }
 
+static bool has_user_code(const Naming *naming, uint32_t object)
+{
+    const Profile *profile = naming->profile;
+    for (uint32_t id = 1; id < profile->functions.count; id++)
+        if (profile->functions.at[id].object == naming->object_ids[object] &&
+            profile->functions.at[id].flags & PROFILE_FUNCTION_USER)
+            return true;
+    return false;
+}
+
+Die *fields_find_variable(const Fields *fields, uint32_t object, uint64_t address,
+                          bool is_thread_local)
+{
+    const Naming *naming = fields->naming;
+    SymbolsObject *symbols =
+        naming->objects[object] ? objects_symbols(naming->objects[object]) : NULL;
+    return symbols && has_user_code(naming, object)
+               ? directory_find_variable(fields->directory, symbols_object_code(symbols), address,
+                                         is_thread_local)
+               : NULL;
+}
+
 Field fields_name(Fields *fields, const BlockShape *shape, uint64_t offset)
 {
     if (!shape->type || offset < shape->start)

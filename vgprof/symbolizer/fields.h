@@ -25,6 +25,11 @@ typedef struct {
 BlockShape fields_find_shape(Fields *fields, const RawSegment *segment, const RecordOrigin *origin,
                              BlockType type, uint64_t size);
 
+/* The variable at an address of the record's `object`, as for directory_find_variable. NULL in a
+ * library: to search its DWARF takes long, and tells its user little. */
+Die *fields_find_variable(const Fields *fields, uint32_t object, uint64_t address,
+                          bool is_thread_local);
+
 /* In a D array the offset counts from the first element. */
 Field fields_name(Fields *fields, const BlockShape *shape, uint64_t offset);
 

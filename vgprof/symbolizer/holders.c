@@ -77,24 +77,11 @@ static Code *code_of(const Naming *naming, uint32_t object)
     return symbols ? symbols_object_code(symbols) : NULL;
 }
 
-static bool has_user_code(const Naming *naming, uint32_t object)
-{
-    const Profile *profile = naming->profile;
-    for (uint32_t id = 1; id < profile->functions.count; id++)
-        if (profile->functions.at[id].object == naming->object_ids[object] &&
-            profile->functions.at[id].flags & PROFILE_FUNCTION_USER)
-            return true;
-    return false;
-}
-
-/* A library's DWARF is not searched: that takes long, and tells its user little. */
 static Die *find_global(const Namer *namer, const RecordRoot *root)
 {
-    Code *code = root->size ? code_of(namer->naming, root->object) : NULL;
-    return code && has_user_code(namer->naming, root->object)
-               ? directory_find_variable(fields_directory(namer->fields), code, root->address,
-                                         root->kind == ROOT_THREAD_LOCAL)
-               : NULL;
+    return root->size ? fields_find_variable(namer->fields, root->object, root->address,
+                                             root->kind == ROOT_THREAD_LOCAL)
+                      : NULL;
 }
 
 static Local find_local(const Namer *namer, const RecordRoot *root, uint64_t depth)
@@ -196,22 +183,13 @@ static char *join_names(GPtrArray *names)
 
 /* ---- Holders ---- */
 
-/* gcc numbers the static variables of C's functions: "cache.0". Free with g_free. */
-static char *name_symbol(const char *symbol)
-{
-    char *name = symbols_demangle(symbol);
-    char *dot = strrchr(name, '.');
-    if (dot && dot > name && g_ascii_isdigit(dot[1]))
-        *dot = '\0';
-    return name;
-}
-
 static uint32_t add_root(const Namer *namer, uint32_t tree, uint32_t number, const char *locals)
 {
     const Naming *naming = namer->naming;
     const RawRoot *root = &naming->raw->roots.at[number];
     const RawObject *object = &naming->raw->objects.at[root->record->object];
-    g_autofree char *name = *root->symbol ? name_symbol(root->symbol) : g_strdup(locals);
+    g_autofree char *name =
+        *root->symbol ? symbols_demangle_variable(root->symbol) : g_strdup(locals);
     ProfileHolder holder = {.name = name,
                             .tree = tree,
                             .root = root->record->kind,

@@ -18,3 +18,5 @@ bin_vgprof_SOURCES += vgprof/symbolizer/tracing.c vgprof/symbolizer/tracing.h
 bin_vgprof_SOURCES += vgprof/symbolizer/unwatched.c vgprof/symbolizer/unwatched.h
 bin_vgprof_SOURCES += vgprof/symbolizer/stretches.c vgprof/symbolizer/stretches.h
 bin_vgprof_SOURCES += vgprof/symbolizer/jumps.c vgprof/symbolizer/jumps.h
+bin_vgprof_SOURCES += vgprof/symbolizer/accesses.c vgprof/symbolizer/accesses.h
+bin_vgprof_SOURCES += vgprof/symbolizer/field_map.c vgprof/symbolizer/field_map.h

@@ -209,6 +209,11 @@ static bool add_chunk(RawRecord *raw, RecordKind kind, const void *bytes, size_t
         return raw->holder_trees.count > 1 &&
                add_entries(raw, &raw->holder_trees.at[raw->holder_trees.count - 1].holders,
                            sizeof(RecordHolder), bytes, size);
+    case RECORD_ACCESSES:
+        return segment && add_entries(raw, &segment->accesses, sizeof(RecordAccess), bytes, size);
+    case RECORD_VARIABLE:
+        return find_texts(bytes, size, sizeof(RecordVariable), texts, 1) &&
+               table_append(&raw->variables.any, &(RawVariable){bytes, texts[0]});
     case RECORD_END:
         break;
     }
@@ -445,6 +450,26 @@ static bool check_segment_costs(RawRecord *raw, const RawSegment *segment, const
     return true;
 }
 
+static bool is_variable(const RawRecord *raw, uint32_t id)
+{
+    const RecordVariable *variable =
+        id < raw->variables.count ? raw->variables.at[id].record : NULL;
+    return variable && variable->object && variable->object < raw->objects.count;
+}
+
+static bool check_accesses(RawRecord *raw, const RawSegment *segment, const NodeKinds *kinds)
+{
+    RawCursor accesses = {.array = &segment->accesses};
+    for (const RecordAccess *access; (access = raw_next(&accesses));)
+        if (!is_frame(kinds, access->node) || access->object >= raw->objects.count ||
+            access->kind >= RECORD_DATA_KINDS || !access->size ||
+            access->lowest > access->highest || access->highest > INT64_MAX ||
+            (access->kind == RECORD_IN_VARIABLE && !is_variable(raw, access->owner)) ||
+            !add_cost(raw, access->count))
+            return false;
+    return true;
+}
+
 static bool check_segment(RawRecord *raw, RawSegment *segment, GError **error)
 {
     g_autofree uint8_t *kind_of = g_malloc(segment->nodes.count + 1);
@@ -460,6 +485,8 @@ static bool check_segment(RawRecord *raw, RawSegment *segment, GError **error)
         return profile_refuse(error, "it is damaged in its columns of costs");
     if (!check_mappings(raw, segment, &kinds))
         return profile_refuse(error, "it is damaged in its mappings");
+    if (!check_accesses(raw, segment, &kinds))
+        return profile_refuse(error, "it is damaged in its accesses to data");
     return check_heap(raw, segment, &kinds) ||
            profile_refuse(error, "it is damaged in its heap blocks");
 }
@@ -543,6 +570,7 @@ static RawRecord *parse(GMappedFile *file, const char *bytes, size_t size, GErro
     TABLE_INIT(raw->type_names, 0);
     TABLE_INIT(raw->segments, 0);
     TABLE_INIT(raw->trace, 0);
+    TABLE_INIT(raw->variables, 0);
     TABLE_INIT(raw->roots, 0);
     TABLE_INIT(raw->holder_trees, 0);
     if (!add_chunks(raw, bytes, size, error) || !check_references(raw, error))
@@ -575,10 +603,12 @@ void raw_free(RawRecord *raw)
         clear_array(&raw->segments.at[id].node_costs);
         clear_array(&raw->segments.at[id].counts);
         clear_array(&raw->segments.at[id].tally_costs);
+        clear_array(&raw->segments.at[id].accesses);
     }
     for (uint32_t id = 1; id < raw->holder_trees.count; id++)
         clear_array(&raw->holder_trees.at[id].holders);
     table_clear(&raw->holder_trees.any);
+    table_clear(&raw->variables.any);
     table_clear(&raw->roots.any);
     clear_array(&raw->block_kinds);
     clear_array(&raw->sites);

@@ -8,6 +8,7 @@
 #include <stdbool.h>
 
 #include "profile/table.h"
+#include "record/access.h"
 #include "record/holders.h"
 
 /* The entries of all "many" chunks of one kind. They stay where they are in the file. */
@@ -68,6 +69,7 @@ typedef struct {
     RawArray level_changes;
     RawArray mappers;
     RawArray depths;
+    RawArray accesses;
     bool has_members; /* among its nodes */
 } RawSegment;
 
@@ -80,6 +82,11 @@ typedef struct {
     const RecordHolderTree *record;
     RawArray holders;
 } RawHolderTree;
+
+typedef struct {
+    const RecordVariable *record;
+    const char *symbol;
+} RawVariable;
 
 /* Its events are not checked. */
 typedef struct {
@@ -106,6 +113,7 @@ typedef struct {
     TABLE(RawTypeName) type_names;
     TABLE(RawSegment) segments;
     TABLE(RawTraceBlock) trace;
+    TABLE(RawVariable) variables;
     TABLE(RawRoot) roots;
     TABLE(RawHolderTree) holder_trees;
     RawArray block_kinds;

@@ -2,6 +2,7 @@
 
 #include "profile/derive.h"
 #include "profile/footprint.h"
+#include "symbolizer/accesses.h"
 #include "symbolizer/boehm.h"
 #include "symbolizer/heap.h"
 #include "symbolizer/holders.h"
@@ -113,12 +114,14 @@ Profile *symbolizer_make_profile(const SymbolizerSetup *setup, const RawRecord *
     Tree tree = {
         .naming = naming, .lines = line_costs_new(naming), .context_limit = setup->context_limit};
     Heap *heap = heap_new(naming);
+    Accesses *accesses = accesses_new(naming, heap);
     Tracing *tracing = trace ? tracing_new(naming) : NULL;
     Slices *slices = slices_new(naming);
     for (uint32_t id = 1; id < raw->segments.count; id++) {
         g_autofree uint32_t *contexts = tree_add_segment(&tree, &raw->segments.at[id]);
         g_autofree uint32_t *types = g_new0(uint32_t, raw->segments.at[id].tallies.count + 1);
         heap_add_segment(heap, &raw->segments.at[id], contexts, types);
+        accesses_add_segment(accesses, &raw->segments.at[id], contexts);
         slices_add_segment(slices, heap, &raw->segments.at[id], contexts, types);
         if (id == raw->segments.count - 1) {
             mappings_add(naming, contexts);
@@ -129,6 +132,7 @@ Profile *symbolizer_make_profile(const SymbolizerSetup *setup, const RawRecord *
                                 g_steal_pointer(&types));
         raw_release(&raw->segments.at[id].nodes);
     }
+    accesses_finish(accesses);
     line_costs_finish(tree.lines);
     jumps_add(naming);
     table_drop_index(&profile->contexts.any);

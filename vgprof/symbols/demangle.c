@@ -47,6 +47,15 @@ static size_t stem_length(const char *symbol)
  * about a thousand bytes, is one that real templates pass. */
 enum { SYMBOL_LENGTH_LIMIT = 16384 };
 
+char *symbols_demangle_variable(const char *symbol)
+{
+    char *const name = symbols_demangle(symbol);
+    char *const dot = strrchr(name, '.');
+    if (dot && dot > name && g_ascii_isdigit(dot[1]))
+        *dot = '\0';
+    return name;
+}
+
 char *symbols_demangle_whole(const char *symbol)
 {
     if (strlen(symbol) > SYMBOL_LENGTH_LIMIT)

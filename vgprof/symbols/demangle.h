@@ -13,6 +13,9 @@
  * So a function, its clones and its inlined copies have one name. */
 char *symbols_demangle(const char *symbol);
 
+/* The same for a variable, without the number that gcc gives a static one in a function of C. */
+char *symbols_demangle_variable(const char *symbol);
+
 /* The same with the suffixes of clones, as callgrind has it. NULL if `symbol` is its own name. */
 char *symbols_demangle_whole(const char *symbol);
 

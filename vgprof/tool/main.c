@@ -86,6 +86,7 @@ static void map(Addr start, SizeT size, Bool readable, Bool writable, Bool execu
     if (mapping->object->layout.has_wrappers &&
         !VG_(strstr)(mapping->object->path, "/vgpreload_core-"))
         core_read_symbols();
+    FEATURES_CALL(map_object, start);
 }
 
 /* ---- The process ---- */
@@ -161,8 +162,8 @@ static void start(void)
     process_init();
     dump_init();
     code_init();
-    if (options.simulates_caches)
     perf_map_init(tree_forget_targets);
+    if (options.simulates_caches)
         cache_init();
     if (options.simulates_branches)
         predictor_init();
@@ -187,7 +188,7 @@ static void start(void)
     allocators_init();
     pools_init();
     if (options.counts_accesses)
-        access_init();
+        access_init(options.simulates_caches);
     d_gc_init();
     boehm_init();
     trace_init();

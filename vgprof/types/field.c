@@ -31,7 +31,7 @@ static bool is_built_into_d(Die *class)
             (g_strcmp0(first, "length") == 0 && g_strcmp0(second, "ptr") == 0));
 }
 
-static bool is_users(Die *class)
+bool field_is_users(Die *class)
 {
     static const char *const prefixes[] = {"boost::", "absl::", "alloc::", "hashbrown::"};
     g_autofree char *name = directory_spell(class);
@@ -41,8 +41,7 @@ static bool is_users(Die *class)
     return !is_built_into_d(class) && !language_has_function(name);
 }
 
-/* libstdc++ keeps the values of its nodes in arrays of bytes. */
-static Die *find_buffered_type(Die *class)
+Die *field_find_buffered_type(Die *class)
 {
     const char *const name = die_name(class);
     DIE_FOR_EACH_CHILD (child, name && g_str_has_prefix(name, "__aligned_") ? class : NULL)
@@ -81,7 +80,7 @@ static FieldContent descend(Descent *descent, Die *type, uint64_t offset, Die *o
 static FieldContent enter_class(Descent *descent, Die *class, Die *named_class, uint64_t offset)
 {
     const size_t length = descent->name->len;
-    const bool names_members = is_users(named_class);
+    const bool names_members = field_is_users(named_class);
     g_autofree char *first_name = NULL;
     FieldContent content = FIELD_UNKNOWN;
     DIE_FOR_EACH_CHILD (child, class) {
@@ -131,7 +130,7 @@ static FieldContent descend(Descent *descent, Die *type, uint64_t offset, Die *o
         return FIELD_NUMBER;
     if (!layout_is_class(definition))
         return FIELD_UNKNOWN;
-    Die *const buffered = find_buffered_type(definition);
+    Die *const buffered = field_find_buffered_type(definition);
     if (buffered)
         return descend(descent, buffered, offset, NULL);
     Die *const named_class = die_name(definition) ? definition : layout_plain(type);

@@ -21,6 +21,12 @@ typedef struct {
 void field_clear(Field *field);
 G_DEFINE_AUTO_CLEANUP_CLEAR_FUNC(Field, field_clear)
 
+/* False for a class of a standard library, and for what D's compilers describe as one. */
+bool field_is_users(Die *class);
+
+/* libstdc++ keeps the values of its nodes in arrays of bytes. Their type, if `class` is one. */
+Die *field_find_buffered_type(Die *class);
+
 /* `directory` has the definitions of the classes that `type`'s own unit only declares. */
 Field field_at(Directory *directory, Die *type, uint64_t offset);
 

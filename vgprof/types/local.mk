@@ -31,6 +31,8 @@ bin_vgprof_SOURCES += \
 	vgprof/types/locals.h \
 	vgprof/types/machine.c \
 	vgprof/types/machine.h \
+	vgprof/types/members.c \
+	vgprof/types/members.h \
 	vgprof/types/names.c \
 	vgprof/types/names.h \
 	vgprof/types/routes.c \

@@ -18,6 +18,8 @@ typedef struct {
     void (*unmap)(Addr start, SizeT size);
     /* Called before that, if the range held code. */
     void (*unmap_code)(void);
+    /* The program has mapped the code of an ELF object at that address. */
+    void (*map_object)(Addr code);
     /* The program has changed the protection of a range. */
     void (*protect)(void);
     /* The program is about to call mmap with these arguments. */

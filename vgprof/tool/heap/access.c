@@ -6,19 +6,22 @@
 #include <pub_tool_tooliface.h>
 
 #include "tool/base/feature.h"
+#include "tool/base/inlining.h"
 #include "tool/base/limit.h"
 #include "tool/base/vector.h"
 #include "tool/calls/clock.h"
 #include "tool/calls/flow.h"
 #include "tool/core/memory.h"
 #include "tool/core/translations.h"
+#include "tool/heap/access_tally.h"
+#include "tool/heap/origin.h"
 #include "tool/heap/shadow.h"
+#include "tool/heap/static_memory.h"
 
 typedef struct {
     Addr end;
-    ULong read;
-    ULong written;
-    Addr start; /* in a spare one, the next */
+    ULong bytes[2]; /* read, and written */
+    Addr start;     /* in a spare one, the next */
 } Use;
 
 enum { USE_LIMIT = 1 << 30, PATH_LIMIT = 4096, LOG_LENGTH = 1024 };
@@ -27,10 +30,11 @@ Bool access_is_counted;
 
 AccessLog access_log;
 
-static AccessLogEntry *log_entries;
+static void *log_entries;
 static Bool counts_stacks;
 static Vector exemptions; /* const HChar * */
 static Vector uses;       /* Use, by id */
+static Vector data;       /* Datum, by the same id, if the log is detailed */
 static UseId spare_use;
 
 static Use *use_numbered(UseId id)
@@ -40,8 +44,20 @@ static Use *use_numbered(UseId id)
 
 /* ---- Blocks ---- */
 
-UseId access_open(Addr address, SizeT size, Bool is_carved)
+/* D's older runtimes ask for an array together with its prefix, and one byte after it. */
+static Datum describe(Addr address, HeapBlock block)
 {
+    const UInt origin = block_origin(&block);
+    const SizeT size = block.size;
+    const Bool is_padded =
+        origin_key(origin).heap == RECORD_HEAP_GC && size % 2 && size > RECORD_D_PREFIX;
+    return (Datum){address, origin, datum_period(is_padded ? size - RECORD_D_PREFIX - 1 : size),
+                   RECORD_IN_BLOCK, origin_size_class(size)};
+}
+
+UseId access_open(Addr address, HeapBlock block, Bool is_carved)
+{
+    const SizeT size = block.size;
     if (!access_is_counted || !size || (address | (address + size)) >> SHADOW_ADDRESS_BITS)
         return 0;
     access_read_log();
@@ -51,6 +67,8 @@ UseId access_open(Addr address, SizeT size, Bool is_carved)
     else if ((id = uses.count) == limit_lowered(USE_LIMIT))
         limit_reached("live blocks with --access=yes", id);
     *VECTOR_REACH(&uses, Use, id) = (Use){.start = address, .end = address + size};
+    if (access_log.is_detailed)
+        *VECTOR_REACH(&data, Datum, id) = describe(address, block);
     shadow_claim(address, address + size, id);
     if (is_carved)
         shadow_touched(address, address + size, SHADOW_CLEAR);
@@ -70,7 +88,7 @@ static Usage measure(UseId id, ShadowChange change)
     access_read_log();
     const Use *const use = use_numbered(id);
     const SizeT touched = shadow_touched(use->start, use->end, change);
-    return (Usage){use->read, use->written, use->end - use->start - touched, !touched};
+    return (Usage){use->bytes[False], use->bytes[True], use->end - use->start - touched, !touched};
 }
 
 Usage access_usage(UseId use)
@@ -94,8 +112,8 @@ void access_restore(UseId use, const Usage *usage)
     if (!use)
         return;
     Use *const restored = use_numbered(use);
-    restored->read = usage->read;
-    restored->written = usage->written;
+    restored->bytes[False] = usage->read;
+    restored->bytes[True] = usage->written;
     shadow_touched(restored->start, restored->end - usage->untouched, SHADOW_SET);
 }
 
@@ -104,7 +122,7 @@ static void zero(void)
 {
     access_read_log();
     for (UseId id = 1; id < uses.count; id++)
-        use_numbered(id)->read = use_numbered(id)->written = 0;
+        use_numbered(id)->bytes[False] = use_numbered(id)->bytes[True] = 0;
 }
 
 /* ---- Accesses ---- */
@@ -115,14 +133,18 @@ static Use *use_around(Addr address)
     return use && address < use->end ? use : NULL;
 }
 
-static inline void count(Addr address, SizeT size, Bool is_write)
+static inline void count_in(Use *use, Addr address, SizeT size, Bool is_write, ULong clock_mask)
+{
+    const SizeT inside = VG_MIN(size, use->end - address);
+    use->bytes[is_write] += inside & clock_mask;
+    shadow_touch(address, inside);
+}
+
+static void count(Addr address, SizeT size, Bool is_write)
 {
     Use *const use = use_around(address);
-    if (!use)
-        return;
-    const SizeT inside = VG_MIN(size, use->end - address);
-    *(is_write ? &use->written : &use->read) += inside & instruction_clock.mask;
-    shadow_touch(address, inside);
+    if (use)
+        count_in(use, address, size, is_write, instruction_clock.mask);
 }
 
 void access_read(Addr address, SizeT size)
@@ -135,17 +157,55 @@ void access_write(Addr address, SizeT size)
     count(address, size, True);
 }
 
+static void count_detailed(const DetailedLogEntry *entry)
+{
+    const Addr address = entry->plain.address;
+    const UInt flags = entry->plain.size_and_flags;
+    Use *const use = flags & ACCESS_IS_ON_STACK ? NULL : use_around(address);
+    if (use && !(flags & ACCESS_IS_SCAN))
+        count_in(use, address, flags & ACCESS_SIZE_MASK, (flags & ACCESS_WRITES) != 0,
+                 instruction_clock.mask);
+    if (flags && clock_is_counting())
+        access_tally_add(entry, use ? VECTOR_AT(&data, Datum, use - use_numbered(0)) : NULL);
+}
+
+OUT_OF_LINE FLATTENED static void read_detailed_log(const DetailedLogEntry *end)
+{
+    for (const DetailedLogEntry *entry = log_entries; entry != end; entry++)
+        count_detailed(entry);
+}
+
+/* This is most of the time that --access=yes takes. No access is inside the Use of no block. */
+OUT_OF_LINE FLATTENED static void read_plain_log(const AccessLogEntry *end)
+{
+    Use *const all = uses.items;
+    const ULong mask = instruction_clock.mask;
+    for (const AccessLogEntry *entry = log_entries; entry != end; entry++) {
+        Use *const use = &all[shadow_owner(entry->address)];
+        if (entry->address < use->end)
+            count_in(use, entry->address, entry->size_and_flags & ACCESS_SIZE_MASK,
+                     entry->size_and_flags >= ACCESS_WRITES, mask);
+    }
+}
+
 void access_read_log(void)
 {
-    const AccessLogEntry *const end = access_log.next;
+    const void *const end = access_log.next;
     access_log.next = log_entries;
-    for (const AccessLogEntry *entry = log_entries; entry < end; entry++)
-        count(entry->address, entry->size % ACCESS_IS_WRITE, entry->size >= ACCESS_IS_WRITE);
+    if (end == log_entries)
+        return;
+    if (access_log.is_detailed)
+        read_detailed_log(end);
+    else
+        read_plain_log(end);
 }
 
 static void note_stack(Addr sp)
 {
-    if (counts_stacks || !(use_around(sp) || use_around(sp - 1)))
+    const Bool is_in_block = use_around(sp) || use_around(sp - 1);
+    if (!is_in_block && access_log.is_detailed)
+        static_memory_add_stack(sp);
+    if (counts_stacks || !is_in_block)
         return;
     counts_stacks = True;
     core_discard_all_translations();
@@ -169,18 +229,36 @@ Bool access_is_exempt(const HChar *symbol)
     return False;
 }
 
+/* ---- The kernel's accesses ---- */
+
+static void count_for_kernel(Addr address, SizeT size, UInt flags)
+{
+    if (!access_log.is_detailed) {
+        count(address, size, flags != 0);
+        return;
+    }
+    const Use *const use = use_around(address);
+    const Addr end =
+        use ? VG_MIN(address + size, use->end) : address + VG_MIN(size, ACCESS_SIZE_MASK);
+    for (; address < end; address += ACCESS_SIZE_MASK)
+        count_detailed(
+            &(DetailedLogEntry){{address, VG_MIN(end - address, ACCESS_SIZE_MASK) | flags},
+                                node_ref(tree_running()),
+                                NULL});
+}
+
 static void before_kernel_reads(CorePart part, ThreadId id, const HChar *what, Addr address,
                                 SizeT size)
 {
     (void)id, (void)what;
     if (part == Vg_CoreSysCall)
-        access_read(address, size);
+        count_for_kernel(address, size, 0);
 }
 
 static void before_kernel_reads_text(CorePart part, ThreadId id, const HChar *what, Addr address)
 {
     HChar text[PATH_LIMIT];
-    if (!use_around(address))
+    if (!access_log.is_detailed && !use_around(address))
         return;
     const SizeT readable = core_copy_text(text, address, sizeof text);
     before_kernel_reads(part, id, what, address,
@@ -191,17 +269,21 @@ static void after_kernel_writes(CorePart part, ThreadId id, Addr address, SizeT 
 {
     (void)id;
     if (part == Vg_CoreSysCall)
-        access_write(address, size);
+        count_for_kernel(address, size, ACCESS_WRITES);
 }
 
-void access_init(void)
+void access_init(Bool is_by_data)
 {
     static const Feature feature = {.zero = zero};
     feature_register(&feature);
     flow_call_at_new_stacks(note_stack);
     access_is_counted = True;
-    log_entries = core_map_pages((LOG_LENGTH + ACCESS_LOG_SLACK) * sizeof *log_entries);
-    access_log = (AccessLog){log_entries, log_entries + LOG_LENGTH};
+    const SizeT entry_size = is_by_data ? sizeof(DetailedLogEntry) : sizeof(AccessLogEntry);
+    log_entries = core_map_pages((LOG_LENGTH + ACCESS_LOG_SLACK) * entry_size);
+    access_log =
+        (AccessLog){log_entries, (UChar *)log_entries + LOG_LENGTH * entry_size, is_by_data};
+    if (is_by_data)
+        access_tally_init(access_read_log);
     shadow_init();
     VECTOR_REACH(&uses, Use, 0);
     VG_(track_pre_mem_read)(before_kernel_reads);

@@ -5,7 +5,8 @@
 #ifndef VGPROF_TOOL_ACCESS_H
 #define VGPROF_TOOL_ACCESS_H
 
-#include <pub_tool_basics.h>
+#include "tool/heap/access_log.h"
+#include "tool/heap/block_table.h"
 
 /* 0 stands for none, which is what every block has while accesses are not counted. */
 typedef UInt UseId;
@@ -19,11 +20,12 @@ typedef struct {
 
 extern Bool access_is_counted;
 
-/* Starts counting. Call it before any code is translated. */
-void access_init(void);
+/* Starts counting, and with `is_by_data` what access_tally.h counts too. Call it before any code is
+ * translated. */
+void access_init(Bool is_by_data);
 
 /* `is_carved` says that the bytes are taken from another block. */
-UseId access_open(Addr address, SizeT size, Bool is_carved);
+UseId access_open(Addr address, HeapBlock block, Bool is_carved);
 
 /* That of the innermost block that begins at the address. */
 UseId access_find(Addr address);
@@ -39,26 +41,7 @@ void access_restore(UseId use, const Usage *usage);
 void access_read(Addr address, SizeT size);
 void access_write(Addr address, SizeT size);
 
-/* Translated code notes its accesses here, and they are counted before any block changes. */
-typedef struct __attribute__((packed, aligned(4))) {
-    Addr address;
-    UInt size; /* plus ACCESS_IS_WRITE; 0 if the access did not happen */
-} AccessLogEntry;
-
-#define ACCESS_IS_WRITE (1U << 30)
-
-/* The most entries that one translation may add. */
-enum { ACCESS_LOG_SLACK = 8192 };
-
-typedef struct {
-    AccessLogEntry *next;
-    const AccessLogEntry
-        *full; /* a translation that finds `next` past this calls access_read_log */
-} AccessLog;
-
-extern AccessLog access_log;
-
-/* Must also be called before counting is switched on or off. */
+/* Counts what is in the log. It must be called before counting is switched on or off. */
 void access_read_log(void);
 
 /* Accesses through the stack pointer are passed over until a stack is known to be in a block. */

@@ -103,7 +103,7 @@ static inline Bool put(RecordHeap heap, Addr address, HeapBlock block, NodeRef n
     if (UNLIKELY(displaced.birth))
         close_displaced(address, displaced, node);
     if (UNLIKELY(access_is_counted))
-        access_open(address, block.size, False);
+        access_open(address, block, False);
     return !displaced.birth;
 }
 

@@ -165,13 +165,14 @@ Bool nested_open(OriginKey origin, Addr address, SizeT size, BlockGroup *group)
         parent->carved = VG_(calloc)("vgprof.nested_block", 1, sizeof(CarvedBytes));
     if (!parent && origin.heap == RECORD_HEAP_POOL)
         accounting_change_pool_memory((Long)size);
-    const NestedBlock nested = {
-        .start = address,
-        .block = accounting_allocate(origin, address, size, parent ? parent->carved : NULL),
-        .parent = parent,
-        .use = access_open(address, size, parent != NULL),
-        .depth = depth,
-        .heap = origin.heap};
+    const HeapBlock block =
+        accounting_allocate(origin, address, size, parent ? parent->carved : NULL);
+    const NestedBlock nested = {.start = address,
+                                .block = block,
+                                .parent = parent,
+                                .use = access_open(address, block, parent != NULL),
+                                .depth = depth,
+                                .heap = origin.heap};
     nested_move_to_group(add_to_level(nested), group);
     return True;
 }

@@ -1,5 +1,6 @@
 #include "tool/heap/shadow.h"
 
+#include "tool/base/inlining.h"
 #include "tool/base/vector.h"
 #include "tool/core/memory.h"
 
@@ -64,7 +65,7 @@ UInt shadow_owner(Addr address)
     if (!span)
         return 0;
     UInt owner = *granule_at(span, address);
-    if (owner & SHADOW_SHARED)
+    if (UNLIKELY(owner & SHADOW_SHARED))
         owner = byte_owners(owner)[address % GRANULE_SIZE];
     return owner ? owner : *page_at(span, address);
 }
@@ -174,11 +175,16 @@ SizeT shadow_touched(Addr start, Addr end, ShadowChange change)
     return count;
 }
 
+OUT_OF_LINE static void touch_words(Addr start, SizeT size)
+{
+    shadow_touched(start, start + size, SHADOW_SET);
+}
+
 void shadow_touch(Addr start, SizeT size)
 {
     const UInt first = start % WORD_BITS;
-    if (UNLIKELY(size >= WORD_BITS - first))
-        shadow_touched(start, start + size, SHADOW_SET);
+    if (UNLIKELY(size > WORD_BITS - first || size == WORD_BITS))
+        touch_words(start, size);
     else
         (*span_slot(start))->touched[start % SPAN_SIZE / WORD_BITS] |= ((1ULL << size) - 1)
                                                                        << first;

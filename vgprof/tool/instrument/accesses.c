@@ -2,8 +2,11 @@
 
 #include <pub_tool_libcassert.h>
 
+#include "tool/calls/tree.h"
 #include "tool/heap/access.h"
+#include "tool/heap/access_tally.h"
 #include "tool/instrument/provenance.h"
+#include "tool/machine/cache.h"
 
 static UInt entry_count; /* that the block may add */
 
@@ -73,28 +76,50 @@ void accesses_begin_block(const IRSB *block)
             access_read_log, NULL);
 }
 
-static void add_entry(const Access *access, UInt kind)
+static void add_entry(const Access *access, UInt flags, const Place *place)
 {
     tl_assert(++entry_count < ACCESS_LOG_SLACK);
     IRExpr *const entry = ir_read(&access_log.next);
-    IRExpr *const size = ir_int(access->size + kind);
+    IRExpr *const size = ir_int(access->size | flags);
     ir_store(entry, offsetof(AccessLogEntry, address), access->address);
-    ir_store(entry, offsetof(AccessLogEntry, size),
+    ir_store(entry, offsetof(AccessLogEntry, size_and_flags),
              access->guard ? ir_choose(access->guard, size, ir_int(0)) : size);
-    ir_write(&access_log.next, ir_plus(entry, sizeof(AccessLogEntry)));
+    if (access_log.is_detailed) {
+        ir_store(entry, offsetof(DetailedLogEntry, context),
+                 ir_unary(Iop_64to32, ir_read(&tree_running_node)));
+        ir_store(entry, offsetof(DetailedLogEntry, accessor),
+                 ir_pointer(access_tally_accessor(place)));
+    }
+    ir_write(&access_log.next, ir_plus(entry, access_log.is_detailed ? sizeof(DetailedLogEntry)
+                                                                     : sizeof(AccessLogEntry)));
 }
 
-Bool accesses_add(const IRStmt *statement, Bool is_first)
+void accesses_add(const IRStmt *statement, const AccessSetting *setting)
 {
     const Access access = accesses_of(statement);
-    if (!access.address)
-        return False;
-    if (provenance_of(access.address) == FROM_SP && !access_counts_stacks())
-        return True;
+    const Bool is_on_stack = provenance_of(access.address) == FROM_SP && !access_counts_stacks();
+    const UInt flags =
+        (is_on_stack ? ACCESS_IS_ON_STACK : 0) | (setting->is_scan ? ACCESS_IS_SCAN : 0);
+    if (flags && !access_log.is_detailed)
+        return;
+    const UInt simulated = setting->is_simulated ? ACCESS_IS_SIMULATED : 0;
     /* VEX makes a locked update into a load, and a swap that compares what was loaded. */
-    if (access.reads && (is_first || statement->tag != Ist_CAS))
-        add_entry(&access, 0);
+    if (access.reads && (setting->is_first || statement->tag != Ist_CAS))
+        add_entry(&access, flags | (access.writes ? 0 : simulated), setting->place);
     if (access.writes)
-        add_entry(&access, ACCESS_IS_WRITE);
-    return True;
+        add_entry(&access, flags | simulated | ACCESS_WRITES, setting->place);
+}
+
+/* The caches see an access right after it has been logged. */
+static void mark_miss(const DataMiss *miss)
+{
+    DetailedLogEntry *const latest = (DetailedLogEntry *)access_log.next - 1;
+    latest->plain.size_and_flags |=
+        ACCESS_MISSED_FIRST_LEVEL | (miss->missed_last_level ? ACCESS_MISSED_LAST_LEVEL : 0);
+}
+
+void accesses_init(void)
+{
+    if (access_log.is_detailed)
+        cache_observe_misses(mark_miss);
 }

@@ -2,6 +2,7 @@
 #ifndef VGPROF_TOOL_INSTRUMENT_ACCESSES_H
 #define VGPROF_TOOL_INSTRUMENT_ACCESSES_H
 
+#include "tool/code/code.h"
 #include "tool/instrument/ir.h"
 
 typedef struct {
@@ -18,9 +19,19 @@ Access accesses_of(const IRStmt *statement);
 /* Makes room in the log for all that the block may note. */
 void accesses_begin_block(const IRSB *block);
 
-/* Notes the access, if any, of the statement that has just been added, so that one which faults is
- * not counted. `is_first` is for the first access of an instruction. Tells whether there was one.
- */
-Bool accesses_add(const IRStmt *statement, Bool is_first);
+/* Has the log tell which accesses missed the caches, if it is detailed. */
+void accesses_init(void);
+
+/* What is known of a statement beyond its own text. */
+typedef struct {
+    const Place *place;
+    Bool is_first;     /* of its instruction's statements with an access */
+    Bool is_scan;      /* see access_exempt */
+    Bool is_simulated; /* the caches are about to see it */
+} AccessSetting;
+
+/* Notes the access of the statement that has just been added, so that one which faults is not
+ * counted. */
+void accesses_add(const IRStmt *statement, const AccessSetting *setting);
 
 #endif

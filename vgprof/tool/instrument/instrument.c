@@ -33,7 +33,7 @@ typedef struct {
     Place place;       /* of the instruction being copied */
     UInt length;       /* of the same */
     UInt stretch_left; /* instructions of the stretch that are still to be copied */
-    Bool counts_accesses;
+    Bool is_scanning;  /* see access_exempt */
     /* These are for the instruction being copied. */
     InstructionRef instruction;
     Bool has_accessed;
@@ -57,6 +57,7 @@ Bool instrument_needs_flat_ir(void)
 
 void instrument_init(void)
 {
+    accesses_init();
     VexControl *const control = &VG_(clo_vex_control);
     control->iropt_unroll_thresh = 0;
     control->guest_chase = False;
@@ -373,7 +374,7 @@ static void begin_instruction(Builder *builder, Int index)
     builder->instruction++;
     if (!builder->stretch_left) {
         const Part *const part = builder->place.part;
-        builder->counts_accesses = access_is_counted && !(part && access_is_exempt(part->symbol));
+        builder->is_scanning = access_is_counted && part && access_is_exempt(part->symbol);
         begin_stretch(builder, index);
     }
     builder->stretch_left--;
@@ -399,6 +400,14 @@ static void before_put(Builder *builder, IRStmt *put)
         builder->elements_left = put->Ist.Put.data = ir_atom(put->Ist.Put.data);
         builder->has_done_element = True;
     }
+}
+
+static void add_access(Builder *builder, Int index)
+{
+    const AccessSetting setting = {&builder->place, !builder->has_accessed, builder->is_scanning,
+                                   is_simulating() && simulation_sees_access(index)};
+    accesses_add(builder->in->stmts[index], &setting);
+    builder->has_accessed = True;
 }
 
 IRSB *instrument(VgCallbackClosure *closure, IRSB *in, const VexGuestLayout *layout,
@@ -431,8 +440,8 @@ IRSB *instrument(VgCallbackClosure *closure, IRSB *in, const VexGuestLayout *lay
             precision_pin_load(statement, builder.place.address);
         if (is_instruction(statement))
             begin_instruction(&builder, i);
-        else if (builder.counts_accesses)
-            builder.has_accessed |= accesses_add(statement, !builder.has_accessed);
+        else if (access_is_counted && accesses_of(statement).address)
+            add_access(&builder, i);
         if (is_simulating())
             simulation_after_statement(i);
     }

@@ -223,6 +223,11 @@ void simulation_before_exit(Int index)
     current.is_certain &= !ir_may_leave(in->stmts[index]);
 }
 
+Bool simulation_sees_access(Int index)
+{
+    return simulated_access(index).address != NULL;
+}
+
 void simulation_count_atomics(void)
 {
     atomics = column_new("Ge");

@@ -23,6 +23,9 @@ void simulation_before_exit(Int index);
 /* Call it after adding any other, so that an access which faults is not simulated. */
 void simulation_after_statement(Int index);
 
+/* Whether the caches see an access of that statement. */
+Bool simulation_sees_access(Int index);
+
 /* The block ends with a jump or call through a pointer. */
 void simulation_add_indirect_branch(IRExpr *target);
 

@@ -3,6 +3,7 @@
 #include "types/arch/amd64.h"
 
 #include <Zydis/Zydis.h>
+#include <glib.h>
 
 enum { RAX, RDX, RCX, RBX, RSI, RDI, RBP, RSP, R8, R9, R10, R11, R12, R13, R14, R15, XMM0 = 17 };
 
@@ -233,6 +234,28 @@ static bool decode(Bytes code, uint64_t address, Instruction *instruction)
     return true;
 }
 
+enum { TEXT_LIMIT = 256 };
+
+static const ZydisFormatterProperty PADDINGS[] = {ZYDIS_FORMATTER_PROP_ADDR_PADDING_ABSOLUTE,
+                                                  ZYDIS_FORMATTER_PROP_DISP_PADDING,
+                                                  ZYDIS_FORMATTER_PROP_IMM_PADDING};
+
+static char *spell(Bytes code, uint64_t address)
+{
+    Decoded decoded;
+    ZydisFormatter formatter;
+    char text[TEXT_LIMIT] = "";
+    run_decoder(code, address, &decoded);
+    ZydisFormatterInit(&formatter, ZYDIS_FORMATTER_STYLE_INTEL);
+    ZydisFormatterSetProperty(&formatter, ZYDIS_FORMATTER_PROP_HEX_UPPERCASE, ZYAN_FALSE);
+    for (size_t i = 0; i < G_N_ELEMENTS(PADDINGS); i++)
+        ZydisFormatterSetProperty(&formatter, PADDINGS[i], ZYDIS_PADDING_DISABLED);
+    ZydisFormatterFormatInstruction(&formatter, &decoded.head, decoded.operands,
+                                    decoded.head.operand_count_visible, text, sizeof text, address,
+                                    NULL);
+    return g_strdup(text);
+}
+
 static uint64_t find_stub_slot(Bytes code, uint64_t address)
 {
     Decoded stub;
@@ -253,5 +276,6 @@ const Architecture AMD64 = {
     .preserved = 1 << RBX | 1 << RBP | 1 << RSP | 1 << R12 | 1 << R13 | 1 << R14 | 1 << R15,
     .pushed_by_call = WORD_SIZE,
     .decode = decode,
+    .spell = spell,
     .find_stub_slot = find_stub_slot,
 };

@@ -82,6 +82,9 @@ typedef struct {
     /* Fills in a zeroed `instruction` from the start of `code`. False if there is none. */
     bool (*decode)(Bytes code, uint64_t address, Instruction *instruction);
 
+    /* An instruction that `decode` has accepted, as assembly. Free with g_free. */
+    char *(*spell)(Bytes code, uint64_t address);
+
     /* If `code` is an entry of the procedure linkage table, the address of the pointer that it
      * jumps through. Otherwise 0. */
     uint64_t (*find_stub_slot)(Bytes code, uint64_t address);

@@ -326,6 +326,16 @@ static bool decode(Bytes code, uint64_t address, Instruction *instruction)
     return true;
 }
 
+static char *spell(Bytes code, uint64_t address)
+{
+    const Decoder *const decoder = decoder_of_thread();
+    Bytes rest = code;
+    if (!cs_disasm_iter(decoder->handle, &rest.data, &rest.size, &address, decoder->decoded))
+        return g_strdup_printf(".inst 0x%08x",
+                               (unsigned)bytes_take_number(&code, INSTRUCTION_SIZE));
+    return g_strchomp(g_strjoin(" ", decoder->decoded->mnemonic, decoder->decoded->op_str, NULL));
+}
+
 /* An entry is "adrp x16, page; ldr x17, [x16, offset]", perhaps after a landing pad. No function
  * begins so, since those two registers are the linker's. */
 static uint64_t find_stub_slot(Bytes code, uint64_t address)
@@ -353,5 +363,6 @@ const Architecture ARM64 = {
     .preserved = UINT64_C(0x7FF) << X19 | UINT64_C(1) << SP | UINT64_C(0xFF) << (V0 + 8),
     .pushed_by_call = 0,
     .decode = decode,
+    .spell = spell,
     .find_stub_slot = find_stub_slot,
 };

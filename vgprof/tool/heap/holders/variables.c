@@ -9,7 +9,8 @@ typedef struct {
     Bool has_layout;
     Bool has_variables;
     DataLayout layout;
-    Vector globals; /* Variable, in order and apart */
+    Vector all; /* Variable, in order and apart */
+    Vector globals;
     Vector thread_locals;
 } ObjectData;
 
@@ -31,8 +32,11 @@ static DataLayout read_layout(const Object *object)
     ElfFile file;
     if (!open_unchanged(&file, object->path, &object->record.file))
         return layout;
+    layout.image_start = ~0UL;
     for (const Elf64_Phdr *part = file.segments; part < file.segments + file.segment_count;
          part++) {
+        if (part->p_type == PT_LOAD)
+            layout.image_start = VG_MIN(layout.image_start, part->p_vaddr);
         if (part->p_type == PT_LOAD && part->p_flags & PF_W) {
             layout.start = layout.end ? layout.start : part->p_vaddr;
             layout.end = part->p_vaddr + part->p_memsz;
@@ -63,14 +67,17 @@ static void add_variables(ObjectData *data, const ElfFile *file, const Elf64_Shd
     for (SizeT i = 0; symbols && names && i < table->sh_size / sizeof *symbols; i++) {
         const Elf64_Sym *const symbol = &symbols[i];
         const UInt type = ELF64_ST_TYPE(symbol->st_info);
-        const Bool is_global = type == STT_OBJECT && symbol->st_value >= data->layout.start;
-        if ((!is_global && type != STT_TLS) || symbol->st_shndx == SHN_UNDEF ||
-            symbol->st_size < sizeof(Addr) || symbol->st_name >= strings->sh_size)
+        if ((type != STT_OBJECT && type != STT_TLS) || symbol->st_shndx == SHN_UNDEF ||
+            !symbol->st_size || symbol->st_name >= strings->sh_size)
             continue;
-        Vector *const list = is_global ? &data->globals : &data->thread_locals;
-        *VECTOR_REACH(list, Variable, list->count) =
-            (Variable){symbol->st_value, symbol->st_value + symbol->st_size,
-                       VG_(strdup)("vgprof.variables", names + symbol->st_name)};
+        const Variable variable = {symbol->st_value, symbol->st_value + symbol->st_size,
+                                   VG_(strdup)("vgprof.variables", names + symbol->st_name)};
+        if (type == STT_OBJECT)
+            *VECTOR_REACH(&data->all, Variable, data->all.count) = variable;
+        Vector *const list = type == STT_OBJECT ? &data->globals : &data->thread_locals;
+        if (symbol->st_size >= sizeof(Addr) &&
+            (type == STT_TLS || symbol->st_value >= data->layout.start))
+            *VECTOR_REACH(list, Variable, list->count) = variable;
     }
     VG_(free)(symbols);
     VG_(free)(names);
@@ -123,6 +130,7 @@ static const ObjectData *with_variables(const Object *object)
     if (!read_table(data, object->path, &object->record.file, SHT_SYMTAB) &&
         !read_table(data, object->debug_path, &object->record.debug_file, SHT_SYMTAB))
         read_table(data, object->path, &object->record.file, SHT_DYNSYM);
+    put_in_order(&data->all);
     put_in_order(&data->globals);
     put_in_order(&data->thread_locals);
     return data;
@@ -143,6 +151,12 @@ static Variable find(const Vector *list, Addr address, Addr start, Addr end)
         return variables[low - 1];
     return (Variable){low ? variables[low - 1].end : start,
                       low < list->count ? variables[low].start : end, NULL};
+}
+
+Variable variables_find_any(const Object *object, Addr address)
+{
+    const ObjectData *const data = with_variables(object);
+    return find(&data->all, address, data->layout.image_start, data->layout.end);
 }
 
 Variable variables_find_global(const Object *object, Addr address)

@@ -14,13 +14,16 @@ typedef struct {
 
 /* All zeros if the file can no longer be read. */
 typedef struct {
-    Addr start; /* these two bound its writable segments */
+    Addr image_start; /* of all its segments */
+    Addr start;       /* these two bound its writable segments */
     Addr end;
     SizeT tls_size;
 } DataLayout;
 
 DataLayout variables_layout(const Object *object);
 
+/* The first finds constants and small variables too, and the second only what may be a pointer. */
+Variable variables_find_any(const Object *object, Addr address);
 Variable variables_find_global(const Object *object, Addr address);
 Variable variables_find_thread_local(const Object *object, SizeT offset);
 

@@ -1,0 +1,15 @@
+/* The tables of `vgprof report` that are about the use of data. */
+#ifndef VGPROF_CLI_DATA_REPORT_H
+#define VGPROF_CLI_DATA_REPORT_H
+
+#include "cli/view.h"
+
+/* --by=field: each type's fields, in the order of their offsets. */
+bool data_report_fields(const View *view, const ViewOptions *options, ViewFormat format,
+                        GError **error);
+
+/* --by=access: each line of code with each field that it accessed. */
+bool data_report_accesses(const View *view, const ViewOptions *options, ViewFormat format,
+                          GError **error);
+
+#endif
