@@ -37,6 +37,14 @@ Reservation reservation_new(SizeT size, Bool holds_code)
     return (Reservation){(UChar *)start, size, 0, holds_code};
 }
 
+/* The core lets the program map anything over a reservation. The page after the range counts too,
+ * as the spare one does. */
+static Bool is_still_reserved(Addr start, SizeT size)
+{
+    const NSegment *const segment = VG_(am_find_nsegment)(start);
+    return segment && segment->kind == SkResvn && segment->end >= start + size;
+}
+
 /* A short run touches a few small pages. A long one is spared most faults by huge ones. */
 void reservation_grow(Reservation *reservation, SizeT size)
 {
@@ -46,8 +54,9 @@ void reservation_grow(Reservation *reservation, SizeT size)
     const SizeT step =
         VG_ROUNDUP(size, is_large ? HUGE_PAGE_SIZE : LEAST_STEP) - reservation->committed;
     const UInt rights = VKI_PROT_READ | VKI_PROT_WRITE | (reservation->holds_code * VKI_PROT_EXEC);
-    if (VG_(am_find_nsegment)(start + step - 1)->kind != SkResvn ||
-        sr_isError(VG_(am_mmap_anon_fixed_client)(start, step, rights)))
+    if (!is_still_reserved(start, step))
+        fail("the program's own addresses leave no room for", step);
+    if (sr_isError(VG_(am_mmap_anon_fixed_client)(start, step, rights)))
         fail("cannot map", step);
     /* The core maps at a chosen address only for the program, which must not own this. */
     ((NSegment *)VG_(am_find_nsegment)(start))->kind = SkAnonV;

@@ -1,0 +1,64 @@
+"""Code from the fast generator stays right when it is linked, discarded and interrupted, and gives
+the profile that VEX's back end gives."""
+
+import pytest
+from support import SOURCE, build, profile, valgrind, write
+
+pytestmark = [pytest.mark.translation, pytest.mark.only_on("amd64")]
+
+BENCHMARKS = SOURCE / "tests/bench/programs"
+
+
+@pytest.mark.parametrize(
+    "source, rounds", [("calls.c", 1), ("virtual.cpp", 100), ("containers.cpp", 1)]
+)
+def test_both_generators_give_one_profile(source, rounds):
+    program = build(BENCHMARKS / source, "-O2")
+    fast, vex = (profile(program, rounds, options=[f"--codegen={c}"]) for c in ("fast", "vex"))
+    assert fast.totals["Ir"] > 1_000_000 and fast.totals["totB"] > 0
+    assert fast.body.lines == vex.body.lines
+    assert fast.body.calls == vex.body.calls
+    assert fast.body.arcs == vex.body.arcs
+    assert fast.stacks() == vex.stacks()
+    assert fast.stacks("totB") == vex.stacks("totB")
+
+
+def test_rewritten_code_runs_as_rewritten():
+    assert profile(build("rewrites.c", "-O1"), 5000).process.stdout == "0 wrong"
+
+
+def test_code_runs_on_after_its_memory_is_cleared():
+    """That happens once 100,000 more blocks have been discarded than are left."""
+    result = profile(build("rewrites.c", "-O1"), 110_000, "announce", options=["--smc-check=none"])
+    assert result.process.stdout == "0 wrong"
+    assert result.rows()["rewrite"]["calls"] == 48 + 110_000
+
+
+def test_calls_and_returns_need_not_pair_up():
+    result = profile(build("returns.c", "-O1", "-pthread"))
+    assert result.process.stdout.split() == [str(5 * 400_000 + 20)] * 6
+
+
+def test_the_collector_does_not_grow_over_a_mapping_of_the_program():
+    source = r"""
+        #include <stdio.h>
+        #include <sys/mman.h>
+        enum { STEP = 1 << 18 };
+        int main(void)
+        {
+            /* The first writable code above 1 GB is the generator's. */
+            FILE *const maps = fopen("/proc/self/maps", "r");
+            unsigned long start, end = 0;
+            char rights[5] = "";
+            while (end < 1UL << 30 || rights[1] != 'w' || rights[2] != 'x')
+                if (fscanf(maps, "%lx-%lx %4s%*[^\n]", &start, &end, rights) != 3)
+                    return 2;
+            char *const page = mmap((char *)end + 2 * STEP + 8192, 4096, PROT_READ | PROT_WRITE,
+                                    MAP_PRIVATE | MAP_ANONYMOUS | MAP_FIXED, -1, 0);
+            *page = 42;
+            __asm__(".rept 40000\n jmp 1f\n 1:\n .endr");
+            return *page == 42 ? 0 : 3;
+        }
+        """
+    said = valgrind(build(write("fixed.c", source)), status=1).stderr
+    assert "the program's own addresses leave no room" in said
