@@ -3,9 +3,13 @@
 import pytest
 from support import BUILD, SOURCE, build, run, source_path
 
-# Each test program, with the modules that it is linked to.
+TREE = ["calls/tree.c", "calls/children.c", "calls/clock.c", "base/vector.c"]
+
+# Each test program, with the modules and the further stand-ins that it is linked to.
 UNITS = {
-    "block_table_test.c": ["heap/block_table.c", "heap/slab.c"],
+    "block_table_test.c": (["heap/block_table.c", "heap/slab.c"], []),
+    "tree_test.c": (TREE, ["tree_neighbours.c"]),
+    "stack_test.c": (["calls/stack.c", *TREE], ["tree_neighbours.c"]),
 }
 
 
@@ -17,10 +21,11 @@ def valgrind_package(*options):
 def test_unit(unit):
     (arch,) = valgrind_package("--variable=arch")
     platform = [f"-DVGA_{arch}=1", "-DVGO_linux=1", f"-DVGP_{arch}_linux=1"]
+    modules, stand_ins = UNITS[unit]
     program = build(
         unit,
-        source_path("stand_ins.c"),
-        *(SOURCE / "vgprof/tool" / module for module in UNITS[unit]),
+        *map(source_path, ["stand_ins.c", *stand_ins]),
+        *(SOURCE / "vgprof/tool" / module for module in modules),
         *("-O1", "-no-pie", "-fno-strict-aliasing", "-include", "stddef.h", "-Wall", "-Werror"),
         *("-fsanitize=address,undefined", "-fno-sanitize-recover=all"),
         *(f"-I{SOURCE / 'vgprof'}", f"-I{BUILD}", *platform),
