@@ -52,9 +52,7 @@ def shown_names(path):
         PAGE.replace("cmd:", "Timeframe (BB): 0 - 9\ncmd:").encode(),
         PAGE.replace("1 30", "1-9 30").encode(),
         PAGE.replace("1 30 8", "-7 30 .").encode(),
-        re.sub(r"\(\d\) |cfl.*\n", "", PAGE)
-        .replace("cfn=(1)", "cfn=php::sort")
-        .encode(),
+        re.sub(r"\(\d\) |cfl.*\n", "", PAGE).replace("cfn=(1)", "cfn=php::sort").encode(),
     ],
     ids="plain no-newline banner gzip rcalls header range odd-numbers no-called-file".split(),
 )
@@ -85,6 +83,11 @@ def test_negative_costs_are_an_event_of_their_own():
     assert Profile("out").totals == {"Time": 100, "Memory+": 8, "Memory-": 512}
     assert figures("out", "Memory-") == {"php::sort": (512, 512), "{main}": (0, 512)}
     assert "total of Memory is -504" in Profile("out").report()["notes"][0]
+
+
+def test_old_callgrind_gives_an_unknown_object_a_number_and_no_name():
+    text = "creator: callgrind-0.10.1\nevents: Ir\nob=(8)\nfn=(1) f\n1 5\ntotals: 5\n"
+    assert figures(write("out", text), "Ir") == {"f": (5, 5)}
 
 
 def test_parts_may_have_different_events():
@@ -157,9 +160,7 @@ def test_a_difference_by_cg_diff():
 
 def test_the_empty_file_beside_those_of_threads_is_passed_over():
     program = build(write("idle.c", "int main(void) {}\n"))
-    valgrind(
-        "--callgrind-out-file=out", "--separate-threads=yes", program, tool="callgrind"
-    )
+    valgrind("--callgrind-out-file=out", "--separate-threads=yes", program, tool="callgrind")
     stated = int(Path("out-01").read_text().split("totals:")[1])
     assert Profile("out", "out-01").totals["Ir"] == stated
     assert "empty" in vgprof("report", write("other", ""), "out-01", status=2).stderr
@@ -170,9 +171,7 @@ TIMER = b"\n======== Timer Is 1000 Ticks/Sec, Times are in Microsecs ========\n\
 MAIN = ENTRY + b"_Dmain\t0\t100\t100\n"
 
 
-@pytest.mark.parametrize(
-    "junk", [b"", b"7", b"4 x", b"\xfe\x01 y", b"=\x80", b"a\nb", b"\x00z"]
-)
+@pytest.mark.parametrize("junk", [b"", b"7", b"4 x", b"\xfe\x01 y", b"=\x80", b"a\nb", b"\x00z"])
 def test_a_junk_name_in_a_trace_log_spoils_nothing_else(junk):
     entry = ENTRY + b"\t    1\t_Dmain\n" + junk + b"\t1\t7\t7\n"
     Path("log").write_bytes(entry + MAIN + b"\t    1\t" + junk + b"\n" + TIMER)

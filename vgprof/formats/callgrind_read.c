@@ -147,9 +147,9 @@ static bool read_name(Reader *reader, Text text, NameSpace space, Name object, N
                              text_take_prefix(&rest, ")");
     const uint32_t id = is_numbered ? table_intern(&reader->abbreviations.any, &key) : 0;
     Abbreviation *abbreviation = &reader->abbreviations.at[id];
-    /* With a number that is new, other producers give it the empty name. */
+    /* A new number by itself gets the empty name, as old callgrind's unknown object does. */
     if (is_numbered && text_is_empty(rest) &&
-        (abbreviation->is_defined || reader->creator != BY_OTHER)) {
+        (abbreviation->is_defined || (space == FUNCTIONS && reader->creator != BY_OTHER))) {
         *name = abbreviation->name;
         return abbreviation->is_defined ||
                fail(reader, "it uses the number of a name that it never gave");
