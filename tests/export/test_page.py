@@ -246,6 +246,22 @@ def test_misses_and_their_rates(page):
     assert page.lines()[line_in("known_misses.c", "/* the read */")][0] == 10_100
 
 
+def test_a_type_has_its_fields_and_the_code_that_used_it(page):
+    """sum_positions reads position.y of 20,000 bodies three times, and each read misses."""
+    result = profile(build("known_fields.c", "-O1"), options=["--access=yes", "--cache-sim=yes"])
+    page.open(result, "--event=D1mr")
+    page.press("Types")
+    assert page.text("#selection") == "body[]"
+    assert page.costs("#callers", "D1 read misses")["sum_positions"] == 60_000
+    assert page.lines()[line_in("known_fields.c", "/* the sweep */")][0] == 60_000
+    fields = page.rows("#fields")
+    assert (fields["position.y"]["Offset"], fields["position.y"]["Reads"]) == ("16", "60,000")
+    assert "unused never read" in fields
+
+    page.follow("event=Dw&table=Sites&search=corners")
+    assert list(page.costs("#table", "Writes").values()) == [100]
+
+
 def test_holders(page):
     result = profile(build("shapes.cpp", "-O2"), options=HOLDERS)
     page.open(Profile(dump_numbered(result, 1)))

@@ -16,6 +16,7 @@ generated/%.pb-c.c generated/%.pb-c.h: $(srcdir)/vgprof/formats/%.proto
 
 bin_vgprof_SOURCES += vgprof/formats/html.c
 bin_vgprof_SOURCES += vgprof/formats/html_details.c vgprof/formats/html_details.h
+bin_vgprof_SOURCES += vgprof/formats/html_fields.c vgprof/formats/html_fields.h
 bin_vgprof_SOURCES += vgprof/formats/html_files.c vgprof/formats/html_files.h
 bin_vgprof_SOURCES += vgprof/formats/html_graphs.c vgprof/formats/html_graphs.h
 bin_vgprof_SOURCES += vgprof/formats/html_holders.c vgprof/formats/html_holders.h
@@ -28,7 +29,7 @@ bin_vgprof_SOURCES += vgprof/formats/html_timelines.c vgprof/formats/html_timeli
 # that it imports.
 PAGE = $(srcdir)/vgprof/formats/page
 PAGE_MODULES = dom figures profile view stacks search tip flame cells rates mentions
-PAGE_MODULES += graph table lines details layers timeline holders events
+PAGE_MODULES += graph table lines fields details layers timeline holders events
 PAGE_MODULES += main
 BUILT_SOURCES += generated/page.inc
 CLEANFILES += generated/page.inc generated/page.js

@@ -1,12 +1,14 @@
 /* The page is formats/page/, made one text at build time, with the profile in it as JSON:
  *
  *     command, version, notes, event    the heading, and the event to show first
- *     events     [{name, label, description, unit, charge, total, before}]
+ *     events     [{name, label, description, unit, charge, isOfData, total, before}]; an
+ *                event of code `isOfData` if sites and types have it too
  *     rates      [{title, label, what, misses, tries, explains}], each of the last three a list of
  *                the names of events; see miss_rate.h
  *     lenses     {all, own}, each {graphs, rows, omitted}; see html_lens.h
  *     files      see html_files.h; `hasSource` says whether they have text
  *     timelines  see html_timelines.h
+ *     layouts    see html_fields.h
  *     holders    see html_holders.h
  *     before     only in a comparison: the baseline's command and timelines
  */
@@ -16,11 +18,13 @@
 
 #include "formats/export.h"
 #include "formats/html_details.h"
+#include "formats/html_fields.h"
 #include "formats/html_graphs.h"
 #include "formats/html_holders.h"
 #include "formats/html_rows.h"
 #include "formats/html_timelines.h"
 #include "formats/members.h"
+#include "profile/data_use.h"
 #include "profile/filter.h"
 #include "profile/miss_rate.h"
 #include "profile/short_name.h"
@@ -54,6 +58,12 @@ static HtmlEvents choose_events(const Export *export)
     return events;
 }
 
+static bool knows_by_data(const Profile *profile, uint32_t event)
+{
+    return !profile ||
+           (data_use_events(profile) & ~data_use_unknown_events(profile) & EVENT_BIT(event));
+}
+
 static void add_events(json_object *root, const Page *page)
 {
     static const char *const charges[PROFILE_CHARGES] = {[PROFILE_TO_CODE] = "code",
@@ -73,6 +83,9 @@ static void add_events(json_object *root, const Page *page)
         members_put_text(entry, "label", event->label);
         members_put_text(entry, "unit", event_unit_names[event->unit]);
         members_put_text(entry, "charge", charges[event->charge]);
+        members_put_flag(entry, "isOfData",
+                         knows_by_data(export->profile, id) &&
+                             knows_by_data(export->baseline, page->events.ids[STACK_BEFORE][i]));
         members_put_number(entry, "total", totals.of[id]);
         members_put_number(entry, "before", before.of[page->events.ids[STACK_BEFORE][i]]);
     }
@@ -185,6 +198,7 @@ static json_object *describe_profile(const Page *page)
     add_events(root, page);
     add_rates(root, export->profile);
     add_lenses(root, page);
+    members_put(root, "layouts", html_describe_fields(&naming));
     members_put(root, "holders", html_describe_holders(&naming));
     members_put_flag(root, "hasSource", export->sources != NULL);
     members_put(root, "files", html_files_describe(page->files[STACK_AFTER], export->sources));

@@ -105,6 +105,24 @@ static void add_blocks(Details *details, StackSide index)
     }
 }
 
+static void add_accesses(Details *details, StackSide index)
+{
+    const HtmlSide *side = &details->lens->sides[index];
+    const Columns *costs = &side->profile->access_costs;
+    for (uint32_t id = 1; id < side->profile->accesses.count; id++) {
+        const HtmlAccess *access = &side->accesses[id];
+        const uint32_t user = side->function_rows[access->user.function];
+        const uint32_t rows[] = {access->site, access->type};
+        for (size_t i = 0; i < G_N_ELEMENTS(rows); i++) {
+            add_link(details, index, (Link){rows[i], NEIGHBOUR_CALLER, .other = user}, costs, id);
+            if (index == STACK_AFTER)
+                add_line(details, (Line){rows[i], access->user.location}, true, costs, id);
+        }
+        add_link(details, index, (Link){access->site, NEIGHBOUR_CALLEE, .other = access->type},
+                 costs, id);
+    }
+}
+
 static void add_code(Details *details)
 {
     const HtmlSide *side = &details->lens->sides[STACK_AFTER];
@@ -225,6 +243,7 @@ void html_add_details(HtmlLens *lens, HtmlFiles *files)
     for (StackSide side = 0; side < lens->side_count; side++) {
         add_calls(&details, side);
         add_blocks(&details, side);
+        add_accesses(&details, side);
     }
     add_code(&details);
     pack_links(&details);

@@ -4,8 +4,9 @@
  *     lines  [file, line, own costs, inclusive costs]...
  *
  * Role 0 is a caller, and role 1 a callee; see neighbours.h. A site's callees are its types, and a
- * type's callers are its sites. Row 0 calls the first frames. In a comparison, the lines are those
- * of the later profile.
+ * type's callers are its sites. In the events of data, the callers and lines of both
+ * are the code that used the data. Row 0 calls the first frames. In a comparison, the lines are
+ * those of the later profile.
  *
  * A large profile keeps the links and lines that have the largest share of some event. */
 #ifndef VGPROF_FORMATS_HTML_DETAILS_H

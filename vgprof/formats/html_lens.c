@@ -4,7 +4,7 @@
 
 #include <stdio.h>
 
-#include "profile/stacks.h"
+#include "profile/data_use.h"
 
 static const GroupBy GROUP_BY[HTML_TABLES] = {GROUP_FUNCTION, GROUP_SITE, GROUP_TYPE};
 
@@ -26,28 +26,21 @@ static void add_rows(HtmlLens *lens, HtmlTable table)
 
 typedef struct {
     StackPlace place;
+    uint32_t type; /* instead, for data that is in no block */
     uint32_t row;
 } Site;
 
-static void map_rows(HtmlLens *lens, StackSide index)
-{
-    HtmlSide *side = &lens->sides[index];
-    const Profile *profile = side->profile;
-    side->type_rows = g_new0(uint32_t, profile->types.count);
-    TABLE(Site) sites;
-    TABLE_INIT(sites, sizeof(StackPlace));
-    side->function_rows = g_new0(uint32_t, profile->functions.count);
-    for (uint32_t id = 1; id < lens->rows.count; id++) {
-        const GroupRow *row = lens->rows.at[id].of[index];
-        if (row && lens->rows.at[id].table == HTML_FUNCTIONS)
-            side->function_rows[row->function] = id;
-        else if (row && lens->rows.at[id].table == HTML_TYPES)
-            side->type_rows[row->id] = id;
-        else if (row)
-            table_append(&sites.any, &(Site){{row->function, row->location}, id});
-    }
+typedef TABLE(Site) Sites;
 
-    g_autofree uint32_t *user_calls = stacks_find_user_calls(profile);
+static uint32_t find_site_row(Sites *sites, Site key)
+{
+    const uint32_t id = table_find(&sites->any, &key);
+    return sites->at[id].row;
+}
+
+static void map_blocks(HtmlSide *side, Sites *sites, const uint32_t *user_calls)
+{
+    const Profile *profile = side->profile;
     const ProfileContext *contexts = profile->contexts.at;
     side->blocks = g_new0(HtmlBlocks, profile->heap.count);
     for (uint32_t id = 1; id < profile->heap.count; id++) {
@@ -55,11 +48,50 @@ static void map_rows(HtmlLens *lens, StackSide index)
         const StackPlace site = stacks_find_site(profile, user_calls, row->context, row->location);
         const uint32_t frame = stacks_find_site_frame(profile, user_calls, row->context);
         side->blocks[id] = (HtmlBlocks){
-            .site = sites.at[table_find(&sites.any, &site)].row,
+            .site = find_site_row(sites, (Site){.place = site}),
             .type = side->type_rows[row->type],
             .caller = side->function_rows[contexts[contexts[frame].parent].function],
         };
     }
+}
+
+static void map_accesses(HtmlSide *side, Sites *sites, const uint32_t *user_calls)
+{
+    const Profile *profile = side->profile;
+    side->accesses = g_new0(HtmlAccess, profile->accesses.count);
+    for (uint32_t id = 1; id < profile->accesses.count; id++) {
+        const ProfileAccess *access = &profile->accesses.at[id];
+        const uint32_t type = profile->fields.at[access->field].type;
+        const Site origin = data_use_is_of_blocks(access)
+                                ? (Site){.place = data_use_find_origin(profile, user_calls, access)}
+                                : (Site){.type = type};
+        side->accesses[id] = (HtmlAccess){
+            .site = find_site_row(sites, origin),
+            .type = side->type_rows[type],
+            .user = stacks_find_site(profile, user_calls, access->context, access->location),
+        };
+    }
+}
+
+static void map_rows(HtmlLens *lens, StackSide index)
+{
+    HtmlSide *side = &lens->sides[index];
+    Sites sites;
+    TABLE_INIT(sites, offsetof(Site, row));
+    side->function_rows = g_new0(uint32_t, side->profile->functions.count);
+    side->type_rows = g_new0(uint32_t, side->profile->types.count);
+    for (uint32_t id = 1; id < lens->rows.count; id++) {
+        const GroupRow *row = lens->rows.at[id].of[index];
+        if (row && lens->rows.at[id].table == HTML_FUNCTIONS)
+            side->function_rows[row->function] = id;
+        else if (row && lens->rows.at[id].table == HTML_TYPES)
+            side->type_rows[row->id] = id;
+        else if (row)
+            table_append(&sites.any, &(Site){{row->function, row->location}, row->id, id});
+    }
+    g_autofree uint32_t *user_calls = stacks_find_user_calls(side->profile);
+    map_blocks(side, &sites, user_calls);
+    map_accesses(side, &sites, user_calls);
     table_clear(&sites.any);
 }
 
@@ -94,6 +126,7 @@ void html_lens_free(HtmlLens *lens)
         g_free(lens->sides[side].function_rows);
         g_free(lens->sides[side].type_rows);
         g_free(lens->sides[side].blocks);
+        g_free(lens->sides[side].accesses);
     }
     g_free(lens);
 }

@@ -16,6 +16,7 @@
 #include "formats/flame_graph.h"
 #include "formats/html_files.h"
 #include "profile/diff.h"
+#include "profile/stacks.h"
 
 typedef enum { HTML_FUNCTIONS, HTML_SITES, HTML_TYPES, HTML_TABLES } HtmlTable;
 
@@ -41,12 +42,20 @@ typedef struct {
     uint32_t caller;
 } HtmlBlocks;
 
+/* What one line did to some data. */
+typedef struct {
+    uint32_t site; /* the row of where it was allocated, or outside the heap of what it is called */
+    uint32_t type; /* a row */
+    StackPlace user; /* the innermost line of the user's code */
+} HtmlAccess;
+
 typedef struct {
     const Profile *profile;
     Grouping *groupings[HTML_TABLES];
     uint32_t *function_rows; /* by function; 0 for one that has no cost */
     uint32_t *type_rows;     /* by type; the same */
     HtmlBlocks *blocks;      /* by heap row */
+    HtmlAccess *accesses;    /* by the profile's */
 } HtmlSide;
 
 typedef struct {

@@ -162,7 +162,9 @@ static void add_identity(json_object *entry, const Describer *describer, const H
                                          (StackPlace){figures->function, figures->location});
     members_put_text(entry, "key", key);
     members_put_number(entry, "table", row->table);
-    if (row->table == HTML_TYPES) {
+    if (row->table == HTML_SITES)
+        add_site(entry, describer, figures);
+    if (row->table == HTML_TYPES || figures->id) {
         const char *full = figures->id ? profile->types.at[figures->id] : GROUP_UNTYPED;
         g_autofree char *name = short_name_of_type(full);
         add_names(entry, name, full);
@@ -179,8 +181,6 @@ static void add_identity(json_object *entry, const Describer *describer, const H
     members_put_text(entry, "kind", name_kind(&profile->functions.at[id]));
     if (place)
         members_put_text(entry, "place", place);
-    if (row->table == HTML_SITES)
-        add_site(entry, describer, figures);
 }
 
 /* Adds what one profile says to `entries`, which is by row, and NULL for those that are not kept.

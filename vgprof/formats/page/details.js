@@ -2,6 +2,7 @@
 import { callsCell, costCell, nameCell, rowCell, selectableLine } from "./cells.js";
 import { $, button, element, fill } from "./dom.js";
 import { exact } from "./figures.js";
+import { drawFields } from "./fields.js";
 import { drawLines } from "./lines.js";
 import {
   CALLEES, CALLERS, FUNCTIONS, describeMeasure, hasCost, isPartlyUntyped, linksOf, measure,
@@ -16,8 +17,9 @@ const LINK_TITLES = [["Callers", "Callees"], ["Callers", "Types"], ["Sites", nul
 const LINKS_AT_FIRST = 8;
 
 function drawLinks(table, { lens, event, selected }, role, limit = LINKS_AT_FIRST) {
-  const title = LINK_TITLES[selected.table][role];
   const hasCalls = selected.table === FUNCTIONS;
+  const isUse = event.isOfData && !hasCalls && role === CALLERS;
+  const title = isUse ? "Used by" : LINK_TITLES[selected.table][role];
   const size = ({ value, before }) => Math.abs(value - before);
   const all = linksOf(lens, selected, role)
     .map((link) => ({ link, ...measure(link, "costs", event) }));
@@ -85,6 +87,7 @@ function drawDetails(scene) {
   $("share").textContent = describeCost(selected, event);
   fill($("related"), [selected.function &&
     button("function", () => select(selected.function), {}, "Whole function")]);
+  drawFields(selected, event);
   drawLines(selected, event);
   drawLinks($("callers"), scene, CALLERS);
   drawLinks($("callees"), scene, CALLEES);

@@ -2,7 +2,7 @@
 import { $, button, element, fill } from "./dom.js";
 import { amount, percent } from "./figures.js";
 import { drawFlame, listenToFlame, nameBox, revealBox } from "./flame.js";
-import { describeMeasure, isComparison, measureWhole, sum, weight } from "./profile.js";
+import { FUNCTIONS, describeMeasure, isComparison, measureWhole, sum, weight } from "./profile.js";
 import {
   findOutermost, followPath, growBottomUp, growCallees, growCallers, hasEveryCost, isOf, listBoxes,
   measureOwn, pathTo,
@@ -29,9 +29,11 @@ function makeMark(root, has) {
   return { has, holds: (box) => holders.has(box) || has(box), boxes };
 }
 
-// A site that matches only by its type or its function adds nothing to what those match.
-function narrowDown(matches) {
+// The rows whose boxes match. A site that matches only by its type or its function adds nothing
+// to what those match.
+function narrowDown(matches, event) {
   return new Set([...matches].filter((row) =>
+    (!event.isOfCode || row.table === FUNCTIONS) &&
     !matches.has(row.function) && !row.types?.some((type) => matches.has(type))));
 }
 
@@ -52,6 +54,9 @@ function explainGaps(graph, pruned, event) {
 
 function explainSelection(selected, mark, event) {
   const [drawn, whole] = [sum(mark.boxes), measureWhole(selected, event)];
+  if (event.isOfCode && selected.table !== FUNCTIONS) {
+    return "The boxes are code. Callers shows the functions that used the selected data.";
+  }
   if (percent(drawn.value, event.total) === percent(whole.value, event.total)) return "";
   return `${selected.name} has ${percent(whole.value, event.total)}, and its boxes ` +
     `${percent(drawn.value, event.total)}. The rest is in pruned stacks, or inlined in the boxes ` +
@@ -100,7 +105,7 @@ function drawGraph({ lens, event, selected, matches }) {
   const pruned = boxes.filter((box) => box.gap);
   const marks = {};
   if (selected) marks.selected = makeMark(boxes[0], (box) => isOf(box, selected));
-  const named = matches && narrowDown(matches);
+  const named = matches && narrowDown(matches, event);
   if (named) marks.match = makeMark(boxes[0], ({ row, site }) => named.has(row) || named.has(site));
   drawFlame(focus, marks);
 
@@ -110,6 +115,7 @@ function drawGraph({ lens, event, selected, matches }) {
   $("flame-title").textContent = `${event.description} (${event.name})`;
   $("reset").disabled = !focus.parent;
   $("matches").textContent = named ? describeMatches(lens, event, named, marks.match) : "";
+  if (named && event.isOfData) $("matches").append(" as code");
   $("pruning").textContent = [
     chosen === GRAPHS.down && explainGaps(lens.graphs[event.index], pruned, event),
     chosen !== GRAPHS.down && $("flame").querySelector(".pruned") &&

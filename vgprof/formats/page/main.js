@@ -11,10 +11,11 @@ import { drawTimeline } from "./timeline.js";
 import { hideTip } from "./tip.js";
 import { change, currentEvent, currentLens, follow, view } from "./view.js";
 
-// A site or type has no costs of code. For such an event, a site's function takes its place.
+// A site or type has no costs in most events of code. For those, a site's function
+// takes its place.
 function findSelected(lens, event, arranged) {
   const row = lens.byKey.get(view.select);
-  const chosen = event.isOfCode && row?.table !== FUNCTIONS ? row?.function : row;
+  const chosen = !event.hasSites && row?.table !== FUNCTIONS ? row?.function : row;
   return chosen ?? arranged.first;
 }
 

@@ -9,6 +9,7 @@ const [CALLERS, CALLEES] = [0, 1];
 
 profile.events.forEach((event, index) => {
   Object.assign(event, { index, isOfCode: event.charge === "code" });
+  event.hasSites = !event.isOfCode || event.isOfData;
   if (event.unit === "events") event.unit = event.description.toLowerCase();
 });
 
@@ -48,7 +49,8 @@ const measureWhole = (row, event) =>
 const isPartlyUntyped = (row, event) =>
   event.name === "allocIr" && Boolean(row.sharesCalls || row.before?.sharesCalls);
 
-const hasCost = (row, event) => weight(measureWhole(row, event)) > 0 || isPartlyUntyped(row, event);
+const hasCost = (row, event) => (row.table === FUNCTIONS || event.hasSites) &&
+  (weight(measureWhole(row, event)) > 0 || isPartlyUntyped(row, event));
 
 function describeMeasure({ value, before }, event) {
   return isComparison

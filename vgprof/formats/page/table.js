@@ -58,7 +58,7 @@ function listColumns(table, rows, event) {
       { title: "Calls", className: "extra", read: calls, draw: callsCell }];
   }
   const others = profile.events.filter((e) => e !== event && USUAL_HEAP_EVENTS.includes(e.name));
-  return [...texts, costColumn(event.label, "self", event),
+  return [...texts, costColumn(event.label, "self", event), ...listRateColumns(event),
     ...others.map((other) => costColumn(other.label, "self", other, "extra"))];
 }
 
@@ -80,8 +80,8 @@ function divide(rows, column) {
 
 // An event of the heap shows sites, unless the search found only functions.
 function chooseTable(event, matches) {
+  if (event.hasSites && TITLES.includes(view.table)) return TITLES.indexOf(view.table);
   if (event.isOfCode) return FUNCTIONS;
-  if (TITLES.includes(view.table)) return TITLES.indexOf(view.table);
   return matches?.size && [...matches].every((row) => row.table === FUNCTIONS) ? FUNCTIONS : SITES;
 }
 
@@ -130,9 +130,9 @@ function drawPart({ rows, title, total }, columns, selected) {
   return body;
 }
 
-// Sites and types have no costs of code, so their tabs choose an event of the heap.
+// Sites and types lack most events of code, and then their tabs choose an event of the heap.
 function drawTabs(chosen, event) {
-  const heapEvent = event.isOfCode ? profile.events.find((e) => !e.isOfCode) : event;
+  const heapEvent = event.hasSites ? event : profile.events.find((e) => !e.isOfCode);
   fill($("tabs"), TITLES.slice(0, heapEvent ? undefined : 1).map((title, table) => {
     const choices = { table: title, sort: "", ...(table ? { event: heapEvent.name } : {}) };
     return button(`tab ${title}`, () => change(choices), { ariaPressed: table === chosen }, title);
