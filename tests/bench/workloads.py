@@ -237,12 +237,12 @@ def goroutines():
     return [cached(source.stem, make, source), 50_000]
 
 
-@workload("held-out")
+@workload("installed")
 def xz_threads():
     return ["xz", "--threads=2", "--block-size=512K", "--stdout", prose(3)]
 
 
-@workload("held-out")
+@workload("installed")
 def dustmite():
     """A real D program: it parses a part of Phobos."""
     algorithms = next(Path("/usr/lib/ldc").glob("*/include/d/std/algorithm"))
@@ -250,13 +250,39 @@ def dustmite():
     return ["dustmite", "--dump", sources]
 
 
-@workload("held-out")
+@workload("installed")
 def perl():
     script = r"$n{$1}++ while /(\w+)/g; END { print for sort { $n{$a} <=> $n{$b} } keys %n }"
     return ["perl", "-ne", script, prose(4)]
 
 
-@workload("held-out")
+@workload("installed")
 def jq():
     records = "[range(50000) | {id: ., tag: (. % 97 | tostring)}]"
     return ["jq", "--null-input", f"{records} | group_by(.tag) | tojson | fromjson"]
+
+
+@workload("held-out")
+def zstd():
+    return ["zstd", "-15", "--single-thread", "--stdout", prose(3)]
+
+
+@workload("held-out")
+def mawk():
+    script = '{ for (i = 2; i <= NF; i++) n[$(i - 1) " " $i]++ } END { for (p in n) print p, n[p] }'
+    return ["mawk", script, prose(10)]
+
+
+@workload("held-out")
+def tcl():
+    script = """
+        set file [open [lindex $argv 0]]
+        foreach word [split [read $file]] { dict incr counts [string reverse $word] }
+        puts [lsort -stride 2 -index 1 -integer $counts]
+    """
+    return ["tclsh", cached("words.tcl", lambda path: path.write_text(script)), prose(4)]
+
+
+@workload("held-out")
+def bc():
+    return ["bc", "-l", cached("pi.bc", lambda path: path.write_text("scale=1200; 4*a(1)\nquit\n"))]

@@ -55,8 +55,9 @@ static Bool is_load(const IRStmt *statement)
 
 static Bool may_fault(const IRStmt *statement)
 {
-    return is_load(statement) || is_division(statement) || statement->tag == Ist_Store || statement->tag == Ist_StoreG ||
-           statement->tag == Ist_LoadG || statement->tag == Ist_CAS || statement->tag == Ist_LLSC;
+    return is_load(statement) || is_division(statement) || statement->tag == Ist_Store ||
+           statement->tag == Ist_StoreG || statement->tag == Ist_LoadG ||
+           statement->tag == Ist_CAS || statement->tag == Ist_LLSC;
 }
 
 /* The last statement that may fault and that the write at `index` can pass; else `index`. */
@@ -117,7 +118,8 @@ void precision_drop_dead_writes(IRSB *block)
             if (written.start % WORD_SIZE || written.end != written.start + WORD_SIZE)
                 continue;
             const Bool pins_load = written.start == ARCH_IP && i && is_load(block->stmts[i - 1]);
-            if (stamps[written.start / WORD_SIZE] == stamp && !pins_load && !follows_division(block, i))
+            if (stamps[written.start / WORD_SIZE] == stamp && !pins_load &&
+                !follows_division(block, i))
                 block->stmts[i] = IRStmt_NoOp();
             stamps[written.start / WORD_SIZE] = stamp;
         } else if (may_fault(statement) || statement->tag == Ist_Dirty) {

@@ -15,7 +15,8 @@
 void precision_postpone_writes(IRSB *block);
 
 /* Call it after adding each statement of the instruction at `address`. VEX would put a load off
- * until its result is needed, and its fault with it, but never past a write of the program counter. */
+ * until its result is needed, and its fault with it, but never past a write of the program counter.
+ */
 void precision_pin_load(const IRStmt *statement, Addr address);
 
 /* Drops each write of a whole word that is replaced before any read, call, exit or possible fault.
