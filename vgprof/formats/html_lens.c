@@ -116,8 +116,10 @@ HtmlLens *html_lens_new(const Profile *const profiles[STACK_SIDES], const HtmlEv
 void html_lens_free(HtmlLens *lens)
 {
     for (uint32_t id = 1; id < lens->rows.count; id++) {
-        g_autoptr(GString) links = lens->rows.at[id].links;
-        g_autoptr(GString) lines = lens->rows.at[id].lines;
+        if (lens->rows.at[id].links)
+            g_string_free(lens->rows.at[id].links, TRUE);
+        if (lens->rows.at[id].lines)
+            g_string_free(lens->rows.at[id].lines, TRUE);
     }
     table_clear(&lens->rows.any);
     for (StackSide side = 0; side < lens->side_count; side++) {

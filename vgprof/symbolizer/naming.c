@@ -90,8 +90,10 @@ static uint32_t intern_object_function(Naming *naming, const RawFunction *raw, b
         function.flags |= PROFILE_FUNCTION_UNNAMED;
     }
     g_autofree char *callgrind_name = NULL;
-    if (naming->raw->process->flags & RECORD_AS_CALLGRIND)
-        function.name = callgrind_name = symbols_callgrind_name(raw->symbol, record->address);
+    if (naming->raw->process->flags & RECORD_AS_CALLGRIND) {
+        callgrind_name = symbols_callgrind_name(raw->symbol, record->address);
+        function.name = callgrind_name;
+    }
     return profile_intern_function(naming->profile, &function);
 }
 

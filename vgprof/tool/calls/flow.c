@@ -83,7 +83,7 @@ static Bool may_continue(const Node *context, const void *place)
 /* The depth of a call that pushed nothing, and whose caller control is back in; else 0. */
 static UInt call_ended_at(Stack *stack, Addr sp, const Place *place)
 {
-    return ARCH_CALL_PUSHES ? 0 : stack_find_call(stack, sp, may_continue, place);
+    return ARCH_CALL_PUSHES > 0 ? 0 : stack_find_call(stack, sp, may_continue, place);
 }
 
 static Bool can_resume_at(Stack *stack, Addr sp, const void *place)
@@ -224,7 +224,7 @@ static Bool returns_from_below(const Place *target)
  * it goes into the middle of a function that is known to be another. */
 static Bool jumps_back_to_caller(Addr sp, const Place *target)
 {
-    if (ARCH_CALL_PUSHES || sp != stack_top_sp() || place_is_entry(target))
+    if (ARCH_CALL_PUSHES > 0 || sp != stack_top_sp() || place_is_entry(target))
         return False;
     const UInt function = code_known_function(target);
     return function && function != running_function() && call_ended_at(stack_running(), sp, target);
@@ -277,7 +277,7 @@ void flow_return(const Registers *registers, Addr address)
 {
     const Addr sp = arch_sp(registers);
     if (stack_top_sp() + ARCH_CALL_PUSHES == sp && !stack_left_at()) {
-        if (!ARCH_CALL_PUSHES) {
+        if (ARCH_CALL_PUSHES == 0) {
             return_without_pop(registers, address);
             return;
         }

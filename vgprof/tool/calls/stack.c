@@ -338,7 +338,7 @@ static UWord read_fingerprint(Stack *stack)
         if (low <= slot && slot <= high)
             fingerprint =
                 fingerprint * 0x9E3779B1 +
-                (ARCH_CALL_PUSHES ? *(const Addr *)slot : saved_return_address(stack, i, low));
+                (ARCH_CALL_PUSHES > 0 ? *(const Addr *)slot : saved_return_address(stack, i, low));
     }
     return fingerprint;
 }

@@ -234,7 +234,6 @@ static Value *flags_of(const Thunk *thunk)
     return all_flags;
 }
 
-/* A call stands before its instruction changes the thunk. One that does not is left alone. */
 /* Flat IR does not read back a word that it has written, but uses the same value again. */
 static Bool is_as_written(const Value *operand, Int word)
 {
@@ -243,6 +242,7 @@ static Bool is_as_written(const Value *operand, Int word)
                                           value->number == operand->number));
 }
 
+/* A call stands before its instruction changes the thunk. One that does not is left alone. */
 static Bool is_current(Value *const *operands)
 {
     for (Int word = WORD_THUNK_KIND; word <= WORD_THUNK_EXTRA; word++)
