@@ -44,16 +44,12 @@ def uses(result, type_name, *options):
 
 def reads(result, type_name):
     """{member: reads}, of those that have any"""
-    return {
-        name: count for name, (count, _) in uses(result, type_name).items() if count
-    }
+    return {name: count for name, (count, _) in uses(result, type_name).items() if count}
 
 
 def test_a_layout_has_its_padding_and_its_unread_fields(result):
     rows = fields_of(result, "body[]")
-    assert [
-        (row["offset"], row["size"], row["field"], row["neverRead"]) for row in rows
-    ] == [
+    assert [(row["offset"], row["size"], row["field"], row["neverRead"]) for row in rows] == [
         (0, 1, "is_alive", True),
         (1, 7, None, False),
         (8, 8, "position.x", False),
@@ -69,9 +65,7 @@ def test_a_layout_has_its_padding_and_its_unread_fields(result):
 def test_each_field_of_an_array_has_its_accesses_and_misses(result):
     """The array is far larger than the first level, fits the last, and has a line for each body."""
     rows = {row["field"]: row for row in fields_of(result, "body[]") if row["reads"]}
-    assert {
-        name: (row["reads"], row["self"]["D1mr"]) for name, row in rows.items()
-    } == {
+    assert {name: (row["reads"], row["self"]["D1mr"]) for name, row in rows.items()} == {
         "position.x": (COUNT // 4, COUNT // 4),
         "position.y": (3 * COUNT, 3 * COUNT),
         "velocity.x": (3 * COUNT // 4, 3 * COUNT // 4),
@@ -102,11 +96,7 @@ def test_shared_bytes_and_the_kernels_reads(result):
 
 
 def test_an_array_of_no_fixed_length(result):
-    assert uses(result, "packet") == {
-        "length": (0, 1),
-        "kind": (0, 0),
-        "bytes": (0, 5000),
-    }
+    assert uses(result, "packet") == {"length": (0, 1), "kind": (0, 0), "bytes": (0, 5000)}
 
 
 def test_a_field_that_cannot_be_told_is_not_guessed(result):
@@ -136,10 +126,7 @@ def test_a_type_leads_to_the_code_that_uses_it(result):
         ("x_of", "velocity.x"),
         ("hop", "history"),
     }
-    assert (rows[0]["line"], rows[0]["reads"]) == (
-        line_of(SOURCE, "the sweep"),
-        3 * COUNT,
-    )
+    assert (rows[0]["line"], rows[0]["reads"]) == (line_of(SOURCE, "the sweep"), 3 * COUNT)
 
 
 def test_a_filter_keeps_the_accesses_of_its_stacks(result):
@@ -158,12 +145,7 @@ def test_profiles_add_up(result, program):
 
 @pytest.mark.parametrize(
     "options",
-    [
-        ["--codegen=vex"],
-        ["--dump-every=50000"],
-        ["--tree-memory=1"],
-        ["--dump-instr=yes"],
-    ],
+    [["--codegen=vex"], ["--dump-every=50000"], ["--tree-memory=1"], ["--dump-instr=yes"]],
 )
 def test_the_same_fields_however_the_run_is_made(result, program, options):
     other = profile(program, options=[*OPTIONS, *options])
@@ -173,13 +155,7 @@ def test_the_same_fields_however_the_run_is_made(result, program, options):
 
 @pytest.mark.parametrize("key", ["type", "site"])
 def test_a_diff_matches_types_and_globals(result, key):
-    arguments = (
-        f"--by={key}",
-        "--event=D1mw",
-        "--format=json",
-        result.path,
-        result.path,
-    )
+    arguments = (f"--by={key}", "--event=D1mw", "--format=json", result.path, result.path)
     assert json.loads(vgprof("diff", *arguments).stdout)["rows"] == []
 
 
@@ -196,10 +172,7 @@ def test_one_option_is_not_enough(result, option):
     lacking = profile("true", options=[option])
     message = vgprof("report", "--by=field", lacking.path, status=2).stderr
     assert "--access=yes --cache-sim=yes" in message
-    assert (
-        "unknown"
-        in vgprof("report", "--by=field", result.path, lacking.path, status=2).stderr
-    )
+    assert "unknown" in vgprof("report", "--by=field", result.path, lacking.path, status=2).stderr
 
 
 @pytest.mark.parametrize("compiler", ["gcc", "clang"])

@@ -46,18 +46,14 @@ def test_a_folder_includes_only_what_lies_beneath_it():
     TopologicalSorter(FOUNDATIONS).prepare()
     for module, included in includes().items():
         folder = module.split("/")[0]
-        assert {name.split("/")[0] for name in included} <= {folder} | FOUNDATIONS[
-            folder
-        ], module
+        assert {name.split("/")[0] for name in included} <= {folder} | FOUNDATIONS[folder], module
 
 
 def test_a_room_of_the_collector_includes_only_those_before_it():
     for module, included in includes().items():
         if module.startswith("tool/") and module != "tool/main":
             allowed = ROOMS[: ROOMS.index(module.split("/")[1]) + 1]
-            rooms = {
-                name.split("/")[1] for name in included if name.startswith("tool/")
-            }
+            rooms = {name.split("/")[1] for name in included if name.startswith("tool/")}
             assert rooms <= set(allowed), module
 
 
