@@ -105,6 +105,10 @@ def test_the_gap_is_divided(program):
     assert 100_000 * 8 <= figures["overheadBytes"] <= 100_000 * 8 + (140 << 10)
 
 
+def test_blocks_that_come_later_fill_the_memory_of_the_peak(program):
+    assert footprint(profile(program, "trim"))["blockBytes"] == 50_001
+
+
 def test_what_is_resident(program):
     figures = footprint(profile(program, "touch"))
     assert figures["ownBytes"] == pytest.approx(32 * MIB, abs=MIB / 4)

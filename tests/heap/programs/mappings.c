@@ -120,6 +120,11 @@ int main(int argc, char **argv)
     }
     if (asked(argv, "blocks"))
         t_blocks();
+    if (asked(argv, "trim")) {
+        LEAK(1);
+        munmap(t_first(MIB), MIB);
+        LEAK(50000);
+    }
     if (asked(argv, "thread"))
         t_thread();
     return 0;

@@ -33,7 +33,8 @@ static Addr program_break;
 static ULong mapped_bytes;
 static ULong peak_bytes;
 static ULong peak_number;
-static Bool is_at_peak;
+static Bool is_at_peak;       /* see leave_peak */
+static Long allocator_growth; /* since the peak */
 /* Its resident bytes are those of the ranges that have gone since. */
 static RecordFootprint at_peak;
 
@@ -96,12 +97,14 @@ static void reach_peak(void)
     peak_number++;
     mapper_note_peak();
     is_at_peak = True;
+    allocator_growth = 0;
     at_peak = (RecordFootprint){0};
     heap_settle();
     accounting_restart_high_water();
 }
 
-/* An allocator maps memory before it hands it out, so the heap goes on growing at the peak. */
+/* An allocator maps memory long before it hands it out. So for the heap, the peak lasts until the
+ * allocators need more than they had at it. */
 static void leave_peak(void)
 {
     if (is_at_peak)
@@ -116,6 +119,9 @@ static void charge(const Range *range, Long bytes)
     if (mapper_use(range->mapper) == RECORD_FOR_ALLOCATOR) {
         heap_settle();
         accounting_change_allocator_memory(bytes);
+        allocator_growth += bytes;
+        if (allocator_growth > 0)
+            leave_peak();
     }
 }
 
@@ -135,7 +141,6 @@ static void open_range(Range *range)
 static void close_range(Range *range)
 {
     if (range->mapper) {
-        leave_peak();
         if (was_at_peak(range))
             at_peak.resident[mapper_use(range->mapper)] += range->resident;
         charge(range, -(Long)(range->end - range->start));
