@@ -38,6 +38,7 @@ def test_blocks_types_deaths_and_collections(flags, threads):
         kept,
     )
 
+    assert not [name for name in result.rows() if name.startswith("0x")]
     totals = heap["totals"]
     assert totals["totB"] == totals["totFdB"] + totals["curB"]
     assert 1 << 20 < totals["peakB"] < totals["mapPeakB"] < totals["totB"]

@@ -79,8 +79,8 @@ typedef struct {
 
 /* ---- The process ---- */
 
+/* They stay below HOOK_PRIVATE_FLAG, where the collector's own begin. */
 typedef enum {
-    RECORD_AS_CALLGRIND = 1 << 30,     /* functions are to have the names that callgrind gives */
     RECORD_SAW_MALLOC = 1 << 0,        /* some object defines a C or C++ allocator */
     RECORD_SAW_GC = 1 << 1,            /* some object defines D's collector */
     RECORD_GC_DEATHS_UNKNOWN = 1 << 2, /* so live bytes and the peak are unknown for the GC heap */
@@ -90,8 +90,9 @@ typedef enum {
     RECORD_TRACED = 1 << 6,          /* a trace is to be written, even if it has no events */
     RECORD_REP_BY_VECTOR = 1 << 7,   /* --rep-cost=vector */
     RECORD_FREES_UNSEEN = 1 << 8,    /* malloc or new has handed out a block that seemed live */
-    RECORD_STACKS = 1 << 12,         /* --stacks=yes */
-    RECORD_BY_INSTRUCTION = 1 << 20, /* --dump-instr=yes */
+    RECORD_STACKS = 1 << 9,          /* --stacks=yes */
+    RECORD_BY_INSTRUCTION = 1 << 10, /* --dump-instr=yes */
+    RECORD_AS_CALLGRIND = 1 << 11,   /* functions are to have the names that callgrind gives */
 } RecordProcessFlag;
 
 typedef struct {

@@ -33,7 +33,7 @@ void dump_check_room(void)
 
 RecordProcess dump_describe(void)
 {
-    process.flags = hook_shown_flags();
+    process.flags = hook_shown_flags() % HOOK_PRIVATE_FLAG;
     process.flags |= access_is_counted ? RECORD_ACCESS : 0;
     process.flags |= trace_is_on() ? RECORD_TRACED : 0;
     process.flags |= options.counts_repetitions_by_vector ? RECORD_REP_BY_VECTOR : 0;
