@@ -1,6 +1,11 @@
+#include "config.h"
+
 #include "profile/table.h"
 
+#include <malloc.h>
 #include <string.h>
+#include <sys/mman.h>
+#include <unistd.h>
 
 /* In a tree, where a row's first children are. */
 typedef struct {
@@ -23,7 +28,7 @@ struct TableIndex {
     uint32_t link_capacity;
 };
 
-enum { FIRST_CAPACITY = 16, PREFETCH_DISTANCE = 16, LISTED_CHILDREN = 4 };
+enum { FIRST_CAPACITY = 16, PREFETCH_DISTANCE = 16, LISTED_CHILDREN = 4, HUGE_PAGE_SIZE = 1 << 21 };
 #define IS_HASHED UINT32_MAX
 
 void table_init(Table *table, size_t row_size, size_t key_size)
@@ -62,6 +67,18 @@ void table_copy(Table *table, const Table *source)
     table->index = NULL;
 }
 
+/* With small pages, most of the time for a large table goes to page faults and misses of the TLB.
+ * The advice covers the block's first and last page too, since realloc can move a mapping without
+ * copying only while it is in one piece. */
+static void ask_for_huge_pages(void *block)
+{
+    const size_t size = malloc_usable_size(block);
+    if (size < HUGE_PAGE_SIZE)
+        return;
+    const size_t offset = (uintptr_t)block % getpagesize();
+    madvise((char *)block - offset, offset + size, MADV_HUGEPAGE);
+}
+
 static char *add_rows(Table *table, uint32_t count)
 {
     if (count > table->capacity - table->count) {
@@ -69,6 +86,7 @@ static char *add_rows(Table *table, uint32_t count)
             g_error("a table of the profile has too many rows");
         table->capacity = MAX(2 * table->capacity, table->count + count);
         table->rows = g_realloc_n(table->rows, table->capacity, table->row_size);
+        ask_for_huge_pages(table->rows);
     }
     table->count += count;
     return table_row(table, table->count - count);
@@ -144,6 +162,7 @@ static void reserve_slots(const Table *table, uint32_t count)
         (size_t)1 << g_bit_storage((size_t)(index->hashed + count) * 3 / 2 | FIRST_CAPACITY);
     g_free(index->slots);
     index->slots = g_new0(uint32_t, size);
+    ask_for_huge_pages(index->slots);
     index->mask = size - 1;
     index->id_mask = (UINT64_C(2) << g_bit_storage(table->count)) - 1;
     for (uint32_t id = 1; id < index->indexed; id++) {
