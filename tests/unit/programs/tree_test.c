@@ -13,8 +13,10 @@ enum {
     INDEX_COUNT = 7, /* more than the home slots, and fewer than the sites */
     DEPTH_LIMIT = 40,
     HELD_COUNT = 20,
-    STEPS = 40000,
-    SEGMENTS = 12,
+    LONG_SEGMENTS = 12,
+    LONG_STEPS = 40000,
+    SHORT_SEGMENTS = 500,
+    SHORT_STEPS = 50,
 };
 
 typedef struct Context {
@@ -297,8 +299,8 @@ int main(void)
 
     /* A shallow run comes back to its contexts, and a deep one recurses. */
     static const UInt depths[] = {2, DEPTH_LIMIT - 1, 5};
-    for (UInt segment = 0; segment < SEGMENTS; segment++) {
-        for (UInt i = 0; i < STEPS; i++)
+    for (UInt segment = 0; segment < SHORT_SEGMENTS + LONG_SEGMENTS; segment++) {
+        for (UInt i = 0; i < (segment < SHORT_SEGMENTS ? SHORT_STEPS : LONG_STEPS); i++)
             step(depths[segment % 3]);
         check_segment();
         compact(segment % 2);
