@@ -21,16 +21,12 @@ def test_blocks_types_deaths_and_collections(flags, threads):
     heap = json.loads(vgprof("heap", "--format=json", "--heap=GC", result.path).stdout)
 
     def total(function, event):
-        return sum(
-            row["self"][event] for row in heap["rows"] if row["function"] == function
-        )
+        return sum(row["self"][event] for row in heap["rows"] if row["function"] == function)
 
     assert total("t_keep", "totB") == total("t_keep", "curB") == threads * 1000 * 48
     assert total("t_drop", "totB") == threads * 100_000 * 100
     assert total("t_drop", "curBk") <= STRAYS
-    assert (
-        total("t_finalizable", "totBk") == 100 and total("t_finalizable", "curBk") < 10
-    )
+    assert total("t_finalizable", "totBk") == 100 and total("t_finalizable", "curBk") < 10
     assert total("t_finalize", "curB") == 77
     kept = 5000 + 8 + (1 << 20) + 300
     assert (total("t_others", "totB"), total("t_others", "curB")) == (

@@ -22,9 +22,7 @@ LEVELS = {
 @pytest.fixture(scope="module")
 def program(tmp_path_factory):
     output = tmp_path_factory.mktemp("rounds") / "rounds"
-    return build(
-        "rounds.c", "-O2", "-fno-builtin", "-fno-optimize-sibling-calls", output=output
-    )
+    return build("rounds.c", "-O2", "-fno-builtin", "-fno-optimize-sibling-calls", output=output)
 
 
 def heap(*files):
@@ -34,10 +32,7 @@ def heap(*files):
 def amid_rounds(times, levels):
     """The level near the middle of each round. The last ends with the run."""
     middles = [times[-1] - (9.5 - number) * ROUND for number in range(10)]
-    return [
-        min(zip(times, levels), key=lambda pair: abs(pair[0] - time))[1]
-        for time in middles
-    ]
+    return [min(zip(times, levels), key=lambda pair: abs(pair[0] - time))[1] for time in middles]
 
 
 @pytest.mark.parametrize(
@@ -47,18 +42,13 @@ def test_each_site_and_type_follows_its_course(program, arguments, options):
     (process,) = heap(*profile(program, *arguments, options=options).files)["processes"]
     split = process["split"]
     sites, types = (
-        {
-            row["name"].split()[0]: amid_rounds(split["times"], row["bytes"])
-            for row in split[key]
-        }
+        {row["name"].split()[0]: amid_rounds(split["times"], row["bytes"]) for row in split[key]}
         for key in ("sites", "types")
     )
     assert sites == LEVELS
     assert (types["Entry"], types["Piece"]) == (LEVELS["t_leak"], LEVELS["t_carve"])
     for key in ("sites", "types"):
-        assert (
-            list(map(sum, zip(*(row["bytes"] for row in split[key])))) == split["bytes"]
-        )
+        assert list(map(sum, zip(*(row["bytes"] for row in split[key])))) == split["bytes"]
     assert max(split["bytes"]) == process["peakBytes"]
     assert arguments or 64 <= len(split["times"]) <= 130
 
@@ -71,14 +61,10 @@ def test_the_terminal_draws_each_site(program):
 
 
 def test_the_massif_export_has_the_sites_and_the_overhead(program):
-    vgprof(
-        "export", "--format=massif", "--threshold=0", "-o", "out", profile(program).path
-    )
+    vgprof("export", "--format=massif", "--threshold=0", "-o", "out", profile(program).path)
     times, leaked, sums = [], [], set()
     for snapshot in Path("out").read_text().split("snapshot=")[1:]:
-        figures = {
-            key: int(n) for key, n in re.findall(r"^(\w+)=(\d+)$", snapshot, re.M)
-        }
+        figures = {key: int(n) for key, n in re.findall(r"^(\w+)=(\d+)$", snapshot, re.M)}
         if figures["mem_heap_B"]:
             sums.add(figures["mem_heap_B"] + figures["mem_heap_extra_B"])
         if found := re.search(r"^ n\d+: (\d+) 0x0: t_leak", snapshot, re.M):

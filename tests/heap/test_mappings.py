@@ -25,9 +25,7 @@ def by_function(result, event):
     """The bytes under each innermost function whose name begins with t_."""
     sums = Counter()
     for stack, cost in result.stacks(event).items():
-        names = [
-            name for name in map(marked, stack.split(";")) if name and name != "main"
-        ]
+        names = [name for name in map(marked, stack.split(";")) if name and name != "main"]
         if names and cost:
             sums[names[-1]] += cost
     return dict(sums)
@@ -76,9 +74,7 @@ def test_a_mapping_is_the_own_cost_of_the_line_that_asks_for_it(program):
 
 
 def test_a_forked_child_has_only_its_own_mappings(program):
-    found = [
-        by_function(Profile(file), "mapB") for file in profile(program, "fork").files
-    ]
+    found = [by_function(Profile(file), "mapB") for file in profile(program, "fork").files]
     assert sorted(found, key=str) == [{"t_first": 4 * MIB}, {"t_second": 2 * MIB}]
 
 
@@ -92,9 +88,7 @@ def test_massifs_pages_agree(program):
     options = ["--pages-as-heap=yes", "--peak-inaccuracy=0", "--threshold=0"]
     valgrind(*options, "--massif-out-file=real", program, "parts", tool="massif")
     peak = Path("real").read_text().split("heap_tree=peak")[1].split("#---")[0]
-    pages = {
-        name: int(size) for size, name in re.findall(r": (\d+) 0x\w+: (t_\w+)", peak)
-    }
+    pages = {name: int(size) for size, name in re.findall(r": (\d+) 0x\w+: (t_\w+)", peak)}
     assert by_function(profile(program, "parts"), "mapPeakB") == pages
 
 

@@ -17,10 +17,7 @@ def program(tmp_path_factory):
 
 
 def stack_levels(path):
-    return [
-        int(size)
-        for size in re.findall(r"^mem_stacks_B=(\d+)", Path(path).read_text(), re.M)
-    ]
+    return [int(size) for size in re.findall(r"^mem_stacks_B=(\d+)", Path(path).read_text(), re.M)]
 
 
 def test_each_stack_has_its_depth_and_the_calls_that_reached_it(program):
@@ -48,15 +45,11 @@ def test_massif_agrees_and_the_export_has_the_depth_over_time(program):
     vgprof("export", "--format=massif", "-o", "exported", result.path)
     levels = stack_levels("exported")
     assert (
-        max(levels)
-        == result.totals["stackB"]
-        == pytest.approx(max(stack_levels("real")), abs=64)
+        max(levels) == result.totals["stackB"] == pytest.approx(max(stack_levels("real")), abs=64)
     )
     # t_leaf and t_shallow take the same time.
     deep = sum(size >= 500 * KIB for size in levels)
-    assert sum(50 * KIB <= size < 52 * KIB for size in levels) == pytest.approx(
-        deep, rel=0.05
-    )
+    assert sum(50 * KIB <= size < 52 * KIB for size in levels) == pytest.approx(deep, rel=0.05)
     assert deep > 100
 
 
