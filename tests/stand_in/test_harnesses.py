@@ -82,6 +82,17 @@ def test_codspeed(beside_callgrind, programs, language):
     assert f'"Ir":{sum(part.totals["Ir"] for part in parts)},' in re.sub(r"\s", "", report)
 
 
+@pytest.mark.parametrize("harness, benchmark", [(gungraun, "recursing"), (codspeed, "all")])
+def test_tiny_benchmarks_have_the_same_instructions(beside_callgrind, programs, harness, benchmark):
+    outcomes = beside_callgrind(lambda to: [*harness(to), programs["rs"], benchmark, 4])
+    expected, found = (
+        {name: [part.totals["Ir"] for part in parts] for name, parts in outcome.parts.items()}
+        for outcome in outcomes
+    )
+    assert any(counts and 0 < counts[0] < 1000 for counts in expected.values())
+    assert found == expected
+
+
 @pytest.mark.parametrize(
     "options",
     [

@@ -11,6 +11,7 @@
 #include "tool/base/text.h"
 #include "tool/calls/region.h"
 #include "tool/calls/request.h"
+#include "tool/calls/stretch.h"
 #include "tool/control/counting.h"
 #include "tool/control/dump.h"
 #include "tool/control/monitor.h"
@@ -27,17 +28,36 @@ static UWord say_yes(const UWord *words)
     return 1;
 }
 
+RequestStretch script_request_stretch;
+
+static UWord start_instrumentation(const UWord *words)
+{
+    (void)words;
+    counting_set_instrumentation(True);
+    return 0;
+}
+
+/* Callgrind counts a block when the next one begins, so it never counts the one that stops it. In a
+ * tiny benchmark, that block would move the baseline. */
+static UWord stop_instrumentation(const UWord *words)
+{
+    (void)words;
+    if (options.is_as_callgrind) {
+        stretch_running = script_request_stretch.id;
+        stretch_interrupt(script_request_stretch.start);
+    }
+    counting_set_instrumentation(False);
+    return 0;
+}
+
 static UWord switch_counting(const UWord *words)
 {
     if (words[0] == VGPROF_REQUEST_START)
         counting_start();
     else if (words[0] == VG_USERREQ__TOGGLE_COLLECT)
         counting_toggle_thread();
-    else if (words[0] == VGPROF_REQUEST_STOP)
-        counting_enable(False);
     else
-        counting_set_instrumentation(words[0] == VG_USERREQ__START_INSTRUMENTATION ||
-                                     words[0] == CACHEGRIND_START);
+        counting_enable(False);
     return 0;
 }
 
@@ -86,10 +106,10 @@ static const Request requests[] = {
     {VGPROF_REQUEST_DUMP, dump_with_label},
     {VGPROF_REQUEST_REGION_BEGIN, begin_region},
     {VGPROF_REQUEST_REGION_END, end_region},
-    {VG_USERREQ__START_INSTRUMENTATION, switch_counting},
-    {VG_USERREQ__STOP_INSTRUMENTATION, switch_counting},
-    {CACHEGRIND_START, switch_counting},
-    {CACHEGRIND_STOP, switch_counting},
+    {VG_USERREQ__START_INSTRUMENTATION, start_instrumentation},
+    {VG_USERREQ__STOP_INSTRUMENTATION, stop_instrumentation},
+    {CACHEGRIND_START, start_instrumentation},
+    {CACHEGRIND_STOP, stop_instrumentation},
     {VG_USERREQ__TOGGLE_COLLECT, switch_counting},
     {VG_USERREQ__ZERO_STATS, zero},
     {VG_USERREQ__DUMP_STATS, dump_with_label},

@@ -5,6 +5,13 @@
 
 #include <pub_tool_basics.h>
 
+/* Under `vgprof as-callgrind`, translated code notes here the stretch that ends in a request. */
+typedef struct {
+    UWord id;
+    Addr start;
+} RequestStretch;
+extern RequestStretch script_request_stretch;
+
 /* Call it before any code is translated. */
 void script_init(void);
 

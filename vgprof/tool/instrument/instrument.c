@@ -16,6 +16,7 @@
 #include "tool/calls/counter.h"
 #include "tool/calls/flow.h"
 #include "tool/control/counting.h"
+#include "tool/control/script.h"
 #include "tool/control/trigger.h"
 #include "tool/heap/access.h"
 #include "tool/instrument/accesses.h"
@@ -33,7 +34,8 @@ typedef struct {
     Place place;       /* of the instruction being copied */
     UInt length;       /* of the same */
     UInt stretch_left; /* instructions of the stretch that are still to be copied */
-    Bool is_scanning;  /* see access_exempt */
+    Addr stretch_start;
+    Bool is_scanning; /* see access_exempt */
     /* These are for the instruction being copied. */
     InstructionRef instruction;
     Bool has_accessed;
@@ -150,6 +152,7 @@ static StretchShape measure_stretch(const Builder *builder, Int first)
 
 static void begin_stretch(Builder *builder, Int first)
 {
+    builder->stretch_start = builder->place.address;
     const Repetition repetition = repetition_at(builder->in->stmts[first]);
     if (repetition.element_size) {
         const Bool may_use_bulk =
@@ -410,6 +413,12 @@ static void add_access(Builder *builder, Int index)
     builder->has_accessed = True;
 }
 
+static void note_request(const Builder *builder)
+{
+    ir_write(&script_request_stretch.id, ir_word(stretch_with(builder->instruction)->id));
+    ir_write(&script_request_stretch.start, ir_word(builder->stretch_start));
+}
+
 IRSB *instrument(VgCallbackClosure *closure, IRSB *in, const VexGuestLayout *layout,
                  const VexGuestExtents *extents, const VexArchInfo *host, IRType guest_word,
                  IRType host_word)
@@ -446,6 +455,8 @@ IRSB *instrument(VgCallbackClosure *closure, IRSB *in, const VexGuestLayout *lay
             simulation_after_statement(i);
     }
     count_element(&builder);
+    if (in->jumpkind == Ijk_ClientReq && options.is_as_callgrind)
+        note_request(&builder);
     add_ending(&builder, out);
     if (!are_blocks_unoptimised)
         precision_drop_dead_writes(out);
