@@ -9,7 +9,17 @@ from support.manual import check_page
 GATE = SOURCE / "docs/examples/gate.sh"
 
 
-@pytest.mark.parametrize("page", ["commands.md", "allocations.md", "ci.md", "holders.md", "../README.md"])
+@pytest.mark.parametrize(
+    "page",
+    [
+        "guide.md",
+        "commands.md",
+        "allocations.md",
+        "ci.md",
+        "holders.md",
+        "../README.md",
+    ],
+)
 def test_the_sessions_shown(page):
     check_page(page)
 
