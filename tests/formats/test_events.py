@@ -197,7 +197,7 @@ def test_an_event_that_one_file_lacks_is_unknown_in_the_sum(app):
         totals = Profile(*files).totals
         assert (totals["Spin"], totals["D1mr"], totals["CEst"]) == (6140, None, None)
         assert "D1mr is unknown" in vgprof("tree", "--event=D1mr", *files, status=2).stderr
-    assert "--access=yes" in vgprof("diff", "--fail-above=D1mr=0", "one", "both", status=2).stderr
+    assert "no D1mr" in vgprof("diff", "--fail-above=D1mr=0", "one", "both", status=2).stderr
 
 
 def redefine(path, merge):
