@@ -1,5 +1,6 @@
 #include "tool/instrument/accesses.h"
 
+#include <pub_tool_aspacemgr.h>
 #include <pub_tool_libcassert.h>
 
 #include "tool/calls/tree.h"
@@ -94,13 +95,21 @@ static void add_entry(const Access *access, UInt flags, const Place *place)
                                                                      : sizeof(AccessLogEntry)));
 }
 
+/* An object's constants are in no block. */
+static Bool is_constant_data(const IRExpr *address)
+{
+    const IRConst *const fixed = provenance_constant(address);
+    const NSegment *const segment = fixed ? VG_(am_find_nsegment)(fixed->Ico.U64) : NULL;
+    return segment && segment->kind == SkFileC && !segment->hasW;
+}
+
 void accesses_add(const IRStmt *statement, const AccessSetting *setting)
 {
     const Access access = accesses_of(statement);
     const Bool is_on_stack = provenance_of(access.address) == FROM_SP && !access_counts_stacks();
     const UInt flags =
         (is_on_stack ? ACCESS_IS_ON_STACK : 0) | (setting->is_scan ? ACCESS_IS_SCAN : 0);
-    if (flags && !access_log.is_detailed)
+    if (!access_log.is_detailed && (flags || is_constant_data(access.address)))
         return;
     const UInt simulated = setting->is_simulated ? ACCESS_IS_SIMULATED : 0;
     /* VEX makes a locked update into a load, and a swap that compares what was loaded. */
