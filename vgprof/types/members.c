@@ -78,14 +78,13 @@ static void add_members(Listing *listing, Die *class, const char *name, uint64_t
         g_autofree char *inner = name_member(child, name);
         const uint64_t bits = die_number(child, DW_AT_bit_size);
         uint64_t start = 0;
-        if (depth == DEPTH_LIMIT || ++listing->steps > SPAN_LIMIT) {
+        if (depth == DEPTH_LIMIT || ++listing->steps > SPAN_LIMIT ||
+            (!bits && !layout_find_offset(child, &start))) {
             listing->is_incomplete = true;
         } else if (bits) {
             const uint64_t first = find_first_bit(child);
             add_span(listing->spans, inner, offset + first / 8, (first % 8 + bits + 7) / 8,
                      SPAN_MEMBER);
-        } else if (!layout_find_offset(child, &start)) {
-            listing->is_incomplete = true;
         } else if (!depth && start && start == layout_flexible_offset(class) &&
                    die_tag(layout_definition(die_type(child))) == DW_TAG_array_type) {
             add_span(listing->spans, inner, start, 0, SPAN_MEMBER);

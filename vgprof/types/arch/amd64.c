@@ -245,7 +245,8 @@ static char *spell(Bytes code, uint64_t address)
     Decoded decoded;
     ZydisFormatter formatter;
     char text[TEXT_LIMIT] = "";
-    run_decoder(code, address, &decoded);
+    if (!run_decoder(code, address, &decoded))
+        return g_strdup(text);
     ZydisFormatterInit(&formatter, ZYDIS_FORMATTER_STYLE_INTEL);
     ZydisFormatterSetProperty(&formatter, ZYDIS_FORMATTER_PROP_HEX_UPPERCASE, ZYAN_FALSE);
     for (size_t i = 0; i < G_N_ELEMENTS(PADDINGS); i++)
