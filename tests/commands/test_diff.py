@@ -171,7 +171,7 @@ def test_two_dumps_of_one_run():
 
 
 def sample(name, stacks, peak=0, **process):
-    """A profile of {stack: instructions}, in which `grow` had `peak` of its 900 bytes at the peak."""
+    """A profile of {stack: instructions}, where `grow` had `peak` of its 900 bytes at the peak."""
     record = Record(peak_bytes=peak, **process)
     for stack, instructions in stacks.items():
         record.stack(stack, instructions)

@@ -55,7 +55,9 @@ def test_large_arrays(how):
 
 def test_a_block_whose_call_has_not_returned_outlives_a_collection():
     program = build_d("d/in_flight.d")
-    result = profile(program, "--DRT-gcopt=parallel:0", options=["--fair-sched=yes"])
+    # `rep stos` would clear the whole block within one of the thread's turns.
+    env = {"GLIBC_TUNABLES": f"glibc.cpu.x86_rep_stosb_threshold={1 << 30}"}
+    result = profile(program, "--DRT-gcopt=parallel:0", options=["--fair-sched=yes"], env=env)
     assert result.process.stdout == "in flight\n"
     totals = gc_totals(result, "--focus=*.t_allocate*")
     assert (totals["totB"], totals["curB"]) == (64 << 20, 64 << 20)

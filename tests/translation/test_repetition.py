@@ -1,4 +1,4 @@
-"""What a string instruction with a `rep` prefix counts, and that doing it in bulk changes nothing."""
+"""What a string instruction with a `rep` prefix counts, and that bulk runs change nothing."""
 
 import pytest
 from support import build, profile, run, write

@@ -10,7 +10,7 @@ static void prepare_arguments(const Call *call)
 
 static void call_function(const Call *call)
 {
-    static const Char argument_registers[ARGUMENT_LIMIT] = {RDI, RSI, RDX, RCX, R8, R9};
+    static const Int argument_registers[ARGUMENT_LIMIT] = {RDI, RSI, RDX, RCX, R8, R9};
     x86_call(routines.save);
     for (UInt i = 0; i < call->argument_count; i++) {
         Value *const argument = call->arguments[i];

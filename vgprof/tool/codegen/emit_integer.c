@@ -111,7 +111,7 @@ static Int sum(Value *value, Int target)
     if (is_plain &&
         (a->reg == NO_REGISTER || b->reg == NO_REGISTER || is_in(a, target) || is_in(b, target)))
         return combine(ALU_ADD << 3 | 3, value->size, a, b, target, True);
-    if (!b && a->reg == NO_REGISTER) {
+    if (a && !b && a->reg == NO_REGISTER) {
         const Int reg = in_place(a, target);
         x86_alu_constant(ALU_ADD, value->size, x86_register(reg), (Int)value->number);
         return reg;

@@ -81,13 +81,26 @@ static void put_in_vector(Int offset, IRType type, Value *value)
     words_put(word, value);
 }
 
+static Bool has_put_fused; /* in this instruction, as its last write to a vector */
+
+/* Valgrind 3.19 follows the result of a scalar fused operation with zeros for the lanes above it,
+ * which the processor leaves alone. Must see each write to a vector register, in order. */
+static Bool is_stray_zero(IRType type, const Value *value)
+{
+    const Bool is_stray =
+        has_put_fused && (type == Ity_I32 || type == Ity_I64) && value_is_constant(value);
+    if (!is_stray)
+        has_put_fused = value->op == OP_FUSED && value >= values.first_of_instruction;
+    return is_stray;
+}
+
 static void put(Int offset, const IRExpr *data)
 {
     const Int word = offset / WORD_SIZE;
     Value *const value = lower(data);
     const IRType type =
         word == WORD_IP || flags_is_thunk(word) ? Ity_I64 : typeOfIRExpr(types, data);
-    if (values.is_declined)
+    if (values.is_declined || (is_in_vector(offset) && is_stray_zero(type, value)))
         return;
     if (flags_is_thunk(word))
         flags_put(word, value);
@@ -380,6 +393,7 @@ static void lower_statement(const IRStmt *statement, Addr *end)
         break;
     case Ist_IMark:
         values.first_of_instruction = values.end;
+        has_put_fused = False;
         *end = statement->Ist.IMark.addr + statement->Ist.IMark.len;
         break;
     case Ist_WrTmp:

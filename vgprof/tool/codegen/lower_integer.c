@@ -23,17 +23,17 @@ static Value *count_bits(UInt opcode, UInt size, Value *a)
     return count;
 }
 
-Value *lower_integer_unary(IROp operation, Value *pair)
+Value *lower_integer_unary(IROp operation, Value *operand)
 {
-    Value *const a = lower_whole(pair);
-    const Bool is_pair = pair->op == OP_PAIR;
+    Value *const a = lower_whole(operand);
+    const Bool is_pair = operand->op == OP_PAIR;
     switch (operation) {
     case Iop_64to32:
     case Iop_128to64:
-        return is_pair ? pair->a : a;
+        return is_pair ? operand->a : a;
     case Iop_64HIto32:
     case Iop_128HIto64:
-        return is_pair ? pair->b : shifted(SHIFT_SHR, 8, a, 32);
+        return is_pair ? operand->b : shifted(SHIFT_SHR, 8, a, 32);
     case Iop_64to16:
     case Iop_64to8:
     case Iop_32to16:
@@ -129,9 +129,9 @@ static Value *add_or_subtract(ThunkFamily family, UInt size, Value *a, Value *b)
     return result;
 }
 
-Value *lower_integer_binary(IROp operation, Value *pair, Value *b)
+Value *lower_integer_binary(IROp operation, Value *first, Value *b)
 {
-    Value *const a = lower_whole(pair);
+    Value *const a = lower_whole(first);
     b = lower_whole(b);
     switch (operation) {
     case ALL_SIZES(Add):
@@ -192,10 +192,10 @@ Value *lower_integer_binary(IROp operation, Value *pair, Value *b)
         return value_pair(b, a, NULL);
     case Iop_DivModU64to32:
     case Iop_DivModU128to64:
-        return divide(operation == Iop_DivModU64to32 ? 4 : 8, UNARY_DIV, pair, b);
+        return divide(operation == Iop_DivModU64to32 ? 4 : 8, UNARY_DIV, first, b);
     case Iop_DivModS64to32:
     case Iop_DivModS128to64:
-        return divide(operation == Iop_DivModS64to32 ? 4 : 8, UNARY_IDIV, pair, b);
+        return divide(operation == Iop_DivModS64to32 ? 4 : 8, UNARY_IDIV, first, b);
     default:
         return NULL;
     }

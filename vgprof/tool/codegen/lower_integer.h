@@ -16,7 +16,7 @@ static inline Value *lower_whole(Value *value)
 }
 
 /* The operands may be pairs. These return NULL for an operation that is not theirs. */
-Value *lower_integer_unary(IROp operation, Value *a);
-Value *lower_integer_binary(IROp operation, Value *a, Value *b);
+Value *lower_integer_unary(IROp operation, Value *operand);
+Value *lower_integer_binary(IROp operation, Value *first, Value *b);
 
 #endif

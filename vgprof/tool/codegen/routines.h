@@ -43,7 +43,7 @@ extern ULong routines_result;
 
 /* Emits them at the cursor. They take less than ROUTINES_SIZE bytes. */
 enum { ROUTINES_SIZE = 4096 };
-void routines_init(const RoutineTargets *targets);
+void routines_init(const RoutineTargets *to);
 
 /* Where `save` has put a register. */
 Operand routines_saved(Int reg);
