@@ -80,6 +80,18 @@ def test_the_dumps_of_a_run_of_the_first_release_open_whole():
     assert "allocate 700 B" in trace and "in t_serve (dumped.c:19) < main" in trace
 
 
+def test_a_profile_of_block_version_3_opens_whole():
+    """frozen/dumped.c ran with --toggle-collect=t_serve, --holders, --cache-sim, --access and
+    --stacks."""
+    path = SAMPLES / "dumped-3.last.profile"
+    vgprof("merge", "-o", "rewritten", path)
+    for result in Profile(path), Profile("rewritten"):
+        assert result.work() == {"main;t_serve": 3}
+        assert result.heap("curB") == {"main;t_start": 100, "main;t_serve": 700}
+        assert result.heap("lostB")["main;t_start"] == 100
+        assert {"D1mr", "rdB", "mapB", "stackB"} <= result.totals.keys()
+
+
 def refusal(contents):
     def limit_time():
         resource.setrlimit(resource.RLIMIT_CPU, (5, 5))

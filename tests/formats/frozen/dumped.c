@@ -1,4 +1,4 @@
-/* The program of dumped-1.*, whose test names these figures. */
+/* The program of dumped-*, whose tests name these figures. */
 #include <valgrind/callgrind.h>
 
 #include "probe.h"
