@@ -41,7 +41,7 @@ def test_dub_project(compiler):
 
 
 def test_the_session_in_the_manual():
-    check_page("d.md")
+    check_page("d.md", figures_repeat=False)
 
 
 @pytest.mark.parametrize("how", ["ldc-shared -O2", "gdc-shared -O2", *DMD_BUILDS])

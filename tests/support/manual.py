@@ -1,5 +1,6 @@
 """Runs the sessions that a page of the manual shows in its `console` blocks."""
 
+import math
 import re
 import shutil
 
@@ -9,6 +10,7 @@ from .paths import SOURCE, TOOL_DIR, VGPROF
 _BLOCK = re.compile(r"^```console\n(.*?)^```$", re.M | re.S)
 _STEP = re.compile(r"^\$ (.*)\n((?:(?!\$ ).*\n)*)", re.M)
 _SEPARATOR = "\f"
+_START_UP = 100_000  # instructions before main, roughly
 
 
 def _outline(line):
@@ -33,12 +35,30 @@ def run_sessions(page):
     return [(*step, real) for step, real in zip(steps, output.split(_SEPARATOR))]
 
 
-def check_page(page):
-    """Asserts that each command works, and prints the lines shown, whatever their figures."""
+def _figures(line):
+    """Each number with its unit, but for changes, and those that are part of a name."""
+    found = re.findall(r"(?<![\w.:/+-])(\d[\d,]*(?:\.\d+)?)(%| [KMG]iB| B\b|(?![\w.]))", line)
+    return [(float(number.replace(",", "")), unit) for number, unit in found]
+
+
+def _is_close(shown, real):
+    """Counts move a little with the environment, which start-up reads, and with the paths."""
+    (a, unit), (b, other_unit) = shown, real
+    slack = _START_UP / 2 if a > _START_UP and not unit else 0.3
+    return unit == other_unit and math.isclose(a, b, rel_tol=0.02, abs_tol=slack)
+
+
+def _are_close(shown, real):
+    return len(shown) == len(real) and all(map(_is_close, shown, real))
+
+
+def check_page(page, figures_repeat=True):
+    """Asserts that each command works, and prints the lines shown."""
     sessions = run_sessions(page)
     assert sessions
     for command, shown, real in sessions:
-        printed = {_outline(line) for line in real.splitlines()} | {""}
-        assert not [line for line in shown.splitlines() if _outline(line) not in printed], (
-            command + "\n" + real
-        )
+        for line in filter(_outline, shown.splitlines()):
+            alike = [other for other in real.splitlines() if _outline(other) == _outline(line)]
+            if figures_repeat:
+                alike = [other for other in alike if _are_close(_figures(line), _figures(other))]
+            assert alike, f"{command} did not print\n{line}\nbut\n{real}"
