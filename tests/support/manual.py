@@ -10,6 +10,7 @@ from .paths import SOURCE, TOOL_DIR, VGPROF
 _BLOCK = re.compile(r"^```console\n(.*?)^```$", re.M | re.S)
 _STEP = re.compile(r"^\$ (.*)\n((?:(?!\$ ).*\n)*)", re.M)
 _SEPARATOR = "\f"
+_MACHINE_DEPENDENT = re.compile(r"mapped|mapping|map(Peak)?B|resident|overhead", re.I)
 _START_UP = 100_000  # instructions before main, roughly
 
 
@@ -36,7 +37,8 @@ def run_sessions(page):
 
 
 def _figures(line):
-    """Each number with its unit, but for changes, and those that are part of a name."""
+    """Each number with its unit, but for changes, process ids and parts of names."""
+    line = re.sub(r"\b(process|pid) \d+", "", line, flags=re.I)
     found = re.findall(r"(?<![\w.:/+-])(\d[\d,]*(?:\.\d+)?)(%| [KMG]iB| B\b|(?![\w.]))", line)
     return [(float(number.replace(",", "")), unit) for number, unit in found]
 
@@ -59,6 +61,6 @@ def check_page(page, figures_repeat=True):
     for command, shown, real in sessions:
         for line in filter(_outline, shown.splitlines()):
             alike = [other for other in real.splitlines() if _outline(other) == _outline(line)]
-            if figures_repeat:
+            if figures_repeat and not _MACHINE_DEPENDENT.search(line):
                 alike = [other for other in alike if _are_close(_figures(line), _figures(other))]
             assert alike, f"{command} did not print\n{line}\nbut\n{real}"
