@@ -1,5 +1,5 @@
 AC_PREREQ([2.70])
-AC_INIT([vgprof], [0.1.0])
+AC_INIT([vgprof], [0.2.0])
 AC_CONFIG_SRCDIR([vgprof/record/record.h])
 AC_CONFIG_AUX_DIR([.aux])
 AC_CONFIG_HEADERS([config.h])
