@@ -9,6 +9,8 @@ from .paths import SOURCE, TOOL_DIR, VGPROF
 
 _BLOCK = re.compile(r"^```console\n(.*?)^```$", re.M | re.S)
 _STEP = re.compile(r"^\$ (.*)\n((?:(?!\$ ).*\n)*)", re.M)
+# A change that is only noise can have either sign, or be 0. The figures beside it are checked.
+_CHANGE = re.compile(r"(?<!\S)([+-]\d[\d,.]*%?|0)( [KMG]iB| B)?(?!\S)")
 _SEPARATOR = "\f"
 _MACHINE_DEPENDENT = re.compile(r"mapped|mapping|map(Peak)?B|resident|overhead", re.I)
 _START_UP = 100_000  # instructions before main, roughly
@@ -18,6 +20,7 @@ def _outline(line):
     """What stays the same with another compiler or libc: the words, and a status on its own."""
     if line.isdigit() or not re.search(r"[A-Za-z]", line):
         return line if len(line) == 1 else ""
+    line = _CHANGE.sub("", line)
     return " ".join(re.sub(r"0x\w+|<?\d[\d,.]*( [KMG]iB| B\b)?|/\S+/|[▁-█]", "", line).split())
 
 
@@ -38,7 +41,7 @@ def run_sessions(page):
 
 def _figures(line):
     """Each number with its unit, but for changes, process ids and parts of names."""
-    line = re.sub(r"\b(process|pid) \d+", "", line, flags=re.I)
+    line = re.sub(r"\b(process|pid) \d+", "", _CHANGE.sub("", line), flags=re.I)
     found = re.findall(r"(?<![\w.:/+-])(\d[\d,]*(?:\.\d+)?)(%| [KMG]iB| B\b|(?![\w.]))", line)
     return [(float(number.replace(",", "")), unit) for number, unit in found]
 
