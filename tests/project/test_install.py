@@ -138,6 +138,7 @@ def test_each_command_has_a_man_page_with_its_options(prefix):
         ("vgprof report --format=js", ["json"]),
         ("vgprof export --format=p", ["pprof"]),
         ("vgprof report --event=peak", ["peakB", "peakBk"]),
+        ("vgprof tree --event=Bi", ["Bi", "Bim"]),
         ("vgprof report vgprof.o", ["vgprof.out.7"]),
         ("vgprof run -- sqlite", ["sqlite3"]),
     ],

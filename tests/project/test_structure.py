@@ -71,6 +71,15 @@ def test_only_the_folders_for_it_name_an_architecture():
     assert not [path for path in naming if not {"arch", "codegen"} & set(path.parts)]
 
 
+def test_only_what_starts_or_steers_processes_exits():
+    """What reads a profile returns its errors."""
+    exits = re.compile(r"\b(cli_fail|cli_check|exit|_exit|_Exit)\(")
+    outside = [path for path in TOP.rglob("*.c") if TOP / "tool" not in path.parents]
+    exiting = {path.stem for path in outside if exits.search(path.read_text())}
+    assert "cli" in exiting
+    assert exiting <= set("main cli run launch shim as_callgrind control symbolize worker".split())
+
+
 def test_no_modules_include_each_other_in_a_circle():
     graph = includes()
     assert set(TopologicalSorter(graph).static_order()) >= set(graph)

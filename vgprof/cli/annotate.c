@@ -221,24 +221,28 @@ static int run_annotate(char **arguments)
         VIEW_TEXT_OPTION("top", options.top, "Show N files or functions; 0 shows all", "N"),
         G_OPTION_ENTRY_NULL,
     };
+    g_autoptr(GError) error = NULL;
     g_auto(GStrv) named =
-        input_parse_options(&options.input, &annotate_command, arguments, entries);
+        input_parse_options(&options.input, &annotate_command, arguments, entries, &error);
     const double percent =
-        threshold ? cli_parse_percent("--threshold", threshold) : usual_threshold;
-    const uint64_t context_lines = context ? cli_parse_amount("--context", context) : USUAL_CONTEXT;
-    const uint32_t top =
-        view_choose_top(&options, VIEW_TEXT, shows_assembly && !functions ? 1 : USUAL_FILES);
+        threshold ? cli_parse_percent("--threshold", threshold, &error) : usual_threshold;
+    const uint64_t context_lines =
+        context ? cli_parse_amount("--context", context, &error) : USUAL_CONTEXT;
+    const uint32_t top = view_choose_top(&options, VIEW_TEXT,
+                                         shows_assembly && !functions ? 1 : USUAL_FILES, &error);
     if (functions && !shows_assembly)
-        cli_fail("--function goes with --asm; for source lines, use --source or --focus");
+        profile_refuse(&error,
+                       "--function goes with --asm; for source lines, use --source or --focus");
     if (shows_assembly && (sources || context || threshold))
-        cli_fail("--asm shows whole functions, so it takes no --source, --context or --threshold");
+        profile_refuse(
+            &error,
+            "--asm shows whole functions, so it takes no --source, --context or --threshold");
     options.input.keeps_addresses = shows_assembly;
 
-    g_auto(GStrv) files = input_choose_files(named);
-    g_autoptr(GError) error = NULL;
+    g_auto(GStrv) files = error ? NULL : input_choose_files(named, &error);
     g_auto(View) view = {0};
     ViewEvents events;
-    if (!view_load(&view, &options, VIEW_TEXT, files, &error) ||
+    if (error || !view_load(&view, &options, VIEW_TEXT, files, &error) ||
         !view_choose_events(&view, &options, false, &events, &error))
         return cli_report(error);
     const SourceSearch search = source_search_make(directories, files[0]);

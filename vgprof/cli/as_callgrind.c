@@ -13,8 +13,11 @@
 /* GOption would take the command's options too, so it sees only the words before the command. */
 static char **find_command(char **words)
 {
+    g_autoptr(GError) error = NULL;
     if (*words && strcmp(*words, "--") != 0 && **words == '-')
-        g_strfreev(cli_parse_options(&as_callgrind_command, (char *[]){*words, NULL}, NULL, NULL));
+        g_strfreev(
+            cli_parse_options(&as_callgrind_command, (char *[]){*words, NULL}, NULL, NULL, &error));
+    cli_check(error);
     words += *words && strcmp(*words, "--") == 0;
     if (!*words)
         cli_fail("no command to run; try 'vgprof as-callgrind -- cargo bench'");

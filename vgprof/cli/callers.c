@@ -209,16 +209,17 @@ static int run_callers(char **arguments)
         VIEW_NAMES_OPTION(options),
         G_OPTION_ENTRY_NULL,
     };
-    g_auto(GStrv) words = input_parse_options(&options.input, &callers_command, arguments, entries);
-    const ViewFormat format = view_choose_format(&options, VIEW_CSV);
-    const uint32_t top = view_choose_top(&options, format, USUAL_ROWS);
-    if (!words[0])
-        cli_fail("callers needs a function; try 'vgprof callers malloc'");
-
     g_autoptr(GError) error = NULL;
+    g_auto(GStrv) words =
+        input_parse_options(&options.input, &callers_command, arguments, entries, &error);
+    const ViewFormat format = view_choose_format(&options, VIEW_CSV, &error);
+    const uint32_t top = view_choose_top(&options, format, USUAL_ROWS, &error);
+    if (!words[0])
+        profile_refuse(&error, "callers needs a function; try 'vgprof callers malloc'");
+
     g_auto(View) view = {0};
     uint32_t event = 0;
-    if (!view_load(&view, &options, format, words + 1, &error) ||
+    if (error || !view_load(&view, &options, format, words + 1, &error) ||
         !view_choose_event(&view, &options, &event, &error))
         return cli_report(error);
     const Profile *profile = view.profile;

@@ -105,19 +105,13 @@ static bool refuse_unknown(const char *kind, const char *word, const char *const
     return profile_refuse(error, "unknown %s '%s'; choose from %s", kind, word, all);
 }
 
-void cli_fail_unknown(const char *kind, const char *word, const char *const *choices)
-{
-    GError *error = NULL;
-    refuse_unknown(kind, word, choices, &error);
-    cli_fail("%s", error->message);
-}
-
-int cli_choose(const char *kind, const char *word, const char *const *choices)
+int cli_choose(const char *kind, const char *word, const char *const *choices, GError **error)
 {
     for (int index = 0; choices[index]; index++)
         if (g_ascii_strcasecmp(word, choices[index]) == 0)
             return index;
-    cli_fail_unknown(kind, word, choices);
+    refuse_unknown(kind, word, choices, error);
+    return 0;
 }
 
 bool cli_choose_event(const Profile *profile, const char *name, uint32_t *event, GError **error)
@@ -141,16 +135,17 @@ bool cli_choose_event(const Profile *profile, const char *name, uint32_t *event,
     return refuse_unknown("event", name, names, error);
 }
 
-double cli_parse_percent(const char *option, const char *text)
+double cli_parse_percent(const char *option, const char *text, GError **error)
 {
     char *end = NULL;
     const double percent = g_ascii_strtod(text, &end);
-    if (end == text || (*end && strcmp(end, "%") != 0) || !(percent >= 0 && percent <= 100))
-        cli_fail("%s needs a percentage from 0 to 100, not '%s'", option, text);
-    return percent;
+    if (end != text && (!*end || strcmp(end, "%") == 0) && percent >= 0 && percent <= 100)
+        return percent;
+    profile_refuse(error, "%s needs a percentage from 0 to 100, not '%s'", option, text);
+    return 0;
 }
 
-uint64_t cli_parse_amount(const char *option, const char *text)
+uint64_t cli_parse_amount(const char *option, const char *text, GError **error)
 {
     static const char multiples[] = "KMGT";
     const size_t length = strspn(text, "0123456789");
@@ -160,22 +155,21 @@ uint64_t cli_parse_amount(const char *option, const char *text)
     guint64 number = 0;
     if (text[length + (multiple != NULL)] ||
         !g_ascii_string_to_unsigned(digits, 10, 0, UINT64_MAX >> shift, &number, NULL))
-        cli_fail("%s needs a whole number, such as 100 or 4K, not '%s'", option, text);
+        profile_refuse(error, "%s needs a whole number, such as 100 or 4K, not '%s'", option, text);
     return number << shift;
 }
 
-G_NORETURN static void fail_unknown_option(char *word, const GOptionEntry *options,
-                                           const GOptionEntry *filters)
+static void refuse_option(char *word, const GOptionEntry *options, const GOptionEntry *filters,
+                          GError **error)
 {
-    GPtrArray *names = g_ptr_array_new();
+    g_autoptr(GPtrArray) names = g_ptr_array_new_null_terminated(0, g_free, TRUE);
     const GOptionEntry *const lists[] = {options, filters};
     for (size_t list = 0; list < G_N_ELEMENTS(lists); list++)
         for (const GOptionEntry *entry = lists[list]; entry && entry->long_name; entry++)
             g_ptr_array_add(names, g_strconcat("--", entry->long_name, NULL));
-    g_ptr_array_add(names, "--help");
-    g_ptr_array_add(names, NULL);
+    g_ptr_array_add(names, g_strdup("--help"));
     word[strcspn(word, "=")] = '\0';
-    cli_fail_unknown("option", word, (const char *const *)names->pdata);
+    refuse_unknown("option", word, (const char *const *)names->pdata, error);
 }
 
 static void add_group(GOptionContext *context, const char *title, const GOptionEntry *entries)
@@ -187,12 +181,27 @@ static void add_group(GOptionContext *context, const char *title, const GOptionE
     g_option_context_add_group(context, group);
 }
 
+static char *summarize(const Command *command)
+{
+    GString *text = g_string_new(NULL);
+    g_string_printf(text, "%s.", command->summary);
+    if (command->details)
+        g_string_append_printf(text, "\n\n%s", command->details);
+    if (command->lists_events)
+        g_string_append(text, "\n\nEvents:");
+    for (const ProfileEvent *event = event_table; command->lists_events && event->name; event++) {
+        g_string_append_printf(text, "\n  %-10s  %s", event->name, event->description);
+        if (event->option)
+            g_string_append_printf(text, ", with %s", event->option);
+    }
+    return g_string_free(text, FALSE);
+}
+
 static GOptionContext *describe_command(const Command *command, const GOptionEntry *options,
                                         const GOptionEntry *filters)
 {
     g_autofree char *program = g_strconcat("vgprof ", command->name, NULL);
-    g_autofree char *summary = g_strconcat(command->summary, ".", command->details ? "\n\n" : NULL,
-                                           command->details, NULL);
+    g_autofree char *summary = summarize(command);
     g_autofree char *examples = g_strconcat("Examples:\n", command->examples, NULL);
     g_set_prgname(program);
 
@@ -221,7 +230,7 @@ void cli_show_help(const Command *command, const GOptionEntry *options)
 }
 
 char **cli_parse_options(const Command *command, char **arguments, const GOptionEntry *options,
-                         const GOptionEntry *filters)
+                         const GOptionEntry *filters, GError **error)
 {
     gboolean wants_help = FALSE;
     const GOptionEntry help[] = {
@@ -235,9 +244,11 @@ char **cli_parse_options(const Command *command, char **arguments, const GOption
     g_strv_builder_add(builder, command->name);
     g_strv_builder_addv(builder, (const char **)arguments);
     g_auto(GStrv) words = g_strv_builder_end(builder);
-    g_autoptr(GError) error = NULL;
-    if (!g_option_context_parse_strv(context, &words, &error))
-        cli_fail("%s; see 'vgprof %s --help'", error->message, command->name);
+    g_autoptr(GError) fault = NULL;
+    if (!g_option_context_parse_strv(context, &words, &fault)) {
+        profile_refuse(error, "%s; see 'vgprof %s --help'", fault->message, command->name);
+        return g_new0(char *, 1);
+    }
     if (wants_help)
         show_help(context);
 
@@ -246,7 +257,7 @@ char **cli_parse_options(const Command *command, char **arguments, const GOption
         if (!past_options && strcmp(*word, "--") == 0)
             past_options = true;
         else if (!past_options && (*word)[0] == '-' && (*word)[1])
-            fail_unknown_option(*word, options, filters);
+            refuse_option(*word, options, filters, error);
         else
             g_strv_builder_add(builder, *word);
     }

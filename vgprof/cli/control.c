@@ -54,12 +54,15 @@ static char *find_vgdb_prefix(guint64 pid)
 static int run_control(char **arguments)
 {
     static const char *const commands[] = {"dump", "zero", "start", "stop", "status", NULL};
-    g_auto(GStrv) operands = cli_parse_options(&control_command, arguments, NULL, NULL);
+    g_autoptr(GError) misuse = NULL;
+    g_auto(GStrv) operands = cli_parse_options(&control_command, arguments, NULL, NULL, &misuse);
+    cli_check(misuse);
     guint64 pid = 0;
     if (!operands[0] || !operands[1] ||
         !g_ascii_string_to_unsigned(operands[0], 10, 1, G_MAXINT, &pid, NULL))
         cli_fail("name a process by its id, and then dump, zero, start, stop or status");
-    const char *command = commands[cli_choose("command", operands[1], commands)];
+    const char *command = commands[cli_choose("command", operands[1], commands, &misuse)];
+    cli_check(misuse);
     if (operands[2] && (strcmp(command, "dump") != 0 || operands[3]))
         cli_fail("only dump takes a label, and only one");
     pid = look_past_launcher(pid);

@@ -147,6 +147,9 @@ static void describe_time(Profile *profile, ServeTimeUnit unit)
     const int event = profile_find_event(profile, "sysTime");
     if (event >= 0 && unit && unit < G_N_ELEMENTS(descriptions))
         profile->events[event].description = descriptions[unit];
+    const int processor_event = profile_find_event(profile, "sysCpuTime");
+    if (processor_event >= 0)
+        profile->events[processor_event].description = "sysCpuTime (system cpu ns)";
 }
 
 static void add_notes(Profile *profile, const char *lines)

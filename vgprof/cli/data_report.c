@@ -205,9 +205,10 @@ static void write_types(const Report *report, const TypeUse *types, uint32_t cou
 bool data_report_fields(const View *view, const ViewOptions *options, ViewFormat format,
                         GError **error)
 {
-    Report report = {
-        .view = view, .format = format, .top = view_choose_top(options, format, USUAL_TYPES)};
-    if (!choose_events(&report, options, error))
+    Report report = {.view = view,
+                     .format = format,
+                     .top = view_choose_top(options, format, USUAL_TYPES, error)};
+    if (*error || !choose_events(&report, options, error))
         return false;
     g_autoptr(GArray) types = data_use_list_types(view->profile, report.indexes[0]);
     if (format != VIEW_TEXT) {
@@ -228,9 +229,10 @@ bool data_report_fields(const View *view, const ViewOptions *options, ViewFormat
 bool data_report_accesses(const View *view, const ViewOptions *options, ViewFormat format,
                           GError **error)
 {
-    Report report = {
-        .view = view, .format = format, .top = view_choose_top(options, format, USUAL_SITES)};
-    if (!choose_events(&report, options, error))
+    Report report = {.view = view,
+                     .format = format,
+                     .top = view_choose_top(options, format, USUAL_SITES, error)};
+    if (*error || !choose_events(&report, options, error))
         return false;
     g_autoptr(GArray) all = data_use_list_sites(view->profile, report.indexes[0]);
     const SiteUse *sites = (const SiteUse *)all->data;

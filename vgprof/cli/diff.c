@@ -373,17 +373,19 @@ static int run_diff(char **arguments)
         VIEW_NAMES_OPTION(options),
         G_OPTION_ENTRY_NULL,
     };
-    g_auto(GStrv) files = input_parse_options(&options.input, &diff_command, arguments, entries);
-    g_auto(GStrv) keys = changes_list_keys();
-    const int by = key ? cli_choose("key", key, (const char *const *)keys) : -1;
-    g_auto(Diff) diff = {.gates = gate_parse_all(limits)};
-    diff.format = view_choose_format(&options, VIEW_MARKDOWN);
-    diff.top = view_choose_top(&options, diff.format, USUAL_ROWS);
-    if (g_strv_length(files) != DIFF_SIDES)
-        cli_fail("diff needs two profiles, OLD and NEW; 'vgprof merge' makes one of several");
-
     g_autoptr(GError) error = NULL;
-    if (!load(&diff, &options, files, by, &error) || !judge_gates(&diff, &error) ||
+    g_auto(GStrv) files =
+        input_parse_options(&options.input, &diff_command, arguments, entries, &error);
+    g_auto(GStrv) keys = changes_list_keys();
+    const int by = key ? cli_choose("key", key, (const char *const *)keys, &error) : -1;
+    g_auto(Diff) diff = {.gates = gate_parse_all(limits, &error)};
+    diff.format = view_choose_format(&options, VIEW_MARKDOWN, &error);
+    diff.top = view_choose_top(&options, diff.format, USUAL_ROWS, &error);
+    if (g_strv_length(files) != DIFF_SIDES)
+        profile_refuse(&error,
+                       "diff needs two profiles, OLD and NEW; 'vgprof merge' makes one of several");
+
+    if (error || !load(&diff, &options, files, by, &error) || !judge_gates(&diff, &error) ||
         !find_tables(&diff, &options, by, is_inclusive, &error))
         return cli_report(error);
     (is_for_people(&diff) ? print_for_people : print_records)(&diff);

@@ -73,22 +73,24 @@ static void options_clear(Options *options)
 }
 G_DEFINE_AUTO_CLEANUP_CLEAR_FUNC(Options, options_clear)
 
-static const Format *choose_format(const Options *options)
+static const Format *choose_format(const Options *options, GError **error)
 {
     const char *names[G_N_ELEMENTS(FORMATS) + 1] = {NULL};
     for (size_t i = 0; i < G_N_ELEMENTS(FORMATS); i++)
         names[i] = FORMATS[i].name;
     if (options->format)
-        return &FORMATS[cli_choose("format", options->format, names)];
+        return &FORMATS[cli_choose("format", options->format, names, error)];
 
     g_autofree char *output = g_ascii_strdown(options->output ? options->output : "", -1);
     for (size_t i = 0; i < G_N_ELEMENTS(FORMATS); i++)
         if (g_str_has_suffix(output, FORMATS[i].suffix))
             return &FORMATS[i];
-    cli_fail("export needs --format=%s", g_strjoinv("|", (char **)names));
+    g_autofree char *all = g_strjoinv("|", (char **)names);
+    profile_refuse(error, "export needs --format=%s", all);
+    return FORMATS;
 }
 
-static void check_options(const Options *options, const Format *format)
+static void check_options(const Options *options, const Format *format, GError **error)
 {
     const struct {
         const char *name;
@@ -103,81 +105,93 @@ static void check_options(const Options *options, const Format *format)
     };
     for (size_t i = 0; i < G_N_ELEMENTS(uses); i++)
         if (uses[i].is_given && !(format->flags & uses[i].flag))
-            cli_fail("--%s does not apply to the %s format", uses[i].name, format->name);
+            profile_refuse(error, "--%s does not apply to the %s format", uses[i].name,
+                           format->name);
     if (options->source_directories && !options->source)
-        cli_fail("--source-dir needs --source, which puts source text in the page");
+        profile_refuse(error, "--source-dir needs --source, which puts source text in the page");
 }
 
 /* An export holds less than its profile, so it must not take its place. */
-static void check_not_replaced(const char *input, const char *output)
+static void check_not_replaced(const char *input, const char *output, GError **error)
 {
     if (input && output && g_file_test(output, G_FILE_TEST_IS_REGULAR) &&
         output_is_same_file(input, output))
-        cli_fail("%s is a profile to be read; name another file with -o", output);
+        profile_refuse(error, "%s is a profile to be read; name another file with -o", output);
 }
 
 /* Reads the profile and, if there is one, the baseline. */
-static void load_profiles(Profile *profiles[STACK_SIDES], const Input *input, char *const *files,
-                          char *baseline, const Format *format)
+static bool load_profiles(Profile *profiles[STACK_SIDES], const Input *input, char *const *files,
+                          char *baseline, const Format *format, GError **error)
 {
     g_autofree char *name = input_name_files(files);
     char *const names[STACK_SIDES] = {name, baseline};
     const size_t count = baseline ? STACK_SIDES : 1;
-    g_autoptr(GError) error = NULL;
     for (size_t side = 0; side < count; side++) {
         profiles[side] =
-            input_read(side == STACK_AFTER ? files : (char *[]){baseline, NULL}, &error);
-        cli_check(error);
+            input_read(side == STACK_AFTER ? files : (char *[]){baseline, NULL}, error);
+        if (!profiles[side])
+            return false;
         if (!(format->flags & TAKES_FLAT_PROFILE) &&
-            !stacks_require(profiles[side], "every format but callgrind", &error))
-            cli_fail("%s: %s", names[side], error->message);
+            !stacks_require(profiles[side], "every format but callgrind", error)) {
+            g_prefix_error(error, "%s: ", names[side]);
+            return false;
+        }
     }
     if (baseline && !profile_counts_alike(profiles[STACK_AFTER], profiles[STACK_BEFORE]))
         profile_add_note(profiles[STACK_AFTER], "%s", profile_unlike_counts_note);
     if (baseline && !caches_are_alike(profiles[STACK_AFTER], profiles[STACK_BEFORE]))
         profile_add_note(profiles[STACK_AFTER], "%s", caches_unlike_note);
-    input_filter(input, profiles, names, count, NULL, &error);
-    cli_check(error);
+    return input_filter(input, profiles, names, count, NULL, error);
 }
 
-static void check_event(const Profile *profile, const char *name, const char *role)
+static bool check_event(const Profile *profile, const char *name, const char *role, GError **error)
 {
     if (!profile || profile->flat || export_knows_name(profile, name))
-        return;
+        return true;
     const int event = profile_find_event(profile, name);
     if (event < 0)
-        cli_fail("the %s has no %s", role, name);
+        return profile_refuse(error, "the %s has no %s", role, name);
     if (profile_is_code_event(profile, event))
-        cli_fail("%s is unknown in the %s, which is a sum of profiles of which some lack it", name,
-                 role);
+        return profile_refuse(
+            error, "%s is unknown in the %s, which is a sum of profiles of which some lack it",
+            name, role);
     const bool knows_c_heap = !(profile->events[event].unknown_heaps >> PROFILE_HEAP_C & 1);
-    cli_fail("%s is unknown in the %s; %s", name, role,
-             knows_c_heap ? "--heap=C exports what is known" : "'vgprof heap' says why");
+    return profile_refuse(error, "%s is unknown in the %s; %s", name, role,
+                          knows_c_heap ? "--heap=C exports what is known"
+                                       : "'vgprof heap' says why");
 }
 
-static void write_export(const Export *export, const Format *format, const char *path)
+static bool write_stream(const Export *export, const Format *format, FILE *stream, GError **error)
 {
-    g_autoptr(GError) error = NULL;
-    Output *output = output_open(path, &error);
-    cli_check(error);
-    FILE *stream = output_stream(output);
     if (format->flags & NOT_FOR_TERMINALS && isatty(fileno(stream)))
-        cli_fail("the %s format is not for a terminal: name a file with -o, or use a pipe",
-                 format->name);
+        return profile_refuse(
+            error, "the %s format is not for a terminal: name a file with -o, or use a pipe",
+            format->name);
     /* Folded stacks can run to gigabytes, and the usual buffer is a system call for every few. */
     static char buffer[1 << 18];
     setvbuf(stream, buffer, _IOFBF, sizeof buffer);
-    if (format->write(export, stream, &error))
-        output_commit(output, &error);
-    else
+    return format->write(export, stream, error);
+}
+
+static bool write_export(const Export *export, const Format *format, const char *path,
+                         GError **error)
+{
+    Output *output = output_open(path, error);
+    if (!output)
+        return false;
+    if (!write_stream(export, format, output_stream(output), error)) {
         output_discard(output);
-    cli_check(error);
+        return false;
+    }
+    if (!output_commit(output, error))
+        return false;
 
     if (format->flags & HOLDS_NO_NOTES && !ferror(stdout)) {
         g_auto(GStrv) notes = profile_list_notes(export->profile);
         for (char **note = notes; *note; note++)
             cli_warn("%s", *note);
     }
+    return true;
 }
 
 static int run_export(char **arguments)
@@ -203,28 +217,34 @@ static int run_export(char **arguments)
         G_OPTION_ENTRY_NULL,
     };
     g_auto(Input) input = {0};
-    g_auto(GStrv) operands = input_parse_options(&input, &export_command, arguments, entries);
-    const Format *format = choose_format(&options);
-    check_options(&options, format);
+    g_autoptr(GError) error = NULL;
+    g_auto(GStrv) operands =
+        input_parse_options(&input, &export_command, arguments, entries, &error);
+    const Format *format = choose_format(&options, &error);
+    check_options(&options, format, &error);
     input.keeps_addresses = strcmp(format->name, "callgrind") == 0;
-    const double percent =
-        options.threshold ? cli_parse_percent("--threshold", options.threshold) : format->threshold;
-    g_auto(GStrv) files = input_choose_files(operands);
-    check_not_replaced(options.baseline, options.output);
-    for (char **file = files; *file; file++)
-        check_not_replaced(*file, options.output);
+    const double percent = options.threshold
+                               ? cli_parse_percent("--threshold", options.threshold, &error)
+                               : format->threshold;
+    g_auto(GStrv) files = error ? NULL : input_choose_files(operands, &error);
+    check_not_replaced(options.baseline, options.output, &error);
+    for (char **file = files; file && *file; file++)
+        check_not_replaced(*file, options.output, &error);
+    if (error)
+        return cli_report(error);
 
     Profile *profiles[STACK_SIDES] = {NULL};
-    load_profiles(profiles, &input, files, options.baseline, format);
+    const bool is_loaded = load_profiles(profiles, &input, files, options.baseline, format, &error);
     g_autoptr(Profile) profile = profiles[STACK_AFTER];
     g_autoptr(Profile) baseline = profiles[STACK_BEFORE];
+    if (!is_loaded)
+        return cli_report(error);
     uint32_t event = input_selects_blocks(&input) && format->flags & TAKES_EVENT
                          ? PROFILE_TOT_B
                          : derive_find_main_event(profile);
     if (baseline && event == derive_find_main_event(profile) &&
         derive_find_main_event(baseline) == PROFILE_IR)
         event = PROFILE_IR;
-    g_autoptr(GError) error = NULL;
     if (options.event && !cli_choose_event(profile, options.event, &event, &error))
         return cli_report(error);
     const SourceSearch sources = source_search_make(options.source_directories, files[0]);
@@ -236,10 +256,12 @@ static int run_export(char **arguments)
         .type_frames = options.types,
         .sources = options.source ? &sources : NULL,
     };
-    check_event(profile, profile->events[export.event].name, "profile");
-    check_event(baseline, profile->events[export.event].name, "baseline");
-    write_export(&export, format, options.output);
-    return 0;
+    const char *name = profile->events[event].name;
+    return check_event(profile, name, "profile", &error) &&
+                   check_event(baseline, name, "baseline", &error) &&
+                   write_export(&export, format, options.output, &error)
+               ? 0
+               : cli_report(error);
 }
 
 const Command export_command = {

@@ -108,12 +108,15 @@ void folder_sort(GPtrArray *paths)
     g_ptr_array_sort(paths, compare_names);
 }
 
-char **folder_find_newest_run(const char *folder)
+char **folder_find_newest_run(const char *folder, GError **error)
 {
-    g_autoptr(GError) error = NULL;
-    g_autoptr(GArray) files = list_files(folder, &error);
-    cli_check(error);
-    GPtrArray *paths = g_ptr_array_new_null_terminated(0, NULL, TRUE);
+    g_autoptr(GError) fault = NULL;
+    g_autoptr(GArray) files = list_files(folder, &fault);
+    if (fault) {
+        profile_refuse(error, "%s", fault->message);
+        return NULL;
+    }
+    g_autoptr(GPtrArray) paths = g_ptr_array_new_null_terminated(0, NULL, TRUE);
     CallgrindRun run = {0};
     for (guint index = 0; index < files->len && (!paths->len || run.first_pid); index++) {
         const char *path = g_array_index(files, File, index).path;
@@ -124,15 +127,18 @@ char **folder_find_newest_run(const char *folder)
         }
     }
     const char *where = strcmp(folder, ".") ? folder : "this folder";
-    if (!paths->len)
-        cli_fail("no profile in %s: name one, or make one with 'vgprof run -- PROGRAM'", where);
+    if (!paths->len) {
+        profile_refuse(
+            error, "no profile in %s: name one, or make one with 'vgprof run -- PROGRAM'", where);
+        return NULL;
+    }
     folder_sort(paths);
     if (paths->len == 1)
         cli_warn("reading %s, the newest profile in %s", (char *)paths->pdata[0], where);
     else
         cli_warn("reading %s and %u more, the newest run in %s", (char *)paths->pdata[0],
                  paths->len - 1, where);
-    return (char **)g_ptr_array_free(paths, FALSE);
+    return (char **)g_ptr_array_free(g_steal_pointer(&paths), FALSE);
 }
 
 void folder_warn_of_rest_of_run(const char *path)

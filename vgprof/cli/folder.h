@@ -11,8 +11,8 @@ CallgrindRun folder_read_run(const char *path);
 void folder_sort(GPtrArray *paths);
 
 /* The paths of the newest profile in the folder and of the others there of the same run. Says on
- * stderr which they are, and fails as cli_fail does if there is none. Free with g_strfreev. */
-char **folder_find_newest_run(const char *folder);
+ * stderr which they are, or returns NULL if there is none. Free with g_strfreev. */
+char **folder_find_newest_run(const char *folder, GError **error);
 
 /* Warns if the file has the first process of a run whose other processes' profiles lie beside it.
  */

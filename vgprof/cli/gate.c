@@ -12,22 +12,27 @@ static void clear_gate(void *gate)
     g_free(((Gate *)gate)->event);
 }
 
-GArray *gate_parse_all(char *const *texts)
+GArray *gate_parse_all(char *const *texts, GError **error)
 {
     GArray *gates = g_array_new(FALSE, FALSE, sizeof(Gate));
     g_array_set_clear_func(gates, clear_gate);
     for (; texts && *texts; texts++) {
         const char *sign = strchr(*texts, '=');
-        if (!sign || sign == *texts)
-            cli_fail("--fail-above needs EVENT=N or EVENT=N%%, such as Ir=2%%, not '%s'", *texts);
+        if (!sign || sign == *texts) {
+            profile_refuse(
+                error, "--fail-above needs EVENT=N or EVENT=N%%, such as Ir=2%%, not '%s'", *texts);
+            break;
+        }
         Gate gate = {*texts, g_strndup(*texts, sign - *texts),
                      .is_relative = g_str_has_suffix(sign, "%")};
         char *end = NULL;
-        gate.limit = gate.is_relative ? strtold(sign + 1, &end)
-                                      : (long double)cli_parse_amount("--fail-above", sign + 1);
+        gate.limit = gate.is_relative
+                         ? strtold(sign + 1, &end)
+                         : (long double)cli_parse_amount("--fail-above", sign + 1, error);
         if (gate.is_relative &&
             (!g_ascii_isdigit(sign[1 + (sign[1] == '.')]) || strcmp(end, "%") != 0))
-            cli_fail("--fail-above needs a percentage such as 2.5%%, not '%s'", sign + 1);
+            profile_refuse(error, "--fail-above needs a percentage such as 2.5%%, not '%s'",
+                           sign + 1);
         g_array_append_val(gates, gate);
     }
     return gates;

@@ -14,8 +14,8 @@ typedef struct {
 } Gate;
 
 /* A Gate for each of the NULL-terminated `texts`, which must outlive them. `texts` may be NULL.
- * On bad usage it exits, as cli_fail does. */
-GArray *gate_parse_all(char *const *texts);
+ * It treats `error` as cli_choose does. */
+GArray *gate_parse_all(char *const *texts, GError **error);
 
 /* Sets `total` and `has_failed`. `views` and `doubts` (see filter_apply)
  * are by side. A gate on what is not known is an error: to pass it would be a guess. */

@@ -390,13 +390,14 @@ static int run_heap(char **arguments)
         VIEW_NAMES_OPTION(options),
         G_OPTION_ENTRY_NULL,
     };
-    g_auto(GStrv) files = input_parse_options(&options.input, &heap_command, arguments, entries);
-    const ViewFormat format = view_choose_format(&options, VIEW_CSV);
-    const uint32_t top = view_choose_top(&options, format, USUAL_ROWS);
-
     g_autoptr(GError) error = NULL;
+    g_auto(GStrv) files =
+        input_parse_options(&options.input, &heap_command, arguments, entries, &error);
+    const ViewFormat format = view_choose_format(&options, VIEW_CSV, &error);
+    const uint32_t top = view_choose_top(&options, format, USUAL_ROWS, &error);
+
     g_auto(View) view = {0};
-    if (!view_load(&view, &options, format, files, &error) ||
+    if (error || !view_load(&view, &options, format, files, &error) ||
         !view_require_stacks(&view, "a view of the heap", &error))
         return cli_report(error);
     g_autoptr(Grouping) sites = group_profile(view.profile, GROUP_SITE, NULL);

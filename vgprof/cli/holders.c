@@ -346,20 +346,24 @@ static int run_holders(char **arguments)
         VIEW_NAMES_OPTION(options),
         G_OPTION_ENTRY_NULL,
     };
-    g_auto(GStrv) files = input_parse_options(&options.input, &holders_command, arguments, entries);
-    const ViewFormat format = view_choose_format(&options, VIEW_CSV);
-    const uint32_t top = view_choose_top(&options, format, PATHS_FOR_PEOPLE);
-    const bool asks_for_peak = at && cli_choose("moment", at, moments) == AT_PEAK;
-    const Pruning pruning = {threshold ? cli_parse_percent("--threshold", threshold)
-                                       : format == VIEW_TEXT,
-                             depth ? cli_parse_amount("--depth", depth) : 0};
-
     g_autoptr(GError) error = NULL;
+    g_auto(GStrv) files =
+        input_parse_options(&options.input, &holders_command, arguments, entries, &error);
+    const ViewFormat format = view_choose_format(&options, VIEW_CSV, &error);
+    const uint32_t top = view_choose_top(&options, format, PATHS_FOR_PEOPLE, &error);
+    const bool asks_for_peak = at && cli_choose("moment", at, moments, &error) == AT_PEAK;
+    const Pruning pruning = {threshold ? cli_parse_percent("--threshold", threshold, &error)
+                                       : format == VIEW_TEXT,
+                             depth ? cli_parse_amount("--depth", depth, &error) : 0};
+
     g_auto(View) view = {0};
-    if (!view_load(&view, &options, format, files, &error))
+    if (error || !view_load(&view, &options, format, files, &error))
         return cli_report(error);
-    if (!holder_tree_exists(view.profile))
-        cli_fail("%s: it has no holders; run the program with --holders=yes", view.name);
+    if (!holder_tree_exists(view.profile)) {
+        profile_refuse(&error, "%s: it has no holders; run the program with --holders=yes",
+                       view.name);
+        return cli_report(error);
+    }
 
     g_autofree bool *functions = site ? pattern_select(view.profile, PATTERN_FUNCTION, site) : NULL;
     SiteChoice choice = {&view, site, functions, false};
@@ -367,9 +371,12 @@ static int run_holders(char **arguments)
         .kind = HOLDERS_DOMINATORS, .accepts_site = site ? accepts_site : NULL, .data = &choice};
     g_auto(Moment) dump = list_moment(&view, query, false);
     g_auto(Moment) peak = list_moment(&view, query, true);
-    if (site && !choice.has_matched)
-        cli_fail("--site: no site with live blocks matches '%s'; 'vgprof holders' lists them",
-                 site);
+    if (site && !choice.has_matched) {
+        profile_refuse(&error,
+                       "--site: no site with live blocks matches '%s'; 'vgprof holders' lists them",
+                       site);
+        return cli_report(error);
+    }
     query.is_near_peak =
         at ? asks_for_peak : holder_tree_prefers_peak(view.profile, dump.rows, peak.rows);
     const Moment *shown = query.is_near_peak ? &peak : &dump;

@@ -52,25 +52,27 @@ void input_clear(Input *input)
 }
 
 /* The part of the filter that is the same for all profiles. */
-static Filter parse_limits(const Input *input)
+static Filter parse_limits(const Input *input, GError **error)
 {
     Filter filter = {
         .hides_inlined = input->hides_inlined,
         .has_sizes = input->least_size || input->greatest_size,
-        .least_size = input->least_size ? cli_parse_amount("--min-size", input->least_size) : 0,
-        .greatest_size = input->greatest_size ? cli_parse_amount("--max-size", input->greatest_size)
-                                              : UINT64_MAX,
+        .least_size =
+            input->least_size ? cli_parse_amount("--min-size", input->least_size, error) : 0,
+        .greatest_size = input->greatest_size
+                             ? cli_parse_amount("--max-size", input->greatest_size, error)
+                             : UINT64_MAX,
     };
     if (filter.least_size > filter.greatest_size)
-        cli_fail("--min-size is above --max-size");
+        profile_refuse(error, "--min-size is above --max-size");
     if (input->heap)
         filter.dropped_heaps =
-            PROFILE_ALL_HEAPS & ~(1 << cli_choose("heap", input->heap, group_heap_names));
+            PROFILE_ALL_HEAPS & ~(1 << cli_choose("heap", input->heap, group_heap_names, error));
     return filter;
 }
 
 char **input_parse_options(Input *input, const Command *command, char **arguments,
-                           const GOptionEntry *options)
+                           const GOptionEntry *options, GError **error)
 {
     GOptionEntry filters[] = {
         [PATTERN_OPTIONS] = {"heap", 0, 0, G_OPTION_ARG_FILENAME, &input->heap,
@@ -97,8 +99,8 @@ char **input_parse_options(Input *input, const Command *command, char **argument
             .arg_description = option->value,
         };
     }
-    char **operands = cli_parse_options(command, arguments, options, filters);
-    parse_limits(input); /* a slip is better found before a long read */
+    char **operands = cli_parse_options(command, arguments, options, filters, error);
+    parse_limits(input, error); /* a slip is better found before a long read */
     return operands;
 }
 
@@ -139,14 +141,16 @@ bool input_selects_blocks(const Input *input)
 
 /* ---- Files ---- */
 
-char **input_choose_files(char *const *files)
+char **input_choose_files(char *const *files, GError **error)
 {
     if (!files[0])
-        return folder_find_newest_run(".");
+        return folder_find_newest_run(".", error);
     g_autoptr(GStrvBuilder) chosen = g_strv_builder_new();
     for (char *const *file = files; *file; file++) {
-        g_auto(GStrv) run =
-            g_file_test(*file, G_FILE_TEST_IS_DIR) ? folder_find_newest_run(*file) : NULL;
+        const bool is_folder = g_file_test(*file, G_FILE_TEST_IS_DIR);
+        g_auto(GStrv) run = is_folder ? folder_find_newest_run(*file, error) : NULL;
+        if (is_folder && !run)
+            return NULL;
         g_strv_builder_addv(chosen, run ? (const char **)run : (const char *[]){*file, NULL});
     }
     return g_strv_builder_end(chosen);
@@ -160,7 +164,9 @@ char *input_name_files(char *const *files)
 
 Profile *input_read(char *const *named, GError **error)
 {
-    g_auto(GStrv) files = input_choose_files(named);
+    g_auto(GStrv) files = input_choose_files(named, error);
+    if (!files)
+        return NULL;
     if (!files[1])
         folder_warn_of_rest_of_run(files[0]);
     g_autofree char *name = input_name_files(files);
@@ -228,7 +234,7 @@ static bool make_filters(const Input *input, Profile *const *profiles, char *con
             g_prefix_error(error, "%s: ", names[index]);
             return false;
         }
-        filters[index] = parse_limits(input);
+        filters[index] = parse_limits(input, NULL);
         if (input->hides_system)
             filter_hide_system(&filters[index], profiles[index]);
     }
@@ -272,7 +278,9 @@ bool input_filter(const Input *input, Profile **profiles, char *const *names, si
 
 Profile *input_load(const Input *input, char *const *files, GError **error)
 {
-    g_auto(GStrv) chosen = input_choose_files(files);
+    g_auto(GStrv) chosen = input_choose_files(files, error);
+    if (!chosen)
+        return NULL;
     g_autofree char *name = input_name_files(chosen);
     g_autoptr(Profile) profile = input_read(chosen, error);
     return profile && input_filter(input, &profile, &name, 1, NULL, error)

@@ -1,11 +1,9 @@
 /* The profiles that a command reads, and the filters that every such command takes.
  *
  *     g_auto(Input) input = {0};
- *     g_auto(GStrv) files = input_parse_options(&input, &my_command, arguments, my_options);
- *     Profile *profile = input_load(&input, files, &error);
- *
- * What reads the command line, or looks for the files, names the cause and exits on bad usage, as
- * cli_fail does. The rest return their errors. */
+ *     g_auto(GStrv) files = input_parse_options(&input, &my_command, arguments, options, &error);
+ *     Profile *profile = error ? NULL : input_load(&input, files, &error);
+ */
 #ifndef VGPROF_CLI_INPUT_H
 #define VGPROF_CLI_INPUT_H
 
@@ -30,7 +28,7 @@ G_DEFINE_AUTO_CLEANUP_CLEAR_FUNC(Input, input_clear)
 
 /* cli_parse_options, with the filters added to the command's own `options`. */
 char **input_parse_options(Input *input, const Command *command, char **arguments,
-                           const GOptionEntry *options);
+                           const GOptionEntry *options, GError **error);
 
 /* Whether any filter is given; whether one chooses among blocks, so that the heap is of interest.
  */
@@ -44,9 +42,9 @@ Profile *input_load(const Input *input, char *const *files, GError **error);
 
 /* ---- The steps of input_load ---- */
 
-/* A copy of `files`, with the profiles that each folder stands for in its place. Free with
- * g_strfreev. */
-char **input_choose_files(char *const *files);
+/* A copy of `files`, with the profiles that each folder stands for in its place; NULL if a folder
+ * has none. Free with g_strfreev. */
+char **input_choose_files(char *const *files, GError **error);
 
 /* What messages call these files. Free with g_free. */
 char *input_name_files(char *const *files);

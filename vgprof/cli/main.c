@@ -33,30 +33,34 @@ static void print_usage(FILE *out)
           out);
 }
 
-static const Command *find_command(const char *name)
+static const Command *find_command(const char *name, GError **error)
 {
     const char *names[G_N_ELEMENTS(commands) + 1] = {NULL};
     for (size_t index = 0; index < G_N_ELEMENTS(commands); index++)
         names[index] = commands[index]->name;
-    return commands[cli_choose("command", name, names)];
+    return commands[cli_choose("command", name, names, error)];
 }
 
 static int dispatch(char **words)
 {
     const char *first = words[0];
-    if (strcmp(first, "--version") == 0 || strcmp(first, "-V") == 0) {
+    const bool is_help_on_command = strcmp(first, "help") == 0 && words[1];
+    if (g_ascii_strcasecmp(first, "--version") == 0 || strcmp(first, "-V") == 0) {
         puts(PACKAGE_STRING);
         return EXIT_SUCCESS;
     }
-    if (strcmp(first, "help") == 0 && words[1])
-        return find_command(words[1])->run((char *[]){"--help", NULL});
-    if (strcmp(first, "help") == 0 || strcmp(first, "--help") == 0 || strcmp(first, "-h") == 0) {
+    if ((strcmp(first, "help") == 0 && !words[1]) || g_ascii_strcasecmp(first, "--help") == 0 ||
+        strcmp(first, "-h") == 0) {
         print_usage(stdout);
         return EXIT_SUCCESS;
     }
+    g_autoptr(GError) error = NULL;
     if (first[0] == '-')
-        cli_fail_unknown("option", first, (const char *[]){"--help", "--version", NULL});
-    return find_command(first)->run(words + 1);
+        cli_choose("option", first, (const char *[]){"--help", "--version", NULL}, &error);
+    const Command *command = find_command(words[is_help_on_command], &error);
+    if (error)
+        return cli_report(error);
+    return command->run(is_help_on_command ? (char *[]){"--help", NULL} : words + 1);
 }
 
 int main(int argc, char **argv)

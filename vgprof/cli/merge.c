@@ -16,8 +16,8 @@ static Profile *load_combined(const Input *input, char *const *files, GError **e
         Profile *filtered = input_load(input, files, error);
         sum = filtered && merge_add(merge, filtered, error) ? merge_finish(merge) : NULL;
     } else {
-        g_auto(GStrv) chosen = input_choose_files(files);
-        sum = formats_open_combined((const char *const *)chosen, error);
+        g_auto(GStrv) chosen = input_choose_files(files, error);
+        sum = chosen ? formats_open_combined((const char *const *)chosen, error) : NULL;
     }
     return sum;
 }
@@ -34,14 +34,15 @@ static int run_merge(char **arguments)
         {0},
     };
     g_auto(Input) input = {.keeps_addresses = true};
-    g_auto(GStrv) files = input_parse_options(&input, &merge_command, arguments, options);
-    if (!output)
-        cli_fail("name the file to write, with -o");
-    if (!*files)
-        cli_fail("name the profiles to merge");
-
     g_autoptr(GError) error = NULL;
-    g_autoptr(Profile) sum = (combines ? load_combined : input_load)(&input, files, &error);
+    g_auto(GStrv) files = input_parse_options(&input, &merge_command, arguments, options, &error);
+    if (!output)
+        profile_refuse(&error, "name the file to write, with -o");
+    if (!*files)
+        profile_refuse(&error, "name the profiles to merge");
+
+    g_autoptr(Profile) sum =
+        error ? NULL : (combines ? load_combined : input_load)(&input, files, &error);
     if (!sum)
         return cli_report(error);
     if (sum->rep_cost == PROFILE_REP_MIXED)

@@ -87,7 +87,9 @@ static void print_text(const Report *report)
 static bool load(View *view, const ViewOptions *options, ViewFormat format, char *const *named,
                  GroupBy by, GError **error)
 {
-    g_auto(GStrv) files = input_choose_files(named);
+    g_auto(GStrv) files = input_choose_files(named, error);
+    if (!files)
+        return false;
     const bool is_plain = by == GROUP_FUNCTION && !files[1] && !input_has_filters(&options->input);
     Profile *digest = is_plain ? formats_open_digest(files[0]) : NULL;
     if (digest)
@@ -98,11 +100,11 @@ static bool load(View *view, const ViewOptions *options, ViewFormat format, char
 /* The keys that are no GroupBy follow those that are. */
 enum { BY_FIELD = GROUP_HEAP + 1, BY_ACCESS };
 
-static int choose_key(const char *key)
+static int choose_key(const char *key, GError **error)
 {
     const char *names[BY_ACCESS + 2] = {[BY_FIELD] = "field", [BY_ACCESS] = "access"};
     memcpy((void *)names, (const void *)group_by_names, BY_FIELD * sizeof *names);
-    return key ? cli_choose("key", key, names) : GROUP_FUNCTION;
+    return key ? cli_choose("key", key, names, error) : GROUP_FUNCTION;
 }
 
 static ViewEvents choose_block_events(const Profile *profile, GroupBy by)
@@ -128,16 +130,17 @@ static int run_report(char **arguments)
         VIEW_NAMES_OPTION(options),
         G_OPTION_ENTRY_NULL,
     };
-    g_auto(GStrv) files = input_parse_options(&options.input, &report_command, arguments, entries);
-    const int by = choose_key(key);
-    if (by >= BY_FIELD && is_inclusive)
-        cli_fail("--inclusive applies to functions, lines, files and objects");
-    const ViewFormat format = view_choose_format(&options, VIEW_CSV);
-    const uint32_t top = view_choose_top(&options, format, USUAL_ROWS);
-
     g_autoptr(GError) error = NULL;
+    g_auto(GStrv) files =
+        input_parse_options(&options.input, &report_command, arguments, entries, &error);
+    const int by = choose_key(key, &error);
+    if (by >= BY_FIELD && is_inclusive)
+        profile_refuse(&error, "--inclusive applies to functions, lines, files and objects");
+    const ViewFormat format = view_choose_format(&options, VIEW_CSV, &error);
+    const uint32_t top = view_choose_top(&options, format, USUAL_ROWS, &error);
+
     g_auto(View) view = {0};
-    if (!load(&view, &options, format, files, by, &error))
+    if (error || !load(&view, &options, format, files, by, &error))
         return cli_report(error);
     if (by >= BY_FIELD)
         return (by == BY_FIELD ? data_report_fields : data_report_accesses)(&view, &options, format,
@@ -167,28 +170,10 @@ const Command report_command = {
                "After --access=yes --cache-sim=yes it may also be field, for the reads, writes\n"
                "and misses of each type's fields, or access, for the lines that made them.\n"
                "A site is the innermost line of your own code on an allocation's stack.\n"
-               "\n"
-               "Events:\n"
-               "  Ir               instructions executed\n"
-               "  totB, totBk      bytes and blocks allocated\n"
-               "  curB, curBk      still live at the end\n"
-               "  peakB, peakBk    live at the peak\n"
-               "  totFdB, totFdBk  freed\n"
-               "  tmpBk            blocks freed before their thread's next allocation\n"
-               "  allocIr          instructions spent allocating and freeing\n"
-               "  mapB, mapPeakB   anonymous memory mapped at the end, and at its own peak\n"
-               "  stackB           a stack's greatest depth, after a run with --stacks=yes\n"
-               "  rdB, wrB         bytes read and written, after a run with --access=yes\n"
-               "  lostB, lostBk    live but unreachable, after a run with --holders=yes\n"
-               "  Dr, Dw           reads and writes of data, after --cache-sim=yes\n"
-               "  D1mr, D1mw       those that missed the first-level cache\n"
-               "  DLmr, DLmw       those that missed the last level too\n"
-               "  I1mr, ILmr       the same for instructions\n"
-               "  Bc, Bi           conditional and indirect branches, after --branch-sim=yes\n"
-               "  Bcm, Bim         those that were mispredicted\n"
-               "  CEst             an estimate of cycles; the default after either simulation\n"
+               "A temporary block is one that is freed before its thread's next allocation.\n"
                "\n"
                "Several files are added up. With none, the newest run here is read.",
+    .lists_events = true,
     .examples = "  vgprof report\n"
                 "  vgprof report --inclusive --hide-system\n"
                 "  vgprof report --by=site --event=allocIr,totBk\n"

@@ -7,10 +7,10 @@
 #include "cli/serve.h"
 #include "cli/view.h"
 
-static bool is_chosen(const char *answer, const char *wanted)
+static bool is_chosen(const char *answer, const char *wanted, GError **error)
 {
     static const char *const answers[] = {"no", "yes", NULL};
-    return answer && strcmp(answers[cli_choose("answer", answer, answers)], wanted) == 0;
+    return answer && strcmp(answers[cli_choose("answer", answer, answers, error)], wanted) == 0;
 }
 
 static int run_symbolize(char **arguments)
@@ -36,7 +36,9 @@ static int run_symbolize(char **arguments)
         {"serve", 0, G_OPTION_FLAG_HIDDEN, G_OPTION_ARG_NONE, &serves, NULL, NULL},
         {0},
     };
-    g_auto(GStrv) records = cli_parse_options(&symbolize_command, arguments, options, NULL);
+    g_autoptr(GError) error = NULL;
+    g_auto(GStrv) records = cli_parse_options(&symbolize_command, arguments, options, NULL, &error);
+    cli_check(error);
     if (serves) {
         serve(STDIN_FILENO);
         return 0;
@@ -46,12 +48,14 @@ static int run_symbolize(char **arguments)
     if (output && records[1])
         cli_fail("-o names one profile, so give one raw record");
     const ConversionSettings settings = {
-        .separates_threads = is_chosen(separate_threads, "yes"),
-        .format = {.repeat_names = is_chosen(compress_strings, "no"),
-                   .absolute_lines = is_chosen(compress_positions, "no")},
-        .setup = {objects_new(), context_limit ? cli_parse_amount("--max-contexts", context_limit)
-                                               : SYMBOLIZER_CONTEXT_LIMIT},
+        .separates_threads = is_chosen(separate_threads, "yes", &error),
+        .format = {.repeat_names = is_chosen(compress_strings, "no", &error),
+                   .absolute_lines = is_chosen(compress_positions, "no", &error)},
+        .setup = {objects_new(), context_limit
+                                     ? cli_parse_amount("--max-contexts", context_limit, &error)
+                                     : SYMBOLIZER_CONTEXT_LIMIT},
     };
+    cli_check(error);
 
     ConversionTarget target = {.path = output, .dump.wants_summary = true};
     int status = 0;

@@ -21,7 +21,8 @@ static char *choose_trace(const char *path)
 }
 
 /* A run without --trace replaces the profile, and leaves an earlier run's trace beside it. */
-static void check_same_run(const Profile *names, const char *trace_path, const char *profile_path)
+static bool check_same_run(const Profile *names, const char *trace_path, const char *profile_path,
+                           GError **error)
 {
     g_autoptr(Profile) profile =
         strcmp(trace_path, profile_path) == 0 ? NULL : formats_open_profile(profile_path, NULL);
@@ -29,18 +30,63 @@ static void check_same_run(const Profile *names, const char *trace_path, const c
     for (uint32_t id = 1; profile && id < profile->processes.count; id++)
         if (profile->processes.at[id].pid == traced->pid &&
             strcmp(profile->processes.at[id].command, traced->command) == 0)
-            return;
-    if (profile)
-        cli_fail("%s is from another run than %s; to replay it anyway, name the trace itself",
-                 trace_path, profile_path);
+            return true;
+    return !profile ||
+           profile_refuse(
+               error, "%s is from another run than %s; to replay it anyway, name the trace itself",
+               trace_path, profile_path);
 }
 
-static bool *select_regions(const Profile *names, const char *pattern)
+typedef struct {
+    const char *named; /* the trace, or its profile */
+    const char *path;  /* of the trace */
+    const char *output_path;
+    const char *region;
+    TraceLimits limits;
+    TraceFormat format;
+    bool has_full_names;
+} Replay;
+
+static bool replay_stream(const Replay *replay, FILE *stream, GError **error)
 {
-    bool *selected = pattern_select(names, PATTERN_FUNCTION, pattern);
-    if (!selected)
-        cli_fail("no function or region of the trace matches '%s'", pattern);
-    return selected;
+    g_autoptr(TraceReader) reader = trace_reader_new(stream, error);
+    if (!reader) {
+        g_prefix_error(error, "cannot read %s: ", replay->path);
+        return false;
+    }
+    if (!check_same_run(reader->names, replay->path, replay->named, error))
+        return false;
+    g_autofree bool *regions =
+        replay->region ? pattern_select(reader->names, PATTERN_FUNCTION, replay->region) : NULL;
+    if (replay->region && !regions)
+        return profile_refuse(error, "no function or region of the trace matches '%s'",
+                              replay->region);
+    TraceLimits limits = replay->limits;
+    limits.regions = regions;
+
+    Output *output = output_open(replay->output_path, error);
+    if (!output)
+        return false;
+    if (trace_view_write(reader, &limits, replay->format, replay->has_full_names,
+                         output_stream(output), error))
+        return output_commit(output, error);
+    output_discard(output);
+    g_prefix_error(error, "cannot read all of %s: ", replay->path);
+    return false;
+}
+
+static bool replay_file(const Replay *replay, GError **error)
+{
+    if (replay->output_path && (output_is_same_file(replay->output_path, replay->path) ||
+                                output_is_same_file(replay->output_path, replay->named)))
+        return profile_refuse(error, "%s is a file to be read; name another with -o",
+                              replay->output_path);
+    FILE *stream = fopen(replay->path, "rb");
+    if (!stream)
+        return profile_refuse(error, "cannot read %s: %s", replay->path, g_strerror(errno));
+    const bool is_sound = replay_stream(replay, stream, error);
+    fclose(stream);
+    return is_sound;
 }
 
 static int run_trace(char **arguments)
@@ -62,40 +108,22 @@ static int run_trace(char **arguments)
         {"full-names", 0, 0, G_OPTION_ARG_NONE, &has_full_names, "Do not shorten names", NULL},
         G_OPTION_ENTRY_NULL,
     };
-    g_auto(GStrv) named = cli_parse_options(&trace_command, arguments, options, NULL);
-    if (named[0] && named[1])
-        cli_fail("name one trace, or the profile that it was written with");
-    const TraceFormat chosen = format ? cli_choose("format", format, formats) : TRACE_AS_TEXT;
-    TraceLimits limits = {.depth = depth ? cli_parse_amount("--depth", depth) : UINT64_MAX,
-                          .least_duration = least ? cli_parse_amount("--min-duration", least) : 0};
-
-    g_auto(GStrv) operands = input_choose_files(named);
-    g_autofree char *path = choose_trace(operands[0]);
-    if (output_path &&
-        (output_is_same_file(output_path, path) || output_is_same_file(output_path, operands[0])))
-        cli_fail("%s is a file to be read; name another with -o", output_path);
-    FILE *stream = fopen(path, "rb");
-    if (!stream)
-        cli_fail("cannot read %s: %s", path, g_strerror(errno));
     g_autoptr(GError) error = NULL;
-    g_autoptr(TraceReader) reader = trace_reader_new(stream, &error);
-    if (!reader)
-        cli_fail("cannot read %s: %s", path, error->message);
-    check_same_run(reader->names, path, operands[0]);
-    g_autofree bool *regions = region ? select_regions(reader->names, region) : NULL;
-    limits.regions = regions;
+    g_auto(GStrv) named = cli_parse_options(&trace_command, arguments, options, NULL, &error);
+    if (named[0] && named[1])
+        profile_refuse(&error, "name one trace, or the profile that it was written with");
+    const TraceFormat chosen =
+        format ? cli_choose("format", format, formats, &error) : TRACE_AS_TEXT;
+    const TraceLimits limits = {
+        .depth = depth ? cli_parse_amount("--depth", depth, &error) : UINT64_MAX,
+        .least_duration = least ? cli_parse_amount("--min-duration", least, &error) : 0};
 
-    Output *output = output_open(output_path, &error);
-    cli_check(error);
-    if (trace_view_write(reader, &limits, chosen, has_full_names, output_stream(output), &error)) {
-        output_commit(output, &error);
-    } else {
-        output_discard(output);
-        g_prefix_error(&error, "cannot read all of %s: ", path);
-    }
-    fclose(stream);
-    cli_check(error);
-    return 0;
+    g_auto(GStrv) operands = error ? NULL : input_choose_files(named, &error);
+    if (!operands)
+        return cli_report(error);
+    g_autofree char *path = choose_trace(operands[0]);
+    const Replay replay = {operands[0], path, output_path, region, limits, chosen, has_full_names};
+    return replay_file(&replay, &error) ? 0 : cli_report(error);
 }
 
 const Command trace_command = {

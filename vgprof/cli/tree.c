@@ -105,15 +105,16 @@ static int run_tree(char **arguments)
         VIEW_NAMES_OPTION(options),
         G_OPTION_ENTRY_NULL,
     };
-    g_auto(GStrv) files = input_parse_options(&options.input, &tree_command, arguments, entries);
-    const ViewFormat format = view_choose_format(&options, VIEW_CSV);
-    const double percent = threshold ? cli_parse_percent("--threshold", threshold) : 1;
-    const uint64_t depth_limit = depth ? cli_parse_amount("--depth", depth) : 0;
-
     g_autoptr(GError) error = NULL;
+    g_auto(GStrv) files =
+        input_parse_options(&options.input, &tree_command, arguments, entries, &error);
+    const ViewFormat format = view_choose_format(&options, VIEW_CSV, &error);
+    const double percent = threshold ? cli_parse_percent("--threshold", threshold, &error) : 1;
+    const uint64_t depth_limit = depth ? cli_parse_amount("--depth", depth, &error) : 0;
+
     g_auto(View) view = {0};
     uint32_t event = 0;
-    if (!view_load(&view, &options, format, files, &error) ||
+    if (error || !view_load(&view, &options, format, files, &error) ||
         !view_require_stacks(&view, "a call tree", &error) ||
         !view_choose_event(&view, &options, &event, &error))
         return cli_report(error);

@@ -19,11 +19,11 @@ void view_options_clear(ViewOptions *options)
     g_free(options->top);
 }
 
-ViewFormat view_choose_format(const ViewOptions *options, ViewFormat last)
+ViewFormat view_choose_format(const ViewOptions *options, ViewFormat last, GError **error)
 {
     const char *names[] = {"text", "json", "csv", "markdown", NULL};
     names[last + 1] = NULL;
-    return options->format ? cli_choose("format", options->format, names) : VIEW_TEXT;
+    return options->format ? cli_choose("format", options->format, names, error) : VIEW_TEXT;
 }
 
 static bool is_for_programs(ViewFormat format)
@@ -31,11 +31,12 @@ static bool is_for_programs(ViewFormat format)
     return format == VIEW_JSON || format == VIEW_CSV;
 }
 
-uint32_t view_choose_top(const ViewOptions *options, ViewFormat format, uint32_t for_people)
+uint32_t view_choose_top(const ViewOptions *options, ViewFormat format, uint32_t for_people,
+                         GError **error)
 {
     if (!options->top)
         return is_for_programs(format) ? UINT32_MAX : for_people;
-    const uint64_t top = cli_parse_amount("--top", options->top);
+    const uint64_t top = cli_parse_amount("--top", options->top, error);
     return top ? MIN(top, UINT32_MAX) : UINT32_MAX;
 }
 
@@ -60,7 +61,9 @@ View view_make(Profile *profile, const char *name, bool has_full_names)
 bool view_load(View *view, const ViewOptions *options, ViewFormat format, char *const *files,
                GError **error)
 {
-    g_auto(GStrv) chosen = input_choose_files(files);
+    g_auto(GStrv) chosen = input_choose_files(files, error);
+    if (!chosen)
+        return false;
     g_autofree char *name = input_name_files(chosen);
     Profile *profile = input_load(&options->input, chosen, error);
     if (profile)

@@ -1,7 +1,7 @@
 /* What the commands that show a profile share: their options, and a profile ready to be shown.
  *
- * What reads an option alone exits on bad usage, as cli_fail does. What looks at a profile returns
- * false or NULL, and an error that names the file and the cause. */
+ * None of this exits. What reads an option treats `error` as cli_choose does. What looks at a
+ * profile returns false or NULL, and an error that names the file and the cause. */
 #ifndef VGPROF_CLI_VIEW_H
 #define VGPROF_CLI_VIEW_H
 
@@ -41,10 +41,11 @@ G_DEFINE_AUTO_CLEANUP_CLEAR_FUNC(ViewOptions, view_options_clear)
     VIEW_FLAG_OPTION("full-names", (options).full_names, "Do not shorten names")
 
 /* `last` is the last of the formats that the command has. */
-ViewFormat view_choose_format(const ViewOptions *options, ViewFormat last);
+ViewFormat view_choose_format(const ViewOptions *options, ViewFormat last, GError **error);
 
 /* How many rows to show: by default `for_people` in text and Markdown, and otherwise all. */
-uint32_t view_choose_top(const ViewOptions *options, ViewFormat format, uint32_t for_people);
+uint32_t view_choose_top(const ViewOptions *options, ViewFormat format, uint32_t for_people,
+                         GError **error);
 
 /* Formats for programs always have them. */
 bool view_wants_full_names(const ViewOptions *options, ViewFormat format);

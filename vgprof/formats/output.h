@@ -12,10 +12,10 @@ typedef struct Output Output;
  * FIFO, is written directly. Returns NULL on failure. */
 Output *output_open(const char *path, GError **error);
 
-/* Write to this without checking for errors: output_commit does. */
 /* Adds to a file, which is made if need be. Others that do the same wait their turn. */
 Output *output_open_at_end(const char *path, GError **error);
 
+/* Write to this without checking for errors: output_commit does. */
 FILE *output_stream(const Output *output);
 
 /* Puts the file in place and frees `output`. On failure an earlier file of that name is kept. */

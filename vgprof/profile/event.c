@@ -74,7 +74,7 @@ const ProfileEvent event_table[] = {
           .option = "--collect-systime=yes"),
     EVENT("sysTime", "System time", "Time that passed in system calls", COUNT, CODE, ADD,
           .option = "--collect-systime=yes"),
-    EVENT("sysCpuTime", "System CPU", "sysCpuTime (system cpu ns)", COUNT, CODE, ADD,
+    EVENT("sysCpuTime", "System CPU", "Processor time in system calls", COUNT, CODE, ADD,
           .option = "--collect-systime=nsec"),
     EVENT("CEst", "Est. cycles", "Estimated cycles", COUNT, CODE, ADD,
           .option = "--cache-sim=yes or --branch-sim=yes",

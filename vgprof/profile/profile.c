@@ -29,8 +29,8 @@ bool profile_refuse(GError **error, const char *format, ...)
 {
     va_list arguments;
     va_start(arguments, format);
-    g_propagate_error(error,
-                      g_error_new_valist(PROFILE_ERROR, PROFILE_ERROR_INPUT, format, arguments));
+    if (error && !*error)
+        *error = g_error_new_valist(PROFILE_ERROR, PROFILE_ERROR_INPUT, format, arguments);
     va_end(arguments);
     return false;
 }

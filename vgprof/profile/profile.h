@@ -410,7 +410,7 @@ typedef enum {
     PROFILE_ERROR_MISMATCH, /* the profiles cannot be combined */
 } ProfileError;
 
-/* Sets a PROFILE_ERROR_INPUT and returns false. */
+/* Sets a PROFILE_ERROR_INPUT, unless there is an error already, and returns false. */
 bool profile_refuse(GError **error, const char *format, ...) G_GNUC_PRINTF(2, 3);
 
 /* ---- Building ----
