@@ -16,6 +16,8 @@ AllocatorForm allocator_form_of(const char *symbol)
         {"aligned_alloc", {.size = 1}},
         {"reallocarray", {1, .has_factor = true}},
         {"recalloc", {1, .has_factor = true}},
+        {"reallocn", {1, .has_factor = true}},
+        {"mallocn", {0, .has_factor = true}},
         {"realloc", {.size = 1}},
         {"rallocx", {.size = 1}},
         {"xallocx", {.size = 1}},

@@ -41,6 +41,7 @@ void tc_free(void *), tc_free_sized(void *, size_t), tc_delete(void *), tc_cfree
     X(aligned_at_least, aligned_alloc_at_least(16, 100).block)                                     \
     X(size_returning, sdallocx(alloc_at_least(7).block, 7, 0); __size_returning_new(100).block)    \
     X(hot_cold, _Znwm12__hot_cold_t(100, 1))                                                       \
+    X(fallback_token, __alloc_token_9_malloc(100))                                                 \
     X(token, __alloc_token_1_calloc(25, 4))                                                        \
     X(sn_malloc, sn_free(sn_malloc(7)); sn_malloc(100))                                            \
     X(sn_reallocarr, void *p = sn_malloc(7); REQUIRE(!sn_reallocarr(&p, 25, 4)); p)                \

@@ -29,6 +29,7 @@ RETURNS(SizedBlock, aligned_alloc_at_least, (size_t alignment, size_t size),
 RETURNS(SizedBlock, __size_returning_new, (size_t size), (SizedBlock){take(size), size})
 RETURNS(void *, _Znwm12__hot_cold_t, (size_t size, char heat), take(size))
 RETURNS(void *, __alloc_token_1_calloc, (size_t count, size_t size), take(count *size))
+RETURNS(void *, __alloc_token_9_malloc, (size_t size), take(size))
 RETURNS(int, sdallocx, (void *block, size_t size, int flags), 0)
 RETURNS(void *, sn_malloc, (size_t size), take(size))
 RETURNS(int, sn_free, (void *block), 0)
