@@ -46,10 +46,12 @@ def test_live_bytes_follow_the_runtimes_own_count(how, threads, settings):
 def test_large_arrays(how):
     result = profile(build_d("large_arrays.d", how), "--DRT-gcopt=parallel:0")
     [[extended], [capacity]] = numbers(result.process)
-    assert gc_totals(result, "--focus=*.t_append*")["peakB"] >= capacity >= 2_000_000
+    appended = gc_totals(result, "--focus=*.t_append*")
+    assert appended["peakB"] >= capacity >= 2_000_000
+    assert capacity <= appended["totB"] <= 1.1 * capacity
     aligned = gc_totals(result, "--focus=*.t_extend_aligned*")
-    assert (aligned["totBk"], aligned["totFdBk"], aligned["curB"]) == (2, 2, 0)
-    assert 64_000 <= aligned["totB"] - extended <= 64_000 + 65
+    assert (aligned["totBk"], aligned["totFdBk"], aligned["curB"]) == (1, 1, 0)
+    assert aligned["totB"] == aligned["totFdB"] == extended
     assert gc_totals(result, "--focus=*.t_finalize*")["totFdBk"] == 2
 
 

@@ -87,12 +87,10 @@ def test_bytes_of_direct_calls(kinds, blocks):
     assert costs("t_raw") == [1000, 4, 400, 1]
     assert costs("t_realloc") == [24 + 30 + 3000, 3, 24 + 30 + 3000, 3]
     assert blocks["t_realloc"] == {"kinds.Point": 1, "(untyped)": 1, "kinds.Colour": 1}
-    assert costs("t_extend") == [10_000 + 16_384, 2, 10_000 + 16_384, 2]
+    assert costs("t_extend") == [16_384, 1, 16_384, 1]
 
-    allocated, count, first, _ = costs("t_grow_in_place")
-    assert 200_000 <= first <= 200_017
-    assert (allocated - first, count) == (59 * 4096, 2)
-    assert blocks["t_grow_in_place"] == {"uint[]": 2}
+    assert costs("t_grow_in_place") == [59 * 4096, 1, 0, 0]
+    assert set(blocks["t_grow_in_place"]) == {"uint[]"}
 
 
 def test_the_site_is_the_users_line(kinds):

@@ -3,7 +3,7 @@
 import json
 
 import pytest
-from support import build, profile, vgprof
+from support import build, profile, vgprof, write
 
 pytestmark = pytest.mark.unemulated
 
@@ -40,3 +40,29 @@ def test_blocks_types_deaths_and_collections(flags, threads):
     assert 1 << 20 < totals["peakB"] < totals["mapPeakB"] < totals["totB"]
     assert heap["collections"]["count"] == int(result.process.stdout)
     assert result.rows("--by=type")["Node"]["self"]["totBk"] == threads * 1000
+
+
+def test_vtables_give_types_to_live_collected_and_deleted_blocks():
+    source = """
+        #include <gc/gc_cpp.h>
+        #include "probe.h"
+        struct Shape : gc { virtual ~Shape() { KEEP(this); } long id; };
+        struct Circle : Shape { double radius; };
+        struct Square : Shape { double side; };
+        struct Line : Shape { double length; };
+        template <typename T> Shape *construct(void *memory) { return new (memory) T; }
+        FRAME Shape *make(Shape *(*volatile construct)(void *)) { return construct(GC_malloc(24)); }
+        Shape *volatile kept[100];
+        int main() {
+            for (int i = 0; i < 1000; i++) {
+                KEEP(make(construct<Square>));
+                if (i % 10 == 0) kept[i / 10] = make(construct<Circle>);
+            }
+            GC_gcollect();
+            for (int i = 0; i < 7; i++) delete make(construct<Line>);
+        }
+    """
+    program = build(write("shapes.cpp", source), "-O2", "-DGC_NEW_ABORTS_ON_OOM", "-lgc")
+    rows = profile(program).rows("--by=type", "--heap=GC")
+    blocks = {name: row["self"]["totBk"] for name, row in rows.items() if name != "(untyped)"}
+    assert blocks == {"Circle": 100, "Square": 1000, "Line": 7}

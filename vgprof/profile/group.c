@@ -250,11 +250,18 @@ static void describe_blocks(GroupRow *row, const Profile *profile, uint32_t id, 
     const Columns *costs = &profile->heap_costs;
     GroupBlocks *blocks = get_blocks(row);
     const uint64_t allocated = columns_get(costs, PROFILE_TOT_BK, id);
-    if (allocated || columns_get(costs, PROFILE_CUR_BK, id))
+    /* Growth in place has bytes and no blocks. */
+    const uint64_t bytes = columns_get(costs, PROFILE_TOT_B, id);
+    if (allocated || bytes || columns_get(costs, PROFILE_CUR_BK, id))
         add_share(blocks->shares, share, costs, id);
     blocks->lifetimes += heap_row->lifetimes;
     blocks->untouched_blocks += heap_row->untouched_blocks;
     blocks->untouched_bytes += heap_row->untouched_bytes;
+    if (heap_row->is_resize && (allocated || bytes)) {
+        blocks->largest_resized = MAX(blocks->largest_resized, heap_row->largest);
+        blocks->resized_blocks += allocated;
+        blocks->resized_bytes += bytes;
+    }
     if (!allocated)
         return;
     const bool is_first = row->self.of[PROFILE_TOT_BK] == allocated;
@@ -262,11 +269,6 @@ static void describe_blocks(GroupRow *row, const Profile *profile, uint32_t id, 
     blocks->largest = MAX(blocks->largest, heap_row->largest);
     if (heap_row->size_class < PROFILE_SIZE_CLASSES)
         blocks->of_size_class[heap_row->size_class] += allocated;
-    if (heap_row->is_resize) {
-        blocks->largest_resized = MAX(blocks->largest_resized, heap_row->largest);
-        blocks->resized_blocks += allocated;
-        blocks->resized_bytes += columns_get(costs, PROFILE_TOT_B, id);
-    }
 }
 
 static void sum_accesses(Builder *builder, const uint32_t *user_calls)

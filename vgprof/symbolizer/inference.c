@@ -138,6 +138,16 @@ static void begin_segment(Inference *inference, const RawSegment *segment)
     }
 }
 
+/* Whether a collection freed the blocks, and not the program. No destructor has run on them then.
+ */
+static bool were_collected(const Inference *inference, const RecordOrigin *origin,
+                           const RecordTally *tally)
+{
+    const uint32_t freer = cursor_at(inference, tally->freeing_node).callee->function;
+    return origin->heap == RECORD_HEAP_GC &&
+           !strstr(inference->naming->raw->functions.at[freer].symbol, "free");
+}
+
 TypesAnswer inference_find(Inference *inference, const RawSegment *segment,
                            const RecordOrigin *origin, const RecordTally *tally)
 {
@@ -146,7 +156,7 @@ TypesAnswer inference_find(Inference *inference, const RawSegment *segment,
     const Family *const family = family_of(inference, origin, tally->smallest);
     TypesBlocks blocks = {
         .sizes = {tally->smallest, tally->largest, tally->common_divisor, family->step},
-        .are_live = !tally->freeing_node,
+        .are_intact = !tally->freeing_node || were_collected(inference, origin, tally),
     };
     const Naming *const naming = inference->naming;
     const RecordTypeName *const seen = naming->raw->type_names.at[tally->type_name].record;

@@ -187,7 +187,7 @@ TypesAnswer typer_decide(Typer *typer, const Clues *clues, const TypesBlocks *bl
     Question question = {clues, NULL, sizes};
 
     /* A freed block's vtable may be a base's, which its destructor has put there. */
-    if (blocks->vtable_object && !clues->is_settled && blocks->are_live) {
+    if (blocks->vtable_object && !clues->is_settled && blocks->are_intact) {
         question.seen =
             vtables_class_at(vtables, symbols_object_code(blocks->vtable_object), blocks->vtable);
     } else if (blocks->vtable_object && !clues->is_settled && freer->object &&

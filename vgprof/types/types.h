@@ -24,7 +24,7 @@ typedef struct {
     /* What their first word pointed to at that end, if it may be a vtable; or else NULL. */
     SymbolsObject *vtable_object;
     uint64_t vtable;
-    bool are_live;
+    bool are_intact;  /* no destructor has run on them */
     TypesFrame freer; /* the caller of the function that freed them */
 } TypesBlocks;
 

@@ -75,8 +75,9 @@ static void note_delete(Method *method, const char *symbol, Machine *machine)
     const Held block = *machine_argument(machine, 0);
     const Held size = *machine_argument(machine, 1);
     /* A thunk is called on a part of the object, after its start. */
-    const bool is_own = g_str_has_prefix(symbol, "_ZdlPv") && block.kind == HELD_BLOCK &&
-                        !block.is_indexed && (int64_t)block.offset <= 0;
+    const bool is_single = g_str_has_prefix(symbol, "_ZdlPv") || g_str_equal(symbol, "GC_free");
+    const bool is_own =
+        is_single && block.kind == HELD_BLOCK && !block.is_indexed && (int64_t)block.offset <= 0;
     method->deletes_it |= is_own;
     method->may_delete_others |= !is_own;
     if (is_own && g_str_has_prefix(symbol, "_ZdlPvm") && held_is_constant(size))
@@ -94,7 +95,8 @@ static void examine_method(Method *method, Code *code, uint64_t entry)
         if (step.kind != STEP_CALL && step.kind != STEP_TAIL_CALL)
             continue;
         const char *const symbol = step.callee.symbol ? step.callee.symbol : "";
-        if (g_str_has_prefix(symbol, "_Zd") || g_str_equal(symbol, "free"))
+        if (g_str_has_prefix(symbol, "_Zd") || g_str_equal(symbol, "free") ||
+            g_str_equal(symbol, "GC_free"))
             note_delete(method, symbol, machine);
         machine_return_from_call(machine);
     }

@@ -50,7 +50,7 @@ static void add_to(RecordAmount *amount, SizeT size)
 
 static void note_size(RecordTally *tally, SizeT size)
 {
-    if (!(tally->ended.blocks | tally->allocated.blocks | tally->at_peak.blocks) ||
+    if (!(tally->ended.blocks | tally->allocated.blocks | tally->at_peak.blocks | tally->largest) ||
         size < tally->smallest)
         tally->smallest = size;
     tally->largest = VG_MAX(tally->largest, size);
@@ -141,6 +141,19 @@ HeapBlock accounting_allocate(OriginKey origin, Addr address, SizeT size, Carved
         peak_time = birth;
     }
     return block_new(size, origin_hold(origin, clock_is_counting()), birth);
+}
+
+HeapBlock accounting_extend(OriginKey origin, Addr address, SizeT size, SizeT kept)
+{
+    const HeapBlock whole = accounting_allocate(origin, address, size, NULL);
+    if (clock_is_counting()) {
+        RecordTally *const tally = origin_tally(block_origin(&whole), NULL, 0, size);
+        note_size(tally, size);
+        tally->allocated.bytes += size - kept;
+    }
+    origin_release(block_origin(&whole));
+    has_uncounted_blocks = True;
+    return block_new(size, origin_hold(origin, False), whole.birth);
 }
 
 Freeing accounting_freeing_by(const Node *node)

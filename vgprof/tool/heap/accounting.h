@@ -45,6 +45,10 @@ Bool accounting_is_observed(void);
 /* `outer` is NULL, or the carved bytes of the block that this one is inside. */
 HeapBlock accounting_allocate(OriginKey origin, Addr address, SizeT size, CarvedBytes *outer);
 
+/* The same for a block that has grown in place, whose first `kept` bytes were counted before. Only
+ * the rest count as allocated, and not as a block. */
+HeapBlock accounting_extend(OriginKey origin, Addr address, SizeT size, SizeT kept);
+
 /* Tallies a block as freed. Frees must come in order, and before any later allocation. */
 void accounting_free(const BlockState *state, const Freeing *freeing, CarvedBytes *outer);
 

@@ -4,6 +4,7 @@
 #include "tool/base/inlining.h"
 #include "tool/base/vector.h"
 #include "tool/calls/segment.h"
+#include "tool/code/hook.h"
 #include "tool/heap/timeline.h"
 #include "tool/heap/type_name.h"
 #include "tool/heap/vtable.h"
@@ -75,9 +76,15 @@ void heap_free_soon(Addr address, const Node *node)
 
 /* ---- Allocating and freeing ---- */
 
+/* D's blocks have their types from the runtime. */
+static Bool may_show_type(RecordHeap heap)
+{
+    return heap != RECORD_HEAP_GC || !(hook_shown_flags() & RECORD_SAW_GC);
+}
+
 static UInt type_shown(RecordHeap heap, Addr address, HeapBlock block)
 {
-    return heap == RECORD_HEAP_GC ? 0 : vtable_type_of(address, block.size);
+    return may_show_type(heap) ? vtable_type_of(address, block.size) : 0;
 }
 
 static void close_block(Addr address, HeapBlock block, UInt type_name, const Node *node)
@@ -166,6 +173,7 @@ typedef struct {
     BlockVisitor *is_dead;
     void *context;
     const Node *node;
+    Bool reads_types;
 } Sweep;
 
 FLATTENED static Bool close_if_dead(Addr address, HeapBlock block, void *context)
@@ -173,7 +181,8 @@ FLATTENED static Bool close_if_dead(Addr address, HeapBlock block, void *context
     const Sweep *const sweep = context;
     if (sweep->is_dead && !sweep->is_dead(address, block, sweep->context))
         return False;
-    close_block(address, block, 0, sweep->node);
+    close_block(address, block, sweep->reads_types ? vtable_type_of(address, block.size) : 0,
+                sweep->node);
     return True;
 }
 
@@ -183,7 +192,7 @@ void heap_free_where(RecordHeap heap, Addr start, Addr end, BlockVisitor *is_dea
     heap_settle();
     if (node)
         HEAP_WATCHER_CALL(before_free, 0, ~0UL);
-    Sweep sweep = {is_dead, context, node};
+    Sweep sweep = {is_dead, context, node, node && heap == RECORD_HEAP_GC && may_show_type(heap)};
     block_table_visit(&tables[heap], start, end, close_if_dead, &sweep);
     Addr next = start;
     for (NestedBlock *nested; (nested = nested_after(next)) && nested->start < end;) {
@@ -274,6 +283,23 @@ void heap_free_detached(HeapBlock block, const Node *node, SizeT kept)
         nested_close(nested, node);
     if (is_plain(&entry))
         accounting_free(&closed, &freeing, NULL);
+}
+
+/* A block that holds a pool is freed with its pool's blocks, as by realloc. */
+void heap_extend(OriginKey origin, Addr address, SizeT size)
+{
+    const HeapBlock old = block_table_get(&tables[origin.heap], address);
+    if (!old.birth || old.size > size) {
+        heap_free(origin.heap, address, node_at(origin.node));
+        heap_allocate(origin, address, size);
+        return;
+    }
+    const DetachedBlock entry = release(heap_detach(origin.heap, address));
+    const BlockState closed = state_of(&entry);
+    const Freeing uncounted = {node_at(origin.node), .time = accounting_level().time};
+    accounting_free(&closed, &uncounted, NULL);
+    HEAP_WATCHER_CALL(before_allocation, address, size, True);
+    put(origin.heap, address, accounting_extend(origin, address, size, old.size), origin.node);
 }
 
 /* ---- All blocks ---- */

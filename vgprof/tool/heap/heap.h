@@ -17,6 +17,9 @@ void heap_describe(RecordProcess *process);
 /* A block that was at the address already counts as freed by the same node; then it says False. */
 Bool heap_allocate(OriginKey origin, Addr address, SizeT size);
 
+/* The block at the address has grown in place, and belongs to `origin` from now on. */
+void heap_extend(OriginKey origin, Addr address, SizeT size);
+
 /* The block that begins at the address; its birth is 0 if there is none. */
 HeapBlock heap_find(RecordHeap heap, Addr address);
 

@@ -114,14 +114,14 @@ FLATTENED static void enter_store(const Hook *hook, const Registers *registers)
 
 /* ---- Resizing ---- */
 
-static void replace_block(const Watch *watch, HeapBlock old, Addr address, SizeT size,
-                          UInt type_name)
+static void replace_block(const Watch *watch, Addr address)
 {
-    const OriginKey origin = {watch->node, type_name, RECORD_HEAP_GC, True};
-    const SizeT kept = VG_MIN(size, (SizeT)old.size);
-    heap_free_detached(old, node_at(watch->node), kept);
+    const Call *const call = call_of(watch);
+    const OriginKey origin = {watch->node, call->type_name, RECORD_HEAP_GC, True};
+    const SizeT kept = VG_MIN(call->size, (SizeT)call->old.size);
+    heap_free_detached(call->old, node_at(watch->node), kept);
     if (address)
-        add_block(origin, address, size);
+        add_block(origin, address, call->size);
     access_write(address, kept);
 }
 
@@ -134,7 +134,7 @@ static void leave_reallocate(const Watch *watch, const Registers *registers)
     if (!call->old.birth)
         add_new_block(watch, address);
     else if (address || (registers && !call->size))
-        replace_block(watch, call->old, address, call->size, call->type_name);
+        replace_block(watch, address);
     else
         heap_reattach(RECORD_HEAP_GC, call->pointer, call->old);
 }
@@ -154,8 +154,9 @@ static void leave_extend(const Watch *watch, const Registers *registers)
     for (UInt i = 0; size && i < 2; i++) {
         const Addr address = d_array_extended_block(watch->notes[i]);
         if (address) {
-            const HeapBlock old = heap_detach(RECORD_HEAP_GC, address);
-            replace_block(watch, old, address, size, origin_key(block_origin(&old)).type_name);
+            const HeapBlock old = heap_find(RECORD_HEAP_GC, address);
+            const UInt type_name = origin_key(block_origin(&old)).type_name;
+            heap_extend((OriginKey){watch->node, type_name, RECORD_HEAP_GC, True}, address, size);
             return;
         }
     }
