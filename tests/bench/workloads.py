@@ -197,6 +197,12 @@ def many_dumps():
     return [compiled("dumps.c"), 2000]
 
 
+@workload("scale")
+def many_reloads():
+    library = compiled("reloads.c", "-DLIBRARY", "-shared", "-fPIC", name="reloads.so")
+    return [compiled("reloads.c"), library, 2000]
+
+
 @workload("kinds")
 def floating_point():
     return [compiled("orbits.c", "-lm"), 30_000]
