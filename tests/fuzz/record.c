@@ -4,6 +4,7 @@
 #include <stdlib.h>
 
 #include "exercise.h"
+#include "symbolizer/raw_open.h"
 #include "symbolizer/symbolizer.h"
 
 int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size)

@@ -12,6 +12,7 @@
 #include "formats/output.h"
 #include "formats/trace_file.h"
 #include "profile/filter.h"
+#include "symbolizer/raw_open.h"
 
 /* Each file takes a pass over the whole profile. Callgrind itself stops at 500 threads. */
 enum { MOST_THREAD_FILES = 1000 };

@@ -1,6 +1,4 @@
-/* A raw record (see record/record.h), checked and laid out for reading.
- *
- * Every reference in a RawRecord is in range, and of the kind that record.h promises. */
+/* A raw record (see record/record.h), laid out for reading. */
 #ifndef VGPROF_SYMBOLIZER_RAW_H
 #define VGPROF_SYMBOLIZER_RAW_H
 
@@ -10,32 +8,7 @@
 #include "profile/table.h"
 #include "record/access.h"
 #include "record/holders.h"
-
-/* The entries of all "many" chunks of one kind. They stay where they are in the file. */
-typedef struct {
-    GArray *spans; /* NULL if there are no entries */
-    uint32_t count;
-    uint32_t entry_size;
-    bool is_mapped;
-} RawArray;
-
-/* Entries are numbered from 1 to `count`. */
-const void *raw_entry(const RawArray *array, uint32_t number);
-
-/* Gives the memory that reading entries has taken back to the system. They can still be read. */
-void raw_release(const RawArray *array);
-
-/* Goes through an array, giving the memory behind it back to the system. */
-typedef struct {
-    const RawArray *array;
-    uint32_t number; /* of the entry last returned */
-    uint32_t span;
-    const char *next;
-    const char *end;
-} RawCursor;
-
-/* The next entry, or NULL. A cursor starts as {.array = array}. */
-const void *raw_next(RawCursor *cursor);
+#include "symbolizer/raw_array.h"
 
 typedef struct {
     const RecordObject *record;
@@ -134,10 +107,10 @@ static inline bool raw_has_dwarf(const RawRecord *raw, uint32_t object)
     return object && raw->objects.at[object].record->flags & RECORD_OBJECT_DWARF;
 }
 
-/* These return NULL, and the cause, unless the whole record is sound. */
-RawRecord *raw_open(const char *path, GError **error);
-/* `bytes` is aligned to RECORD_ALIGNMENT, and outlives the result. */
-RawRecord *raw_parse(const char *bytes, size_t size, GError **error);
+/* A record of the chunks in `bytes`, whose references are not checked yet: raw_open.h does that.
+ * `file` is NULL, or has the bytes and is taken over. NULL, and the cause, if they are no record.
+ */
+RawRecord *raw_lay_out(GMappedFile *file, const char *bytes, size_t size, GError **error);
 
 /* Gives the memory of the trace back to the system, if called for each block in turn. */
 void raw_release_trace(const RawRecord *raw, uint32_t id);
