@@ -164,12 +164,12 @@ def test_patterns_match_cpp_names():
         "_ZN4shop4Cart3addEd": 2,
         "long shop::total<long>(long)": 4,
         "shop::total<*>": 4,
-        "shop::pay": 8,
+        "pay": 8,
     }.items():
         result = profile(program, options=[f"--toggle-collect={pattern}"])
         assert round(result.body.totals["Ir"] / 20_000) == units, pattern
-    result = profile(program, options=["-q", "--toggle-collect=add"])
-    assert "--toggle-collect=add matched no function" in result.process.stderr
+    result = profile(program, options=["-q", "--toggle-collect=::add"])
+    assert "--toggle-collect=::add matched no function" in result.process.stderr
 
 
 @pytest.mark.parametrize("compiler", ["ldc2", "gdc"])

@@ -31,7 +31,8 @@ static bool should_separate(Profile *profile, const ConversionSettings *settings
 static bool write_part(const Profile *profile, const ConversionSettings *settings,
                        CallgrindOptions format, const char *path, bool appends, GError **error)
 {
-    g_autoptr(Profile) reshaped = reshape_calls(profile, settings->reshaping);
+    g_autoptr(Profile) reshaped =
+        reshape_calls(profile, settings->reshaping, format.is_as_callgrind);
     format.reshaped = reshaped;
     return appends ? callgrind_append_to_file(profile, &format, path, error)
                    : callgrind_write_file(profile, &format, path, error);

@@ -227,8 +227,10 @@ static int run_export(char **arguments)
                                ? cli_parse_percent("--threshold", options.threshold, &error)
                                : format->threshold;
     g_auto(GStrv) files = error ? NULL : input_choose_files(operands, &error);
+    if (!files)
+        return cli_report(error);
     check_not_replaced(options.baseline, options.output, &error);
-    for (char **file = files; file && *file; file++)
+    for (char **file = files; *file; file++)
         check_not_replaced(*file, options.output, &error);
     if (error)
         return cli_report(error);

@@ -6,6 +6,7 @@
 
 #include "profile/by_callers.h"
 #include "profile/filter.h"
+#include "record/function_pattern.h"
 
 #define SEPARATE_CALLERS "--separate-callers"
 
@@ -18,21 +19,29 @@ static const char *value_of(const char *option)
     return sign ? sign + 1 : "";
 }
 
-static bool is_skipped(const Profile *profile, const ProfileFunction *function, const char *option)
+typedef bool Matcher(const char *pattern, const char *name);
+
+static bool matches_as_in_callgrind(const char *pattern, const char *name)
+{
+    return function_pattern_matches(pattern, SPELLING_CALLGRIND, name);
+}
+
+static bool is_skipped(const Profile *profile, const ProfileFunction *function, const char *option,
+                       Matcher *matches)
 {
     if (g_str_has_prefix(option, "--fn-skip="))
-        return pattern_matches_function(value_of(option), function->name);
+        return matches(value_of(option), function->name);
     return g_str_has_prefix(option, "--obj-skip=") && function->object &&
            strcmp(value_of(option), profile->objects.at[function->object].path) == 0;
 }
 
-static Profile *skip_functions(const Profile *profile, const char *options)
+static Profile *skip_functions(const Profile *profile, const char *options, Matcher *matches)
 {
     g_auto(Filter) filter = {0};
     bool *is_hidden = NULL;
     FOR_EACH_OPTION(option, options)
     for (uint32_t id = 1; id < profile->functions.count; id++) {
-        if (!is_skipped(profile, &profile->functions.at[id], option))
+        if (!is_skipped(profile, &profile->functions.at[id], option, matches))
             continue;
         is_hidden = filter_get_marks(&filter, profile, PATTERN_FUNCTION, FILTER_HIDE);
         is_hidden[id] = true;
@@ -41,7 +50,8 @@ static Profile *skip_functions(const Profile *profile, const char *options)
 }
 
 /* --separate-callersN=PATTERN goes before --separate-callers=N, in any order. */
-static uint32_t count_callers(const ProfileFunction *function, const char *options)
+static uint32_t count_callers(const ProfileFunction *function, const char *options,
+                              Matcher *matches)
 {
     uint32_t general = 0;
     int64_t own = -1;
@@ -50,28 +60,29 @@ static uint32_t count_callers(const ProfileFunction *function, const char *optio
         if (g_str_has_prefix(option, SEPARATE_CALLERS "="))
             general = g_ascii_strtoull(value_of(option), NULL, 10);
         else if (g_str_has_prefix(option, SEPARATE_CALLERS) &&
-                 pattern_matches_function(value_of(option), function->name))
+                 matches(value_of(option), function->name))
             own = g_ascii_strtoll(option + strlen(SEPARATE_CALLERS), NULL, 10);
     }
     return own < 0 ? general : own;
 }
 
-static Profile *separate_callers(const Profile *profile, const char *options)
+static Profile *separate_callers(const Profile *profile, const char *options, Matcher *matches)
 {
     g_autofree uint32_t *depths = g_new0(uint32_t, profile->functions.count);
     bool has_any = false;
     for (uint32_t id = 1; id < profile->functions.count; id++) {
-        depths[id] = count_callers(&profile->functions.at[id], options);
+        depths[id] = count_callers(&profile->functions.at[id], options, matches);
         has_any |= depths[id] > 0;
     }
     return has_any ? profile_split_by_callers(profile, depths) : NULL;
 }
 
-Profile *reshape_calls(const Profile *profile, const char *options)
+Profile *reshape_calls(const Profile *profile, const char *options, bool is_as_callgrind)
 {
     if (!options || !*options)
         return NULL;
-    g_autoptr(Profile) skipped = skip_functions(profile, options);
-    Profile *separated = separate_callers(skipped ? skipped : profile, options);
+    Matcher *const matches = is_as_callgrind ? matches_as_in_callgrind : pattern_matches_function;
+    g_autoptr(Profile) skipped = skip_functions(profile, options, matches);
+    Profile *separated = separate_callers(skipped ? skipped : profile, options, matches);
     return separated ? separated : g_steal_pointer(&skipped);
 }

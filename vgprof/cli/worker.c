@@ -14,6 +14,7 @@
 #include <unistd.h>
 
 #include "profile/pattern.h"
+#include "record/function_pattern.h"
 #include "symbols/callgrind_name.h"
 #include "symbols/demangle.h"
 
@@ -66,7 +67,8 @@ static WorkerState spell(const ConversionSettings *settings, const char *symbol)
             puts(*spelling);
     }
     g_autofree char *callgrind_name = symbols_callgrind_name(symbol, 0);
-    fputs(callgrind_name, stdout);
+    printf("%c%s", settings->format.is_as_callgrind ? SPELLING_CALLGRIND : SPELLING_EXACT,
+           callgrind_name);
     return WORKER_SUCCEEDED;
 }
 

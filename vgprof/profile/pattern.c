@@ -6,28 +6,49 @@
 
 #include "profile/group.h"
 #include "profile/short_name.h"
-#include "record/wildcard.h"
+#include "record/function_pattern.h"
 
 const char *const pattern_subject_names[PATTERN_SUBJECTS] = {
     [PATTERN_FUNCTION] = "function", [PATTERN_OBJECT] = "object",   [PATTERN_TYPE] = "type",
     [PATTERN_THREAD] = "thread",     [PATTERN_PROCESS] = "process", [PATTERN_FILE] = "source file",
 };
 
-char **pattern_spell_function(const char *name)
+static void add_spelling(GPtrArray *spellings, SpellingKind kind, const char *text)
+{
+    g_ptr_array_add(spellings, g_strconcat((char[]){(char)kind, '\0'}, text, NULL));
+}
+
+/* The forms that reports show take long to make, so they are optional. */
+static char **spell(const char *name, bool has_shown_forms)
 {
     GPtrArray *spellings = g_ptr_array_new_null_terminated(3, NULL, TRUE);
-    g_ptr_array_add(spellings, g_strdup(name));
-    if (strpbrk(name, "<!"))
-        g_ptr_array_add(spellings, short_name_drop_parameters(name));
-    g_ptr_array_add(spellings, short_name_strip(name));
+    add_spelling(spellings, SPELLING_WHOLE, name);
+    if (strpbrk(name, "<!")) {
+        g_autofree char *with_arguments = short_name_drop_parameters(name);
+        add_spelling(spellings, SPELLING_WHOLE, with_arguments);
+    }
+    g_autofree char *bare = short_name_strip(name);
+    add_spelling(spellings, SPELLING_BARE, bare);
+    if (has_shown_forms) {
+        g_autoptr(GPtrArray) forms = g_ptr_array_new_with_free_func(g_free);
+        short_name_add_forms(forms, name);
+        for (guint index = 0; index < forms->len; index++)
+            add_spelling(spellings, SPELLING_EXACT, forms->pdata[index]);
+    }
     return (char **)g_ptr_array_free(spellings, FALSE);
+}
+
+char **pattern_spell_function(const char *name)
+{
+    return spell(name, true);
 }
 
 bool pattern_matches_function(const char *pattern, const char *name)
 {
-    g_auto(GStrv) spellings = pattern_spell_function(name);
+    /* A shown form without brackets is the bare name. */
+    g_auto(GStrv) spellings = spell(name, strpbrk(pattern, "<("));
     for (char **spelling = spellings; *spelling; spelling++)
-        if (wildcard_matches(pattern, *spelling))
+        if (function_pattern_matches(pattern, **spelling, *spelling + 1))
             return true;
     return false;
 }
@@ -52,17 +73,18 @@ static void add_endings(GPtrArray *names, const char *name, const char *separato
     }
 }
 
+/* Whether the name is free text, in which brackets and scopes mean nothing. */
+static bool is_label(const ProfileFunction *function)
+{
+    return function->flags & (PROFILE_FUNCTION_UNNAMED | PROFILE_FUNCTION_REGION);
+}
+
 static void add_function_names(GPtrArray *names, const ProfileFunction *function)
 {
-    if (function->flags & (PROFILE_FUNCTION_UNNAMED | PROFILE_FUNCTION_REGION)) {
-        g_ptr_array_add(names, g_strdup(function->name));
-        return;
-    }
-    g_auto(GStrv) spellings = pattern_spell_function(function->name);
-    char **spelling = spellings;
-    for (; spelling[1]; spelling++)
-        g_ptr_array_add(names, g_strdup(*spelling));
-    add_endings(names, *spelling, ":.");
+    g_ptr_array_add(names, g_strdup(function->name));
+    g_autofree char *bare = short_name_strip(function->name);
+    if (!is_label(function))
+        add_endings(names, bare, ":.");
 }
 
 static void add_process_names(GPtrArray *names, const ProfileProcess *process)
@@ -94,11 +116,10 @@ static void add_names(GPtrArray *names, const Profile *profile, PatternSubject s
     }
 }
 
-/* Marks the functions that reports call `name`. Those names take long to make, and differ from the
- * others only by what is in brackets or after a '#'. */
+/* Marks the function that reports tell from its namesakes as `name`, with a place or a number. */
 static bool select_as_shown(const Profile *profile, const char *name, bool *selected)
 {
-    if (!strpbrk(name, "<([#"))
+    if (!strstr(name, " [") && !strstr(name, " #"))
         return false;
     g_auto(GStrv) short_names = short_name_list(profile);
     g_auto(GStrv) unique_names = profile_unique_names(profile);
@@ -110,12 +131,28 @@ static bool select_as_shown(const Profile *profile, const char *name, bool *sele
     return found;
 }
 
+static bool *select_functions(const Profile *profile, const char *pattern)
+{
+    g_autofree bool *selected = g_new0(bool, profile->functions.count);
+    bool found = select_as_shown(profile, pattern, selected);
+    for (uint32_t id = 1; id < profile->functions.count; id++) {
+        const ProfileFunction *function = &profile->functions.at[id];
+        selected[id] |= is_label(function)
+                            ? function_pattern_matches(pattern, SPELLING_WHOLE, function->name)
+                            : pattern_matches_function(pattern, function->name);
+        found |= selected[id];
+    }
+    return found ? g_steal_pointer(&selected) : NULL;
+}
+
 bool *pattern_select(const Profile *profile, PatternSubject subject, const char *pattern)
 {
+    if (subject == PATTERN_FUNCTION)
+        return select_functions(profile, pattern);
     const uint32_t count = pattern_count_ids(profile, subject);
     g_autofree bool *equal = g_new0(bool, count);
     g_autofree bool *matching = g_new0(bool, count);
-    bool any_equal = subject == PATTERN_FUNCTION && select_as_shown(profile, pattern, equal);
+    bool any_equal = false;
     bool any_matching = false;
 
     g_autoptr(GPtrArray) names = g_ptr_array_new_with_free_func(g_free);

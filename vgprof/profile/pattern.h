@@ -1,12 +1,11 @@
 /* Finding the functions, objects, types, threads or processes that a user names.
  *
- * A pattern is a whole name, with the wildcards of record/wildcard.h. Everywhere, it names a
- * function by one of the spellings of pattern_spell_function.
+ * A function is named by the rule of record/function_pattern.h. A profile also has the names that
+ * tell namesakes apart, such as "scan [lexer.c]" or "scan #2".
  *
- * In a profile all names are known beforehand, so there a pattern can be shorter, and one that is
- * some name as it stands, such as "operator*", has no wildcards. The names of each thing are:
+ * For the rest, a pattern is a whole name with the wildcards of record/wildcard.h. One that is some
+ * name as it stands, such as "char*", has no wildcards. The names of each thing are:
  *
- *     function  its spellings; as reports show it; its bare name, less any of its outer scopes
  *     object    its path, or any end of it that follows a slash
  *     type      in full; as reports show it
  *     thread    its number; its name
@@ -29,8 +28,8 @@ typedef enum {
 /* "function" and so on. */
 extern const char *const pattern_subject_names[PATTERN_SUBJECTS];
 
-/* A function's demangled name in full; with template arguments but no parameters, if it has any;
- * and last its bare name, with neither. Free with g_strfreev. */
+/* The spellings of a demangled name, each after its SpellingKind. The first is the name in full.
+ * Free with g_strfreev. */
 char **pattern_spell_function(const char *name);
 
 /* Whether the pattern matches one of those spellings. */
@@ -42,7 +41,7 @@ uint32_t pattern_count_ids(const Profile *profile, PatternSubject subject);
 /* For each id, whether it matches; NULL if none does. Type 0 is "(untyped)". Free with g_free. */
 bool *pattern_select(const Profile *profile, PatternSubject subject, const char *pattern);
 
-/* The names that a pattern is tried on. Free with g_strfreev. */
+/* The names that a mistyped pattern may have meant. Free with g_strfreev. */
 char **pattern_list_names(const Profile *profile, PatternSubject subject);
 
 #endif

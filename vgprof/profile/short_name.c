@@ -236,6 +236,16 @@ static const Detail finer_details[] = {
 };
 enum { BY_PLACE = G_N_ELEMENTS(finer_details), BY_OBJECT, BY_FILE_NAME, BY_PATH, WAY_COUNT };
 
+void short_name_add_forms(GPtrArray *forms, const char *name)
+{
+    const int deepest = strpbrk(name, "<!") ? DEEPEST_LEVEL : 0;
+    for (int levels = 0; levels <= deepest; levels++)
+        g_ptr_array_add(forms, abbreviate(name, (Detail){.levels = levels}));
+    for (size_t way = 0; way < G_N_ELEMENTS(finer_details); way++)
+        if (finer_details[way].parameters && finer_details[way].levels <= deepest)
+            g_ptr_array_add(forms, abbreviate(name, finer_details[way]));
+}
+
 static char *name_distinctly(const Profile *profile, uint32_t id, const char *brief, int way)
 {
     const ProfileFunction *function = &profile->functions.at[id];

@@ -12,6 +12,10 @@ char *short_name_strip(const char *name);
 /* The name with its template arguments, but no return type or parameters. Free with g_free. */
 char *short_name_drop_parameters(const char *name);
 
+/* Adds to `forms` all that short_name_list may make of a name, before it adds a place or a number.
+ */
+void short_name_add_forms(GPtrArray *forms, const char *name);
+
 /* The same text with "..." for all template arguments. Free with g_free. */
 char *short_name_collapse(const char *name);
 

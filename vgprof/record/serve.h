@@ -43,7 +43,7 @@ typedef enum {
     SERVE_HAS_MATCHED, /* such an option; fails unless a process has sent it */
     SERVE_MEMORY_USED, /* empty; the result is the record's bytes in memory, in decimal */
     SERVE_FINISH,      /* a ServeFinish and a path; the result is the path that the profile got */
-    SERVE_SPELL,       /* a symbol; the result has a line for each spelling, the usual one first */
+    SERVE_SPELL,       /* a symbol; the result has lines of a SpellingKind and a spelling */
 } ServeRequest;
 
 typedef struct {

@@ -14,13 +14,15 @@ static inline const char *wildcard_skip_character(const char *text)
 
 /* Whether `pattern` is all of `name`, where `*` stands for any text and `?` for one character of
  * UTF-8. Either may hold any bytes. Only the latest `*` ever needs to take more, so the time is at
- * most the product of their lengths. */
-static inline bool wildcard_matches(const char *pattern, const char *name)
+ * most the product of their lengths. `is_wildcard` may let some stars stand for themselves. */
+static inline bool wildcard_matches_where(const char *pattern, const char *name,
+                                          bool (*is_wildcard)(const char *, const char *star))
 {
+    const char *const start = pattern;
     const char *after_star = 0;
     const char *star_end = name;
     while (*name) {
-        if (*pattern == '*') {
+        if (*pattern == '*' && (!is_wildcard || is_wildcard(start, pattern))) {
             after_star = ++pattern;
             star_end = name;
         } else if (*pattern == '?' || *pattern == *name) {
@@ -32,9 +34,14 @@ static inline bool wildcard_matches(const char *pattern, const char *name)
             return false;
         }
     }
-    while (*pattern == '*')
+    while (*pattern == '*' && (!is_wildcard || is_wildcard(start, pattern)))
         pattern++;
     return !*pattern;
+}
+
+static inline bool wildcard_matches(const char *pattern, const char *name)
+{
+    return wildcard_matches_where(pattern, name, 0);
 }
 
 #endif

@@ -61,7 +61,7 @@ static void print_function(ThreadId id, UInt depth, UInt function)
     HChar *const spellings = symbol ? symbolizer_spell(symbol) : NULL;
     if (spellings)
         spellings[VG_(strcspn)(spellings, "\n")] = '\0';
-    VG_(gdb_printf)("function-%u-%u: %s\n", id, depth, spellings ? spellings : "???");
+    VG_(gdb_printf)("function-%u-%u: %s\n", id, depth, spellings ? spellings + 1 : "???");
     VG_(free)(spellings);
 }
 

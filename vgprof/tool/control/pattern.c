@@ -6,7 +6,8 @@
 #include <pub_tool_mallocfree.h>
 #include <pub_tool_options.h>
 
-#include "record/wildcard.h"
+#include "record/function_pattern.h"
+#include "tool/base/options.h"
 #include "tool/base/text.h"
 #include "tool/base/vector.h"
 #include "tool/code/code.h"
@@ -49,36 +50,68 @@ Bool pattern_exists(UInt uses)
     return (all_uses & uses) != 0;
 }
 
-/* A wildcard would match a mangled symbol by chance, so that must be given as it is. */
-static UInt uses_for(const HChar *name, Bool is_mangled, UInt wanted)
+/* `spellings` has a NUL after each, and ends at `end`. */
+static Bool names_symbol(const Pattern *pattern, const HChar *symbol, const HChar *spellings,
+                         const HChar *end)
 {
-    UInt uses = 0;
-    for (UInt i = 0; i < patterns.count; i++) {
-        Pattern *const pattern = VECTOR_AT(&patterns, Pattern, i);
-        if ((pattern->use & wanted) &&
-            (is_mangled ? VG_STREQ(pattern->text, name) : wildcard_matches(pattern->text, name))) {
-            if (!pattern->has_matched)
-                symbolizer_note_match(pattern->option);
-            pattern->has_matched = True;
-            uses |= pattern->use;
-        }
+    for (const HChar *line = spellings; line < end; line += VG_(strlen)(line) + 1)
+        if (*line && function_pattern_matches(pattern->text, *line, line + 1))
+            return True;
+    return function_pattern_matches(pattern->text, SPELLING_EXACT, symbol);
+}
+
+static void note_match(Pattern *pattern, PatternMatch *match)
+{
+    if (!pattern->has_matched)
+        symbolizer_note_match(pattern->option);
+    pattern->has_matched = True;
+    match->uses |= pattern->use;
+    if (pattern->use == PATTERN_TOGGLE_COLLECT) {
+        HChar *const toggles =
+            text_format("%s\n%s", match->toggles ? match->toggles : "", pattern->text);
+        match->toggles = text_intern(toggles);
+        VG_(free)(toggles);
     }
-    return uses;
+}
+
+/* A plain word has one spelling, which spares asking the server. */
+static HChar *spell(const HChar *symbol)
+{
+    const Bool may_be_mangled = symbol[0] == '_' && symbol[1] && VG_(strchr)("ZDR", symbol[1]);
+    if (may_be_mangled || VG_(strpbrk)(symbol, ".:(<"))
+        return symbolizer_spell(symbol);
+    return text_format("%c%s", options.is_as_callgrind ? SPELLING_CALLGRIND : SPELLING_BARE,
+                       symbol);
 }
 
 static PatternMatch match_symbol(const HChar *symbol)
 {
-    const Bool may_be_mangled = VG_(strchr)(symbol, '.') ||
-                                (symbol[0] == '_' && symbol[1] && VG_(strchr)("ZDR", symbol[1]));
-    HChar *const spellings = may_be_mangled ? symbolizer_spell(symbol) : text_format("%s", symbol);
-    PatternMatch match = {uses_for(symbol, True, all_uses), NULL};
-    HChar *rest = NULL;
-    for (const HChar *name = VG_(strtok_r)(spellings, "\n", &rest); name;
-         name = VG_(strtok_r)(NULL, "\n", &rest))
-        match.uses |= uses_for(name, False, all_uses);
+    HChar *const spellings = spell(symbol);
+    HChar *end = spellings;
+    for (; *end; end++)
+        if (*end == '\n')
+            *end = '\0';
+    PatternMatch match = {0};
+    for (UInt i = 0; i < patterns.count; i++)
+        if (names_symbol(VECTOR_AT(&patterns, Pattern, i), symbol, spellings, end))
+            note_match(VECTOR_AT(&patterns, Pattern, i), &match);
     if (match.uses)
-        match.name = text_intern(spellings);
+        match.name = text_intern(spellings + 1);
+    if (options.is_as_callgrind)
+        match.toggles = match.name;
     VG_(free)(spellings);
+    return match;
+}
+
+static PatternMatch match_region(const HChar *name)
+{
+    PatternMatch match = {.name = name};
+    for (UInt i = 0; i < patterns.count; i++) {
+        Pattern *const pattern = VECTOR_AT(&patterns, Pattern, i);
+        if (pattern->use == PATTERN_TRACE_REGION &&
+            function_pattern_matches(pattern->text, SPELLING_WHOLE, name))
+            note_match(pattern, &match);
+    }
     return match;
 }
 
@@ -89,7 +122,7 @@ PatternMatch pattern_match(UInt function)
         return answer->match;
     const HChar *const symbol = code_symbol(function);
     if (code_is_region(function))
-        answer->match = (PatternMatch){uses_for(symbol, False, PATTERN_TRACE_REGION), symbol};
+        answer->match = match_region(symbol);
     else if (symbol)
         answer->match = match_symbol(symbol);
     answer->is_known = True;

@@ -22,10 +22,12 @@ typedef struct {
     UInt uses; /* of the patterns that match */
     /* Demangled, if any matches. A function's clones have the same pointer here. */
     const HChar *name;
+    /* The same pointer for functions that the same --toggle-collect options match, so that only the
+     * outermost of them toggles. By callgrind's rule, each function has its own. */
+    const HChar *toggles;
 } PatternMatch;
 
-/* A pattern, with its * and ?, must match the whole name, with or without parameters and template
- * arguments. */
+/* By the rule of record/function_pattern.h. */
 PatternMatch pattern_match(UInt function);
 
 /* Of those that have matched in no process of the run so far. */

@@ -37,7 +37,7 @@ void symbolizer_note_unfollowed(const HChar *program, const HChar *cause);
 void symbolizer_note_match(const HChar *option);
 Bool symbolizer_may_have_match(const HChar *option);
 
-/* A line for each way to spell the symbol, for the caller to VG_(free). */
+/* A line for each spelling, the usual one first, after its SpellingKind. VG_(free) it. */
 HChar *symbolizer_spell(const HChar *symbol);
 
 /* The program is about to wait for all kinds of children. */

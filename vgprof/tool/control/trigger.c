@@ -19,7 +19,7 @@ enum {
 
 ULong trigger_next_dump;
 
-/* The one note is the function. */
+/* The notes are the function, and the PatternUse bits that this call of it has. */
 static WatchKind trigger_watch = {.ends_late = True};
 
 static void dump_because(DumpKind kind, HChar *trigger)
@@ -36,16 +36,21 @@ static void leave(const Watch *watch, const Registers *returning)
     const PatternMatch match = pattern_match(watch->notes[0]);
     if ((match.uses & PATTERN_DUMP_AFTER) && !watch->is_dropped)
         dump_because(DUMP_OF_THREAD, text_format("--dump-after=%s", match.name));
-    if (match.uses & PATTERN_TOGGLE_COLLECT)
+    if (watch->notes[1] & PATTERN_TOGGLE_COLLECT)
         counting_toggle_thread();
 }
 
-static Bool is_in_progress(const HChar *name)
+/* The uses of `match` that no call in progress has already. */
+static UInt find_new_uses(PatternMatch match)
 {
-    for (const Watch *watch = stack_innermost_watch(&trigger_watch); watch; watch = watch->outer)
-        if (pattern_match(watch->notes[0]).name == name)
-            return True;
-    return False;
+    for (const Watch *watch = stack_innermost_watch(&trigger_watch); watch; watch = watch->outer) {
+        const PatternMatch outer = pattern_match(watch->notes[0]);
+        if (outer.name == match.name)
+            return 0;
+        if (outer.toggles == match.toggles)
+            match.uses &= ~PATTERN_TOGGLE_COLLECT;
+    }
+    return match.uses & (ON_ENTRY | ON_EXIT);
 }
 
 /* The call has been counted, or not, before the trigger acts. It belongs to what comes after. */
@@ -69,15 +74,18 @@ static void act_on_entry(PatternMatch match)
 
 void trigger_enter(UInt function)
 {
-    const PatternMatch match = pattern_match(function);
+    PatternMatch match = pattern_match(function);
     if (options.is_as_callgrind && !counting_is_instrumented())
         return;
     /* The lazy binder runs on a stub's frame, which must stay on top. */
-    if (stack_is_in_stub() || is_in_progress(match.name))
+    match.uses = stack_is_in_stub() ? 0 : find_new_uses(match);
+    if (!match.uses)
         return;
     if (match.uses & ON_ENTRY)
         act_on_entry(match);
-    stack_watch(&trigger_watch, stack_top_sp(), leave)->notes[0] = function;
+    Watch *const watch = stack_watch(&trigger_watch, stack_top_sp(), leave);
+    watch->notes[0] = function;
+    watch->notes[1] = match.uses;
 }
 
 /* ---- The clock ---- */
