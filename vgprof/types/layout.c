@@ -228,6 +228,13 @@ bool layout_is_constructor(Die *class, Die *function)
            strncmp(name, class_name, length) == 0;
 }
 
+Die *layout_constructed_class(Die *function)
+{
+    Die *const declaration = die_declaration(function);
+    Die *const class = declaration ? declaration->parent : NULL;
+    return layout_is_class(class) && layout_is_constructor(class, declaration) ? class : NULL;
+}
+
 bool layout_has_constructor(Die *type)
 {
     DIE_FOR_EACH_CHILD (child, layout_definition(type))

@@ -50,6 +50,9 @@ bool layout_extends(Die *longer, Die *header);
 
 bool layout_is_constructor(Die *class, Die *function);
 
+/* The class that `function` constructs, or NULL. */
+Die *layout_constructed_class(Die *function);
+
 bool layout_has_base(Die *type);
 bool layout_has_constructor(Die *type); /* that the source declares */
 bool layout_is_polymorphic(Die *type);

@@ -9,6 +9,8 @@ bin_vgprof_SOURCES += \
 	vgprof/types/catalog.h \
 	vgprof/types/clues.c \
 	vgprof/types/clues.h \
+	vgprof/types/constructors.c \
+	vgprof/types/constructors.h \
 	vgprof/types/d_names.c \
 	vgprof/types/d_names.h \
 	vgprof/types/directory.c \
@@ -23,6 +25,8 @@ bin_vgprof_SOURCES += \
 	vgprof/types/frames.h \
 	vgprof/types/held.c \
 	vgprof/types/held.h \
+	vgprof/types/inlined_wrapper.c \
+	vgprof/types/inlined_wrapper.h \
 	vgprof/types/layout.c \
 	vgprof/types/layout.h \
 	vgprof/types/library.c \
@@ -35,14 +39,20 @@ bin_vgprof_SOURCES += \
 	vgprof/types/members.h \
 	vgprof/types/names.c \
 	vgprof/types/names.h \
+	vgprof/types/pursuit.c \
+	vgprof/types/pursuit.h \
 	vgprof/types/routes.c \
 	vgprof/types/routes.h \
 	vgprof/types/rust.c \
 	vgprof/types/rust.h \
+	vgprof/types/sightings.c \
+	vgprof/types/sightings.h \
 	vgprof/types/sizes.h \
 	vgprof/types/sizing.c \
 	vgprof/types/sizing.h \
 	vgprof/types/stack.h \
+	vgprof/types/steps.c \
+	vgprof/types/steps.h \
 	vgprof/types/third_party.c \
 	vgprof/types/third_party.h \
 	vgprof/types/types.c \
