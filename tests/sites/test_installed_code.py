@@ -72,3 +72,27 @@ def test_an_installed_library_may_be_the_users(debug, program, site):
     library = build(source, *flags, output=".local/lib/libpackage.so")
     write("app/package.h", '#include "probe.h"\nint *package_ints(void);')
     assert site_of(build(write("app/main.c", MAIN), library, output=program), 100) == site
+
+
+def test_a_library_that_recurses_inside_the_users_recursion_leaves_the_site_its_line():
+    source = """
+        #include <map>
+        #include "probe.h"
+        struct Value {
+            std::map<int, Value> *members = nullptr;
+            Value() = default;
+            FRAME Value(const Value &other) {
+                if (other.members) members = new std::map<int, Value>(*other.members);
+            }
+        };
+        int main() {
+            Value inner, outer;
+            inner.members = new std::map<int, Value>{{1, {}}, {2, {}}, {3, {}}};
+            outer.members = new std::map<int, Value>{{1, inner}};
+            Value copy(outer);
+            KEEP(&copy);
+        }
+        """
+    rows = profile(build(write("nested.cpp", source), "-O0")).report("--by=site")["rows"]
+    copies = [row for row in rows if row["function"].startswith("Value") and row["self"]["totBk"]]
+    assert [row["line"] for row in copies] == [7]

@@ -21,8 +21,9 @@ static void find_entrances(const RawSegment *segment, Table *entrances)
     for (const RecordNode *node; (node = raw_next(&nodes));) {
         if (node->kind == RECORD_MEMBER)
             table_append(entrances, &(Entrance){.member = nodes.number, .parent = node->parent});
-        const uint32_t id =
-            node->kind == RECORD_RECURSION ? table_find(entrances, &node->function) : 0;
+        /* Its calls to itself do not change where it was entered. */
+        const bool enters = node->kind == RECORD_RECURSION && node->function != node->parent;
+        const uint32_t id = enters ? table_find(entrances, &node->function) : 0;
         if (id) {
             Entrance *entrance = table_row(entrances, id);
             const bool is_only = !entrance->is_entered && entrance->parent == node->parent;
