@@ -140,7 +140,7 @@ static void start_fast_codegen(void)
 {
     if (!codegen_suits_host())
         return;
-    codegen_add_variable(&instruction_clock.now, VARIABLE_IN_REGISTER);
+    codegen_add_variable(&instruction_clock.now, VARIABLE_OF_PROGRESS);
     codegen_add_variable(&tree_running_node, VARIABLE_IN_REGISTER);
     codegen_add_variable(&running_frames.top, VARIABLE_IN_REGISTER);
     codegen_add_variable(&running_frames.limit, VARIABLE_IN_MEMORY);

@@ -18,7 +18,10 @@ static Bool has_linker;
 
 void codegen_add_variable(void *address, VariableKind kind)
 {
-    state_add_variable(address, kind == VARIABLE_IN_REGISTER, kind == VARIABLE_FOR_FAULTS);
+    const Bool is_pinned = kind == VARIABLE_IN_REGISTER || kind == VARIABLE_OF_PROGRESS;
+    const Int word = state_add_variable(address, is_pinned, kind == VARIABLE_FOR_FAULTS);
+    if (kind == VARIABLE_OF_PROGRESS)
+        state_progress_word = word;
 }
 
 static ULong flags_by_vex(ULong kind, ULong first, ULong second)

@@ -15,6 +15,9 @@ typedef enum {
     VARIABLE_IN_REGISTER, /* which one of the program's then lacks */
     /* Its value matters only at a fault or in a call, in the block that wrote it. */
     VARIABLE_FOR_FAULTS,
+    /* In a register, and grows by about 1 for each instruction. There must be one: it measures the
+     * threads' turns, so a loop must not go on for ever without adding to it, nor a call begin. */
+    VARIABLE_OF_PROGRESS,
 } VariableKind;
 
 /* Declares a static word that the IR loads and stores whole, by its address and in no other way.

@@ -108,6 +108,7 @@ static Bool analyse_effect(Value *effect, UInt index)
     case OP_FLAGS:
         for (Int word = WORD_THUNK_KIND; effect->uses && word <= WORD_THUNK_EXTRA; word++)
             note_write(word, VALUE_LIMIT);
+        epoch += effect->uses > 0;
         return effect->uses;
     case OP_FENCE:
         return True;

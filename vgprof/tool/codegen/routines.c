@@ -10,6 +10,7 @@ enum {
     TARGET_MULTIPLIER = 0x61C88647,
     STACK_FOR_C = 1 << 20,
     THUNK_KINDS = 256,
+    PROGRESS_PER_BLOCK_BITS = 4,
 };
 
 typedef struct {
@@ -22,6 +23,7 @@ ULong routines_result;
 
 static ULong saved_scratch[XMM0];
 static Addr core_stack_pointer;
+static ULong turn_limit;
 static Target targets[1 << TARGET_BITS];
 static const UChar *flag_cases[THUNK_KINDS];
 
@@ -58,12 +60,6 @@ Operand routines_emit_target_lookup(void)
 static Operand state_field(SizeT offset)
 {
     return x86_memory(RBP, (Int)offset - STATE_BIAS);
-}
-
-UChar *routines_emit_turn_check(void)
-{
-    x86_op(X86_OTHER, 4, OTHER_DEC, state_field(offsetof(Registers, host_EvC_COUNTER)));
-    return x86_jump_if(IF_SIGN, x86_cursor);
 }
 
 Operand routines_saved(Int reg)
@@ -123,10 +119,48 @@ static void invoke(const void *function)
     x86_call(routines.invoke);
 }
 
+/* ---- Turns ---- */
+
+static Int progress_register(void)
+{
+    return state_words[state_progress_word].pin;
+}
+
+static Operand blocks_left(void)
+{
+    return state_field(offsetof(Registers, host_EvC_COUNTER));
+}
+
+UChar *routines_emit_turn_check(void)
+{
+    x86_alu(ALU_CMP, 8, progress_register(), x86_absolute(&turn_limit));
+    return x86_jump_if(IF_NOT_BELOW, x86_cursor);
+}
+
+static void set_turn_limit(void)
+{
+    x86_load_extended(RCX, 4, blocks_left(), 4, False);
+    x86_shift(SHIFT_SHL, 8, RCX, PROGRESS_PER_BLOCK_BITS);
+    x86_alu(ALU_ADD, 8, RCX, x86_register(progress_register()));
+    x86_store(x86_absolute(&turn_limit), RCX);
+}
+
+/* It rounds down, so that a turn ends however often it goes by way of the core. */
+static void count_blocks_left(void)
+{
+    x86_load(RCX, x86_absolute(&turn_limit));
+    x86_alu(ALU_SUB, 8, RCX, x86_register(progress_register()));
+    x86_load_constant(R11, 0);
+    x86_op(X86_CMOV | IF_BELOW, 8, RCX, x86_register(R11));
+    x86_shift(SHIFT_SHR, 8, RCX, PROGRESS_PER_BLOCK_BITS);
+    x86_op(X86_STORE, 4, RCX, blocks_left());
+}
+
 /* ---- To and from the core ---- */
 
 static void give_back_to_core(void)
 {
+    count_blocks_left();
     move_registers(True, False);
     x86_load(RSP, x86_absolute(&core_stack_pointer));
     x86_alu_constant(ALU_ADD, 8, x86_register(RBP), -STATE_BIAS);
@@ -153,6 +187,7 @@ static void emit_ways_out(const RoutineTargets *to)
     routines.end_turn = begin();
     x86_store(state_words[WORD_IP].home, RAX);
     give_back_to_core();
+    x86_store_constant(x86_memory(RBP, offsetof(Registers, host_EvC_COUNTER)), 4, -1);
     x86_op(X86_OTHER, 4, OTHER_JUMP, x86_memory(RBP, offsetof(Registers, host_EvC_FAILADDR)));
 }
 
@@ -187,12 +222,13 @@ static void emit_ways_on(const RoutineTargets *to)
 /* A return from a call that was made before the stack was last dropped arrives in the loop. */
 static void emit_way_in(const RoutineTargets *to)
 {
-    const SizeT size = STACK_FOR_C + to->blocks_per_turn * sizeof(Addr);
+    const SizeT size = STACK_FOR_C + (to->blocks_per_turn << PROGRESS_PER_BLOCK_BITS) * sizeof(Addr);
     routines.enter = begin();
     x86_store(x86_absolute(&core_stack_pointer), RSP);
     x86_load_constant(RSP, VG_ROUNDDN((Addr)core_map_pages(size) + size, 16));
     x86_alu_constant(ALU_SUB, 8, x86_register(RBP), -STATE_BIAS);
     move_registers(False, False);
+    set_turn_limit();
     x86_op(X86_OTHER, 4, OTHER_CALL, x86_register(RAX));
     const UChar *const loop = x86_cursor;
     x86_call(routines.go_to);
@@ -208,14 +244,14 @@ static void test_bit(Operand word, UInt bit)
 
 static void emit_flags_case(ThunkFamily family, UInt size)
 {
-    const Operand second = state_words[WORD_THUNK_SECOND].home;
+    const Operand second = state_place_of(WORD_THUNK_SECOND);
     const Bool is_step = family == THUNK_INC || family == THUNK_DEC;
-    x86_load(RAX, state_words[WORD_THUNK_FIRST].home);
+    x86_load(RAX, state_place_of(WORD_THUNK_FIRST));
     if (family == THUNK_ADD || family == THUNK_SUB) {
         x86_alu(family == THUNK_ADD ? ALU_ADD : ALU_CMP, size, RAX, second);
     } else if (is_step) {
         x86_op(X86_OTHER, size, family == THUNK_INC ? OTHER_DEC : OTHER_INC, x86_register(RAX));
-        test_bit(state_words[WORD_THUNK_EXTRA].home, 0);
+        test_bit(state_place_of(WORD_THUNK_EXTRA), 0);
         x86_op(X86_OTHER, size, family == THUNK_INC ? OTHER_INC : OTHER_DEC, x86_register(RAX));
     } else if (family == THUNK_LOGIC) {
         x86_alu_constant(ALU_CMP, size, x86_register(RAX), 0);
@@ -229,9 +265,9 @@ static void emit_flags_case(ThunkFamily family, UInt size)
 /* Shifts and multiplications: the result gives three flags, and %ecx gets the other two. */
 static void emit_result_case(ThunkFamily family, UInt size)
 {
-    const Operand second = state_words[WORD_THUNK_SECOND].home;
+    const Operand second = state_place_of(WORD_THUNK_SECOND);
     const Operand extra = x86_register(RCX);
-    x86_load(RAX, state_words[WORD_THUNK_FIRST].home);
+    x86_load(RAX, state_place_of(WORD_THUNK_FIRST));
     if (family == THUNK_SMUL) {
         x86_op(X86_IMUL, size, RAX, second);
         x86_alu(ALU_SBB, 4, RCX, extra);
@@ -274,7 +310,7 @@ static void emit_flags(void)
     }
 
     routines.flags = begin();
-    x86_load_extended(RAX, 4, state_words[WORD_THUNK_KIND].home, 1, False);
+    x86_load_extended(RAX, 4, state_place_of(WORD_THUNK_KIND), 1, False);
     x86_op(X86_OTHER, 4, OTHER_JUMP,
            (Operand){NO_REGISTER, NO_REGISTER, RAX, 3, (Int)(Addr)flag_cases});
 }

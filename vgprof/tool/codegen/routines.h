@@ -4,7 +4,7 @@
  * Generated code runs on a stack of its own, where each of the program's calls is a real call and
  * each return a real return, so that the processor predicts them. That is only a guess at where a
  * return goes: the code after the call checks the program's own return address. Every way back to
- * the core drops the whole stack, and every call counts against the thread's turn, which bounds it.
+ * the core drops the whole stack, and every call is progress in the thread's turn, which bounds it.
  *
  * Only the scratch registers carry anything into a routine, and all but `save` may change them. */
 #ifndef VGPROF_TOOL_CODEGEN_ROUTINES_H
@@ -28,7 +28,7 @@ typedef struct {
     const UChar *leave;        /* to the program's address in %rax, by way of the core */
     const UChar *assist;       /* to the core, with its code in %edx; the counter is set */
     const UChar *end_turn;     /* the same, for a turn that ends before the address in %rax */
-    const UChar *go_to;        /* to the address in %rax, counting a block of the turn */
+    const UChar *go_to;        /* to the address in %rax, unless the turn is over */
     const UChar *go_to_missed; /* the same, when the table of targets does not have it */
     const UChar *link;         /* takes the exit in %rax, whose first word is its target */
     /* These are called. `save` stores every register, and `invoke` calls the C function in %rax
@@ -48,7 +48,9 @@ void routines_init(const RoutineTargets *to);
 /* Where `save` has put a register. */
 Operand routines_saved(Int reg);
 
-/* Counts one block of the thread's turn, and returns the branch that is taken when it is over. */
+/* Returns the branch that is taken when the thread's turn is over. The core counts a turn in blocks,
+ * which would take a store in each. So generated code compares the progress with a limit instead,
+ * and the ways in and out convert between the two. */
 UChar *routines_emit_turn_check(void);
 
 /* Looks for the address in %rax in the table of targets. If the zero flag is then set, the returned

@@ -11,13 +11,15 @@ _Static_assert(SPILL_COUNT *SPILL_SIZE <= LibVEX_N_SPILL_BYTES, "VEX's spill are
 WordPlace state_words[WORD_COUNT];
 Short state_pinned_words[XMM0];
 UInt state_variable_count;
+Int state_progress_word;
 
 /* The first need no prefix, and the last makes the longest addresses. */
 static const Char pins[] = {RBX, RSI, RDI, R8, R9, R10, R14, R15, R13, R12};
-/* In the order of how much compiled code uses them. */
-static const Short busiest_words[] = {WORD_OF(RAX), WORD_OF(RSP), WORD_OF(RDX), WORD_OF(RDI),
-                                      WORD_OF(RSI), WORD_OF(RCX), WORD_OF(RBX), WORD_OF(RBP),
-                                      WORD_OF(R12), WORD_OF(R8)};
+/* In the order of how much compiled code writes them, since stores are what the processor runs out
+ * of. Nearly every block leaves new flags. */
+static const Short busiest_words[] = {
+    WORD_OF(RAX), WORD_OF(RSP), WORD_OF(CC_DEP1), WORD_OF(CC_OP), WORD_OF(RDX),
+    WORD_OF(RDI), WORD_OF(RSI), WORD_OF(CC_DEP2), WORD_OF(RCX),   WORD_OF(RBX)};
 static UInt pins_left = sizeof pins;
 
 static void pin(Int word, Int reg)
@@ -26,13 +28,14 @@ static void pin(Int word, Int reg)
     state_pinned_words[reg] = (Short)word;
 }
 
-void state_add_variable(void *address, Bool is_pinned, Bool is_for_faults)
+Int state_add_variable(void *address, Bool is_pinned, Bool is_for_faults)
 {
     tl_assert(state_variable_count < VARIABLE_LIMIT && x86_fits_32_bits((Word)address));
     const Int word = FIRST_VARIABLE + (Int)state_variable_count++;
     state_words[word] = (WordPlace){x86_absolute(address), NO_REGISTER, is_for_faults};
     if (is_pinned)
         pin(word, pins[--pins_left]);
+    return word;
 }
 
 static WordPlace at_offset(SizeT offset)

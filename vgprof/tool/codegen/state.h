@@ -40,10 +40,19 @@ extern WordPlace state_words[WORD_COUNT];
 /* The word that each host register is pinned to, or NO_WORD. */
 extern Short state_pinned_words[XMM0];
 
+static inline Operand state_place_of(Int word)
+{
+    const WordPlace *const place = &state_words[word];
+    return place->pin == NO_REGISTER ? place->home : x86_register(place->pin);
+}
+
 extern UInt state_variable_count;
 
+/* The pinned variable that every block increases. */
+extern Int state_progress_word;
+
 /* Variables come first, since the program's registers get the pins that are left. */
-void state_add_variable(void *address, Bool is_pinned, Bool is_for_faults);
+Int state_add_variable(void *address, Bool is_pinned, Bool is_for_faults);
 void state_init(void);
 
 /* NO_WORD if no variable is there. */

@@ -103,17 +103,23 @@ static Repetition repetition_at(const IRStmt *mark)
     return arch_repetition_at(mark->Ist.IMark.addr, mark->Ist.IMark.len);
 }
 
-/* Before it is optimised, a block puts its target in the program counter and reads it back. */
+/* Before it is optimised, a block ends by putting its target in the program counter and reading it
+ * back. The ending sets that anyway. */
+static void name_target_directly(IRSB *in)
+{
+    Int last = in->stmts_used - 1;
+    while (in->stmts[last]->tag == Ist_AbiHint)
+        last--;
+    const IRStmt *const put = in->stmts[last];
+    if (in->next->tag == Iex_Get && put->tag == Ist_Put && put->Ist.Put.offset == ARCH_IP) {
+        in->next = put->Ist.Put.data;
+        in->stmts[last] = IRStmt_NoOp();
+    }
+}
+
 static const IRConst *direct_target(const IRSB *in)
 {
-    if (in->next->tag == Iex_Const)
-        return in->next->Iex.Const.con;
-    for (Int i = in->stmts_used - 1; i >= 0 && in->stmts[i]->tag != Ist_IMark; i--)
-        if (in->stmts[i]->tag == Ist_Put && in->stmts[i]->Ist.Put.offset == ARCH_IP) {
-            const IRExpr *const target = in->stmts[i]->Ist.Put.data;
-            return target->tag == Iex_Const ? target->Iex.Const.con : NULL;
-        }
-    return NULL;
+    return in->next->tag == Iex_Const ? in->next->Iex.Const.con : NULL;
 }
 
 /* The instructions of a PLT entry or a veneer are shown at the line that calls it. */
@@ -424,6 +430,7 @@ IRSB *instrument(VgCallbackClosure *closure, IRSB *in, const VexGuestLayout *lay
                  IRType host_word)
 {
     (void)layout, (void)extents, (void)host, (void)guest_word, (void)host_word;
+    name_target_directly(in);
     if (!are_blocks_unoptimised)
         precision_postpone_writes(in);
     IRSB *const out = ir_begin(in);
