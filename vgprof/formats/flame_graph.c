@@ -57,8 +57,8 @@ FlameGraph *flame_graph_new(const Profile *after, const Profile *before, StackSp
     g_autofree uint32_t *types_before =
         before && type_frames ? frame_types(graph, spell, before) : NULL;
     const MergedSide sides[MERGED_SIDES] = {
-        [STACK_AFTER] = {after, functions, types},
-        [STACK_BEFORE] = {before, functions_before, types_before},
+        [STACK_AFTER] = {after, functions, .heap_frames = types},
+        [STACK_BEFORE] = {before, functions_before, .heap_frames = types_before},
     };
     graph->tree = merged_tree_new(sides, graph->frames.count, MERGED_TOP_DOWN);
     return graph;

@@ -19,7 +19,8 @@ static MergedTree *make_tree(const HtmlLens *lens, Leaves *leaves)
         frames[index] = g_new0(uint32_t, side->profile->heap.count);
         for (uint32_t id = 1; id < side->profile->heap.count; id++)
             frames[index][id] = lens->rows.count + table_intern(&leaves->any, &side->blocks[id]);
-        sides[index] = (MergedSide){side->profile, side->function_rows, frames[index]};
+        sides[index] =
+            (MergedSide){side->profile, side->function_rows, .heap_frames = frames[index]};
     }
     MergedTree *tree = merged_tree_new(sides, lens->rows.count + leaves->count, MERGED_TOP_DOWN);
     g_free(frames[STACK_AFTER]);

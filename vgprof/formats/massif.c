@@ -4,42 +4,22 @@
 #include "config.h"
 
 #include <inttypes.h>
-#include <stdlib.h>
 
 #include "formats/export.h"
 #include "formats/flame_graph.h"
 #include "profile/footprint.h"
 #include "profile/layers.h"
+#include "profile/merged_tree.h"
 
 /* The readers recurse, and Perl warns of it in ms_print from 100 levels on. */
 enum { DEPTH_LIMIT = 90 };
 
-/* A line in a function, below the line that it called. Node 0 is the allocators. */
-typedef struct {
-    uint32_t callee;
-    uint32_t function;
-    uint32_t location;
-    uint32_t depth;
-    uint64_t bytes;
-    uint32_t kept_callers;
-    uint32_t small_callers;
-    uint64_t small_bytes;
-} Node;
-
-typedef TABLE(Node) Tree;
-
-/* Bytes on their way from an allocating line out to the root of its stack. */
-typedef struct {
-    uint32_t node;
-    uint32_t context;
-    uint32_t location;
-    uint64_t bytes;
-} Climber;
-
 typedef struct {
     const Export *export;
     FILE *stream;
-    char **names; /* by function */
+    char **names;             /* by function */
+    TABLE(StackPlace) places; /* by frame */
+    MergedTree *tree;
     uint32_t snapshots;
     const ProfileSample *samples_start;
     const ProfileSample *samples_end;
@@ -49,51 +29,34 @@ typedef struct {
     uint32_t instant;
 } Writer;
 
-/* Grows the tree a level at a time, so that no effort goes into what is behind a small node.
- * Returns the bytes that a node needs to be kept. */
-static uint64_t grow_tree(Tree *tree, const Export *export, ProfileEventId event)
+static uint32_t find_frame(Writer *writer, uint32_t function, uint32_t location)
 {
-    const Profile *profile = export->profile;
-    g_autofree Climber *climbers = g_new(Climber, profile->heap.count);
-    uint32_t count = 0;
-    for (uint32_t id = 1; id < profile->heap.count; id++) {
-        const ProfileHeapRow *row = &profile->heap.at[id];
-        const uint64_t bytes = columns_get(&profile->heap_costs, event, id);
-        if (bytes)
-            climbers[count++] = (Climber){0, row->context, row->location, bytes};
-        tree->at[0].bytes += bytes;
-    }
-
-    const uint64_t threshold = profile_find_share(tree->at[0].bytes, export->threshold);
-    for (uint32_t depth = 1; depth <= DEPTH_LIMIT; depth++) {
-        uint32_t climbing = 0;
-        for (uint32_t i = 0; i < count; i++) {
-            const Climber from = climbers[i];
-            const ProfileContext *context = &profile->contexts.at[from.context];
-            if (context->kind == PROFILE_ROOT || tree->at[from.node].bytes < threshold)
-                continue;
-            const Node key = {from.node, context->function, from.location, .depth = depth};
-            const uint32_t node = table_intern(&tree->any, &key);
-            tree->at[node].bytes += from.bytes;
-            climbers[climbing++] = (Climber){node, context->parent, context->location, from.bytes};
-        }
-        count = climbing;
-    }
-    return threshold;
+    return table_intern(&writer->places.any, &(StackPlace){function, location});
 }
 
-/* Brings the callers of one node together, the largest last. */
-static int compare_nodes(const void *left, const void *right, void *nodes)
+/* Massif's frames are lines. A heap row has the line that allocated, and a context the line that
+ * called it. Only the stacks that have blocks get frames. */
+static MergedTree *merge_lines(Writer *writer)
 {
-    const uint32_t a_id = *(const uint32_t *)left;
-    const uint32_t b_id = *(const uint32_t *)right;
-    const Node *a = (const Node *)nodes + a_id;
-    const Node *b = (const Node *)nodes + b_id;
-    if (a->callee != b->callee)
-        return a->callee < b->callee ? -1 : 1;
-    if (a->bytes != b->bytes)
-        return a->bytes < b->bytes ? -1 : 1;
-    return a_id > b_id ? -1 : 1;
+    const Profile *profile = writer->export->profile;
+    const ProfileContext *contexts = profile->contexts.at;
+    g_autofree uint32_t *heap_frames = g_new0(uint32_t, profile->heap.count);
+    g_autofree uint32_t *context_frames = g_new0(uint32_t, profile->contexts.count);
+    for (uint32_t id = 1; id < profile->heap.count; id++) {
+        if (!columns_get(&profile->heap_costs, PROFILE_PEAK_B, id) &&
+            !columns_get(&profile->heap_costs, PROFILE_CUR_B, id))
+            continue;
+        const ProfileHeapRow *row = &profile->heap.at[id];
+        heap_frames[id] = find_frame(writer, contexts[row->context].function, row->location);
+        for (uint32_t at = row->context;
+             !context_frames[at] && contexts[contexts[at].parent].function;
+             at = contexts[at].parent)
+            context_frames[at] =
+                find_frame(writer, contexts[contexts[at].parent].function, contexts[at].location);
+    }
+    const MergedSide sides[MERGED_SIDES] = {
+        {profile, .heap_frames = heap_frames, .context_frames = context_frames}};
+    return merged_tree_new(sides, writer->places.count, MERGED_BOTTOM_UP);
 }
 
 /* The readers take '#' for the start of a comment, even in `{lambda()#1}`. */
@@ -103,75 +66,52 @@ static void write_text(FILE *stream, const char *text)
     fputs(g_strdelimit(line, "#", '_'), stream);
 }
 
-static void write_node(const Writer *writer, const Node *node)
+static void write_place(const Writer *writer, const MergedRow *row)
 {
-    FILE *stream = writer->stream;
-    fprintf(stream, "%*sn%u: %" PRIu64 " ", (int)node->depth, "",
-            node->kept_callers + (node->small_callers > 0), node->bytes);
-    if (node->depth == 0) {
-        fputs("(heap allocation functions) malloc/new/new[], --alloc-fns, etc.\n", stream);
-        return;
-    }
-
     /* The readers expect an address, and a profile has none. */
     const Profile *profile = writer->export->profile;
-    const ProfileLocation *location = &profile->locations.at[node->location];
-    const uint32_t object = profile->functions.at[node->function].object;
+    const StackPlace *place = &writer->places.at[row->frame];
+    const ProfileLocation *location = &profile->locations.at[place->location];
+    const uint32_t object = profile->functions.at[place->function].object;
     g_autoptr(GString) text = g_string_new("0x0: ");
-    g_string_append(text, node->function ? writer->names[node->function] : "(other sites)");
+    g_string_append(text, place->function ? writer->names[place->function] : "(other sites)");
     if (location->file) {
         g_autofree char *file = g_path_get_basename(profile->files.at[location->file]);
         g_string_append_printf(text, " (%s:%u)", file, location->line);
     } else if (object) {
         g_string_append_printf(text, " (in %s)", profile->objects.at[object].path);
     }
-    if (node->depth == DEPTH_LIMIT)
+    if (row->depth == DEPTH_LIMIT)
         g_string_append(text, " [any further callers are left out]");
-    write_text(stream, text->str);
-    fputc('\n', stream);
+    write_text(writer->stream, text->str);
 }
 
-static void write_small_callers(const Writer *writer, const Node *node)
+/* `rows` is as merged_tree_list gives them. */
+static void write_tree(const Writer *writer, const GArray *rows)
 {
-    fprintf(writer->stream, "%*sn0: %" PRIu64 " in %u %s below massif's threshold (%.2f%%)\n",
-            (int)node->depth + 1, "", node->small_bytes, node->small_callers,
-            node->small_callers == 1 ? "place," : "places, all", 100 * writer->export->threshold);
-}
-
-static void write_tree(const Writer *writer, Tree *tree, uint64_t threshold)
-{
-    g_autofree uint32_t *kept = g_new(uint32_t, tree->count);
-    uint32_t kept_count = 0;
-    for (uint32_t id = 1; id < tree->count; id++) {
-        Node *callee = &tree->at[tree->at[id].callee];
-        if (tree->at[id].bytes >= threshold) {
-            kept[kept_count++] = id;
-            callee->kept_callers++;
-        } else {
-            callee->small_callers++;
-            callee->small_bytes += tree->at[id].bytes;
+    const MergedRow *at = (const MergedRow *)rows->data;
+    g_autofree uint32_t *callers = g_new0(uint32_t, rows->len);
+    uint32_t path[DEPTH_LIMIT + 1] = {0};
+    for (guint index = 1; index < rows->len; index++) {
+        if (at[index].depth <= DEPTH_LIMIT) {
+            path[at[index].depth] = index;
+            callers[path[at[index].depth - 1]]++;
         }
     }
-    qsort_r(kept, kept_count, sizeof *kept, compare_nodes, tree->at);
-    /* For each node, where its callers that are yet to be written end in `kept`. */
-    g_autofree uint32_t *end = g_new0(uint32_t, tree->count);
-    for (uint32_t i = 0; i < kept_count; i++)
-        end[tree->at[kept[i]].callee] = i + 1;
-
-    write_node(writer, &tree->at[0]);
-    for (uint32_t id = 0;;) {
-        Node *node = &tree->at[id];
-        if (node->kept_callers > 0) {
-            node->kept_callers--;
-            id = kept[--end[id]];
-            write_node(writer, &tree->at[id]);
+    for (const MergedRow *row = at; row < at + rows->len; row++) {
+        if (row->depth > DEPTH_LIMIT)
             continue;
-        }
-        if (node->small_callers > 0)
-            write_small_callers(writer, node);
-        if (id == 0)
-            return;
-        id = node->callee;
+        fprintf(writer->stream, "%*sn%u: %" PRIu64 " ", (int)row->depth, "", callers[row - at],
+                row->inclusive[0]);
+        if (row->depth == 0)
+            fputs("(heap allocation functions) malloc/new/new[], --alloc-fns, etc.",
+                  writer->stream);
+        else if (row->pruned)
+            fprintf(writer->stream, "in %u %s below massif's threshold (%.2f%%)", row->pruned,
+                    row->pruned == 1 ? "place," : "places, all", 100 * writer->export->threshold);
+        else
+            write_place(writer, row);
+        fputc('\n', writer->stream);
     }
 }
 
@@ -214,34 +154,53 @@ static uint64_t find_last_overhead(const Profile *profile, uint64_t bytes, uint6
 
 static void write_detailed_snapshot(Writer *writer, uint64_t time, ProfileEventId event)
 {
-    Tree tree;
-    TABLE_INIT(tree, offsetof(Node, bytes));
-    const uint64_t threshold = grow_tree(&tree, writer->export, event);
-    ProfileSample figures = find_figures(writer, time, tree.at[0].bytes);
+    const MergedQuery query = {.event = event_table[event].name,
+                               .share = writer->export->threshold,
+                               .depth_limit = DEPTH_LIMIT};
+    g_autoptr(GArray) rows = merged_tree_list(writer->tree, query, NULL);
+    ProfileSample figures =
+        find_figures(writer, time, g_array_index(rows, MergedRow, 0).inclusive[0]);
     if (event == PROFILE_CUR_B && writer->samples_start < writer->samples_end)
         figures.overhead =
             find_last_overhead(writer->export->profile, figures.bytes, figures.overhead);
     write_snapshot(writer, figures, event == PROFILE_PEAK_B ? "peak" : "detailed");
-    write_tree(writer, &tree, threshold);
-    table_clear(&tree.any);
+    write_tree(writer, rows);
 }
 
+static int compare_largest_first(const void *left, const void *right)
+{
+    const uint64_t one = ((const MergedRow *)left)->inclusive[0];
+    const uint64_t other = ((const MergedRow *)right)->inclusive[0];
+    return (one < other) - (one > other);
+}
+
+/* The timeline has sites but no stacks, so this tree has one level. */
 static void write_sites(Writer *writer, uint32_t instant)
 {
     const Layers *layers = writer->layers;
-    Tree tree;
-    TABLE_INIT(tree, offsetof(Node, bytes));
-    const uint64_t total = tree.at[0].bytes = layers->totals[instant];
-    for (const Layer *layer = layers->layers; layer < layers->layers + layers->count; layer++)
-        if (layer->bytes[instant])
-            table_append(&tree.any, &(Node){0, layer->site.function, layer->site.location,
-                                            .depth = 1, .bytes = layer->bytes[instant]});
-    const uint64_t others = layers_count_others(layers, instant);
-    if (others)
-        table_append(&tree.any, &(Node){.depth = 1, .bytes = others});
+    const uint64_t total = layers->totals[instant];
+    const uint64_t threshold = profile_find_share(total, writer->export->threshold);
+    g_autoptr(GArray) rows = g_array_new(FALSE, FALSE, sizeof(MergedRow));
+    MergedRow small = {.depth = 1};
+    for (uint32_t index = 0; index <= layers->count; index++) {
+        const bool is_rest = index == layers->count;
+        const StackPlace site = is_rest ? (StackPlace){0} : layers->layers[index].site;
+        const uint64_t bytes =
+            is_rest ? layers_count_others(layers, instant) : layers->layers[index].bytes[instant];
+        if (bytes && bytes >= threshold) {
+            const uint32_t frame = find_frame(writer, site.function, site.location);
+            g_array_append_vals(rows, &(MergedRow){1, frame, .inclusive = {bytes}}, 1);
+        } else if (bytes) {
+            small.pruned++;
+            small.inclusive[0] += bytes;
+        }
+    }
+    g_array_sort(rows, compare_largest_first);
+    g_array_prepend_vals(rows, &(MergedRow){.inclusive = {total}}, 1);
+    if (small.pruned)
+        g_array_append_val(rows, small);
     write_snapshot(writer, find_figures(writer, layers->times[instant], total), "detailed");
-    write_tree(writer, &tree, profile_find_share(total, writer->export->threshold));
-    table_clear(&tree.any);
+    write_tree(writer, rows);
 }
 
 /* Writes what the timeline has in [from, before), and passes over what is earlier. */
@@ -300,6 +259,8 @@ bool massif_write(const Export *export, FILE *stream, GError **error)
     const uint32_t timed = export_timeline_has_more(profile, id) ? 0 : id;
     g_autoptr(Layers) layers = layers_new(profile, timed, PROFILE_SLICE_SITE, UINT32_MAX);
     Writer writer = {export, stream, names, .layers = layers};
+    TABLE_INIT(writer.places, sizeof(StackPlace));
+    g_autoptr(MergedTree) tree = writer.tree = merge_lines(&writer);
     find_samples(&writer, timed);
     g_auto(GStrv) notes = profile_list_notes(profile);
     fputs("desc: (written by " PACKAGE_STRING ")", stream);
@@ -316,5 +277,6 @@ bool massif_write(const Export *export, FILE *stream, GError **error)
     write_detailed_snapshot(&writer, process->peak_time, PROFILE_PEAK_B);
     write_timeline(&writer, process->peak_time + 1, process->end_time);
     write_detailed_snapshot(&writer, process->end_time, PROFILE_CUR_B);
+    table_clear(&writer.places.any);
     return true;
 }

@@ -30,6 +30,14 @@ struct MergedTree {
 
 /* ---- The forest ---- */
 
+static uint32_t find_frame(const MergedSide *source, uint32_t context)
+{
+    if (source->context_frames)
+        return source->context_frames[context];
+    const uint32_t function = source->profile->contexts.at[context].function;
+    return source->function_frames ? source->function_frames[function] : function;
+}
+
 static void add_items(MergedTree *tree, const Side *side, const MergedSide *source)
 {
     const Profile *profile = side->profile;
@@ -37,9 +45,7 @@ static void add_items(MergedTree *tree, const Side *side, const MergedSide *sour
         const ProfileContext *context = &profile->contexts.at[id];
         const uint32_t parent = side->contexts + context->parent;
         tree->parents[side->contexts + id] = tree->frames[parent] ? parent : 0;
-        tree->frames[side->contexts + id] = source->function_frames
-                                                ? source->function_frames[context->function]
-                                                : context->function;
+        tree->frames[side->contexts + id] = find_frame(source, id);
     }
     for (uint32_t id = 1; side->heap_rows && id < profile->heap.count; id++) {
         const uint32_t parent = side->contexts + profile->heap.at[id].context;

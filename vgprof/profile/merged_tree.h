@@ -16,6 +16,7 @@ typedef struct {
     const Profile *profile;          /* with stacks; NULL for the second side of a single profile */
     const uint32_t *function_frames; /* by function; with NULL, a frame is a function's id */
     const uint32_t *heap_frames;     /* by heap row: a last frame for its costs, or 0; or NULL */
+    const uint32_t *context_frames;  /* by context, in place of its function's; or NULL */
 } MergedSide;
 
 typedef enum {
