@@ -51,4 +51,26 @@ bool filter_expose_inlined(Profile *profile, const Filter *filter);
  */
 Profile *filter_apply(const Profile *profile, const Filter *filter, ProfileCosts *doubts);
 
+/* ---- Deciding ---- */
+
+/* Whether the thread, process or type is in focus, and not ignored. */
+bool filter_admits(const Filter *filter, PatternSubject subject, uint32_t id);
+
+/* Whether the action applies to the function, by its name or its file; whether it may to any. */
+bool filter_names_function(const Profile *profile, const Filter *filter, FilterAction action,
+                           uint32_t function);
+bool filter_names_any_function(const Filter *filter, FilterAction action);
+
+bool filter_hides_frame(const Profile *profile, const Filter *filter, uint32_t function,
+                        bool is_inlined);
+
+typedef enum {
+    FATE_KEPT = 1 << 0,   /* the context's own costs are */
+    FATE_NEEDED = 1 << 1, /* it is kept, or leads to one that is */
+    FATE_HIDDEN = 1 << 2,
+} FilterFate;
+
+/* For each context, its FilterFate bits, among others. Free with g_free. */
+uint8_t *filter_judge_contexts(const Profile *profile, const Filter *filter);
+
 #endif

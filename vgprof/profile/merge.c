@@ -6,35 +6,17 @@
 #include "profile/addresses.h"
 #include "profile/caches.h"
 #include "profile/data_use.h"
+#include "profile/dumps.h"
 #include "profile/holders.h"
 #include "profile/layers.h"
-
-/* Which of two figures that do not add up, such as the live bytes of two dumps, the sum keeps. */
-typedef enum { KEEP_BOTH, KEEP_OURS, KEEP_THEIRS } Keep;
-
-/* The heap rows of one process that have costs in an event that does not add up. They are listed
- * so that a later dump can take their place without a search of the whole sum. */
-typedef struct {
-    uint32_t process;
-    uint32_t event;
-    uint64_t total;
-    GArray *rows; /* uint32_t */
-} Holding;
 
 struct Merge {
     Profile *sum;
     bool combines;
-    bool is_first_whole; /* the sum is the first profile as it came, and `holdings` is not made */
-    TABLE(Holding) holdings;
+    bool is_first_whole; /* the sum is the first profile as it came, and `rows` lacks it */
+    DumpsRows *rows;
     uint32_t holders_kept; /* when superseded ones were last dropped */
 };
-
-typedef struct {
-    uint32_t id; /* in the sum */
-    Keep live;
-    Keep peak;
-    bool is_same_dump; /* as one that the sum has, though perhaps with other threads */
-} ProcessMatch;
 
 /* The addition of one profile. Each array gives the sum's id for an id of `other`. */
 typedef struct {
@@ -48,7 +30,7 @@ typedef struct {
     uint32_t *locations;
     uint32_t *functions;
     uint32_t *contexts;
-    ProcessMatch *processes;
+    DumpsMatch *processes;
 } Merger;
 
 static bool is_empty(const Profile *profile)
@@ -139,51 +121,13 @@ static void merge_code(Merger *merger)
     }
 }
 
-static Keep keep_greater(uint64_t ours, uint64_t theirs)
-{
-    if (ours == theirs)
-        return KEEP_BOTH;
-    return ours > theirs ? KEEP_OURS : KEEP_THEIRS;
-}
-
-static ProcessMatch merge_process(Profile *sum, ProfileProcess theirs)
-{
-    theirs.command = profile_intern_text(sum, theirs.command);
-    theirs.trigger = profile_intern_text(sum, theirs.trigger);
-    const uint32_t id = table_find(&sum->processes.any, &theirs);
-    if (!id)
-        return (ProcessMatch){.id = table_append(&sum->processes.any, &theirs)};
-
-    ProfileProcess *ours = &sum->processes.at[id];
-    ProcessMatch match = {id, keep_greater(ours->part, theirs.part),
-                          keep_greater(ours->peak_bytes, theirs.peak_bytes),
-                          theirs.identity && ours->part == theirs.part};
-    if (match.peak == KEEP_BOTH)
-        match.peak = keep_greater(ours->peak_part, theirs.peak_part);
-    if (match.live == KEEP_THEIRS) {
-        ours->part = theirs.part;
-        ours->trigger = theirs.trigger;
-    }
-    if (match.peak == KEEP_THEIRS) {
-        ours->peak_part = theirs.peak_part;
-        ours->peak_time = theirs.peak_time;
-        ours->peak_bytes = theirs.peak_bytes;
-    }
-    if (theirs.footprint.mapped > ours->footprint.mapped ||
-        (theirs.footprint.mapped == ours->footprint.mapped && match.live == KEEP_THEIRS))
-        ours->footprint = theirs.footprint;
-    ours->start_time = MIN(ours->start_time, theirs.start_time);
-    ours->end_time = MAX(ours->end_time, theirs.end_time);
-    return match;
-}
-
 static void merge_processes(Merger *merger)
 {
     const Profile *other = merger->other;
     const ProfileProcess combined = {.command = "(combined processes)", .trigger = ""};
-    merger->processes = g_new0(ProcessMatch, other->processes.count);
+    merger->processes = g_new0(DumpsMatch, other->processes.count);
     for (uint32_t id = 1; id < other->processes.count; id++)
-        merger->processes[id] = merge_process(
+        merger->processes[id] = dumps_add_process(
             merger->sum, merger->merge->combines ? combined : other->processes.at[id]);
 }
 
@@ -327,57 +271,24 @@ static uint32_t *find_heap_processes(const Profile *profile)
     return processes;
 }
 
-/* The pointer lasts until the next call. */
-static Holding *find_holding(Merge *merge, uint32_t process, uint32_t event)
+static bool adds_up(const Merge *merge, uint32_t event)
 {
-    const Holding key = {.process = process, .event = event};
-    Holding *holding = table_row(&merge->holdings.any, table_intern(&merge->holdings.any, &key));
-    if (!holding->rows)
-        holding->rows = g_array_new(FALSE, FALSE, sizeof(uint32_t));
-    return holding;
+    return merge->combines || merge->sum->events[event].merge == PROFILE_ADD;
 }
 
-static void hold(Merge *merge, uint32_t process, uint32_t event, uint32_t row, uint64_t cost)
+static void list_row(Merge *merge, uint32_t process, uint32_t event, uint32_t row, uint64_t cost)
 {
-    if (!cost || merge->combines || merge->sum->events[event].merge == PROFILE_ADD)
-        return;
-    Holding *holding = find_holding(merge, process, event);
-    holding->total += cost;
-    g_array_append_val(holding->rows, row);
+    if (cost && !adds_up(merge, event))
+        dumps_list_row(merge->rows, process, event, row, cost);
 }
 
-static void hold_first_profile(Merge *merge)
+static void list_first_profile(Merge *merge)
 {
     const Profile *sum = merge->sum;
     g_autofree uint32_t *processes = find_heap_processes(sum);
     EVENT_FOR_EACH (event, sum->heap_costs.events)
         for (uint32_t id = 1; id < sum->heap.count; id++)
-            hold(merge, processes[id], event, id, columns_get(&sum->heap_costs, event, id));
-}
-
-static void drop_holding(Profile *sum, Holding *holding)
-{
-    for (guint index = 0; index < holding->rows->len; index++)
-        sum->heap_costs.of[holding->event].costs[g_array_index(holding->rows, uint32_t, index)] = 0;
-    g_array_set_size(holding->rows, 0);
-    holding->total = 0;
-}
-
-/* Decides between the sum's costs of a process and the other profile's, which add up to `total`.
- * Drops the sum's if they lose, and returns whether the other's are to be added. */
-static bool supersede(const Merger *merger, const ProcessMatch *match, uint32_t event,
-                      uint64_t total)
-{
-    const ProfileMergeRule rule = merger->sum->events[event].merge;
-    if (rule == PROFILE_ADD || merger->merge->combines)
-        return true;
-    Holding *holding = find_holding(merger->merge, match->id, event);
-    Keep keep = rule == PROFILE_KEEP_HEAP_PEAK ? match->peak : match->live;
-    if (rule == PROFILE_KEEP_HIGHEST && keep != KEEP_BOTH && holding->total != total)
-        keep = keep_greater(holding->total, total);
-    if (keep == KEEP_THEIRS)
-        drop_holding(merger->sum, holding);
-    return keep != KEEP_OURS;
+            list_row(merge, processes[id], event, id, columns_get(&sum->heap_costs, event, id));
 }
 
 /* For each process of the other profile, the events whose costs are to be added. Free with g_free.
@@ -391,8 +302,9 @@ static EventSet *choose_heap_costs(const Merger *merger, const uint32_t *process
     EventSet *chosen = g_new0(EventSet, other->processes.count);
     EVENT_FOR_EACH (event, profile_heap_events(other))
         for (uint32_t id = 1; id < other->processes.count; id++)
-            if (supersede(merger, &merger->processes[id], merger->events[event],
-                          columns_get(&totals, event, id)))
+            if (adds_up(merger->merge, merger->events[event]) ||
+                dumps_supersede(merger->merge->rows, merger->sum, &merger->processes[id],
+                                merger->events[event], columns_get(&totals, event, id)))
                 chosen[id] |= EVENT_BIT(event);
     return chosen;
 }
@@ -414,8 +326,8 @@ static void merge_heap(const Merger *merger)
         EVENT_FOR_EACH (event, chosen[processes[id]]) {
             const uint64_t cost = columns_get(&other->heap_costs, event, id);
             columns_add(&sum->heap_costs, merger->events[event], merged, cost);
-            hold(merger->merge, merger->processes[processes[id]].id, merger->events[event], merged,
-                 cost);
+            list_row(merger->merge, merger->processes[processes[id]].id, merger->events[event],
+                     merged, cost);
         }
     }
 }
@@ -515,7 +427,7 @@ static void merge_all(Merge *merge, const Profile *other)
 {
     Profile *sum = merge->sum;
     if (merge->is_first_whole)
-        hold_first_profile(merge);
+        list_first_profile(merge);
     merge->is_first_whole = false;
     Merger merger = {.merge = merge, .sum = sum, .other = other};
     merge_events(&merger);
@@ -574,16 +486,13 @@ static const char *find_mismatch(const Profile *sum, const Profile *other)
 Merge *merge_new(bool combines)
 {
     Merge *merge = g_new(Merge, 1);
-    *merge = (Merge){.sum = profile_new(), .combines = combines};
-    TABLE_INIT(merge->holdings, offsetof(Holding, total));
+    *merge = (Merge){.sum = profile_new(), .combines = combines, .rows = dumps_new_rows()};
     return merge;
 }
 
 void merge_free(Merge *merge)
 {
-    for (uint32_t id = 1; id < merge->holdings.count; id++)
-        g_array_unref(merge->holdings.at[id].rows);
-    table_clear(&merge->holdings.any);
+    dumps_free_rows(merge->rows);
     profile_free(merge->sum);
     g_free(merge);
 }
