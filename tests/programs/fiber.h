@@ -23,13 +23,7 @@ INLINED void fiber_switch(Fiber *from, Fiber *to)
 }
 
 #elif defined SWITCH_BOOST
-/* Boost.Context's own routines, which end in an indirect jump. */
-typedef struct {
-    void *context;
-    void *data;
-} Transfer;
-void *make_fcontext(void *top, size_t size, void (*entry)(Transfer));
-Transfer jump_fcontext(void *to, void *data);
+#include "fcontext.h"
 
 typedef struct {
     void *context;

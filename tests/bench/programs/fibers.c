@@ -2,12 +2,7 @@
 #include <stdio.h>
 #include <stdlib.h>
 
-typedef struct {
-    void *context;
-    void *data;
-} Transfer;
-void *make_fcontext(void *top, size_t size, void (*entry)(Transfer));
-Transfer jump_fcontext(void *to, void *data);
+#include "../../programs/fcontext.h"
 
 enum { FIBERS = 100, STACK_SIZE = 1 << 16 };
 

@@ -2,7 +2,7 @@
  */
 #include <ucontext.h>
 
-#include "probe.h"
+#include "many_paths.h"
 
 static void *kept;
 static ucontext_t home, away;
@@ -12,24 +12,6 @@ FRAME void t_level0(void)
     free(kept);
     kept = malloc(24);
 }
-
-#define LEVEL(name, below)                                                                         \
-    FRAME void name(void)                                                                          \
-    {                                                                                              \
-        CALL(below());                                                                             \
-        CALL(below());                                                                             \
-        CALL(below());                                                                             \
-        CALL(below());                                                                             \
-    }
-
-LEVEL(t_level1, t_level0)
-LEVEL(t_level2, t_level1)
-LEVEL(t_level3, t_level2)
-LEVEL(t_level4, t_level3)
-LEVEL(t_level5, t_level4)
-LEVEL(t_level6, t_level5)
-LEVEL(t_level7, t_level6)
-LEVEL(t_level8, t_level7)
 
 FRAME void t_even(int depth);
 
