@@ -7,8 +7,8 @@ import json
 
 import pytest
 
-from support import Profile, build, line_of, profile, vgprof
-from support.d import build_d
+from support import Profile, build, line_of, profile, run, vgprof
+from support.d import DMD_BUILDS, build_d
 from support.manual import check_page
 
 pytestmark = pytest.mark.translation
@@ -101,12 +101,35 @@ def test_an_array_of_no_fixed_length(result):
 
 def test_a_field_that_cannot_be_told_is_not_guessed(result):
     rows = fields_of(result, "odd[]")
-    assert [(row["kind"], row["reads"], row["writes"]) for row in rows] == [
-        ("member", 0, 0),
-        ("member", 0, 1000),
-        ("unknown", 134_000, 0),
-    ]
+    first, second, unknown = rows
+    in_first = sum(i * i * 7919 % 20014 < 10007 for i in range(COUNT))
+    assert first["reads"] <= in_first and second["reads"] <= COUNT - in_first
+    assert unknown["kind"] == "unknown" and sum(row["reads"] for row in rows) == COUNT
+    assert [row["writes"] for row in rows] == [0, 100, 0]
     assert not any(row["neverRead"] for row in rows)
+
+
+@pytest.mark.parametrize(
+    "name, values, count",
+    [(100, 1500, 1), (64, 200_000, 1), (1000, 4, 1024), (301, 300, 997), (12, 10_000, 50)],
+)
+def test_large_structs_and_arrays_of_them(name, values, count):
+    sizes = (f"-DNAME={name}", f"-DVALUES={values}", f"-DCOUNT={count}")
+    program = build("large_structs.c", "-O1", *sizes)
+    result = profile(program, options=OPTIONS)
+    rows = fields_of(result, "record[]" if count > 1 else "record")
+    expected = [int(figure) for figure in run(program).stdout.split()]
+    assert [row["reads"] for row in rows if row["field"]] == expected
+    assert all(row["writes"] for row in rows if row["field"])
+    assert not any(row["reads"] or row["writes"] for row in rows if row["kind"] == "unknown")
+    everything = result.report("--by=field")["rows"]
+    for event in EVENTS:
+        assert sum(row["self"][event] for row in everything) == result.totals[event], event
+
+
+def test_members_that_dwarf_2_places_by_an_expression():
+    old = profile(build(SOURCE, "-O1", "-gdwarf-2", "-gstrict-dwarf"), options=OPTIONS)
+    assert uses(old, "corners (global)") == {"x": (0, 0), "y": (0, 100)}
 
 
 def test_globals_have_their_symbols_and_the_stack_is_one_row(result):
@@ -188,12 +211,21 @@ def test_classes_and_containers(compiler):
     assert reads(result, "Shape") == {"area": 2}
 
 
-@pytest.mark.parametrize("how", ["ldc-shared -O0", "gdc-shared -O0"])
+@pytest.mark.parametrize("how", ["ldc-shared -O0", "gdc-shared -O0", *DMD_BUILDS])
 def test_d_arrays_and_classes(how):
     result = profile(build_d("known_fields.d", how), options=OPTIONS)
     assert reads(result, "known_fields.Cell[]") == {"value": 3000}
     assert reads(result, "known_fields.Pair[]") == {"right": 10}
     assert reads(result, "known_fields.Shape") == {"area": 1}
+
+
+@pytest.mark.parametrize("how", ["ldc-shared -O0", *DMD_BUILDS])
+def test_the_prefix_of_a_d_array_shifts_no_field(how):
+    result = profile(build_d("array_sizes.d", how), options=OPTIONS)
+    rows = result.report("--by=field", "--focus=*peek*")["rows"]
+    found = sorted((row["reads"], row["field"]) for row in rows if row["reads"] and row["field"])
+    counts = (100, 338, 339, 340, 341, 342, 343, 500, 5000)
+    assert found == sorted([(3000, "second"), *((count, "third") for count in counts)])
 
 
 def test_the_manual():

@@ -21,13 +21,13 @@ typedef enum {
      */
     RECORD_ACCESS_IS_SIMULATED = 1 << 1,
     RECORD_ACCESS_IS_SCAN = 1 << 2, /* by a garbage collector, so it is no use of the data */
+    /* Its count and its misses are each spread evenly over all of its offsets. */
+    RECORD_ACCESS_IS_RUN = 1 << 3,
 } RecordAccessFlag;
 
-/* An array of D that has more bytes than the first lies behind a prefix in its block. */
-enum { RECORD_D_SMALL_ARRAY = 2048, RECORD_D_PREFIX = 16 };
-
 /* Accesses of one instruction, in one context, to data of one owner. Each began at an offset from
- * `lowest` to `highest` that is a multiple of `step` above `lowest`. */
+ * `lowest` to `highest` that is a multiple of `step` above `lowest`. In an array of D, offsets
+ * count from the first element, and not from the runtime's prefix. */
 typedef struct {
     uint64_t instruction; /* its address; 0 if it has no line */
     uint64_t lowest;

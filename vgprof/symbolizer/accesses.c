@@ -153,19 +153,16 @@ static void index_blocks(Accesses *accesses, Table *origins)
 
 static void describe_blocks(Accesses *accesses, Blocks *blocks)
 {
-    BlockShape shape = fields_find_shape(accesses->fields, accesses->segment, blocks->origin,
-                                         blocks->type, blocks->smallest);
-    if (blocks->origin->heap == RECORD_HEAP_GC && shape.stride &&
-        blocks->smallest > RECORD_D_SMALL_ARRAY)
-        shape.start += RECORD_D_PREFIX;
+    const BlockShape shape = fields_find_shape(accesses->fields, accesses->segment, blocks->origin,
+                                               blocks->type, blocks->smallest);
     blocks->map = find_map(accesses, blocks->type.type, shape);
     heap_charge(accesses->heap, accesses->contexts[blocks->origin->node], &blocks->place);
 }
 
 /* ---- Accesses ---- */
 
-static void charge(const Accesses *accesses, const FieldMap *map, const RecordAccess *record,
-                   ProfileAccess row, uint64_t end)
+static void charge_whole(const Accesses *accesses, const FieldMap *map, const RecordAccess *record,
+                         ProfileAccess row, uint64_t end)
 {
     const uint32_t id = field_map_add(map, record, row, end);
     const int *const events = accesses->events[record->flags & RECORD_ACCESS_WRITES];
@@ -173,6 +170,18 @@ static void charge(const Accesses *accesses, const FieldMap *map, const RecordAc
     for (size_t level = 0; level < G_N_ELEMENTS(costs); level++)
         if (record->flags & RECORD_ACCESS_IS_SIMULATED && events[level] >= 0)
             columns_add(&accesses->naming->profile->access_costs, events[level], id, costs[level]);
+}
+
+static void charge(const Accesses *accesses, const FieldMap *map, const RecordAccess *record,
+                   ProfileAccess row, uint64_t end)
+{
+    if (!(record->flags & RECORD_ACCESS_IS_RUN)) {
+        charge_whole(accesses, map, record, row, end);
+        return;
+    }
+    g_autoptr(GArray) parts = field_map_split_run(map, record, end);
+    for (guint i = 0; i < parts->len; i++)
+        charge_whole(accesses, map, &g_array_index(parts, RecordAccess, i), row, end);
 }
 
 static void add_to_blocks(Accesses *accesses, Pending access)

@@ -102,14 +102,21 @@ static void add_exact(Charge *charge, uint64_t offset, uint64_t size)
     add_range(charge, 0, (size - head) % stride, 1);
 }
 
+/* The end of the last whole element, if that is known. */
+static uint64_t find_limit(const FieldMap *map, uint64_t end)
+{
+    const BlockShape *const shape = &map->shape;
+    if (!end || end < shape->start)
+        return UINT64_MAX;
+    return shape->stride ? end - (end - shape->start) % shape->stride : end;
+}
+
 static void add_by_offset(Charge *charge, uint64_t end)
 {
     const RecordAccess *const record = charge->record;
     const uint64_t start = charge->map->shape.start;
     const uint64_t stride = charge->map->shape.stride;
-    const uint64_t limit = !end || end < start ? UINT64_MAX
-                           : stride            ? end - (end - start) % stride
-                                               : end;
+    const uint64_t limit = find_limit(charge->map, end);
     const uint64_t reach = MIN(record->highest + record->size, limit);
     if (reach <= start || record->lowest >= limit) {
         add_to(charge, 0, 1);
@@ -144,4 +151,99 @@ uint32_t field_map_add(const FieldMap *map, const RecordAccess *record, ProfileA
     else
         add_to(&charge, intern_rest(map, PROFILE_FIELD_WHOLE), 1);
     return charge.first_row;
+}
+
+/* ---- Runs ---- */
+
+typedef struct {
+    const FieldMap *map;
+    const RecordAccess *run;
+    uint64_t length; /* how many offsets it has */
+    GArray *parts;
+} Split;
+
+/* The offset numbered `index` stands for `count` of them. */
+static void add_part(const Split *split, uint64_t index, uint64_t count)
+{
+    RecordAccess part = *split->run;
+    part.lowest = part.highest = part.lowest + index * part.step;
+    part.step = 0;
+    part.count = part.count / split->length * count;
+    part.first_level_misses = part.first_level_misses / split->length * count;
+    part.last_level_misses = part.last_level_misses / split->length * count;
+    if (count)
+        g_array_append_val(split->parts, part);
+}
+
+/* How many of the accesses end at or before `bound`. */
+static uint64_t count_ending_by(const Split *split, uint64_t bound)
+{
+    const uint64_t first_end = split->run->lowest + split->run->size;
+    return bound < first_end ? 0
+                             : MIN((bound - first_end) / split->run->step, split->length - 1) + 1;
+}
+
+/* How many begin before `bound`. */
+static uint64_t count_beginning_before(const Split *split, uint64_t bound)
+{
+    const uint64_t lowest = split->run->lowest;
+    return bound <= lowest ? 0
+                           : MIN((bound - lowest - 1) / split->run->step, split->length - 1) + 1;
+}
+
+/* The accesses from `index` to `end` are within the elements, and each stands for so many `times`.
+ */
+static void split_by_tile(const Split *split, uint64_t index, uint64_t end, uint64_t times)
+{
+    const BlockShape *const shape = &split->map->shape;
+    while (times && index < end) {
+        const uint64_t position = split->run->lowest + index * split->run->step;
+        const uint64_t offset =
+            shape->stride ? (position - shape->start) % shape->stride : position - shape->start;
+        const uint64_t room = find_tile(split->map, offset)->end - offset;
+        const uint64_t bound = position + MIN(room, UINT64_MAX - position);
+        const uint64_t next = CLAMP(count_ending_by(split, bound), index + 1, end);
+        add_part(split, index, (next - index) * times);
+        index = next;
+    }
+}
+
+/* After how many accesses the run is back at the same offset of an element. */
+static uint64_t find_cycle(uint64_t stride, uint64_t step)
+{
+    uint64_t divisor = stride;
+    for (uint64_t rest; (rest = step % divisor); divisor = rest)
+        step = divisor;
+    return stride / divisor;
+}
+
+static void split_one_by_one(const Split *split, uint64_t index, uint64_t end)
+{
+    for (; index < end; index++)
+        add_part(split, index, 1);
+}
+
+GArray *field_map_split_run(const FieldMap *map, const RecordAccess *run, uint64_t end)
+{
+    const Split split = {map, run, (run->highest - run->lowest) / run->step + 1,
+                         g_array_new(false, false, sizeof(RecordAccess))};
+    if (!map->tiles->len || run->flags & RECORD_ACCESS_IS_SCAN) {
+        add_part(&split, 0, split.length);
+        return split.parts;
+    }
+    const uint64_t limit = find_limit(map, end);
+    const uint64_t before = count_ending_by(&split, map->shape.start);
+    const uint64_t first = count_beginning_before(&split, map->shape.start);
+    const uint64_t inside = MAX(count_ending_by(&split, limit), first) - first;
+    const uint64_t after = MAX(count_beginning_before(&split, limit), first + inside);
+    const uint64_t cycle =
+        map->shape.stride ? find_cycle(map->shape.stride, run->step) : UINT64_MAX;
+
+    add_part(&split, 0, before);
+    split_one_by_one(&split, before, first);
+    split_by_tile(&split, first, first + inside % cycle, inside / cycle + 1);
+    split_by_tile(&split, first + inside % cycle, first + MIN(cycle, inside), inside / cycle);
+    split_one_by_one(&split, first + inside, after);
+    add_part(&split, after, split.length - after);
+    return split.parts;
 }

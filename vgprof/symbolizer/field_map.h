@@ -16,4 +16,8 @@ void field_map_free(FieldMap *map);
 uint32_t field_map_add(const FieldMap *map, const RecordAccess *record, ProfileAccess row,
                        uint64_t end);
 
+/* Divides a run into RecordAccess entries of one offset each, which stands for all that have the
+ * same fields. `end` is as above. Free with g_array_unref. */
+GArray *field_map_split_run(const FieldMap *map, const RecordAccess *run, uint64_t end);
+
 #endif

@@ -217,6 +217,7 @@ static bool check_accesses(RawRecord *raw, const RawSegment *segment, const Node
         if (!is_frame(kinds, access->node) || access->object >= raw->objects.count ||
             access->kind >= RECORD_DATA_KINDS || !access->size ||
             access->lowest > access->highest || access->highest > INT64_MAX ||
+            (access->flags & RECORD_ACCESS_IS_RUN && !access->step) ||
             (access->kind == RECORD_IN_VARIABLE && !is_variable(raw, access->owner)) ||
             !add_cost(raw, access->count))
             return false;

@@ -4,6 +4,7 @@
 
 #include <string.h>
 
+#include "types/d_spelling.h"
 #include "types/layout.h"
 #include "types/variables.h"
 
@@ -54,8 +55,7 @@ void directory_free(Directory *directory)
 
 /* ---- Names ---- */
 
-/* The last part of a qualified name, without its template arguments. Free with g_free. */
-static char *bare_name(const char *name)
+char *directory_bare_name(const char *name)
 {
     const char *start = name;
     int depth = 0;
@@ -72,9 +72,13 @@ char *directory_spell(Die *class)
     if (die_language(class) != LANGUAGE_D)
         return layout_name(class);
     GString *name = g_string_new(NULL);
-    for (Die *part = class; part && part->parent; part = part->parent)
-        if (die_name(part))
-            g_string_prepend(name->len ? g_string_prepend_c(name, '.') : name, die_name(part));
+    for (Die *part = class; part && part->parent; part = part->parent) {
+        const char *const own = die_name(part);
+        if (own)
+            g_string_prepend(name->len ? g_string_prepend_c(name, '.') : name, own);
+        if (own && own[strcspn(own, ".!(")] == '.') /* DMD's names are whole already */
+            break;
+    }
     return g_string_free(name, FALSE);
 }
 
@@ -103,7 +107,7 @@ static void list_variable(const Listing *listing, Die *variable)
 
 static void list_class(const Listing *listing, Die *class)
 {
-    char *const name = bare_name(die_name(class));
+    char *const name = directory_bare_name(die_name(class));
     GPtrArray *namesakes = g_hash_table_lookup(listing->classes, name);
     if (namesakes)
         g_free(name);
@@ -168,14 +172,16 @@ static bool has_name(Directory *directory, Die *class, const char *name, bool is
     char *spelled = g_hash_table_lookup(directory->spellings, class);
     if (!spelled)
         g_hash_table_insert(directory->spellings, class, spelled = directory_spell(class));
-    return g_str_equal(spelled, name) || (is_alone && die_language(class) == LANGUAGE_D &&
-                                          (strchr(name, '!') || !strchr(spelled, '.')));
+    if (die_language(class) != LANGUAGE_D)
+        return g_str_equal(spelled, name);
+    return d_spellings_agree(spelled, name) ||
+           (is_alone && (strchr(name, '!') || !strchr(spelled, '.')));
 }
 
 /* `next` is the first of the classes with that bare name that has not been tried. */
 static Die *search(Directory *directory, const Listing *listing, const char *name, guint *next)
 {
-    g_autofree char *bare = bare_name(name);
+    g_autofree char *bare = directory_bare_name(name);
     const GPtrArray *const namesakes = g_hash_table_lookup(listing->classes, bare);
     for (; namesakes && *next < namesakes->len; ++*next)
         if (has_name(directory, namesakes->pdata[*next], name, namesakes->len == 1))

@@ -27,4 +27,7 @@ Die *directory_find_variable(Directory *directory, Code *code, uint64_t address,
 /* A class's qualified name, in the style of its language. Free with g_free. */
 char *directory_spell(Die *class);
 
+/* The last part of a qualified name, without its template arguments. Free with g_free. */
+char *directory_bare_name(const char *name);
+
 #endif

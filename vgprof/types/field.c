@@ -67,9 +67,10 @@ static bool covers(const Descent *descent, Die *class, Die *child, uint64_t offs
 
 static void append_member(const Descent *descent, Die *named_class, Die *member)
 {
-    const char *const class = die_name(named_class);
-    if (!descent->name->len && class)
-        g_string_append_len(descent->name, class, (gssize)strcspn(class, "<!"));
+    if (!descent->name->len && die_name(named_class)) {
+        g_autofree char *class = directory_bare_name(die_name(named_class));
+        g_string_append(descent->name, class);
+    }
     g_string_append_printf(descent->name, descent->name->len ? ".%s" : "%s", die_name(member));
 }
 

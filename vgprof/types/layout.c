@@ -101,14 +101,24 @@ static bool is_open_array(Die *type)
 
 /* ---- Bases and members ---- */
 
+/* DMD and DWARF 2 give the number as an expression that adds it. */
+bool layout_read_location(Die *child, uint64_t *offset)
+{
+    Value location = die_value(child, DW_AT_data_member_location);
+    *offset = location.number;
+    if (location.kind != VALUE_BLOCK)
+        return true;
+    const bool is_sum = bytes_take_number(&location.block, 1) == DW_OP_plus_uconst;
+    *offset = bytes_take_uleb(&location.block);
+    return is_sum && location.block.data && !location.block.size;
+}
+
 bool layout_find_offset(Die *child, uint64_t *offset)
 {
     if ((child->tag != DW_TAG_member && child->tag != DW_TAG_inheritance) ||
         die_has(child, DW_AT_declaration) || die_has(child, DW_AT_bit_size))
         return false;
-    const Value location = die_value(child, DW_AT_data_member_location);
-    *offset = location.number;
-    return location.kind != VALUE_BLOCK;
+    return layout_read_location(child, offset);
 }
 
 static void add_pointee(Pointees *pointees, Die *type)
@@ -255,5 +265,5 @@ uint64_t layout_flexible_offset(Die *type)
     DIE_FOR_EACH_CHILD (child, layout_definition(type))
         if (layout_find_offset(child, &offset))
             last = child;
-    return is_open_array(die_type(last)) ? die_number(last, DW_AT_data_member_location) : 0;
+    return is_open_array(die_type(last)) && layout_read_location(last, &offset) ? offset : 0;
 }

@@ -14,6 +14,9 @@ Die *layout_definition(Die *type);
  * only the running program knows. */
 bool layout_find_offset(Die *child, uint64_t *offset);
 
+/* The same for any member, which for a bit-field is where its storage unit begins. */
+bool layout_read_location(Die *child, uint64_t *offset);
+
 /* The rest take any type, and return plain ones. */
 
 /* The tidy name. Free with g_free. */

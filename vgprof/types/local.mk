@@ -13,6 +13,8 @@ bin_vgprof_SOURCES += \
 	vgprof/types/constructors.h \
 	vgprof/types/d_names.c \
 	vgprof/types/d_names.h \
+	vgprof/types/d_spelling.c \
+	vgprof/types/d_spelling.h \
 	vgprof/types/directory.c \
 	vgprof/types/directory.h \
 	vgprof/types/executions.c \

@@ -32,8 +32,10 @@ static uint64_t find_first_bit(Die *member)
         return die_number(member, DW_AT_data_bit_offset);
     const uint64_t unit = die_has(member, DW_AT_byte_size) ? die_number(member, DW_AT_byte_size)
                                                            : layout_size(die_type(member));
-    return 8 * (die_number(member, DW_AT_data_member_location) + unit) -
-           die_number(member, DW_AT_bit_offset) - die_number(member, DW_AT_bit_size);
+    uint64_t start = 0;
+    layout_read_location(member, &start);
+    return 8 * (start + unit) - die_number(member, DW_AT_bit_offset) -
+           die_number(member, DW_AT_bit_size);
 }
 
 static char *name_member(Die *member, const char *outer)

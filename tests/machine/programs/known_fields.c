@@ -37,10 +37,10 @@ struct packet {
     char bytes[];
 };
 
-/* Its size is twice a prime that no period has. */
+/* Its size is twice a prime that is too large for a period. */
 struct odd {
-    char first[67];
-    char second[67];
+    char first[10007];
+    char second[10007];
 };
 
 static volatile int counter;
@@ -122,8 +122,8 @@ APART static long use_odd(int count)
 {
     struct odd *odds = calloc(count, sizeof *odds);
     long sum = 0;
-    for (size_t i = 0; i < count * sizeof *odds; i++)
-        sum += ((volatile char *)odds)[i];
+    for (size_t i = 0; i < COUNT; i++)
+        sum += ((volatile char *)odds)[i * i * 7919 % (count * sizeof *odds)];
     for (int i = 0; i < count; i++)
         ((volatile struct odd *)odds)[i].second[5] = 1;
     free(odds);
@@ -139,7 +139,7 @@ APART static void use_globals(void)
 int main(int count, char **arguments)
 {
     (void)arguments;
-    volatile long sum = use_bodies(count + 2) + use_links() + use_odd(count * 1000);
+    volatile long sum = use_bodies(count + 2) + use_links() + use_odd(count * 100);
     use_packet(count * 5000);
     use_globals();
     (void)sum;

@@ -20,8 +20,9 @@
 
 typedef struct {
     Addr end;
-    ULong bytes[2]; /* read, and written */
-    Addr start;     /* in a spare one, the next */
+    ULong bytes[2];         /* read, and written */
+    Addr start : 56;        /* in a spare one, the next */
+    Addr hidden_prefix : 8; /* see access_skip_prefix: 1 more than the logarithm of its size */
 } Use;
 
 enum { USE_LIMIT = 1 << 30, PATH_LIMIT = 4096, LOG_LENGTH = 1024 };
@@ -44,15 +45,9 @@ static Use *use_numbered(UseId id)
 
 /* ---- Blocks ---- */
 
-/* D's older runtimes ask for an array together with its prefix, and one byte after it. */
-static Datum describe(Addr address, HeapBlock block)
+static Addr first_byte_of(const Use *use)
 {
-    const UInt origin = block_origin(&block);
-    const SizeT size = block.size;
-    const Bool is_padded =
-        origin_key(origin).heap == RECORD_HEAP_GC && size % 2 && size > RECORD_D_PREFIX;
-    return (Datum){address, origin, datum_period(is_padded ? size - RECORD_D_PREFIX - 1 : size),
-                   RECORD_IN_BLOCK, origin_size_class(size)};
+    return use->start + (1UL << use->hidden_prefix >> 1);
 }
 
 UseId access_open(Addr address, HeapBlock block, Bool is_carved)
@@ -68,7 +63,8 @@ UseId access_open(Addr address, HeapBlock block, Bool is_carved)
         limit_reached("live blocks with --access=yes", id);
     *VECTOR_REACH(&uses, Use, id) = (Use){.start = address, .end = address + size};
     if (access_log.is_detailed)
-        *VECTOR_REACH(&data, Datum, id) = describe(address, block);
+        *VECTOR_REACH(&data, Datum, id) =
+            (Datum){address, size, block_origin(&block), RECORD_IN_BLOCK, origin_size_class(size)};
     shadow_claim(address, address + size, id);
     if (is_carved)
         shadow_touched(address, address + size, SHADOW_CLEAR);
@@ -81,14 +77,43 @@ UseId access_find(Addr address)
     return id && use_numbered(id)->start == address ? id : 0;
 }
 
+void access_skip_prefix(Addr address, SizeT prefix, Bool is_hidden)
+{
+    const UseId id = access_find(address);
+    if (!id || !prefix)
+        return;
+    Use *const use = use_numbered(id);
+    if (is_hidden) {
+        shadow_yield(address, use->end, id, 0);
+        use->end += prefix;
+        use->hidden_prefix = 1 + __builtin_ctzl(prefix);
+        shadow_claim(address, use->end, id);
+    }
+    if (access_log.is_detailed && address + prefix < use->end) {
+        Datum *const datum = VECTOR_AT(&data, Datum, id);
+        datum->start += prefix;
+        /* The runtimes that ask for the prefix themselves add a byte after the array. */
+        datum->size -= is_hidden ? 0 : prefix + datum->size % 2;
+    }
+}
+
+SizeT access_find_prefix(Addr address)
+{
+    const UseId id = access_log.is_detailed ? access_find(address) : 0;
+    return id ? VECTOR_AT(&data, Datum, id)->start - address : 0;
+}
+
 static Usage measure(UseId id, ShadowChange change)
 {
     if (!id)
         return (Usage){0};
     access_read_log();
     const Use *const use = use_numbered(id);
-    const SizeT touched = shadow_touched(use->start, use->end, change);
-    return (Usage){use->bytes[False], use->bytes[True], use->end - use->start - touched, !touched};
+    const Addr start = first_byte_of(use);
+    if (start != use->start)
+        shadow_touched(use->start, start, change);
+    const SizeT touched = shadow_touched(start, use->end, change);
+    return (Usage){use->bytes[False], use->bytes[True], use->end - start - touched, !touched};
 }
 
 Usage access_usage(UseId use)
@@ -165,8 +190,9 @@ static void count_detailed(const DetailedLogEntry *entry)
     if (use && !(flags & ACCESS_IS_SCAN))
         count_in(use, address, flags & ACCESS_SIZE_MASK, (flags & ACCESS_WRITES) != 0,
                  instruction_clock.mask);
+    const Datum *const block = use ? VECTOR_AT(&data, Datum, use - use_numbered(0)) : NULL;
     if (flags && clock_is_counting())
-        access_tally_add(entry, use ? VECTOR_AT(&data, Datum, use - use_numbered(0)) : NULL);
+        access_tally_add(entry, block && address >= block->start ? block : NULL);
 }
 
 OUT_OF_LINE FLATTENED static void read_detailed_log(const DetailedLogEntry *end)

@@ -30,6 +30,13 @@ UseId access_open(Addr address, HeapBlock block, Bool is_carved);
 /* That of the innermost block that begins at the address. */
 UseId access_find(Addr address);
 
+/* Says that the elements of the block that has just been opened there lie behind a prefix, whose
+ * size is 0 or a power of two. `is_hidden` says that the block's size leaves the prefix out. */
+void access_skip_prefix(Addr address, SizeT prefix, Bool is_hidden);
+
+/* What that function was told of the block at the address, if it matters; otherwise 0. */
+SizeT access_find_prefix(Addr address);
+
 Usage access_usage(UseId use);
 
 /* Gives the bytes back to `lender`, if there is one, as touched. */

@@ -7,15 +7,16 @@
 
 /* These lie above an access's size. */
 enum {
-    ACCESS_SIZE_BITS = 25,
+    ACCESS_SIZE_BITS = 24,
     ACCESS_SIZE_MASK = (1 << ACCESS_SIZE_BITS) - 1,
     ACCESS_WRITES = RECORD_ACCESS_WRITES << ACCESS_SIZE_BITS,
     /* The rest are only in a detailed log. */
     ACCESS_IS_SIMULATED = RECORD_ACCESS_IS_SIMULATED << ACCESS_SIZE_BITS,
     ACCESS_IS_SCAN = RECORD_ACCESS_IS_SCAN << ACCESS_SIZE_BITS,
-    ACCESS_IS_ON_STACK = ACCESS_IS_SCAN << 1, /* known from how its address was computed */
-    ACCESS_MISSED_FIRST_LEVEL = ACCESS_IS_SCAN << 2,
-    ACCESS_MISSED_LAST_LEVEL = ACCESS_IS_SCAN << 3,
+    ACCESS_IS_RUN = RECORD_ACCESS_IS_RUN << ACCESS_SIZE_BITS, /* only in a tally */
+    ACCESS_IS_ON_STACK = ACCESS_IS_RUN << 1, /* known from how its address was computed */
+    ACCESS_MISSED_FIRST_LEVEL = ACCESS_IS_RUN << 2,
+    ACCESS_MISSED_LAST_LEVEL = ACCESS_IS_RUN << 3,
 };
 
 typedef struct __attribute__((packed, aligned(4))) {

@@ -1,11 +1,5 @@
-/* Counts accesses and their misses by instruction, context and data. See record/access.h.
- *
- * Only the symbolizer knows a block's type, and so how large the elements of an array are. A count
- * for every offset would take more memory than the array. So offsets that differ by a multiple of a
- * *period* share a tally, and the period is made of those factors of the block's size that an
- * element's size is likely to have. A tally also keeps the greatest common divisor of the distances
- * between its offsets. If the element's size divides that, all its accesses were to one field,
- * whether or not the period was well chosen. If not, the symbolizer knows that it cannot tell. */
+/* Counts accesses and their misses by instruction, context and data. See record/access.h. Small
+ * data has a tally for each offset; access_stream.h says what large data has. */
 #ifndef VGPROF_TOOL_HEAP_ACCESS_TALLY_H
 #define VGPROF_TOOL_HEAP_ACCESS_TALLY_H
 

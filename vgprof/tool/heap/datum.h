@@ -1,4 +1,4 @@
-/* What an access is charged to. See access_tally.h for the period. */
+/* What an access is charged to. */
 #ifndef VGPROF_TOOL_HEAP_DATUM_H
 #define VGPROF_TOOL_HEAP_DATUM_H
 
@@ -8,14 +8,11 @@
 
 /* A block, a variable or a stack. */
 typedef struct {
-    Addr start;
-    UInt owner;    /* as in RecordAccess */
-    UShort period; /* 0 if offsets do not matter */
-    UChar kind;    /* RecordDataKind */
+    Addr start; /* of its first element */
+    SizeT size; /* of all its elements together; 0 if offsets do not matter */
+    UInt owner; /* as in RecordAccess */
+    UChar kind; /* RecordDataKind */
     UChar size_class;
 } Datum;
-
-/* `size` is that of all its elements together. */
-UShort datum_period(SizeT size);
 
 #endif

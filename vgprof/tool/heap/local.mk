@@ -1,5 +1,8 @@
 collector_sources += vgprof/tool/heap/access.c vgprof/tool/heap/access.h
 collector_sources += vgprof/tool/heap/access_log.h
+collector_sources += vgprof/tool/heap/access_period.c vgprof/tool/heap/access_period.h
+collector_sources += vgprof/tool/heap/access_stream.c vgprof/tool/heap/access_stream.h
+collector_sources += vgprof/tool/heap/access_table.c vgprof/tool/heap/access_table.h
 collector_sources += vgprof/tool/heap/access_tally.c vgprof/tool/heap/access_tally.h
 collector_sources += vgprof/tool/heap/accounting.c vgprof/tool/heap/accounting.h
 collector_sources += vgprof/tool/heap/allocator_flags.h
@@ -15,7 +18,7 @@ collector_sources += vgprof/tool/heap/d/d_pools.c vgprof/tool/heap/d/d_pools.h
 collector_sources += vgprof/tool/heap/d/d_type.c vgprof/tool/heap/d/d_type.h
 collector_sources += vgprof/tool/heap/d/d_type_hint.c vgprof/tool/heap/d/d_type_hint.h
 collector_sources += vgprof/tool/heap/depth.c vgprof/tool/heap/depth.h
-collector_sources += vgprof/tool/heap/datum.c vgprof/tool/heap/datum.h
+collector_sources += vgprof/tool/heap/datum.h
 collector_sources += vgprof/tool/heap/heap.c vgprof/tool/heap/heap.h
 collector_sources += vgprof/tool/heap/history.c vgprof/tool/heap/history.h
 collector_sources += vgprof/tool/heap/mapper.c vgprof/tool/heap/mapper.h

@@ -28,7 +28,6 @@ typedef struct {
     RecordVariable record;
     const HChar *symbol;
     UInt id;
-    UShort period;
 } UsedVariable;
 
 static Vector areas; /* Area; where two overlap, the later counts */
@@ -89,11 +88,7 @@ static const UsedVariable *use_variable(const Object *object, Variable variable)
     if (used)
         return used;
     used = VG_(perm_malloc)(sizeof *used, _Alignof(UsedVariable));
-    *used = (UsedVariable){{.key = key},
-                           record,
-                           variable.symbol,
-                           used_variables.count + 1,
-                           variable.symbol ? datum_period(record.size) : 0};
+    *used = (UsedVariable){{.key = key}, record, variable.symbol, used_variables.count + 1};
     VG_(HT_add_node)(by_address, used);
     *VECTOR_REACH(&used_variables, const UsedVariable *, used_variables.count) = used;
     return used;
@@ -110,7 +105,7 @@ static StaticRange range_in(const Area *area, Addr address)
     return (StaticRange){start,
                          variable.end - variable.start,
                          generation,
-                         {start, used->id, used->period, RECORD_IN_VARIABLE, 0}};
+                         {start, used->record.size, used->id, RECORD_IN_VARIABLE, 0}};
 }
 
 OUT_OF_LINE static StaticRange find_range(Addr address)

@@ -10,6 +10,9 @@ enum { GREATEST_PREFIX = 1 << 22, LARGEST_SMALL_BLOCK = D_PAGE_SIZE / 2 };
 /* This field of the attributes is 0, or one more than the logarithm of the alignment. */
 enum { ALIGNMENT_SHIFT = 8, ALIGNMENT_MASK = 0x1F };
 
+/* The prefixes that have more than the least size, by the start of their block. */
+static BlockTable wide_prefixes;
+
 /* The other blocks that are this large begin at a multiple of half a page, so none of them can be
  * taken for an array behind its prefix. */
 static Bool may_have_prefix(SizeT size, SizeT prefix)
@@ -23,7 +26,24 @@ Addr d_array_new_block(Addr address, SizeT size, UInt attributes)
     const SizeT prefix = VG_MAX(alignment, D_LEAST_PREFIX);
     const Bool has_prefix = attributes & D_APPENDABLE && may_have_prefix(size, prefix) &&
                             (address - prefix) % D_PAGE_SIZE == 0;
-    return has_prefix ? address - prefix : address;
+    if (!has_prefix)
+        return address;
+    if (prefix > D_LEAST_PREFIX)
+        block_table_put(&wide_prefixes, address - prefix, block_new(prefix, 0, 1));
+    else if (wide_prefixes.largest)
+        block_table_take(&wide_prefixes, address - prefix);
+    return address - prefix;
+}
+
+Bool d_array_includes_prefix(SizeT size, UInt attributes)
+{
+    return attributes & D_APPENDABLE && may_have_prefix(size, 0);
+}
+
+SizeT d_array_prefix(Addr block)
+{
+    const SizeT wide = wide_prefixes.largest ? block_table_get(&wide_prefixes, block).size : 0;
+    return VG_MAX(wide, D_LEAST_PREFIX);
 }
 
 Addr d_array_block_around(Addr address)

@@ -14,6 +14,12 @@ enum { D_APPENDABLE = 1 << 3, D_NO_INTERIOR = 1 << 4 };
 /* The start of the block for which gc_malloc or gc_calloc has just returned `address`. */
 Addr d_array_new_block(Addr address, SizeT size, UInt attributes);
 
+/* Whether a request to a runtime that does not hide the prefix is for an array with one. */
+Bool d_array_includes_prefix(SizeT size, UInt attributes);
+
+/* The size of the prefix of a live block that has one. */
+SizeT d_array_prefix(Addr block);
+
 /* The live block whose prefix ends at the address, or 0. */
 Addr d_array_block_around(Addr address);
 

@@ -82,20 +82,30 @@ static void add_new_block(const Watch *watch, Addr address)
                   call->size);
 }
 
+/* `is_hidden` says that the size which was asked for leaves the prefix out. */
+static void note_prefix(const Call *call, Addr block, Bool is_hidden)
+{
+    if (UNLIKELY(access_is_counted) &&
+        (is_hidden || d_array_includes_prefix(call->size, call->attributes)))
+        access_skip_prefix(block, d_array_prefix(block), is_hidden);
+}
+
 FLATTENED static void leave_allocate(const Watch *watch, const Registers *registers)
 {
     const Call *const call = call_of(watch);
     const Addr address = registers ? arch_result(registers) : 0;
-    add_new_block(watch, address && has_pools
-                             ? d_array_new_block(address, call->size, call->attributes)
-                             : address);
+    const Addr start =
+        address && has_pools ? d_array_new_block(address, call->size, call->attributes) : address;
+    add_new_block(watch, start);
+    note_prefix(call, start, start != address);
 }
 
 /* The runtime has just written its result there. */
 FLATTENED static void leave_store(const Watch *watch, const Registers *registers)
 {
-    if (registers)
-        add_new_block(watch, *(const Addr *)call_of(watch)->pointer);
+    const Addr address = registers ? *(const Addr *)call_of(watch)->pointer : 0;
+    add_new_block(watch, address);
+    note_prefix(call_of(watch), address, False);
 }
 
 FLATTENED static void enter_allocate(const Hook *hook, const Registers *registers)
@@ -156,7 +166,9 @@ static void leave_extend(const Watch *watch, const Registers *registers)
         if (address) {
             const HeapBlock old = heap_find(RECORD_HEAP_GC, address);
             const UInt type_name = origin_key(block_origin(&old)).type_name;
+            const SizeT prefix = access_find_prefix(address);
             heap_extend((OriginKey){watch->node, type_name, RECORD_HEAP_GC, True}, address, size);
+            access_skip_prefix(address, prefix, False);
             return;
         }
     }

@@ -2,6 +2,7 @@
 
 #include <pub_tool_libcbase.h>
 
+#include "tool/heap/d/d_array.h"
 #include "tool/heap/d/d_pools.h"
 #include "tool/heap/holders/d_roots.h"
 #include "tool/heap/holders/readable.h"
@@ -133,6 +134,8 @@ void scan_blocks(Graph *graph)
             continue;
         }
         source.in_collector = d_pools_describe(live.start, live.size);
+        if (source.in_collector.prefix)
+            source.in_collector.prefix = d_array_prefix(live.start);
         if (source.in_collector.is_scanned)
             scan_block(&source, live.start + source.in_collector.capacity);
     }
