@@ -15,6 +15,7 @@ bin_PROGRAMS = bin/vgprof
 bin_vgprof_SOURCES = vgprof/record/record.h vgprof/record/serve.h vgprof/record/trace_event.h vgprof/record/trace_limit.h
 bin_vgprof_SOURCES += vgprof/record/access.h vgprof/record/holders.h vgprof/record/instants.h vgprof/record/number.h vgprof/record/wildcard.h
 bin_vgprof_SOURCES += vgprof/record/function_pattern.h
+bin_vgprof_SOURCES += vgprof/record/packed_node.h
 bin_vgprof_CFLAGS = -std=gnu11 $(WARNINGS) $(LIBRARIES_CFLAGS)
 bin_vgprof_LDADD = $(LIBRARIES_LIBS)
 

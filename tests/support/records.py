@@ -45,6 +45,11 @@ def _pack(kind, value):
     )
 
 
+def _pack_number(number):
+    high, low = divmod(number % 2**64, 128)
+    return bytes([low + 128]) + _pack_number(high) if high else bytes([low])
+
+
 class Record:
     """One process, with a program, a thread and a segment whose root is `root`."""
 
@@ -89,8 +94,11 @@ class Record:
         self._counts["NODES"] = 0
         self.root = self.node(kind="ROOT", site=1)
 
-    def node(self, **fields):
-        return self.add("NODES", "RecordNode", fields)
+    def node(self, kind="ROOT", parent=0, site=0, function=0, calls=0, instructions=0):
+        """As packed_node.h says."""
+        distance = (self._counts["NODES"] + 1 - parent) % 2**32
+        numbers = distance << 2 | CONSTANTS.get(kind, kind), site, function, calls, instructions
+        return self.add_bytes("NODES", b"".join(map(_pack_number, numbers)))
 
     def call(self, parent, function, instructions=0, calls=1, kind="CALL"):
         """`function` is a number, or a symbol that stands for the same function each time."""

@@ -16,12 +16,17 @@
 
 /* ---- Writing ---- */
 
+/* A smaller profile is encoded in less time than a thread takes to start. */
+enum { FEWEST_ROWS_FOR_THREAD = 2000 };
+
 struct BlockJob {
     const Profile *profile;
     GThread *thread;
-    Profile *digest;
+    int steps_begun; /* atomic */
     char *text;
     size_t size;
+    char *digest_text; /* NULL if there is no digest */
+    size_t digest_size;
 };
 
 void block_announce(FILE *stream)
@@ -29,16 +34,36 @@ void block_announce(FILE *stream)
     fprintf(stream, BLOCK_ANNOUNCEMENT " %d\n", BLOCK_VERSION);
 }
 
-static void *run_job(void *pointer)
+static void encode(const Profile *profile, const char *opening, const char *closing, char **text,
+                   size_t *size)
 {
-    BlockJob *job = pointer;
-    job->digest = digest_new(job->profile);
-    FILE *stream = open_memstream(&job->text, &job->size);
-    fputs(BLOCK_BEGIN "\n", stream);
-    block_encode(job->profile, stream);
-    fputs(BLOCK_END "\n", stream);
+    FILE *stream = open_memstream(text, size);
+    fputs(opening, stream);
+    block_encode(profile, stream);
+    fputs(closing, stream);
     if (ferror(stream) || fclose(stream) != 0)
         g_error("out of memory for the stack block");
+}
+
+static void make_digest(BlockJob *job)
+{
+    g_autoptr(Profile) digest = digest_new(job->profile);
+    if (digest)
+        encode(digest, "", "", &job->digest_text, &job->digest_size);
+}
+
+static void make_block(BlockJob *job)
+{
+    encode(job->profile, BLOCK_BEGIN "\n", BLOCK_END "\n", &job->text, &job->size);
+}
+
+/* Both threads run this, and each step falls to the one that is free first. */
+static void *run_steps(void *pointer)
+{
+    static void (*const steps[])(BlockJob *) = {make_digest, make_block};
+    BlockJob *job = pointer;
+    for (size_t step; (step = g_atomic_int_add(&job->steps_begun, 1)) < G_N_ELEMENTS(steps);)
+        steps[step](job);
     return NULL;
 }
 
@@ -46,23 +71,23 @@ BlockJob *block_start(const Profile *profile)
 {
     BlockJob *job = g_new0(BlockJob, 1);
     job->profile = profile;
-    job->thread = g_thread_try_new("block", run_job, job, NULL);
+    /* A limit on the user's processes may leave no room for a thread. */
+    if (profile->flat || profile->contexts.count + profile->lines.count >= FEWEST_ROWS_FOR_THREAD)
+        job->thread = g_thread_try_new("block", run_steps, job, NULL);
     return job;
 }
 
 void block_finish(BlockJob *job, FILE *stream)
 {
-    /* A limit on the user's processes may have left no room for a thread. */
+    run_steps(job);
     if (job->thread)
         g_thread_join(job->thread);
-    else
-        run_job(job);
-    if (job->digest) {
+    if (job->digest_text) {
         fprintf(stream, DIGEST_BEGIN " %" PRIu32 "\n", libdeflate_crc32(0, job->text, job->size));
-        block_encode(job->digest, stream);
+        fwrite(job->digest_text, 1, job->digest_size, stream);
     }
     fwrite(job->text, 1, job->size, stream);
-    profile_free(job->digest);
+    free(job->digest_text);
     free(job->text);
     g_free(job);
 }

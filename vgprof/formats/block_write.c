@@ -13,6 +13,8 @@ enum {
     LONGEST_NUMBER = 10,
 };
 
+G_STATIC_ASSERT(BLOCK_GROUP_ROWS *LONGEST_NUMBER <= PLAIN_BYTES);
+
 typedef struct {
     FILE *stream;
     ZSTD_CCtx *compressor;
@@ -48,11 +50,22 @@ static void compress_plain(Writer *writer, ZSTD_EndDirective directive)
     writer->plain_size = 0;
 }
 
+/* Returns where so many numbers can be packed, after which the caller calls end_numbers. */
+static uint8_t *begin_numbers(Writer *writer, uint32_t count)
+{
+    if (writer->plain_size > PLAIN_BYTES - (size_t)count * LONGEST_NUMBER)
+        compress_plain(writer, ZSTD_e_continue);
+    return writer->plain + writer->plain_size;
+}
+
+static void end_numbers(Writer *writer, const uint8_t *end)
+{
+    writer->plain_size = end - writer->plain;
+}
+
 static void put_number(Writer *writer, uint64_t number)
 {
-    if (writer->plain_size > PLAIN_BYTES - LONGEST_NUMBER)
-        compress_plain(writer, ZSTD_e_continue);
-    writer->plain_size = number_pack(writer->plain + writer->plain_size, number) - writer->plain;
+    end_numbers(writer, number_pack(begin_numbers(writer, 1), number));
 }
 
 static void put_text(Writer *writer, const char *text)
@@ -71,7 +84,7 @@ static void put_text(Writer *writer, const char *text)
     }
 }
 
-static uint64_t load(const void *field, size_t size)
+static inline uint64_t load(const void *field, size_t size)
 {
     switch (size) {
     case sizeof(uint8_t):
@@ -85,29 +98,45 @@ static uint64_t load(const void *field, size_t size)
     }
 }
 
+static inline uint8_t *pack_fields(uint8_t *at, const char *field, size_t size, size_t stride,
+                                   uint32_t rows, bool takes_differences)
+{
+    for (uint64_t previous = 0; rows; rows--, field += stride) {
+        const uint64_t number = load(field, size);
+        const uint64_t difference = number - previous;
+        at = number_pack(at, takes_differences ? difference << 1 ^ -(difference >> 63) : number);
+        previous = number;
+    }
+    return at;
+}
+
 static void put_column(Writer *writer, const BlockColumn *column, const char *field, size_t stride,
                        uint32_t rows)
 {
-    uint64_t previous = 0;
-    for (; rows; rows--, field += stride) {
-        if (column->encoding == BLOCK_TEXT) {
+    if (column->encoding == BLOCK_TEXT) {
+        for (; rows; rows--, field += stride)
             put_text(writer, *(const char *const *)field);
-        } else if (column->encoding == BLOCK_DIFFERENCE) {
-            const uint64_t difference = load(field, column->size) - previous;
-            put_number(writer, difference << 1 ^ -(difference >> 63));
-            previous += difference;
-        } else {
-            put_number(writer, load(field, column->size));
-        }
+        return;
     }
+    const bool takes_differences = column->encoding == BLOCK_DIFFERENCE;
+    uint8_t *at = begin_numbers(writer, rows);
+    /* Most columns are of this kind, and get a loop without choices. */
+    if (column->size == sizeof(uint32_t) && !takes_differences)
+        at = pack_fields(at, field, sizeof(uint32_t), stride, rows, false);
+    else
+        at = pack_fields(at, field, column->size, stride, rows, takes_differences);
+    end_numbers(writer, at);
 }
 
 static void put_costs(Writer *writer, const Columns *costs, uint32_t event, uint32_t first,
                       uint32_t rows)
 {
     writer->memory += rows * sizeof(uint64_t);
+    const CostColumn column = costs->of[event];
+    uint8_t *at = begin_numbers(writer, rows);
     for (uint32_t row = first; row < first + rows; row++)
-        put_number(writer, columns_get(costs, event, row));
+        at = number_pack(at, row < column.length ? column.costs[row] : 0);
+    end_numbers(writer, at);
 }
 
 static void put_table(Writer *writer, const BlockTable *layout, const Profile *profile)

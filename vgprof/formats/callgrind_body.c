@@ -1,6 +1,7 @@
 #include "formats/callgrind_body.h"
 
 #include <stdlib.h>
+#include <string.h>
 
 #include "profile/flatten.h"
 
@@ -81,7 +82,34 @@ ProfileLocation body_locate(const Body *body, const Profile *profile, uint32_t f
     return (ProfileLocation){file, place->file || !file ? place->line : 0, place->address};
 }
 
-static void add_entry(Body *body, const Profile *profile, uint32_t location, BodyEntry entry)
+/* Each function has a run of the entries, with room for all that it may get. */
+typedef struct {
+    uint32_t first;
+    uint32_t end;
+} Run;
+
+static Run *make_runs(Body *body, const Profile *profile, const ProfileFlat *graph)
+{
+    Run *runs = g_new0(Run, body->function_count);
+    for (uint32_t id = 1; id < graph->lines.count; id++)
+        runs[profile_flat_line(graph, id)->function].end++;
+    for (uint32_t id = 1; id < graph->arcs.count; id++)
+        runs[profile_flat_arc(graph, id)->caller].end++;
+    for (uint32_t id = 1; id < profile->jumps.count; id++)
+        runs[profile->jumps.at[id].function].end++;
+    uint32_t next = 1;
+    for (Run *run = runs; run < runs + body->function_count; run++) {
+        const uint32_t room = run->end;
+        *run = (Run){next, next};
+        next += room;
+    }
+    TABLE_INIT(body->entries, 0);
+    table_reserve(&body->entries.any, next);
+    return runs;
+}
+
+static void add_entry(Body *body, Run *runs, const Profile *profile, uint32_t location,
+                      BodyEntry entry)
 {
     const ProfileLocation place = body_locate(body, profile, entry.function, location);
     entry.file = place.file;
@@ -89,25 +117,25 @@ static void add_entry(Body *body, const Profile *profile, uint32_t location, Bod
     entry.address = place.address;
     body->has_addresses |= place.address != 0;
     if (entry.jump || entry.calls || has_costs(body, profile, entry.costs))
-        table_append(&body->entries.any, &entry);
+        body->entries.at[runs[entry.function].end++] = entry;
 }
 
-static void add_jumps(Body *body, const Profile *profile)
+static void add_jumps(Body *body, Run *runs, const Profile *profile)
 {
     static const ProfileCosts nothing;
     for (uint32_t id = 1; id < profile->jumps.count; id++) {
         const ProfileJump *jump = &profile->jumps.at[id];
         if (jump->taken)
-            add_entry(body, profile, jump->source,
+            add_entry(body, runs, profile, jump->source,
                       (BodyEntry){.function = jump->function, .jump = jump, .costs = nothing.of});
     }
 }
 
-static void add_entries(Body *body, const Profile *profile, const ProfileFlat *graph)
+static void add_entries(Body *body, Run *runs, const Profile *profile, const ProfileFlat *graph)
 {
     for (uint32_t id = 1; id < graph->lines.count; id++) {
         const ProfileFlatLine *line = profile_flat_line(graph, id);
-        add_entry(body, profile, line->location,
+        add_entry(body, runs, profile, line->location,
                   (BodyEntry){.function = line->function, .costs = line->costs});
     }
     g_autofree bool *is_called = g_new0(bool, body->function_count);
@@ -117,7 +145,7 @@ static void add_entries(Body *body, const Profile *profile, const ProfileFlat *g
         const ProfileFlatArc *arc = profile_flat_arc(graph, id);
         const bool is_made_up = !arc->caller || arc->callee >= profile->functions.count;
         if (is_called[arc->callee] && !(is_made_up && body->is_as_callgrind))
-            add_entry(body, profile, arc->location,
+            add_entry(body, runs, profile, arc->location,
                       (BodyEntry){.function = arc->caller,
                                   .callee = arc->callee,
                                   .calls = arc->calls,
@@ -125,41 +153,52 @@ static void add_entries(Body *body, const Profile *profile, const ProfileFlat *g
     }
 }
 
-static int compare_entries(const void *left, const void *right, void *functions)
+#define COMPARE(one, other)                                                                        \
+    if ((one) != (other))                                                                          \
+    return (one) < (other) ? -1 : 1
+
+static int compare_entries(const void *left, const void *right, void *function)
 {
     const BodyEntry *one = left;
     const BodyEntry *other = right;
-    const uint32_t own_file = ((const BodyFunction *)functions)[one->function].file;
-    const uint64_t keys[][2] = {
-        {one->function, other->function}, {one->file != own_file, other->file != own_file},
-        {one->file, other->file},         {one->line, other->line},
-        {one->address, other->address},   {one->jump != NULL, other->jump != NULL},
-        {one->callee, other->callee},
-    };
-    for (size_t index = 0; index < G_N_ELEMENTS(keys); index++)
-        if (keys[index][0] != keys[index][1])
-            return keys[index][0] < keys[index][1] ? -1 : 1;
+    const uint32_t own_file = ((const BodyFunction *)function)->file;
+    COMPARE(one->file != own_file, other->file != own_file);
+    COMPARE(one->file, other->file);
+    COMPARE(one->line, other->line);
+    COMPARE(one->address, other->address);
+    COMPARE(one->jump != NULL, other->jump != NULL);
+    COMPARE(one->callee, other->callee);
     return 0;
 }
 
-static void sort_entries(Body *body)
+/* Sorts each run, and closes the gaps between them. */
+static void sort_entries(Body *body, const Run *runs)
 {
-    g_qsort_with_data(body->entries.at + 1, body->entries.count - 1, sizeof(BodyEntry),
-                      compare_entries, body->functions);
+    for (uint32_t id = 0; id < body->function_count; id++) {
+        const uint32_t count = runs[id].end - runs[id].first;
+        BodyEntry *entries = body->entries.at + body->entries.count;
+        memmove(entries, body->entries.at + runs[id].first, count * sizeof *entries);
+        g_qsort_with_data(entries, (int)count, sizeof *entries, compare_entries,
+                          &body->functions[id]);
+        body->entries.count += count;
+    }
 }
 
 /* Finds the end of the entries that have the function and file of `first`, and returns whether they
  * add up to more than the totals. */
-static bool exceeds_totals(const Body *body, const Profile *profile, const ProfileCosts *totals,
-                           const BodyEntry *first, BodyEntry **end)
+static bool exceeds_totals(const Body *body, const Profile *profile, const BodyEntry *first,
+                           BodyEntry **end)
 {
-    ProfileCosts sum = {0};
+    const uint32_t event_count = profile->event_count;
+    uint64_t sums[PROFILE_EVENT_LIMIT];
+    memset(sums, 0, event_count * sizeof *sums);
     for (; *end < body->entries.at + body->entries.count && (*end)->function == first->function &&
            (*end)->file == first->file;
          ++*end)
-        profile_add_costs(profile, sum.of, (*end)->costs);
-    for (uint32_t event = 0; event < profile->event_count; event++)
-        if (sum.of[event] > totals->of[event])
+        for (uint32_t event = 0; event < event_count; event++)
+            sums[event] += (*end)->costs[event];
+    for (uint32_t event = 0; event < event_count; event++)
+        if (sums[event] > body->totals.of[event])
             return true;
     return false;
 }
@@ -170,10 +209,9 @@ static bool exceeds_totals(const Body *body, const Profile *profile, const Profi
  * spelled "/./...", since the script cuts the current folder off a path everywhere but in arcs. */
 static void keep_within_totals(Body *body, const Profile *profile)
 {
-    const ProfileCosts totals = profile_sum_costs(profile);
     BodyEntry *end = body->entries.at + 1;
     for (BodyEntry *entry = end; entry < body->entries.at + body->entries.count; entry = end) {
-        if (!exceeds_totals(body, profile, &totals, entry, &end))
+        if (!exceeds_totals(body, profile, entry, &end))
             continue;
         const uint32_t own_file = body->functions[entry->function].file;
         g_autofree char *path = body->files[own_file];
@@ -197,10 +235,12 @@ Body *body_new(const Profile *profile, bool is_as_callgrind)
     else if (profile->flat->arc_costs_unknown)
         body->graph = apportion_arcs(profile);
     name_everything(body, profile);
-    TABLE_INIT(body->entries, 0);
-    add_entries(body, profile, body->graph ? body->graph : profile->flat);
-    add_jumps(body, profile);
-    sort_entries(body);
+    body->totals = profile_sum_costs(profile);
+    const ProfileFlat *graph = body->graph ? body->graph : profile->flat;
+    g_autofree Run *runs = make_runs(body, profile, graph);
+    add_entries(body, runs, profile, graph);
+    add_jumps(body, runs, profile);
+    sort_entries(body, runs);
     keep_within_totals(body, profile);
     return body;
 }

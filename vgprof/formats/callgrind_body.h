@@ -32,6 +32,7 @@ typedef struct {
     char **objects;           /* by the profile's ids, and one more for the types */
     TABLE(BodyEntry) entries; /* by function, file, line and address; calls and jumps come last */
     bool has_addresses;
+    ProfileCosts totals;
     ProfileFlat *graph; /* holds the costs of the entries, unless the profile does */
 } Body;
 

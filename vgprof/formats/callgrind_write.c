@@ -36,15 +36,30 @@ typedef struct {
 
 /* ---- Words ---- */
 
-/* printf would take most of the time of writing. */
+enum { LONGEST_NUMBER = sizeof "18446744073709551615" - 1 };
+
+/* Spells a number so that it ends at `end`, and returns its start. printf would take most of the
+ * time of writing. */
+static char *spell_backwards(char *end, uint64_t number)
+{
+    do
+        *--end = (char)('0' + number % 10);
+    while (number /= 10);
+    return end;
+}
+
+/* For a few bytes, this is quicker than a call of fwrite. */
+static void put_bytes(const Writer *writer, const char *start, const char *end)
+{
+    FILE *const stream = writer->stream;
+    for (; start < end; start++)
+        putc_unlocked(*start, stream);
+}
+
 static void put_number(const Writer *writer, uint64_t number)
 {
-    char digits[sizeof "18446744073709551615"];
-    char *first = digits + sizeof digits;
-    do
-        *--first = '0' + number % 10;
-    while (number /= 10);
-    fwrite_unlocked(first, 1, digits + sizeof digits - first, writer->stream);
+    char digits[LONGEST_NUMBER];
+    put_bytes(writer, spell_backwards(digits + sizeof digits, number), digits + sizeof digits);
 }
 
 /* How many bytes at `at` are one character that no reader takes for white space or a line's end. */
@@ -120,11 +135,14 @@ static void put_function(const Writer *writer, const char *key, uint32_t id)
 
 static void put_costs(const Writer *writer, const uint64_t *costs, uint32_t count)
 {
-    for (uint32_t column = 0; column < count; column++) {
-        putc_unlocked(' ', writer->stream);
-        put_number(writer, costs[writer->columns[column]]);
+    char line[PROFILE_EVENT_LIMIT * (LONGEST_NUMBER + 1) + 1];
+    char *start = line + sizeof line;
+    *--start = '\n';
+    while (count--) {
+        start = spell_backwards(start, costs[writer->columns[count]]);
+        *--start = ' ';
     }
-    putc_unlocked('\n', writer->stream);
+    put_bytes(writer, start, line + sizeof line);
 }
 
 static uint32_t count_without_last_zeros(const Writer *writer, const uint64_t *costs)
@@ -374,10 +392,10 @@ static void put_events(const Writer *writer)
 
 static void put_totals(const Writer *writer, const char *key)
 {
-    const ProfileCosts totals = profile_sum_costs(writer->profile);
+    const uint64_t *totals = writer->body->totals.of;
     fputs(key, writer->stream);
-    put_costs(writer, totals.of,
-              writer->options->is_as_callgrind ? count_without_last_zeros(writer, totals.of)
+    put_costs(writer, totals,
+              writer->options->is_as_callgrind ? count_without_last_zeros(writer, totals)
                                                : writer->column_count);
 }
 
@@ -440,6 +458,7 @@ void callgrind_write(const Profile *profile, const CallgrindOptions *options, FI
     put_totals(&writer, "summary:");
     put_body(&writer);
     put_totals(&writer, "\ntotals:");
+    g_clear_pointer(&body, body_free);
     block_finish(block, stream);
 }
 

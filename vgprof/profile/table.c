@@ -16,7 +16,9 @@ typedef struct {
 /* Open addressing. Rows that were only appended join it at the next search.
  *
  * A search of a large hash table is a cache miss, so in a tree the first children of each row are
- * in a list instead, which lies near the rows that were just used. */
+ * in a list instead, which lies near the rows that were just used. For the same reason, a large
+ * table looks first in a bucket that only the key's first word chooses: that word is mostly an id,
+ * and ids are mostly met in their order. */
 struct TableIndex {
     uint32_t indexed; /* rows below this id are in `slots` or in a list */
     uint32_t hashed;  /* how many are in `slots` */
@@ -29,6 +31,7 @@ struct TableIndex {
 };
 
 enum { FIRST_CAPACITY = 16, PREFETCH_DISTANCE = 16, LISTED_CHILDREN = 4, HUGE_PAGE_SIZE = 1 << 21 };
+enum { BUCKET_SLOTS = 16, MOST_CACHED_SLOTS = 1 << 16 };
 #define IS_HASHED UINT32_MAX
 
 void table_init(Table *table, size_t row_size, size_t key_size)
@@ -79,15 +82,21 @@ static void ask_for_huge_pages(void *block)
     madvise((char *)block - offset, offset + size, MADV_HUGEPAGE);
 }
 
-static char *add_rows(Table *table, uint32_t count)
+void table_reserve(Table *table, uint32_t count)
 {
-    if (count > table->capacity - table->count) {
-        if ((uint64_t)table->capacity + count > UINT32_MAX / 2)
-            g_error("a table of the profile has too many rows");
-        table->capacity = MAX(2 * table->capacity, table->count + count);
-        table->rows = g_realloc_n(table->rows, table->capacity, table->row_size);
-        ask_for_huge_pages(table->rows);
-    }
+    if (count <= table->capacity - table->count)
+        return;
+    if ((uint64_t)table->capacity + count > UINT32_MAX / 2)
+        g_error("a table of the profile has too many rows");
+    table->capacity = MAX(2 * table->capacity, table->count + count);
+    table->rows = g_realloc_n(table->rows, table->capacity, table->row_size);
+    ask_for_huge_pages(table->rows);
+}
+
+static inline char *add_rows(Table *table, uint32_t count)
+{
+    if (G_UNLIKELY(count > table->capacity - table->count))
+        table_reserve(table, count);
     table->count += count;
     return table_row(table, table->count - count);
 }
@@ -110,80 +119,103 @@ static uint32_t key_word(const char *key, size_t offset)
     return word;
 }
 
+/* The functions below take the size of a key, so that each common size gets code of its own. */
+#define SPECIALIZED static inline __attribute__((always_inline))
+
 /* The index's address is the seed, so that no input can be made to collide. */
-static uint64_t hash_key(const Table *table, const char *key)
+SPECIALIZED uint64_t hash_key(const Table *table, const char *key, size_t key_size)
 {
     uint64_t hash = (uintptr_t)table->index;
-    for (size_t offset = 0; offset < table->key_size; offset += sizeof(uint32_t)) {
+    for (size_t offset = 0; offset < key_size; offset += sizeof(uint32_t)) {
         hash = (hash ^ key_word(key, offset)) * 0x9e3779b97f4a7c15;
         hash ^= hash >> 32;
     }
     return hash;
 }
 
-static gboolean has_key(const Table *table, uint32_t id, const char *key)
+SPECIALIZED bool has_key(const Table *table, uint32_t id, const char *key, size_t key_size)
 {
     const char *row = table_row(table, id);
-    for (size_t offset = 0; offset < table->key_size; offset += sizeof(uint32_t))
-        if (key_word(row, offset) != key_word(key, offset))
-            return FALSE;
-    return TRUE;
+    uint32_t difference = 0;
+    for (size_t offset = 0; offset < key_size; offset += sizeof(uint32_t))
+        difference |= key_word(row, offset) ^ key_word(key, offset);
+    return !difference;
 }
 
 /* The id of the row with the key. If there is none, the key is entered with `new_id`, unless that
  * is 0, and 0 is returned. */
-static uint32_t probe(const Table *table, const char *key, uint32_t new_id)
-{
-    TableIndex *index = table->index;
-    const uint64_t hash = hash_key(table, key);
-    const uint32_t tag = hash >> 32 & ~index->id_mask;
-    uint32_t slot = hash & index->mask;
-    for (uint32_t entry; (entry = index->slots[slot]); slot = (slot + 1) & index->mask)
-        if ((entry & ~index->id_mask) == tag && has_key(table, entry & index->id_mask, key))
-            return entry & index->id_mask;
-    if (new_id)
-        index->slots[slot] = tag | new_id;
-    return 0;
-}
-
-static void prefetch_slot(const Table *table, uint32_t id)
+SPECIALIZED uint32_t probe(const Table *table, const char *key, size_t key_size, uint32_t new_id)
 {
     const TableIndex *index = table->index;
-    __builtin_prefetch(&index->slots[hash_key(table, table_row(table, id)) & index->mask]);
+    const uint64_t hash = hash_key(table, key, key_size);
+    const uint32_t tag = hash >> 32 & ~index->id_mask;
+    const uint32_t stride = (uint32_t)hash | BUCKET_SLOTS;
+    uint32_t bucket = index->mask < MOST_CACHED_SLOTS ? hash : key_word(key, 0) * BUCKET_SLOTS;
+    for (bucket &= -BUCKET_SLOTS;; bucket += stride & -BUCKET_SLOTS) {
+        uint32_t *slots = index->slots + (bucket & index->mask);
+        for (uint32_t step = 0; step < BUCKET_SLOTS; step++) {
+            uint32_t *slot = &slots[(hash + step) % BUCKET_SLOTS];
+            if (!*slot) {
+                if (new_id)
+                    *slot = tag | new_id;
+                return 0;
+            }
+            if ((*slot & ~index->id_mask) == tag &&
+                has_key(table, *slot & index->id_mask, key, key_size))
+                return *slot & index->id_mask;
+        }
+    }
+}
+
+/* Where the key goes if its first bucket is full. */
+static void prefetch_slot(const Table *table, uint32_t id)
+{
+    const char *key = table_row(table, id);
+    const uint32_t stride = (uint32_t)hash_key(table, key, table->key_size) | BUCKET_SLOTS;
+    const uint32_t *slots = table->index->slots;
+    const uint32_t first = key_word(key, 0) * BUCKET_SLOTS;
+    __builtin_prefetch(&slots[first & table->index->mask]);
+    __builtin_prefetch(&slots[(first + stride) & table->index->mask]);
+}
+
+static inline bool has_free_slots(const Table *table, uint32_t count)
+{
+    const TableIndex *index = table->index;
+    return index->hashed + count <= index->mask / 4 * 3 && table->count <= index->id_mask;
 }
 
 /* Leaves room for `count` more rows in the slots. */
-static void reserve_slots(const Table *table, uint32_t count)
+static void renew_slots(const Table *table, uint32_t count)
 {
     TableIndex *index = table->index;
-    if (index->hashed + count <= index->mask / 4 * 3 && table->count <= index->id_mask)
-        return;
     const size_t size =
         (size_t)1 << g_bit_storage((size_t)(index->hashed + count) * 3 / 2 | FIRST_CAPACITY);
     g_free(index->slots);
     index->slots = g_new0(uint32_t, size);
     ask_for_huge_pages(index->slots);
     index->mask = size - 1;
-    index->id_mask = (UINT64_C(2) << g_bit_storage(table->count)) - 1;
-    for (uint32_t id = 1; id < index->indexed; id++) {
+    index->id_mask = (UINT64_C(4) << g_bit_storage(table->count)) - 1;
+    for (uint32_t id = 1, left = index->hashed; left && id < index->indexed; id++) {
         const uint32_t later = MIN(id + PREFETCH_DISTANCE, index->indexed - 1);
-        if (!index->links || index->links[later].next_sibling == IS_HASHED)
+        if (size > MOST_CACHED_SLOTS &&
+            (!index->links || index->links[later].next_sibling == IS_HASHED))
             prefetch_slot(table, later);
         if (!index->links || index->links[id].next_sibling == IS_HASHED)
-            probe(table, table_row(table, id), id);
+            left -= !probe(table, table_row(table, id), table->key_size, id);
     }
 }
 
 /* Like probe, but looks in the parent's list first. `new_id` is 0 or the first row not indexed. */
-static uint32_t search(const Table *table, const char *key, uint32_t new_id)
+SPECIALIZED uint32_t search(const Table *table, const char *key, size_t key_size, uint32_t new_id)
 {
     TableIndex *index = table->index;
     Links *links = index->links;
     if (links) {
         const uint32_t parent = key_word(key, 0);
         uint32_t listed = 0;
+        links[index->indexed] = (Links){0};
         for (uint32_t id = links[parent].first_child; id; id = links[id].next_sibling, listed++)
-            if (has_key(table, id, key))
+            if (has_key(table, id, key, key_size))
                 return id;
         if (listed < LISTED_CHILDREN) {
             if (new_id) {
@@ -193,8 +225,9 @@ static uint32_t search(const Table *table, const char *key, uint32_t new_id)
             return 0;
         }
     }
-    reserve_slots(table, 1);
-    const uint32_t id = probe(table, key, new_id);
+    if (G_UNLIKELY(!has_free_slots(table, 1)))
+        renew_slots(table, 1);
+    const uint32_t id = probe(table, key, key_size, new_id);
     index->hashed += new_id && !id;
     if (links && new_id && !id)
         links[new_id].next_sibling = IS_HASHED;
@@ -207,42 +240,65 @@ static void update_index(Table *table)
     if (!table->index) {
         table->index = g_new0(TableIndex, 1);
         table->index->indexed = 1;
+        table->index->link_capacity = table->is_tree ? 0 : UINT32_MAX;
     }
     TableIndex *index = table->index;
-    if (table->is_tree && index->link_capacity <= table->count) {
+    if (index->link_capacity <= table->count) {
         const bool is_new = !index->links;
-        index->link_capacity = 2 * table->count;
+        index->link_capacity = MAX(2 * table->count, table->capacity);
         index->links = g_renew(Links, index->links, index->link_capacity);
+        ask_for_huge_pages(index->links);
         if (is_new)
             index->links[0] = (Links){0};
     }
-    if (!table->is_tree)
-        reserve_slots(table, table->count - index->indexed + 1);
+    if (!table->is_tree && !has_free_slots(table, table->count - index->indexed + 1))
+        renew_slots(table, table->count - index->indexed + 1);
     for (; index->indexed < table->count; index->indexed++) {
-        if (table->is_tree)
-            index->links[index->indexed] = (Links){0};
-        else if (table->count - index->indexed > PREFETCH_DISTANCE)
+        if (!table->is_tree && table->count - index->indexed > PREFETCH_DISTANCE)
             prefetch_slot(table, index->indexed + PREFETCH_DISTANCE);
-        search(table, table_row(table, index->indexed), index->indexed);
+        search(table, table_row(table, index->indexed), table->key_size, index->indexed);
     }
-    if (table->is_tree)
-        index->links[table->count] = (Links){0};
+}
+
+SPECIALIZED uint32_t look_up(Table *table, const char *key, size_t key_size, bool adds)
+{
+    const TableIndex *index = table->index;
+    if (G_UNLIKELY(!index || index->indexed < table->count || index->link_capacity <= table->count))
+        update_index(table);
+    const uint32_t id = search(table, key, key_size, adds ? table->count : 0);
+    if (id || !adds)
+        return id;
+    char *added = add_rows(table, 1);
+    memcpy(added, key, key_size);
+    if (table->row_size - key_size == sizeof(uint64_t))
+        memset(added + key_size, 0, sizeof(uint64_t));
+    else
+        memset(added + key_size, 0, table->row_size - key_size);
+    return table->index->indexed++;
+}
+
+static uint32_t look_up_any(Table *table, const char *key, bool adds)
+{
+    switch (table->key_size) {
+    case 1 * sizeof(uint32_t):
+        return look_up(table, key, 1 * sizeof(uint32_t), adds);
+    case 2 * sizeof(uint32_t):
+        return look_up(table, key, 2 * sizeof(uint32_t), adds);
+    case 3 * sizeof(uint32_t):
+        return look_up(table, key, 3 * sizeof(uint32_t), adds);
+    case 4 * sizeof(uint32_t):
+        return look_up(table, key, 4 * sizeof(uint32_t), adds);
+    default:
+        return look_up(table, key, table->key_size, adds);
+    }
 }
 
 uint32_t table_find(Table *table, const void *row)
 {
-    update_index(table);
-    return search(table, row, 0);
+    return look_up_any(table, row, false);
 }
 
 uint32_t table_intern(Table *table, const void *row)
 {
-    update_index(table);
-    const uint32_t id = search(table, row, table->count);
-    if (id)
-        return id;
-    char *added = add_rows(table, 1);
-    memset(added, 0, table->row_size);
-    memcpy(added, row, table->key_size);
-    return table->index->indexed++;
+    return look_up_any(table, row, true);
 }

@@ -47,6 +47,9 @@ static inline void *table_row(const Table *table, uint32_t id)
 /* Adds a copy of `row`, without looking for its key, and returns its id. */
 uint32_t table_append(Table *table, const void *row);
 
+/* Makes room for `count` more rows, so that `at` does not move until they are added. */
+void table_reserve(Table *table, uint32_t count);
+
 /* Adds `count` rows of zeros. */
 void table_extend(Table *table, uint32_t count);
 

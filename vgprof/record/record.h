@@ -21,7 +21,7 @@
 #include <stdint.h>
 
 #define RECORD_MAGIC "vgprofRW"
-enum { RECORD_VERSION = 2, RECORD_ALIGNMENT = 8 };
+enum { RECORD_VERSION = 3, RECORD_ALIGNMENT = 8 };
 
 typedef struct {
     char magic[8];
@@ -44,7 +44,7 @@ typedef enum {
     RECORD_SITES,             /* many RecordSite */
     RECORD_STRETCHES,         /* many RecordStretch */
     RECORD_SEGMENT,           /* empty */
-    RECORD_NODES,             /* many RecordNode */
+    RECORD_NODES,             /* many whole RecordNode, as packed_node.h says */
     RECORD_ORIGINS,           /* many RecordOrigin */
     RECORD_TALLIES,           /* many RecordTally */
     RECORD_TIMELINE,          /* many RecordSample */

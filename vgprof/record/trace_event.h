@@ -86,13 +86,9 @@ __attribute__((always_inline)) static inline void trace_pack(TracePacker *packer
 /* Sets `has_failed` if the number is cut short or too long. */
 static inline uint64_t trace_unpack_number(TraceUnpacker *unpacker)
 {
-    uint64_t number = 0;
-    for (unsigned shift = 0; shift < 64 && unpacker->at < unpacker->end; shift += 7) {
-        const uint8_t byte = *unpacker->at++;
-        number |= (uint64_t)(byte & 0x7F) << shift;
-        if (byte < 0x80)
-            return number;
-    }
+    uint64_t number;
+    if (number_unpack(&unpacker->at, unpacker->end, &number))
+        return number;
     unpacker->has_failed = true;
     return 0;
 }

@@ -7,6 +7,7 @@ bin_vgprof_SOURCES += vgprof/symbolizer/mappings.c vgprof/symbolizer/mappings.h
 bin_vgprof_SOURCES += vgprof/symbolizer/slices.c vgprof/symbolizer/slices.h
 bin_vgprof_SOURCES += vgprof/symbolizer/objects.c vgprof/symbolizer/objects.h
 bin_vgprof_SOURCES += vgprof/symbolizer/raw.c vgprof/symbolizer/raw.h
+bin_vgprof_SOURCES += vgprof/symbolizer/raw_nodes.c vgprof/symbolizer/raw_nodes.h
 bin_vgprof_SOURCES += vgprof/symbolizer/raw_array.c vgprof/symbolizer/raw_array.h
 bin_vgprof_SOURCES += vgprof/symbolizer/raw_open.c vgprof/symbolizer/raw_open.h
 bin_vgprof_SOURCES += vgprof/symbolizer/symbolizer.c vgprof/symbolizer/symbolizer.h

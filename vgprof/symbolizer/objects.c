@@ -163,6 +163,8 @@ OpenObject **objects_open(ObjectCache *cache, const RawRecord *raw)
             continue;
         if (!objects[number])
             objects[number] = find_object(cache, &raw->objects.at[number]);
+        if (g_hash_table_contains(objects[number]->functions, &function->record->address))
+            continue;
         Job *job = g_hash_table_lookup(job_of, objects[number]);
         if (!job) {
             job = g_new(Job, 1);

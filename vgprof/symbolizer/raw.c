@@ -107,7 +107,7 @@ static bool add_chunk(RawRecord *raw, RecordKind kind, const void *bytes, size_t
     case RECORD_SEGMENT:
         return table_append(&raw->segments.any, &(RawSegment){0});
     case RECORD_NODES:
-        return segment && add_entries(raw, &segment->nodes, sizeof(RecordNode), bytes, size);
+        return segment && raw_nodes_add(&segment->packed_nodes, bytes, size, raw->file != NULL);
     case RECORD_ORIGINS:
         return segment && add_entries(raw, &segment->origins, sizeof(RecordOrigin), bytes, size);
     case RECORD_TALLIES:
@@ -168,6 +168,27 @@ static bool add_chunks(RawRecord *raw, const char *bytes, size_t size, GError **
 
 /* ---- The whole ---- */
 
+static void make_room_for_nodes(RawRecord *raw)
+{
+    uint32_t most = 0;
+    for (uint32_t id = 1; id < raw->segments.count; id++)
+        most = MAX(most, raw->segments.at[id].packed_nodes.count);
+    raw->node_buffer = raw_nodes_new_buffer(most);
+    for (RawSegment *each = raw->segments.at + 1; each < raw->segments.at + raw->segments.count;
+         each++)
+        each->nodes = raw_nodes_make_array(raw->node_buffer, &each->packed_nodes);
+}
+
+void raw_load_segment(const RawRecord *raw, const RawSegment *segment)
+{
+    raw_nodes_unpack(raw->node_buffer, &segment->packed_nodes);
+}
+
+void raw_unload_segment(const RawRecord *raw)
+{
+    raw_nodes_release(raw->node_buffer);
+}
+
 RawRecord *raw_lay_out(GMappedFile *file, const char *bytes, size_t size, GError **error)
 {
     g_autoptr(RawRecord) raw = g_new0(RawRecord, 1);
@@ -189,12 +210,14 @@ RawRecord *raw_lay_out(GMappedFile *file, const char *bytes, size_t size, GError
     TABLE_INIT(raw->holder_trees, 0);
     if (!add_chunks(raw, bytes, size, error))
         return NULL;
+    make_room_for_nodes(raw);
     return g_steal_pointer(&raw);
 }
 
 void raw_free(RawRecord *raw)
 {
     for (uint32_t id = 1; id < raw->segments.count; id++) {
+        raw_nodes_clear(&raw->segments.at[id].packed_nodes);
         raw_array_clear(&raw->segments.at[id].nodes);
         raw_array_clear(&raw->segments.at[id].origins);
         raw_array_clear(&raw->segments.at[id].tallies);
@@ -224,6 +247,7 @@ void raw_free(RawRecord *raw)
                        &raw->code_events.any, &raw->heap_events.any};
     for (size_t index = 0; index < G_N_ELEMENTS(tables); index++)
         table_clear(tables[index]);
+    g_clear_pointer(&raw->node_buffer, raw_nodes_free_buffer);
     g_clear_pointer(&raw->file, g_mapped_file_unref);
     g_free(raw);
 }

@@ -8,7 +8,7 @@
 #include "profile/table.h"
 #include "record/access.h"
 #include "record/holders.h"
-#include "symbolizer/raw_array.h"
+#include "symbolizer/raw_nodes.h"
 
 typedef struct {
     const RecordObject *record;
@@ -33,7 +33,8 @@ typedef struct {
 } RawTypeName;
 
 typedef struct {
-    RawArray nodes;
+    RawNodes packed_nodes;
+    RawArray nodes; /* can be read only while the segment is the loaded one */
     RawArray origins;
     RawArray tallies;
     RawArray node_costs;
@@ -98,6 +99,7 @@ typedef struct {
     RawArray timeline;
     uint64_t boehm_collections;
     uint64_t cost_sum;
+    RawNodeBuffer *node_buffer;
     GMappedFile *file;
 } RawRecord;
 
@@ -111,6 +113,11 @@ static inline bool raw_has_dwarf(const RawRecord *raw, uint32_t object)
  * `file` is NULL, or has the bytes and is taken over. NULL, and the cause, if they are no record.
  */
 RawRecord *raw_lay_out(GMappedFile *file, const char *bytes, size_t size, GError **error);
+
+/* Makes the segment's nodes readable, in place of those of the one that was loaded before. */
+void raw_load_segment(const RawRecord *raw, const RawSegment *segment);
+/* Frees the memory of the loaded segment's nodes. */
+void raw_unload_segment(const RawRecord *raw);
 
 /* Gives the memory of the trace back to the system, if called for each block in turn. */
 void raw_release_trace(const RawRecord *raw, uint32_t id);

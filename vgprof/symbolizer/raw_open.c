@@ -226,6 +226,7 @@ static bool check_accesses(RawRecord *raw, const RawSegment *segment, const Node
 
 static bool check_segment(RawRecord *raw, RawSegment *segment, GError **error)
 {
+    raw_load_segment(raw, segment);
     g_autofree uint8_t *kind_of = g_malloc(segment->nodes.count + 1);
     NodeKinds kinds = {kind_of, 0};
     RawCursor nodes = {.array = &segment->nodes};

@@ -118,6 +118,7 @@ Profile *symbolizer_make_profile(const SymbolizerSetup *setup, const RawRecord *
     Tracing *tracing = trace ? tracing_new(naming) : NULL;
     Slices *slices = slices_new(naming);
     for (uint32_t id = 1; id < raw->segments.count; id++) {
+        raw_load_segment(raw, &raw->segments.at[id]);
         g_autofree uint32_t *contexts = tree_add_segment(&tree, &raw->segments.at[id]);
         g_autofree uint32_t *types = g_new0(uint32_t, raw->segments.at[id].tallies.count + 1);
         heap_add_segment(heap, &raw->segments.at[id], contexts, types);
@@ -130,8 +131,8 @@ Profile *symbolizer_make_profile(const SymbolizerSetup *setup, const RawRecord *
         if (trace)
             tracing_add_segment(tracing, &raw->segments.at[id], g_steal_pointer(&contexts),
                                 g_steal_pointer(&types));
-        raw_release(&raw->segments.at[id].nodes);
     }
+    raw_unload_segment(raw);
     accesses_finish(accesses);
     line_costs_finish(tree.lines);
     jumps_add(naming);

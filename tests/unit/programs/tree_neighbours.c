@@ -1,5 +1,6 @@
 #include "tree_neighbours.h"
 
+#include "record/packed_node.h"
 #include "tool/base/limit.h"
 #include "tool/base/recorder.h"
 #include "tool/calls/children.h"
@@ -37,8 +38,12 @@ UInt site_index_count(const Site *site)
 
 void recorder_add_item(RecordKind kind, const void *item, SizeT size)
 {
-    CHECK(kind == RECORD_NODES && size == sizeof(RecordNode));
-    *VECTOR_REACH(&recorded_nodes, RecordNode, recorded_nodes.count) = *(const RecordNode *)item;
+    CHECK(kind == RECORD_NODES);
+    const UChar *const end = (const UChar *)item + size;
+    for (const UChar *at = item; at < end;) {
+        RecordNode *const node = VECTOR_REACH(&recorded_nodes, RecordNode, recorded_nodes.count);
+        CHECK(packed_node_read(&at, end, recorded_nodes.count, node));
+    }
 }
 
 UInt code_host(UInt function)

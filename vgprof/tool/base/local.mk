@@ -8,3 +8,4 @@ collector_sources += vgprof/tool/base/options.c vgprof/tool/base/options.h
 collector_sources += vgprof/tool/base/recorder.c vgprof/tool/base/recorder.h
 collector_sources += vgprof/tool/base/text.c vgprof/tool/base/text.h
 collector_sources += vgprof/tool/base/vector.c vgprof/tool/base/vector.h
+collector_sources += vgprof/tool/base/copy.h

@@ -2,6 +2,7 @@
 
 #include <pub_tool_libcbase.h>
 
+#include "tool/base/copy.h"
 #include "tool/base/vector.h"
 
 enum { FLUSH_SIZE = 1 << 17 };
@@ -20,7 +21,7 @@ void recorder_init(RecorderSink *new_sink)
 static void append(const void *bytes, SizeT size)
 {
     if (size)
-        VG_(memcpy)(VECTOR_REACH(&buffer, UChar, buffer.count + size - 1) + 1 - size, bytes, size);
+        copy_bytes(VECTOR_REACH(&buffer, UChar, buffer.count + size - 1) + 1 - size, bytes, size);
 }
 
 static void begin_record(void)

@@ -19,7 +19,7 @@ void recorder_add_text(const HChar *text);
 /* A whole chunk that is only this text. */
 void recorder_add_text_chunk(RecordKind kind, const HChar *text);
 
-/* Adds one entry of an array, beginning a chunk when that takes one. */
+/* Adds whole entries of an array, beginning a chunk when that takes one. */
 void recorder_add_item(RecordKind kind, const void *item, SizeT size);
 
 /* Ends the record. The next chunk begins another. */

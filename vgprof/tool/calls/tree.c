@@ -4,6 +4,7 @@
 #include <pub_tool_libcbase.h>
 #include <pub_tool_mallocfree.h>
 
+#include "record/packed_node.h"
 #include "tool/base/limit.h"
 #include "tool/base/recorder.h"
 #include "tool/base/vector.h"
@@ -299,29 +300,50 @@ UInt tree_count(void)
     return unused - first;
 }
 
+static RecordNode describe(const Node *node)
+{
+    RecordNode record = {node->kind,  tree_number(node_at(node->parent)),
+                         node->site,  node->function,
+                         node->calls, node->instructions};
+    if (node->kind == RECORD_ROOT) {
+        record.site = node->function;
+        record.function = 0;
+    } else if (node->context != node_ref(node)) {
+        record.kind = RECORD_RECURSION;
+        record.function = tree_number(node_at(node->context));
+        record.calls = node->kind == NODE_STAY ? 0 : node->calls;
+    }
+    return record;
+}
+
+/* Returns the end of the nodes that have their own counters. */
+static const Node *record_nodes(void)
+{
+    enum { BATCH = 256 };
+    static UChar packed[BATCH * PACKED_NODE_LIMIT];
+    const Node *counted_end = first;
+    for (const Node *node = first; node < unused;) {
+        UChar *at = packed;
+        for (const Node *const end = node + VG_MIN(BATCH, unused - node); node < end; node++) {
+            const RecordNode record = describe(node);
+            at = packed_node_write(at, tree_number(node), &record);
+            counted_end = node->has_own_counters ? node + 1 : counted_end;
+        }
+        recorder_add_item(RECORD_NODES, packed, at - packed);
+    }
+    return counted_end;
+}
+
 void tree_record(void)
 {
     Node *const running = tree_running();
     tree_move_to(tree_nowhere());
-    for (const Node *node = first; node < unused; node++) {
-        RecordNode record = {node->kind,  tree_number(node_at(node->parent)),
-                             node->site,  node->function,
-                             node->calls, node->instructions};
-        if (node->kind == RECORD_ROOT) {
-            record.site = node->function;
-            record.function = 0;
-        } else if (node->context != node_ref(node)) {
-            record.kind = RECORD_RECURSION;
-            record.function = tree_number(node_at(node->context));
-            record.calls = node->kind == NODE_STAY ? 0 : node->calls;
-        }
-        recorder_add_item(RECORD_NODES, &record, sizeof record);
-    }
+    const Node *const counted_end = record_nodes();
     for (const Node *node = first; column_bytes_per_context() && node < unused; node++)
         if (node->kind == RECORD_CALL || node->kind == RECORD_MEMBER)
             column_record(node, tree_number(node));
     counter_record_shared();
-    for (const Node *node = first; node < unused; node++)
+    for (const Node *node = first; node < counted_end; node++)
         if (node->has_own_counters)
             counter_record(node, tree_number(node));
     tree_move_to(running);

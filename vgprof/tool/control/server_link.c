@@ -8,6 +8,7 @@
 #include <pub_tool_vkiscnums.h>
 #include <pub_tool_xarray.h>
 
+#include "tool/base/copy.h"
 #include "tool/base/options.h"
 #include "tool/base/text.h"
 #include "tool/base/vector.h"
@@ -35,7 +36,7 @@ static struct {
 static Bool send(ServeRequest request, const void *contents, SizeT size)
 {
     packet.header.request = request;
-    VG_(memcpy)(packet.contents, contents, size);
+    copy_bytes(packet.contents, contents, size);
     Word result = -VKI_EINTR;
     while (result == -VKI_EINTR)
         result =
