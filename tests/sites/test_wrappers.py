@@ -7,7 +7,9 @@ from support import build, profile, vgprof, write
 
 TYPED = {"t_checked", "t_layers", "t_tail_call", "t_pointer", "t_header", "t_listed", "t_realloc"}
 CALLERS = TYPED | {"t_aligned", "t_stored", "t_strdup", "t_copied", "t_any_object"}
+CALLERS |= {"t_strndup", "t_entry"}
 LOOKALIKES = {"new_node", "new_handle", "new_nodes", "joined", "appended", "from_chunk", "run_job"}
+LOOKALIKES |= {"renamed"}
 FREERS = {"t_checked", "t_pointer", "t_header", "t_aligned", "destroy"}
 BUILDS = [
     "-O0",

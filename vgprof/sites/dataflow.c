@@ -7,9 +7,10 @@
 
 #include "types/layout.h"
 
-enum { SLOT_LIMIT = 47, PLACE_COUNT = REGISTER_COUNT + SLOT_LIMIT };
+/* The last place is the one off the stack in which the function keeps the block. */
+enum { SLOT_LIMIT = 47, KEEPING_PLACE = REGISTER_COUNT + SLOT_LIMIT, PLACE_COUNT };
 
-/* A set of sources: Arguments at each of three shifts, and two more bits. */
+/* A set of sources: Arguments at each of three shifts, and three more bits. */
 typedef uint32_t Sources;
 enum {
     COMPUTED_SHIFT = 0,
@@ -18,6 +19,7 @@ enum {
     ALL_ARGUMENTS = 0xFF,
     FROM_BLOCK = 1 << 24,
     FROM_NO_ARGUMENT = 1 << 25,
+    FROM_KEEPING_PLACE = 1 << 26,
 };
 
 /* The walker gets each argument as a pointer into a range of this size of its own, with the
@@ -46,6 +48,7 @@ struct Dataflow {
     const Die *function;       /* NULL without DWARF */
     GArray *nodes;             /* of Node, the entry first */
     GHashTable *numbers;       /* address -> index of the node, plus 1 */
+    GHashTable *machines;      /* the address of a call -> Machine */
     uint64_t slots[SLOT_LIMIT];
     unsigned slot_count;
 };
@@ -105,6 +108,11 @@ static unsigned number_at(const Dataflow *dataflow, uint64_t address)
     return GPOINTER_TO_UINT(g_hash_table_lookup(dataflow->numbers, GSIZE_TO_POINTER(address)));
 }
 
+const Machine *dataflow_machine_at(const Dataflow *dataflow, uint64_t site)
+{
+    return g_hash_table_lookup(dataflow->machines, GSIZE_TO_POINTER(site));
+}
+
 static void read_instruction(Dataflow *dataflow, Walk *walk, Machine *machine)
 {
     Node node = {.address = machine->address};
@@ -120,6 +128,11 @@ static void read_instruction(Dataflow *dataflow, Walk *walk, Machine *machine)
     node.slot = intern_slot(dataflow, node.effect.memory);
     node.returns_above_result =
         step.kind == STEP_RETURN && is_above_result(machine->registers[REGISTER_RESULT]);
+    if (step.kind == STEP_CALL && !dataflow_machine_at(dataflow, node.address)) {
+        Machine *const copy = g_memdup2(machine, sizeof *machine);
+        copy->address = node.address;
+        g_hash_table_insert(dataflow->machines, GSIZE_TO_POINTER(node.address), copy);
+    }
     if (step.kind == STEP_CALL) {
         machine_return_from_call(machine);
         machine->registers[REGISTER_RESULT] = stand_in(RESULT_INDEX);
@@ -146,7 +159,8 @@ Dataflow *dataflow_new(Code *code, uint64_t entry, unsigned budget)
     *dataflow = (Dataflow){.code = code,
                            .function = code_function_at(code, entry),
                            .nodes = g_array_new(false, false, sizeof(Node)),
-                           .numbers = g_hash_table_new(NULL, NULL)};
+                           .numbers = g_hash_table_new(NULL, NULL),
+                           .machines = g_hash_table_new_full(NULL, NULL, NULL, g_free)};
     Machine start = machine_at_entry(code, entry, NULL);
     dataflow->arguments = start.architecture->arguments;
     for (unsigned i = 0; i < ARGUMENT_LIMIT; i++)
@@ -165,6 +179,7 @@ void dataflow_free(Dataflow *dataflow)
 {
     g_array_unref(dataflow->nodes);
     g_hash_table_unref(dataflow->numbers);
+    g_hash_table_unref(dataflow->machines);
     g_free(dataflow);
 }
 
@@ -253,9 +268,22 @@ static Sources result_of(const Node *node, const State *state)
     return effect->is_choice ? value | loaded : combine(value, loaded);
 }
 
-static void execute(const Dataflow *dataflow, const Node *node, State *state)
+/* Addresses off the stack are known only roughly, so this may be a neighbour of that place. */
+static bool loads_what_was_stored(const Node *node, const Node *store)
 {
-    const Sources result = result_of(node, state);
+    const Held from = node->effect.memory;
+    const Held to = store->effect.memory;
+    return node->effect.reads_memory && from.kind == to.kind && from.offset == to.offset;
+}
+
+/* `keeper` is the node that stores the block's address off the stack, or NULL. */
+static void execute(const Dataflow *dataflow, const Node *node, const Node *keeper, State *state)
+{
+    const bool reloads = keeper && loads_what_was_stored(node, keeper);
+    const Sources result =
+        result_of(node, state) | (reloads ? state->of[KEEPING_PLACE] & FROM_KEEPING_PLACE : 0);
+    if (node == keeper)
+        state->of[KEEPING_PLACE] = FROM_KEEPING_PLACE;
     const Sources returned = is_call(node) ? result_of_call(dataflow, node, state) : 0;
     for (unsigned i = 0; i < REGISTER_COUNT && node->effect.writes >> i; i++)
         if (node->effect.writes >> i & 1)
@@ -281,7 +309,8 @@ static bool join(State *into, const State *state)
 
 /* The state before each node, if the node `site` leaves the block in `block_place`. Free with
  * g_free. */
-static State *solve(const Dataflow *dataflow, const Node *site, unsigned block_place)
+static State *solve(const Dataflow *dataflow, const Node *site, unsigned block_place,
+                    const Node *keeper)
 {
     State *const states = g_new0(State, dataflow->nodes->len);
     states[0].is_reached = true;
@@ -294,7 +323,7 @@ static State *solve(const Dataflow *dataflow, const Node *site, unsigned block_p
     for (unsigned number = 1; number; number = GPOINTER_TO_UINT(g_queue_pop_head(&waiting))) {
         const Node *const node = node_at(dataflow, number - 1);
         State state = states[number - 1];
-        execute(dataflow, node, &state);
+        execute(dataflow, node, keeper, &state);
         if (node == site && block_place < PLACE_COUNT)
             state.of[block_place] = FROM_BLOCK;
         for (size_t i = 0; i < G_N_ELEMENTS(node->effect.next); i++) {
@@ -370,6 +399,16 @@ static void note_use(const Dataflow *dataflow, const Node *node, const State *st
         facts->is_returned |= (result_of_call(dataflow, node, state) & FROM_BLOCK) != 0;
 }
 
+static bool returns_what_it_keeps(const Dataflow *dataflow, const Node *site, const Node *keeper)
+{
+    g_autofree State *states = solve(dataflow, site, PLACE_COUNT, keeper);
+    for (unsigned i = 0; i < dataflow->nodes->len; i++)
+        if (node_at(dataflow, i)->kind == STEP_RETURN &&
+            states[i].of[REGISTER_RESULT] & FROM_KEEPING_PLACE)
+            return true;
+    return false;
+}
+
 bool dataflow_trace(const Dataflow *dataflow, uint64_t site, Convention callee, CallFacts *facts)
 {
     *facts = (CallFacts){0};
@@ -389,9 +428,13 @@ bool dataflow_trace(const Dataflow *dataflow, uint64_t site, Convention callee, 
         facts->is_returned = is_jump;
     }
 
-    g_autofree State *states = solve(dataflow, call, block_place);
+    g_autofree State *states = solve(dataflow, call, block_place, NULL);
     note_operands(dataflow, call, &states[number - 1], callee.operands, facts);
     for (unsigned i = 0; i < dataflow->nodes->len; i++)
         note_use(dataflow, node_at(dataflow, i), &states[i], facts);
+    facts->is_returned_from_memory =
+        !facts->is_returned && facts->kept_at &&
+        returns_what_it_keeps(dataflow, call,
+                              node_at(dataflow, number_at(dataflow, facts->kept_at) - 1));
     return true;
 }

@@ -29,7 +29,8 @@ typedef struct {
 
     /* What becomes of the block: */
     bool is_returned;
-    bool has_header; /* what is returned lies above its start */
+    bool is_returned_from_memory; /* where the function has stored its address */
+    bool has_header;              /* what is returned lies above its start */
     Arguments stored_through;
     uint64_t kept_at;      /* the first instruction to store its address off the stack, or 0 */
     bool is_written;       /* by the function's own instructions */
@@ -51,6 +52,9 @@ G_DEFINE_AUTOPTR_CLEANUP_FUNC(Dataflow, dataflow_free)
 
 /* The calls and tail calls that were read: a GArray of DataflowCall, for the caller to free. */
 GArray *dataflow_list_calls(const Dataflow *dataflow);
+
+/* The state in which a call was first reached, or NULL if it was not read. */
+const Machine *dataflow_machine_at(const Dataflow *dataflow, uint64_t site);
 
 /* Of the call or jump at `site`, to a function that has the convention `callee`. Returns false if
  * that instruction was not read. */

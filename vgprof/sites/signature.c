@@ -3,7 +3,7 @@
 #include "sites/signature.h"
 
 #include "symbols/lists.h"
-#include "types/layout.h"
+#include "types/variables.h"
 
 static bool is_named_like_size(const char *name)
 {
@@ -109,6 +109,17 @@ Signature signature_read(Die *function, uint64_t entry)
     if (is_optimized)
         memcpy(signature.arguments, located, sizeof located);
     return signature;
+}
+
+GArray *signature_find_sizes(const Scope *call, const Machine *machine)
+{
+    GArray *const sizes = g_array_new(false, false, sizeof(Held));
+    DIE_FOR_EACH_CHILD (child, call->die)
+        if (child->tag == DW_TAG_formal_parameter && role_of(child) == ROLE_SIZE) {
+            const Held size = variables_value_of(child, call, machine);
+            g_array_append_val(sizes, size);
+        }
+    return sizes;
 }
 
 static bool has_object_variable(Die *block, uint64_t size)

@@ -29,6 +29,10 @@ bool signature_is_described(Die *function);
 /* Of an inlined call, or of the function that begins at `entry`. */
 Signature signature_read(Die *function, uint64_t entry);
 
+/* The values of the sizes that a function or an inlined call was given, in that state of the
+ * machine. Returns a GArray of Held. */
+GArray *signature_find_sizes(const Scope *call, const Machine *machine);
+
 /* Whether the function has a variable that points to a struct or class of `size` bytes, or of any
  * size if that is 0. */
 bool signature_has_object_variable(Die *function, uint64_t size);

@@ -5,6 +5,7 @@
 #include "sites/signature.h"
 #include "symbols/demangle.h"
 #include "types/allocator.h"
+#include "types/layout.h"
 #include "types/names.h"
 
 /* In instructions. A program without DWARF has every caller of an allocator for a candidate. */
@@ -152,7 +153,11 @@ static Convention judge_allocation(const Signature *signature, const CallFacts *
                                    const char *name)
 {
     const Arguments output = facts->stored_through & signature->arguments[ROLE_OUTPUT];
-    const bool is_returned = facts->is_returned && signature->result >= ROLE_RAW;
+    /* A table that makes entries of its caller's size may return the one that it has just stored.
+     */
+    const bool is_entry =
+        facts->is_returned_from_memory && facts->is_unchanged && signature->result == ROLE_OBJECT;
+    const bool is_returned = is_entry || (facts->is_returned && signature->result >= ROLE_RAW);
     if (!output && (!is_returned || is_pool(facts, name)))
         return (Convention){0};
     const Arguments size =
@@ -180,9 +185,9 @@ static Convention judge_undeclared(const CallFacts *facts, const char *name, boo
      * register. */
     const bool is_plain =
         !facts->kept_at && (facts->has_header || (facts->is_unchanged && !facts->is_written));
-    const bool is_named =
-        is_named_like_malloc(name) || (is_named_like_allocator(name) &&
-                                       (!facts->is_written || facts->copies || facts->has_header));
+    const bool is_named = is_named_like_malloc(name) || g_str_has_suffix(name, "dup") ||
+                          (is_named_like_allocator(name) &&
+                           (!facts->is_written || facts->copies || facts->has_header));
     const bool passes = facts->is_returned && !is_pool(facts, name) && (is_plain || is_named);
     return (Convention){.operands = passes ? facts->computed | facts->called : 0};
 }
@@ -258,6 +263,54 @@ static bool belies_declaration(const WrapperCall *call, const GArray *traces, Di
            !signature->counts[ROLE_OUTPUT] && !is_named_like_malloc(die_name(function));
 }
 
+static const Scope *scope_of_frame(const WrapperCall *call)
+{
+    const Scope *scope = code_locate(call->code, call->site).scope;
+    while (scope && scope->outer)
+        scope = scope->outer;
+    return scope;
+}
+
+/* Both are of Held. An old size of 0 and a factor of 1 change nothing. */
+static bool is_same_size(const GArray *asked, const GArray *given)
+{
+    bool has_size = false;
+    for (guint i = 0; i < asked->len; i++) {
+        const Held operand = g_array_index(asked, Held, i);
+        bool is_given = false;
+        for (guint j = 0; j < given->len; j++)
+            is_given |= held_equals(operand, g_array_index(given, Held, j));
+        if (!is_given && !(held_is_constant(operand) && operand.offset <= 1))
+            return false;
+        has_size |= is_given;
+    }
+    return has_size;
+}
+
+/* Whether a function, inlined or not, asks for exactly the size that it was given: from the real
+ * callee, or from a wrapper that is inlined in it and may add a header. */
+static bool passes_size_on(const WrapperCall *call, const Scope *scope)
+{
+    g_autoptr(Dataflow) dataflow = dataflow_new(call->code, call->entry, BUDGET);
+    const Machine *const machine = dataflow_machine_at(dataflow, call->site);
+    if (!machine || !scope)
+        return false;
+    g_autoptr(GArray) given = signature_find_sizes(scope, machine);
+    for (const Scope *inner = code_locate(call->code, call->site).scope; inner && inner != scope;
+         inner = inner->outer) {
+        g_autoptr(GArray) asked = signature_find_sizes(inner, machine);
+        if (inner->outer == scope && !layout_pointee(die_type(inner->die)) &&
+            signature_read(inner->die, 0).counts[ROLE_SIZE] == asked->len &&
+            is_same_size(asked, given))
+            return true;
+    }
+    g_autoptr(GArray) operands = g_array_new(false, false, sizeof(Held));
+    for (unsigned i = 0; i < ARGUMENT_LIMIT; i++)
+        if (call->convention.operands >> i & 1)
+            g_array_append_val(operands, machine->registers[machine->architecture->arguments[i]]);
+    return is_same_size(operands, given);
+}
+
 static bool judge_declared_frame(const WrapperCall *call, Die *function, Convention *convention)
 {
     const char *const name = die_name(function);
@@ -271,6 +324,12 @@ static bool judge_declared_frame(const WrapperCall *call, Die *function, Convent
             &signature, &g_array_index(traces, CallFacts, i), name);
     if (convention->operands)
         return true;
+
+    if (signature.has_lost_size && signature.result == ROLE_OBJECT && call->site &&
+        passes_size_on(call, scope_of_frame(call))) {
+        convention->has_no_operands = true;
+        return true;
+    }
 
     /* The walker does not follow the table of a switch. */
     const bool is_out_of_reach = !traces->len && call->site && is_named_like_free(name);
@@ -331,6 +390,8 @@ bool wrapper_judge_inlined(const WrapperCall *call, const Scope *scope)
     copy.site = 0;
     if (copy.entry &&
         judge_declared_frame(&copy, code_function_at(call->code, copy.entry), &(Convention){0}))
+        return true;
+    if (signature.result == ROLE_OBJECT && passes_size_on(call, scope))
         return true;
     if (!is_declared_like_wrapper(function, &signature, false))
         return false;

@@ -19,6 +19,14 @@ uint64_t held_stride(Held value)
     return value.stride < 0 ? -signed_stride(value) : signed_stride(value);
 }
 
+bool held_equals(Held one, Held other)
+{
+    const bool is_known = !held_stride(one) || one.source;
+    return is_known && one.kind == other.kind && one.offset == other.offset &&
+           signed_stride(one) == signed_stride(other) &&
+           (!held_stride(one) || one.source == other.source);
+}
+
 Held held_add(Held left, Held right)
 {
     if (held_is_pointer(left) && held_is_pointer(right))

@@ -42,6 +42,9 @@ static inline bool held_is_constant(Held value)
 /* What divides the unknown part of `value`; 0 if it has none. */
 uint64_t held_stride(Held value);
 
+/* Whether the two are known to be the same value. */
+bool held_equals(Held one, Held other);
+
 Held held_add(Held left, Held right);
 Held held_multiply(Held left, Held right);
 

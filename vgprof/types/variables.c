@@ -66,7 +66,7 @@ static bool take_operation(Bytes *expression, uint8_t operation)
     return expression->size && expression->data[0] == operation && bytes_take(expression, 1).data;
 }
 
-/* Reads the simple forms that compilers use for a pointer. */
+/* Reads the simple forms that compilers use for a pointer or a size. */
 static void take_home(Bytes *expression, unsigned frame_base, Home *home)
 {
     const unsigned operation = bytes_take_number(expression, 1);
@@ -82,6 +82,16 @@ static void take_home(Bytes *expression, unsigned frame_base, Home *home)
     } else if (operation == DW_OP_addr) {
         home->base = BASE_ZERO;
         home->offset = bytes_take_number(expression, sizeof(uint64_t));
+    } else if (operation >= DW_OP_lit0 && operation <= DW_OP_lit31) {
+        home->base = BASE_ZERO;
+        home->offset = operation - DW_OP_lit0;
+    } else if (operation == DW_OP_const1u || operation == DW_OP_const2u ||
+               operation == DW_OP_const4u) {
+        home->base = BASE_ZERO;
+        home->offset = bytes_take_number(expression, 1U << (operation - DW_OP_const1u) / 2);
+    } else if (operation == DW_OP_constu) {
+        home->base = BASE_ZERO;
+        home->offset = bytes_take_uleb(expression);
     } else if (operation == DW_OP_addrx || operation == DW_OP_GNU_addr_index) {
         home->base = BASE_ZERO;
         home->offset = die_indexed_address(home->variable, bytes_take_uleb(expression));
@@ -234,6 +244,22 @@ Die *variables_lost_on_line(const Scope *scope, unsigned line)
         find_on_line(die_reference(scope->die, DW_AT_abstract_origin), line, &found, &count);
     const bool is_lost = count == 1 && !lives_anywhere(found);
     return is_lost && layout_is_class(layout_pointee(die_type(found))) ? found : NULL;
+}
+
+Held variables_value_of(Die *variable, const Scope *scope, const Machine *machine)
+{
+    if (die_has(variable, DW_AT_const_value))
+        return held_number(die_number(variable, DW_AT_const_value));
+    ListItem item;
+    for (List list = list_of_locations(variable, DW_AT_location); list_next(&list, &item);) {
+        if (!range_has(item.range, machine->address))
+            continue;
+        Home home = describe(variable);
+        take_home(&item.expression, frame_base_of(scope), &home);
+        const Held held = home_evaluate(&home, machine);
+        return home.kind == HOME_MEMORY ? machine_load(machine, held) : held;
+    }
+    return (Held){0};
 }
 
 Held home_evaluate(const Home *home, const Machine *machine)

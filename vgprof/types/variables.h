@@ -48,6 +48,9 @@ Die *variables_lost_on_line(const Scope *scope, unsigned line);
 /* The home of a variable that is in one place for good; of kind HOME_ELSEWHERE for any other. */
 Home variables_fixed_home(Die *variable);
 
+/* The value of a number or pointer of `scope` in that state of the machine. */
+Held variables_value_of(Die *variable, const Scope *scope, const Machine *machine);
+
 /* The value or address that `home` stands for. */
 Held home_evaluate(const Home *home, const Machine *machine);
 

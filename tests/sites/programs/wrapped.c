@@ -146,11 +146,31 @@ FRAME char *copied(const char *text)
     return memcpy(checked(size), text, size);
 }
 
-FRAME Header *any_object(size_t size)
+FORM Header *any_object(size_t size)
 {
     Header *const header = hooked(size);
     header->next = NULL;
     return header;
+}
+
+FORM char *xstrndup(const char *text, size_t length)
+{
+    char *const copy = strndup(text, length);
+    REQUIRE(copy);
+    return copy;
+}
+
+typedef struct {
+    Header **entries;
+    size_t used;
+} Table;
+
+FRAME Header *new_entry(Table *table, size_t size)
+{
+    const size_t index = table->used++;
+    table->entries[index] = malloc(size);
+    KEEP(table);
+    return table->entries[index];
 }
 
 FORM void released(void *block)
@@ -182,6 +202,13 @@ FORM char *joined(const char *left, const char *right)
     char *const both = checked(strlen(left) + strlen(right) + 1);
     sprintf(both, "%s%s", left, right);
     return both;
+}
+
+FRAME Node *renamed(Node *node, size_t size)
+{
+    node->name = malloc(size);
+    KEEP(node);
+    return node->next;
 }
 
 typedef struct {
@@ -220,6 +247,7 @@ FORM void destroy(void *item)
 /* ---- Their callers ---- */
 
 Buffer buffer;
+Table table = {(Header *[1]){0}, 0};
 
 #define CASE(name, body)                                                                           \
     FRAME void name(void)                                                                          \
@@ -239,18 +267,20 @@ CASE(t_aligned, USE(aligned(sizeof(Node))); unaligned(last_node))
 CASE(t_realloc, USE(grown(NULL, 1, sizeof(Node))))
 CASE(t_stored, USE(fetched(sizeof(Node))))
 CASE(t_strdup, KEEP(xstrdup(text)))
+CASE(t_strndup, KEEP(xstrndup(text, 5)))
+CASE(t_entry, KEEP(new_entry(&table, 40)))
 CASE(t_copied, KEEP(copied(text)))
 CASE(t_any_object, KEEP(any_object(40)))
 
 CASE(t_sites, USE(new_node()); last_node->name = NULL; destroy(last_node); KEEP(new_handle(5));
      KEEP(new_nodes(3)); KEEP(joined(text, text)); KEEP(appended(&buffer, 9));
-     KEEP(from_chunk(&buffer, 9)); KEEP(run_job(NULL)))
+     KEEP(from_chunk(&buffer, 9)); KEEP(run_job(NULL)); KEEP(renamed(&(Node){0}, 9)))
 
 int main(void)
 {
-    void (*const cases[])(void) = {t_checked, t_layers,  t_tail_call, t_pointer, t_header,
-                                   t_listed,  t_aligned, t_realloc,   t_stored,  t_strdup,
-                                   t_copied,  t_sites,   t_any_object};
+    void (*const cases[])(void) = {t_checked, t_layers,  t_tail_call,  t_pointer, t_header,
+                                   t_listed,  t_aligned, t_realloc,    t_stored,  t_strdup,
+                                   t_copied,  t_sites,   t_any_object, t_strndup, t_entry};
     for (size_t i = 0; i < sizeof cases / sizeof *cases; i++)
         cases[i]();
     return 0;
