@@ -16,7 +16,7 @@ def stated_types(source):
     lines = enumerate((source_path(source)).read_text().splitlines(), 1)
     matches = ((number, re.search(r"\S +// (is|may be):(.*)", line)) for number, line in lines)
     return {
-        number: (match[1] == "is", {name.strip() for name in match[2].split(";")})
+        number: (match[1] == "is", {name.strip() for name in re.split(r";(?! \d)", match[2])})
         for number, match in matches
         if match
     }
@@ -89,7 +89,7 @@ def test_headers_arrays_and_branches(compiler, level):
 
 @pytest.mark.parametrize("compiler, level", BUILDS)
 def test_objects_in_raw_memory(compiler, level):
-    check("raw_memory.cpp", level, compiler=compiler)
+    check("raw_memory.cpp", level, "-std=c++17", compiler=compiler)
 
 
 def test_no_wrong_type_after_link_time_optimization():

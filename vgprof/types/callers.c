@@ -6,6 +6,7 @@
 #include "types/allocator.h"
 #include "types/layout.h"
 #include "types/names.h"
+#include "types/new_expression.h"
 
 /* Older headers lack it. */
 enum { AT_LLVM_ALLOC_TYPE = 0x3e0e };
@@ -22,6 +23,7 @@ typedef struct {
 
 struct Callers {
     const Knowledge *knowledge;
+    NewExpressions *new_expressions;
     GHashTable *known; /* the frame's key and what it receives, as GBytes -> Caller */
 };
 
@@ -35,14 +37,15 @@ static void free_caller(void *data)
 Callers *callers_new(const Knowledge *knowledge)
 {
     Callers *const callers = g_new(Callers, 1);
-    *callers =
-        (Callers){knowledge, g_hash_table_new_full(g_bytes_hash, g_bytes_equal,
-                                                   (GDestroyNotify)g_bytes_unref, free_caller)};
+    *callers = (Callers){knowledge, new_expressions_new(),
+                         g_hash_table_new_full(g_bytes_hash, g_bytes_equal,
+                                               (GDestroyNotify)g_bytes_unref, free_caller)};
     return callers;
 }
 
 void callers_free(Callers *callers)
 {
+    new_expressions_free(callers->new_expressions);
     g_hash_table_unref(callers->known);
     g_free(callers);
 }
@@ -230,6 +233,31 @@ static bool gather_in(const Caller *caller, const TypesFrame *frame, Clues *clue
             (layout_is_byte(pointee) && !returned.is_indexed && !caller->passage.writes_anywhere));
 }
 
+static bool is_operator_new(Die *function)
+{
+    return die_name(function) && g_str_has_prefix(die_name(function), "operator new");
+}
+
+/* Reads the line that calls operator new, which may be a class's own and inlined. `calls_new` is
+ * whether the frame's real callee is one. */
+static void read_new_expression(Callers *callers, const TypesFrame *frame, Die *function,
+                                bool calls_new, Clues *clues)
+{
+    const SymbolsLocation location = symbols_object_locate(frame->object, frame->site.address);
+    SymbolsPlace place = location.place;
+    const SymbolsInline *writer = location.inlined;
+    for (const SymbolsInline *call = location.inlined; call; call = call->outer)
+        if (is_operator_new(call->scope->die)) {
+            calls_new = true;
+            place = call->called;
+            writer = call->outer;
+        }
+    if (calls_new) {
+        clues->written = new_expressions_at(callers->new_expressions, place);
+        clues->writer = writer ? writer->scope->die : function;
+    }
+}
+
 void callers_gather(Callers *callers, Trail *trail, Clues *clues)
 {
     const char *const allocator = trail->stack->allocator;
@@ -242,6 +270,10 @@ void callers_gather(Callers *callers, Trail *trail, Clues *clues)
             sizing_add_wrapped_request(&clues->sizing, callee->function, caller->passage.arguments);
         else
             sizing_add_request(&clues->sizing, allocator, caller->passage.arguments);
+        if (caller->function && die_language(caller->function) == LANGUAGE_CXX)
+            read_new_expression(
+                callers, frame, caller->function,
+                callee ? is_operator_new(callee->function) : clues->form != FORM_MALLOC, clues);
         if (!gather_in(caller, frame, clues))
             break;
         if (caller->output)

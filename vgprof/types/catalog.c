@@ -12,6 +12,7 @@ typedef struct {
 
 struct Catalog {
     GHashTable *classes; /* a root or function -> GHashTable: size -> GPtrArray */
+    GHashTable *aliases; /* a root or function -> GHashTable: name -> GPtrArray */
     GHashTable *globals; /* a root -> Globals */
 };
 
@@ -27,6 +28,7 @@ Catalog *catalog_new(void)
 {
     Catalog *const catalog = g_new(Catalog, 1);
     catalog->classes = g_hash_table_new_full(NULL, NULL, NULL, (GDestroyNotify)g_hash_table_unref);
+    catalog->aliases = g_hash_table_new_full(NULL, NULL, NULL, (GDestroyNotify)g_hash_table_unref);
     catalog->globals = g_hash_table_new_full(NULL, NULL, NULL, free_globals);
     return catalog;
 }
@@ -34,6 +36,7 @@ Catalog *catalog_new(void)
 void catalog_free(Catalog *catalog)
 {
     g_hash_table_unref(catalog->classes);
+    g_hash_table_unref(catalog->aliases);
     g_hash_table_unref(catalog->globals);
     g_free(catalog);
 }
@@ -45,45 +48,68 @@ static bool is_own_namespace(Die *die)
     return !name || !(g_str_equal(name, "std") || g_str_has_prefix(name, "__gnu"));
 }
 
+static void add_to_index(GHashTable *index, const void *key, Die *die)
+{
+    if (!g_hash_table_contains(index, key))
+        g_hash_table_insert(index, (void *)key, g_ptr_array_new());
+    g_ptr_array_add(g_hash_table_lookup(index, key), die);
+}
+
 static void add_classes(GHashTable *by_size, Die *parent)
 {
     DIE_FOR_EACH_CHILD (die, parent) {
         const bool is_class = die->tag == DW_TAG_structure_type || die->tag == DW_TAG_class_type;
-        if (is_class) {
-            void *const size = GSIZE_TO_POINTER(layout_size(die));
-            if (!g_hash_table_contains(by_size, size))
-                g_hash_table_insert(by_size, size, g_ptr_array_new());
-            g_ptr_array_add(g_hash_table_lookup(by_size, size), die);
-        }
+        if (is_class)
+            add_to_index(by_size, GSIZE_TO_POINTER(layout_size(die)), die);
         if (is_class || die->tag == DW_TAG_lexical_block || is_own_namespace(die))
             add_classes(by_size, die);
     }
 }
 
-static void append_classes(Catalog *catalog, Die *parent, uint64_t size, GPtrArray *into)
+static void add_aliases(GHashTable *by_name, Die *parent)
 {
-    GHashTable *by_size = g_hash_table_lookup(catalog->classes, parent);
-    if (!by_size) {
-        by_size = g_hash_table_new_full(NULL, NULL, NULL, (GDestroyNotify)g_ptr_array_unref);
-        add_classes(by_size, parent);
-        g_hash_table_insert(catalog->classes, parent, by_size);
+    DIE_FOR_EACH_CHILD (die, parent) {
+        const bool is_alias =
+            die->tag == DW_TAG_typedef || die->tag == DW_TAG_template_type_parameter;
+        if (is_alias && die_name(die))
+            add_to_index(by_name, g_intern_string(die_name(die)), die);
+        else if (layout_is_class(die) || die->tag == DW_TAG_lexical_block ||
+                 die->tag == DW_TAG_namespace)
+            add_aliases(by_name, die);
     }
-    GPtrArray *const classes = g_hash_table_lookup(by_size, GSIZE_TO_POINTER(size));
-    if (classes)
-        g_ptr_array_extend(into, classes, NULL, NULL);
+}
+
+/* What `add` files under `key`, in the function and in its unit. */
+static GPtrArray *look_up(GHashTable *indexes, void (*add)(GHashTable *, Die *), Die *function,
+                          const void *key)
+{
+    GPtrArray *const found = g_ptr_array_new();
+    /* After link-time optimization, the types are in the unit of the function's origin. */
+    Die *const origin = die_reference(function, DW_AT_abstract_origin);
+    function = origin ? origin : function;
+    Die *const parents[] = {function ? die_root(function->unit) : NULL, function};
+    for (size_t i = 0; function && i < G_N_ELEMENTS(parents); i++) {
+        GHashTable *index = g_hash_table_lookup(indexes, parents[i]);
+        if (!index) {
+            index = g_hash_table_new_full(NULL, NULL, NULL, (GDestroyNotify)g_ptr_array_unref);
+            add(index, parents[i]);
+            g_hash_table_insert(indexes, parents[i], index);
+        }
+        GPtrArray *const dies = g_hash_table_lookup(index, key);
+        if (dies)
+            g_ptr_array_extend(found, dies, NULL, NULL);
+    }
+    return found;
 }
 
 GPtrArray *catalog_classes(Catalog *catalog, Die *function, uint64_t size)
 {
-    GPtrArray *const classes = g_ptr_array_new();
-    /* After link-time optimization, the types are in the unit of the function's origin. */
-    Die *const origin = die_reference(function, DW_AT_abstract_origin);
-    function = origin ? origin : function;
-    if (function) {
-        append_classes(catalog, die_root(function->unit), size, classes);
-        append_classes(catalog, function, size, classes);
-    }
-    return classes;
+    return look_up(catalog->classes, add_classes, function, GSIZE_TO_POINTER(size));
+}
+
+GPtrArray *catalog_aliases(Catalog *catalog, Die *function, const char *name)
+{
+    return look_up(catalog->aliases, add_aliases, function, g_intern_string(name));
 }
 
 static void add_globals(Globals *globals, Die *parent)

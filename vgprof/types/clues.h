@@ -72,8 +72,13 @@ typedef struct {
     uint64_t header_size; /* of the wrappers that passed the block on */
     bool is_pooled;       /* such a wrapper kept a pointer, and may hand out the rest later */
     bool may_have_cookie; /* something other than a constructor wrote the first word */
+    bool is_aligned;      /* by a form of operator new that is given the alignment */
     bool points_into_itself;
     Sizing sizing;
+    /* As new_expressions_at gives them for the call of operator new, and the function that has it.
+     */
+    const char *const *written;
+    Die *writer;
     Verdict fallback;      /* what the memory is, if the clues do not tell what it is used for */
     const char *container; /* the nearest one, if its own code called the allocator; interned */
     const char *node;      /* the type of a block that is settled as a container's node; interned */

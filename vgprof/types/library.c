@@ -93,8 +93,9 @@ char *library_rename(const char *type)
     if (first && g_strv_contains(SHARED_OBJECTS, name.stem))
         return g_strdup_printf("std::shared_ptr<%s> storage", first);
     if (first && g_strv_contains(SHARED_COUNTS, name.stem) && g_str_has_suffix(first, "*"))
-        return g_strdup_printf("std::shared_ptr<%.*s> control block", (int)strlen(first) - 1,
-                               first);
+        return g_strdup_printf(
+            "std::shared_ptr<%.*s%s> control block", (int)strlen(first) - 1, first,
+            name.count > 1 && strstr(name.arguments[1], "__sp_array_delete") ? "[]" : "");
     if (first && g_strv_contains(BOOST_COUNTS, name.stem)) {
         const bool holds_object = name.count > 1 && strstr(name.arguments[1], "_ms_deleter<");
         return g_strdup_printf("boost::shared_ptr<%.*s> %s", (int)strlen(first) - (name.count > 1),

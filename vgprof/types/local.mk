@@ -41,6 +41,8 @@ bin_vgprof_SOURCES += \
 	vgprof/types/members.h \
 	vgprof/types/names.c \
 	vgprof/types/names.h \
+	vgprof/types/new_expression.c \
+	vgprof/types/new_expression.h \
 	vgprof/types/pursuit.c \
 	vgprof/types/pursuit.h \
 	vgprof/types/routes.c \

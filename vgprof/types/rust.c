@@ -95,13 +95,22 @@ static bool is_library(const Frames *frames)
 
 static const Owner *find_owner(const char *function)
 {
-    /* A trait's method has the parameters of its impl, which need not be the class's. */
-    if (*function == '<' && strstr(function, " as "))
+    /* A trait's method has the parameters of its impl, which need not be the class's. Those of
+     * Clone are. */
+    if (*function == '<' && strstr(function, " as ") &&
+        !strstr(function, " as core::clone::Clone>"))
         return NULL;
     for (size_t i = 0; i < G_N_ELEMENTS(OWNERS); i++)
         if (g_str_has_prefix(function + (*function == '<'), OWNERS[i].path))
             return &OWNERS[i];
     return NULL;
+}
+
+static char *tidy(GString *text)
+{
+    for (size_t i = 0; i < G_N_ELEMENTS(SPELLINGS); i++)
+        g_string_replace(text, SPELLINGS[i].written, SPELLINGS[i].tidy, 0);
+    return g_string_free(text, false);
 }
 
 static char *compose(const char *name, char **arguments, unsigned count, const char *role)
@@ -113,10 +122,7 @@ static char *compose(const char *name, char **arguments, unsigned count, const c
         g_string_replace(text, "Map", "Set", 1);
     for (unsigned i = 0; i < count - is_set; i++)
         g_string_append(g_string_append(text, i ? ", " : "<"), arguments[i]);
-    g_string_append(g_string_append_c(text, '>'), role);
-    for (size_t i = 0; i < G_N_ELEMENTS(SPELLINGS); i++)
-        g_string_replace(text, SPELLINGS[i].written, SPELLINGS[i].tidy, 0);
-    return g_string_free(text, false);
+    return tidy(g_string_append(g_string_append_c(text, '>'), role));
 }
 
 /* A symbol may say only "Vec<T,A>". The DWARF's name has the arguments, the class's first. */
@@ -130,6 +136,10 @@ static char *name_by_owner(const Frames *frames, const Owner *owner)
     for (size_t i = 0; owner == OWNERS && i < G_N_ELEMENTS(BOXED); i++)
         if (value.count && g_str_equal(value.stem, BOXED[i].stem))
             return compose(BOXED[i].name, value.arguments, value.count, BOXED[i].role);
+    /* vec![a, b] makes such a box and turns it into a Vec, which optimized code does not show. */
+    if (owner == OWNERS && function.arguments[0][0] == '[' &&
+        g_str_has_prefix(described, "new_uninit<"))
+        return tidy(g_string_new(function.arguments[0]));
     /* The methods of Rc<[T]> have the parameter T. */
     if (strstr(frames->name, "<[") && function.arguments[0][0] != '[') {
         g_autofree char *slice = g_strdup_printf("[%s]", function.arguments[0]);
@@ -145,6 +155,13 @@ static bool fits(const Owner *owner, bool is_vector, bool is_table)
     return is_table == is_map && is_vector == (*owner->role && !is_map);
 }
 
+/* Whether the blocks are bytes, which a caller in the library may take for text. */
+static bool may_be_text(const char *name)
+{
+    return g_strv_contains((const char *[]){"Vec<u8> storage", "Rc<[u8]>", "Arc<[u8]>", NULL},
+                           name);
+}
+
 char *rust_name_block(Frames *frames)
 {
     g_autofree char *name = NULL;
@@ -157,6 +174,8 @@ char *rust_name_block(Frames *frames)
             return g_strdup("String");
         if (!is_library(frames))
             break;
+        if (name && !is_vector && strcasestr(frames->name, "rc<str>"))
+            return g_strdup_printf("%.*s<str>", (int)strcspn(name, "<"), name);
         const Owner *const owner = find_owner(frames->name);
         if (!name) {
             is_vector |= g_str_has_prefix(path, "alloc::raw_vec::");
@@ -166,6 +185,6 @@ char *rust_name_block(Frames *frames)
             break;
         if (owner && !name)
             name = name_by_owner(frames, owner);
-    } while ((!name || g_str_equal(name, "Vec<u8> storage")) && frames_next(frames));
+    } while ((!name || may_be_text(name)) && frames_next(frames));
     return g_steal_pointer(&name);
 }

@@ -60,6 +60,14 @@ static void note_value(Pursuit *pursuit, const Scope *scope, const Home *home, u
             referred);
 }
 
+/* Whether a variable that points to a `type` tells more than is known of its value, as after a cast
+ * from a header that many structs share. */
+static bool refines(Die *type, Held value)
+{
+    return value.kind == HELD_TYPED && !value.offset && !value.is_indexed &&
+           layout_is_class(value.type) && layout_size(type) > layout_size(value.type);
+}
+
 void sightings_read_variables(Pursuit *pursuit)
 {
     Machine *const machine = pursuit->machine;
@@ -72,9 +80,10 @@ void sightings_read_variables(Pursuit *pursuit)
             /* A pointer that was loaded may have been stepped to another element since. */
             const bool is_open =
                 !held.kind || (held.kind == HELD_TYPED && (int64_t)held.offset < 0);
-            Die *const pointee =
-                !is_open ? NULL : pointees_sole(pointees_in(pursuit, home, 0, false));
-            if (pointee)
+            Die *const pointee = is_open || held.kind == HELD_TYPED
+                                     ? pointees_sole(pointees_in(pursuit, home, 0, false))
+                                     : NULL;
+            if (pointee && (is_open || refines(pointee, held)))
                 machine->registers[home->base] =
                     (Held){HELD_TYPED, .offset = -home->offset, .type = pointee};
         } else if (held.kind == HELD_STACK && !home->is_lasting) {
@@ -89,6 +98,12 @@ void sightings_read_variables(Pursuit *pursuit)
 
 void sightings_note_store(Pursuit *pursuit, uint64_t address, Held place, Held value)
 {
+    if (value.kind == HELD_TYPED) {
+        Die *const pointee = pointees_sole(sightings_pointees_at(pursuit, address, place));
+        if (refines(pointee, value))
+            machine_store(pursuit->machine, place, WORD_SIZE, (Held){HELD_TYPED, .type = pointee});
+        return;
+    }
     HomeCursor cursor = {.scope = pursuit->location.scope};
     for (const Home *home; (home = next_home(pursuit, &cursor, address));) {
         const Held start = home_evaluate(home, pursuit->machine);

@@ -78,7 +78,7 @@ void steps_note_store(Pursuit *pursuit, uint64_t address, Held place, Held value
     if (place.kind == HELD_BLOCK) {
         on_store_in_block(pursuit, address, place, value);
     } else if (place.kind == HELD_STACK) {
-        if (!place.is_indexed && (value.kind == HELD_BLOCK || value.kind == HELD_STACK))
+        if (!place.is_indexed && held_is_pointer(value))
             sightings_note_store(pursuit, address, place, value);
     } else if (value.kind == HELD_BLOCK) {
         const bool is_output = place.kind == HELD_TYPED && !place.offset && !place.is_indexed &&

@@ -102,6 +102,7 @@ static Clues examine(Typer *typer, Trail *trail)
     Clues clues = {.form = g_str_has_prefix(allocator, "_Zna")   ? FORM_NEW_ARRAY
                            : g_str_has_prefix(allocator, "_Znw") ? FORM_NEW
                                                                  : FORM_MALLOC,
+                   .is_aligned = strstr(allocator, "align_val_t"),
                    .list = g_array_new(false, false, sizeof(Clue))};
     if (!library_identify(trail, &clues))
         callers_gather(typer->callers, trail, &clues);

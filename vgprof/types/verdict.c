@@ -3,13 +3,20 @@
 #include "types/verdict.h"
 
 #include "types/layout.h"
+#include "types/new_expression.h"
 
 /* From the worst. */
 typedef enum { FIT_NONE, FIT_HEADER, FIT_ARRAY, FIT_FLEXIBLE, FIT_EXACT } Fit;
 
-/* new[] stores the count before elements that have destructors, in one word or, to align them, two.
- */
-static const uint64_t COOKIE_SIZES[] = {8, 16};
+/* new[] stores the count before elements that have destructors, in a word that is padded to their
+ * alignment. */
+static uint64_t largest_cookie(const Clues *clues)
+{
+    enum { USUAL_ALIGNMENT = 16, ALIGNMENT_LIMIT = 4096 };
+    return clues->form != FORM_NEW_ARRAY ? 0
+           : clues->is_aligned           ? ALIGNMENT_LIMIT
+                                         : USUAL_ALIGNMENT;
+}
 
 typedef struct {
     Catalog *catalog;
@@ -181,6 +188,37 @@ static void share_sizes(Case *trial)
 
 /* ---- Choosing ---- */
 
+static bool is_written(const Case *trial, const Clue *clue)
+{
+    const Clues *const clues = trial->clues;
+    return clues->written &&
+           new_expressions_name(clues->written, clue, trial->catalog, clues->writer);
+}
+
+/* Of the members of a union, the one that the source asks for rules out the others. */
+static void drop_other_members(Case *trial)
+{
+    bool has_written = false;
+    FOR_EACH_CLUE (clue, trial->list)
+        has_written |= clue->is_choice && is_written(trial, clue);
+    for (guint i = trial->list->len; has_written && i-- > 0;) {
+        Clue *const clue = &g_array_index(trial->list, Clue, i);
+        if (clue->is_choice && is_written(trial, clue))
+            clue->is_partial = false;
+        else if (clue->is_choice)
+            g_array_remove_index(trial->list, i);
+    }
+}
+
+/* A derived class that adds nothing may have left no trace in the binary, unless it has a vtable.
+ */
+static bool is_denied_by_source(const Case *trial, const Clue *best)
+{
+    return trial->clues->form != FORM_NEW_ARRAY && trial->clues->written && is_class(best) &&
+           !layout_is_polymorphic(best->type) && best->evidence != EVIDENCE_VTABLE &&
+           !is_written(trial, best);
+}
+
 /* Any memory fits bytes, and much of it fits numbers. */
 static int rank_of(const Case *trial, const Clue *clue)
 {
@@ -225,6 +263,11 @@ static bool contradicts(const Case *trial, const Clue *other, const Clue *best)
                !(is_class(best) && fit == FIT_EXACT);
     if (includes(best, other) || (other->is_choice && !best->is_choice) ||
         (other->is_choice && other->size > trial->sizes.largest))
+        return false;
+    if (other->is_choice && best->is_choice && fit == FIT_ARRAY && other->size &&
+        !is_multiple(trial->sizes, trial->start, other->size) &&
+        !layout_flexible_offset(other->type) &&
+        sizing_shows_array(&trial->clues->sizing, best->size, trial->start, 0))
         return false;
     /* The branch may have run for other blocks only. */
     if (other->is_partial && !best->is_partial && fit > FIT_ARRAY && trial->form == FORM_MALLOC &&
@@ -307,7 +350,8 @@ static Verdict judge(const Case *trial)
     if ((may_be_derived && !has_constructor) ||
         (best->is_partial && !best->is_choice && trial->form == FORM_MALLOC &&
          has_sibling(trial, best)) ||
-        has_lookalike(trial, best, has_pointer, has_constructor))
+        has_lookalike(trial, best, has_pointer, has_constructor) ||
+        is_denied_by_source(trial, best))
         return (Verdict){0};
     const Fit fit = fit_of(trial, best);
     const Extent extent = fit == FIT_ARRAY    ? EXTENT_ARRAY
@@ -321,8 +365,8 @@ static Verdict judge_settled(const Clues *clues, TypesSizes sizes)
     const Clue *const clue = &g_array_index(clues->list, Clue, 0);
     const uint64_t start = clues->header_size;
     bool fits = !clue->size || is_multiple(sizes, start, clue->size);
-    for (size_t i = 0; clues->form == FORM_NEW_ARRAY && i < G_N_ELEMENTS(COOKIE_SIZES); i++)
-        fits |= is_multiple(sizes, start + COOKIE_SIZES[i], clue->size);
+    for (uint64_t cookie = sizeof(uint64_t); cookie <= largest_cookie(clues); cookie *= 2)
+        fits |= is_multiple(sizes, start + cookie, clue->size);
     const bool is_array = clues->form == FORM_NEW_ARRAY || sizes.step ||
                           (clue->size && !is_exact(sizes, start, clue->size));
     return fits ? (Verdict){clue->name, is_array && !clues->is_final ? EXTENT_ARRAY : EXTENT_ONE,
@@ -330,12 +374,27 @@ static Verdict judge_settled(const Clues *clues, TypesSizes sizes)
                 : (Verdict){0};
 }
 
-static bool has_clue_at(const Case *trial, uint64_t offset)
+static bool has_clue_at(const Case *trial, uint64_t offset, bool counts_choices)
 {
     FOR_EACH_CLUE (clue, trial->list)
-        if (!clue->is_anywhere && clue->offset == offset && !is_byte(clue))
+        if (!clue->is_anywhere && clue->offset == offset && !is_byte(clue) &&
+            (counts_choices || !clue->is_choice))
             return true;
     return false;
+}
+
+/* The size of the count that new[] has put before the elements, or 0. The clue of a variable that
+ * was optimized away is a choice, and is at the block's start even then. */
+static uint64_t find_cookie(const Case *trial)
+{
+    if (!(trial->clues->may_have_cookie || trial->clues->is_aligned) ||
+        has_clue_at(trial, trial->start, false))
+        return 0;
+    const bool counts_choices = !has_clue_at(trial, trial->start, true);
+    for (uint64_t cookie = sizeof(uint64_t); cookie <= largest_cookie(trial->clues); cookie *= 2)
+        if (has_clue_at(trial, trial->start + cookie, counts_choices))
+            return cookie;
+    return 0;
 }
 
 /* An array that shares its block with data of no known type. */
@@ -390,11 +449,9 @@ Verdict verdict_reach(Catalog *catalog, const Clues *clues, const Clue *seen, Ty
     if (seen && clues->header_size == 0)
         g_array_prepend_vals(list, seen, 1);
     Case trial = {catalog, clues, list, sizes, clues->form, clues->header_size};
-    if (clues->form == FORM_NEW_ARRAY && clues->may_have_cookie)
-        for (size_t i = 0; i < G_N_ELEMENTS(COOKIE_SIZES) && !has_clue_at(&trial, trial.start); i++)
-            if (has_clue_at(&trial, clues->header_size + COOKIE_SIZES[i]))
-                trial.start = clues->header_size + COOKIE_SIZES[i];
+    trial.start += find_cookie(&trial);
     share_sizes(&trial);
+    drop_other_members(&trial);
     if ((trial.form == FORM_NEW_ARRAY || clues->fallback.extent == EXTENT_ARRAY) &&
         is_raw_array(&trial))
         trial.form = FORM_MALLOC;

@@ -175,6 +175,7 @@ typedef struct {
     union { Slot *pointer; ptrdiff_t offset; } stack;
     union { Slot *slot; Triple *triple; } item;
     union { int *numbers; char *text; } either;
+    union { long *numbers; Triple *triples; } row;
 } Thread;
 
 FRAME void unions(Thread *thread, size_t count)
@@ -182,7 +183,26 @@ FRAME void unions(Thread *thread, size_t count)
     thread->stack.pointer = malloc(count * sizeof(Slot)); // is: Slot[]
     thread->item.triple = malloc(sizeof(Triple)); // is: Triple
     thread->either.text = malloc(32); // may be: char[]
+    thread->row.numbers = calloc(count + 1, sizeof(long)); // is: long[]
     use(thread);
+}
+
+typedef struct { const char *key; } Keyed;
+typedef struct { const char *key; long depth; } Space;
+typedef struct { const char *key; long flags; Space *space; } Attribute;
+
+FRAME Keyed *new_keyed(size_t size)
+{
+    Keyed *keyed = malloc(size); // is: Attribute; Space
+    keyed->key = NULL;
+    return keyed;
+}
+
+FRAME void field_of_a_cast_header(void)
+{
+    Attribute *attribute = (Attribute *)new_keyed(sizeof(Attribute));
+    attribute->space = (Space *)new_keyed(sizeof(Space));
+    use(attribute);
 }
 
 FRAME int resize(void **items, size_t size)
@@ -225,4 +245,5 @@ int main(void)
     sink = new_matrix();
     Thread thread;
     unions(&thread, four);
+    field_of_a_cast_header();
 }

@@ -82,6 +82,63 @@ FRAME void member_pointers()
     use(fields), use(fields);
 }
 
+struct alignas(64) Line {
+    FRAME ~Line() { use(this); }
+};
+
+FRAME void arrays_with_counts()
+{
+    Line *lines = new Line[three]; // is: Line[]
+    use(lines);
+    delete[] lines;
+    std::shared_ptr<float[]> shared(new float[three]); // is: float[]; std::shared_ptr<float[]> control block
+    use(&shared);
+}
+
+// Only the source tells these apart from an allocation of another type.
+using Rune = int;
+struct Pattern {
+    union {
+        Rune *runes;
+        char *name;
+    };
+};
+
+FRAME void fill(Pattern &first, Pattern &second, Pattern &third)
+{
+    first.runes = new int[8]; // is: int[]
+    second.runes = new Rune[8]; // is: int[]
+    third.name = new char[32]; // is: char[]
+}
+
+struct Absent : Call {};
+struct Constructed : State {};
+using Alias = Call;
+struct Pooled {
+    static void *operator new(size_t size) { return malloc(size); } // may be: AbsentPooled
+    long value;
+};
+struct AbsentPooled : Pooled {};
+
+template <typename T> FRAME void make(Call *&call)
+{
+    call = new T; // is: Call
+}
+
+FRAME void derived(Call *&call, State *&state)
+{
+    call = new Absent; // may be: Absent
+    use(&call);
+    state = new Constructed{State(1)}; // may be: Constructed
+    use(&state);
+    Alias *const alias = new Alias; // is: Call
+    use(alias), use(alias);
+    call = new (std::nothrow) struct ::Call; // is: Call
+    make<Call>(call);
+    Pooled *const pooled = new AbsentPooled;
+    use(pooled), use(pooled);
+}
+
 int main()
 {
     placed(16 * three), placed(32 * three);
@@ -93,4 +150,10 @@ int main()
     use(&calls);
     nested_copy();
     member_pointers();
+    arrays_with_counts();
+    Pattern patterns[3];
+    fill(patterns[0], patterns[1], patterns[2]);
+    Call *call;
+    State *state;
+    derived(call, state);
 }

@@ -46,6 +46,10 @@ fn strings(count: usize) {
     keep(&text.clone()); // is: String
     keep(&format!("{} and {}", text, count)); // is: String
     keep(&count.to_string()); // is: String
+    keep(&Rc::<str>::from("shared")); // is: Rc<str>
+    keep(&Arc::<str>::from("shared")); // is: Arc<str>
+    keep(&Rc::<[u8]>::from(text.as_bytes())); // is: Rc<[u8]>
+    keep(&vec![1u64, 2, 3]); // may be: [u64; 3]
     let mut texts = Vec::new();
     texts.push(text); // is: Vec<String> storage
     keep(&texts.clone()); // is: Vec<String> storage; String
@@ -61,6 +65,8 @@ fn maps(count: usize) {
         set.insert(key as u16); // is: HashSet<u16> storage
         tree.insert(key, 1u8); // is: BTreeMap<usize, u8> node
     }
+    keep(&map.clone()); // is: HashMap<usize, typed::Item> storage
+    keep(&set.clone()); // is: HashSet<u16> storage
     keep(&(map, set, tree));
 }
 
