@@ -11,7 +11,7 @@ static void prepare_arguments(const Call *call)
 static void call_function(const Call *call)
 {
     static const Int argument_registers[ARGUMENT_LIMIT] = {RDI, RSI, RDX, RCX, R8, R9};
-    x86_call(routines.save);
+    routines_emit_save(registers_scratch_in_use());
     for (UInt i = 0; i < call->argument_count; i++) {
         Value *const argument = call->arguments[i];
         const Int reg = argument_registers[i];
@@ -25,8 +25,7 @@ static void call_function(const Call *call)
             registers_release(argument);
         }
     }
-    x86_load_constant(RAX, (Addr)call->function);
-    x86_call(routines.invoke);
+    routines_emit_invoke(call->function, registers_scratch_in_use());
 }
 
 static Int take_result(Int target)

@@ -25,6 +25,14 @@ static Value *holder_of(Int reg)
     return holders[reg] && holders[reg]->uses ? holders[reg] : NULL;
 }
 
+UInt registers_scratch_in_use(void)
+{
+    UInt in_use = 0;
+    for (UInt among = SCRATCH_REGISTERS; among; among &= among - 1)
+        in_use |= holder_of(__builtin_ctz(among)) ? among & -among : 0;
+    return in_use;
+}
+
 static Value *resident_of(Int word)
 {
     Value *const value = residents[word];

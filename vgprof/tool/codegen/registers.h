@@ -31,6 +31,9 @@ Int registers_use_register(Value *value);
 /* Takes a use, without needing the value. */
 void registers_release(Value *value);
 
+/* The scratch registers whose values have uses left, as bits. */
+UInt registers_scratch_in_use(void);
+
 /* A locked scratch register that holds nothing. */
 Int registers_take(Bool is_vector);
 

@@ -21,6 +21,12 @@ typedef struct {
 Routines routines;
 ULong routines_result;
 
+/* For each set of scratch registers. */
+static struct {
+    const UChar *save;
+    const UChar *invoke; /* the function in %rax */
+} calls_of_c[1 << __builtin_popcount(SCRATCH_REGISTERS)];
+
 static ULong saved_scratch[XMM0];
 static Addr core_stack_pointer;
 static ULong turn_limit;
@@ -68,11 +74,10 @@ Operand routines_saved(Int reg)
     return word == NO_WORD ? x86_absolute(&saved_scratch[reg]) : state_words[word].home;
 }
 
-static void move_registers(Bool stores, Bool includes_scratch)
+static void move_registers(Bool stores, UInt scratch)
 {
     for (Int reg = 0; reg < XMM0; reg++) {
-        if (state_pinned_words[reg] == NO_WORD &&
-            !(includes_scratch && SCRATCH_REGISTERS >> reg & 1))
+        if (state_pinned_words[reg] == NO_WORD && !(scratch >> reg & 1))
             continue;
         if (stores)
             x86_store(routines_saved(reg), reg);
@@ -97,26 +102,40 @@ static void jump_to(const void *address)
     x86_op(X86_OTHER, 4, OTHER_JUMP, x86_register(RCX));
 }
 
-static void emit_calls_of_c(void)
+/* ---- Calls of C ---- */
+
+static UInt index_of(UInt scratch)
 {
-    routines.save = begin();
-    move_registers(True, True);
+    _Static_assert(SCRATCH_REGISTERS == (7 | 1 << R11), "three low bits, and one more");
+    return (scratch & 7) | scratch >> R11 << 3;
+}
+
+static void emit_call_of_c(UInt scratch)
+{
+    calls_of_c[index_of(scratch)].save = begin();
+    move_registers(True, scratch);
     emit_return();
 
-    routines.invoke = begin();
-    X86_BYTES("\x54\xFF\x34\x24\x48\x83\xE4\xF0"); /* push %rsp; push (%rsp); and $-16, %rsp */
+    /* %rbx is pinned, so it is loaded again anyway. */
+    calls_of_c[index_of(scratch)].invoke = begin();
+    x86_load(RBX, x86_register(RSP));
+    x86_alu_constant(ALU_AND, 8, x86_register(RSP), -16);
     x86_op(X86_OTHER, 4, OTHER_CALL, x86_register(RAX));
-    x86_load(RSP, x86_memory(RSP, 8));
+    x86_load(RSP, x86_register(RBX));
     x86_store(x86_absolute(&routines_result), RAX);
-    move_registers(False, True);
+    move_registers(False, scratch);
     emit_return();
 }
 
-/* With its argument in %rdi. */
-static void invoke(const void *function)
+void routines_emit_save(UInt scratch)
+{
+    x86_call(calls_of_c[index_of(scratch)].save);
+}
+
+void routines_emit_invoke(const void *function, UInt scratch)
 {
     x86_load_constant(RAX, (Addr)function);
-    x86_call(routines.invoke);
+    x86_call(calls_of_c[index_of(scratch)].invoke);
 }
 
 /* ---- Turns ---- */
@@ -161,7 +180,7 @@ static void count_blocks_left(void)
 static void give_back_to_core(void)
 {
     count_blocks_left();
-    move_registers(True, False);
+    move_registers(True, 0);
     x86_load(RSP, x86_absolute(&core_stack_pointer));
     x86_alu_constant(ALU_ADD, 8, x86_register(RBP), -STATE_BIAS);
 }
@@ -194,9 +213,9 @@ static void emit_ways_out(const RoutineTargets *to)
 /* Asks a C function about %rax, and goes to the code that it returns, if any. */
 static void go_to_answer_of(const void *function)
 {
-    x86_call(routines.save);
+    routines_emit_save(1 << RAX);
     x86_load(RDI, x86_register(RAX));
-    invoke(function);
+    routines_emit_invoke(function, 1 << RAX);
     x86_load(RCX, x86_absolute(&routines_result));
     X86_BYTES("\xE3\x02\xFF\xE1"); /* jrcxz 1f; jmp *%rcx; 1: */
 }
@@ -227,7 +246,7 @@ static void emit_way_in(const RoutineTargets *to)
     x86_store(x86_absolute(&core_stack_pointer), RSP);
     x86_load_constant(RSP, VG_ROUNDDN((Addr)core_map_pages(size) + size, 16));
     x86_alu_constant(ALU_SUB, 8, x86_register(RBP), -STATE_BIAS);
-    move_registers(False, False);
+    move_registers(False, 0);
     set_turn_limit();
     x86_op(X86_OTHER, 4, OTHER_CALL, x86_register(RAX));
     const UChar *const loop = x86_cursor;
@@ -290,9 +309,9 @@ static void emit_result_case(ThunkFamily family, UInt size)
 static void emit_flags(void)
 {
     const UChar *const ask_vex = begin();
-    x86_call(routines.save);
+    routines_emit_save(SCRATCH_REGISTERS);
     x86_op(X86_LEA, 8, RDI, state_field(0));
-    invoke(LibVEX_GuestAMD64_get_rflags);
+    routines_emit_invoke(LibVEX_GuestAMD64_get_rflags, SCRATCH_REGISTERS);
     x86_load(RAX, x86_absolute(&routines_result));
     x86_alu_constant(ALU_AND, 4, x86_register(RAX), ALL_FLAGS);
     emit_return();
@@ -318,7 +337,9 @@ static void emit_flags(void)
 void routines_init(const RoutineTargets *to)
 {
     routines_forget_target(0);
-    emit_calls_of_c();
+    for (UInt scratch = SCRATCH_REGISTERS; scratch; scratch = (scratch - 1) & SCRATCH_REGISTERS)
+        emit_call_of_c(scratch);
+    emit_call_of_c(0);
     emit_ways_out(to);
     emit_ways_on(to);
     emit_way_in(to);

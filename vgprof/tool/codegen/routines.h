@@ -6,7 +6,7 @@
  * return goes: the code after the call checks the program's own return address. Every way back to
  * the core drops the whole stack, and every call is progress in the thread's turn, which bounds it.
  *
- * Only the scratch registers carry anything into a routine, and all but `save` may change them. */
+ * Only the scratch registers carry anything into a routine, and it may change them. */
 #ifndef VGPROF_TOOL_CODEGEN_ROUTINES_H
 #define VGPROF_TOOL_CODEGEN_ROUTINES_H
 
@@ -31,22 +31,21 @@ typedef struct {
     const UChar *go_to;        /* to the address in %rax, unless the turn is over */
     const UChar *go_to_missed; /* the same, when the table of targets does not have it */
     const UChar *link;         /* takes the exit in %rax, whose first word is its target */
-    /* These are called. `save` stores every register, and `invoke` calls the C function in %rax
-     * and loads them again. Its result is left in routines_result. */
-    const UChar *save;
-    const UChar *invoke;
-    const UChar *flags; /* OP_FLAGS, into %rax; it changes %rcx too */
+    const UChar *flags;        /* is called for OP_FLAGS, into %rax; it changes %rcx too */
 } Routines;
 
 extern Routines routines;
 extern ULong routines_result;
 
 /* Emits them at the cursor. They take less than ROUTINES_SIZE bytes. */
-enum { ROUTINES_SIZE = 4096 };
+enum { ROUTINES_SIZE = 8192 };
 void routines_init(const RoutineTargets *to);
 
-/* Where `save` has put a register. */
+/* A call of C. The first stores the pinned registers, and those scratch ones whose bits are set.
+ * The last calls the function and loads registers again. Its result is left in routines_result. */
+void routines_emit_save(UInt scratch);
 Operand routines_saved(Int reg);
+void routines_emit_invoke(const void *function, UInt scratch);
 
 /* Returns the branch that is taken when the thread's turn is over. The core counts a turn in blocks,
  * which would take a store in each. So generated code compares the progress with a limit instead,
