@@ -56,7 +56,8 @@ def test_a_block_of_many_wide_accesses(saves):
         int main(void) {{ t_save(aligned_alloc(64, 1024), 7); return 0; }}
         """,
     )
-    written = profile(build(source, "-O1"), options=["--access=yes"]).totals["wrB"]
+    options = ["--access=yes", "--cache-sim=yes", "--branch-sim=yes"]
+    written = profile(build(source, "-O1"), options=options).totals["wrB"]
     # Each saves at least the sixteen vector registers, and at most an area of 832 bytes.
     assert saves * 16 * 32 <= written <= saves * 832
 

@@ -147,6 +147,10 @@ static void start_fast_codegen(void)
     codegen_add_variable(&stretch_running, VARIABLE_FOR_FAULTS);
     if (access_is_counted)
         codegen_add_variable(&access_log.next, VARIABLE_IN_REGISTER);
+    if (options.simulates_caches)
+        codegen_add_variable(&cache_time, VARIABLE_IN_REGISTER);
+    if (options.simulates_branches)
+        codegen_add_variable(&predictor.history, VARIABLE_IN_REGISTER);
     VG_(details_avg_translation_sizeB)(CODEGEN_STUB_SIZE);
     codegen_start((CodegenClient){instrument_needs_flat_ir, instrument_expect_unoptimised});
 }

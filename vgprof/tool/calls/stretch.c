@@ -5,6 +5,7 @@
 #include <pub_tool_mallocfree.h>
 
 #include "tool/base/feature.h"
+#include "tool/base/inlining.h"
 #include "tool/base/limit.h"
 #include "tool/base/recorder.h"
 #include "tool/base/vector.h"
@@ -135,7 +136,7 @@ typedef struct {
 
 enum { RECENT_CHARGE_BITS = 11 };
 
-static RecentCharge look_up_charge(InstructionRef instruction, Column column)
+OUT_OF_LINE static RecentCharge look_up_charge(InstructionRef instruction, Column column)
 {
     const UInt function = stretch_with(instruction)->function;
     return (RecentCharge){instruction, column, function,

@@ -9,6 +9,8 @@
 #include "tool/instrument/provenance.h"
 #include "tool/machine/cache.h"
 
+enum { ACCESSES_PER_BLOCK = 32 };
+
 static UInt entry_count; /* that the block may add */
 
 static Int size_of(const IRExpr *value)
@@ -57,6 +59,21 @@ Access accesses_of(const IRStmt *statement)
     }
     default:
         return (Access){0};
+    }
+}
+
+/* Every register is up to date between two instructions; see instrument_init. */
+void accesses_bound_block(IRSB *block)
+{
+    UInt count = 0;
+    for (Int i = 0; i < block->stmts_used; i++) {
+        const IRStmt *const statement = block->stmts[i];
+        if (statement->tag == Ist_IMark && count >= ACCESSES_PER_BLOCK) {
+            block->next = ir_word(statement->Ist.IMark.addr);
+            block->jumpkind = Ijk_Boring;
+            block->stmts_used = i;
+        }
+        count += accesses_of(statement).address != NULL;
     }
 }
 

@@ -16,6 +16,10 @@ typedef struct {
 /* What a statement of flat IR does to the program's memory. */
 Access accesses_of(const IRStmt *statement);
 
+/* Ends a block early if it has many accesses. One instruction may have dozens, each adds a good
+ * deal of IR, and VEX has little memory for a block. */
+void accesses_bound_block(IRSB *block);
+
 /* Makes room in the log for all that the block may note. */
 void accesses_begin_block(const IRSB *block);
 

@@ -66,9 +66,6 @@ void instrument_init(void)
     /* VEX would drop the loads whose results are not used, and the branches that it can decide. */
     if (options_simulate() || options.counts_jumps)
         control->iropt_level = 0;
-    /* One instruction may have dozens of accesses, and VEX has little memory for a block. */
-    if (access_is_counted || options_simulate())
-        control->guest_max_insns = VG_MIN(control->guest_max_insns, 16);
     /* See precision.h. */
     control->iropt_register_updates_default = VexRegUpdAllregsAtEachInsn;
     VG_(clo_px_file_backed) = VexRegUpd_INVALID;
@@ -316,10 +313,11 @@ static void add_indirect_ending(const Builder *builder, Bool is_call, IRExpr *ta
 
 static void add_ending(const Builder *builder, IRSB *out)
 {
+    out->jumpkind = builder->in->jumpkind;
     const Bool is_call = out->jumpkind == Ijk_NoRedir ||
                          (out->jumpkind == Ijk_Call && !arch_is_plain_jump(builder->place.address));
-    const IRConst *const target = provenance_constant(out->next);
-    out->next = ir_atom(out->next);
+    const IRConst *const target = provenance_constant(builder->in->next);
+    out->next = ir_atom(builder->in->next);
     if (out->jumpkind == Ijk_Ret && place_is_stub(&builder->place))
         transfers_leave_stub(NULL, out->next);
     else if (out->jumpkind == Ijk_Ret)
@@ -434,6 +432,8 @@ IRSB *instrument(VgCallbackClosure *closure, IRSB *in, const VexGuestLayout *lay
     if (!are_blocks_unoptimised)
         precision_postpone_writes(in);
     IRSB *const out = ir_begin(in);
+    if (instrument_needs_flat_ir())
+        accesses_bound_block(in);
     /* A function that Valgrind wraps is entered, and then falls through to its wrapper. */
     Builder builder = {.in = in,
                        .has_exact_registers = are_blocks_unoptimised,

@@ -13,6 +13,9 @@ static Column atomics; /* or 0 */
 static const IRSB *in;
 static Addr fetched_line; /* the latest that the block has fetched, or 1 */
 
+/* An access is simulated once its instruction has done with what it loaded, to spare a register. */
+static Access waiting;
+
 /* The instruction being copied. */
 static struct {
     InstructionRef ref;
@@ -34,6 +37,14 @@ static Bool ends_instruction(Int index)
     return index == in->stmts_used || in->stmts[index]->tag == Ist_IMark;
 }
 
+static Bool only_computes(Int index)
+{
+    const IRStmt *const statement = index < in->stmts_used ? in->stmts[index] : NULL;
+    return statement &&
+           (statement->tag == Ist_Put || statement->tag == Ist_NoOp ||
+            (statement->tag == Ist_WrTmp && statement->Ist.WrTmp.data->tag != Iex_Load));
+}
+
 /* Whether the instruction's next access writes just what this one has read. */
 static Bool is_written_back(const Access *read, Int index)
 {
@@ -49,12 +60,9 @@ static Bool is_written_back(const Access *read, Int index)
 /* As in callgrind, changing memory in place is one access, a write. */
 static Access simulated_access(Int index)
 {
-    const IRStmt *const statement = in->stmts[index];
-    /* Most statements only compute. */
-    if (!options.simulates_caches || statement->tag == Ist_Put || statement->tag == Ist_NoOp ||
-        (statement->tag == Ist_WrTmp && statement->Ist.WrTmp.data->tag != Iex_Load))
+    if (!options.simulates_caches || only_computes(index))
         return (Access){.address = NULL};
-    const Access access = accesses_of(statement);
+    const Access access = accesses_of(in->stmts[index]);
     if (access.address && !access.writes && !access.guard && is_written_back(&access, index))
         return (Access){.address = NULL};
     return access;
@@ -115,10 +123,14 @@ static IRExpr *probe(UInt size)
     return ir_word((CacheProbe){{size, current.ref}}.word);
 }
 
-/* Not 0 unless the line is the one that its set used last. */
-static IRExpr *staleness(Addr line)
+static void advance_time(void)
 {
-    return ir_binary(Iop_Xor64, ir_read(cache_set_of(&cache_of_code, line)), ir_word(line));
+    ir_write(&cache_time, ir_plus(ir_read(&cache_time), CACHE_TIME_STEP));
+}
+
+static CachedLine *code_slot(Addr line)
+{
+    return first_level_slot(&cache_of_code, line);
 }
 
 /* Only an instruction that reaches into another line can miss. */
@@ -129,40 +141,54 @@ static void fetch(UInt length)
     const Addr last = (current.next - 1) & -line_size;
     if (first == fetched_line && last == fetched_line)
         return;
-    IRExpr *is_stale =
-        ir_binary(Iop_CmpNE64, ir_read(cache_set_of(&cache_of_code, last)), ir_word(last));
-    for (Addr line = first == fetched_line ? first + line_size : first; line < last;
-         line += line_size)
-        is_stale = ir_binary(Iop_CmpNE64,
-                             ir_binary(Iop_Or64, ir_unary(Iop_1Uto64, is_stale), staleness(line)),
-                             ir_word(0));
-    IR_CALL(is_stale, cache_fetch, ir_word(current.address), probe(length));
+    const Addr first_new = first == fetched_line ? first + line_size : first;
+    IRExpr *is_absent = ir_binary(Iop_CmpNE64, ir_read(&code_slot(last)->address), ir_word(last));
+    for (Addr line = first_new; line < last; line += line_size) {
+        IRExpr *const difference =
+            ir_binary(Iop_Xor64, ir_read(&code_slot(line)->address), ir_word(line));
+        is_absent =
+            ir_binary(Iop_CmpNE64, ir_binary(Iop_Or64, ir_unary(Iop_1Uto64, is_absent), difference),
+                      ir_word(0));
+    }
+    advance_time();
+    IR_CALL(is_absent, cache_fetch, ir_word(current.address), probe(length));
+    for (Addr line = first_new; line <= last; line += line_size)
+        ir_write(&code_slot(line)->time,
+                 ir_plus(ir_read(&cache_time), (Word)((line - first) / line_size)));
     fetched_line = last;
 }
 
-/* Whether any byte lies outside the line that the first byte's set used last. */
-static IRExpr *leaves_recent_line(IRExpr *address, UInt size)
+/* As first_level_slot, in bytes from the first. */
+static IRExpr *data_slot(IRExpr *address)
 {
-    const Cache *const cache = &cache_of_data;
-    IRExpr *offset =
-        ir_binary(Iop_And64, address, ir_word((UWord)cache->set_mask << cache->line_shift));
-    if (cache->set_shift > cache->line_shift)
-        offset = ir_shift(Iop_Shl64, offset, cache->set_shift - cache->line_shift);
-    else if (cache->set_shift < cache->line_shift)
-        offset = ir_shift(Iop_Shr64, offset, cache->line_shift - cache->set_shift);
-    IRExpr *const into_line = ir_binary(Iop_Sub64, address, ir_load(offset, (Word)cache->lines));
-    return ir_binary(Iop_CmpLT64U, ir_word((1UL << cache->line_shift) - size), into_line);
+    const UInt shift = cache_of_data.line_shift - __builtin_ctz(sizeof(CachedLine));
+    return ir_binary(Iop_And64, ir_shift(Iop_Shr64, address, shift),
+                     ir_word((FIRST_LEVEL_SLOTS - 1) * sizeof(CachedLine)));
+}
+
+static void call_for(const Access *access, IRExpr *guard, UInt size)
+{
+    if (access->writes)
+        IR_CALL(guard, cache_write, access->address, probe(size));
+    else
+        IR_CALL(guard, cache_read, access->address, probe(size));
 }
 
 static void add_access(const Access *access)
 {
     const UInt size = VG_MIN((UInt)access->size, cache_greatest_access());
-    IRExpr *const guard = access->guard ? access->guard : leaves_recent_line(access->address, size);
     count(column_of(access), access->guard);
-    if (access->writes)
-        IR_CALL(guard, cache_write, access->address, probe(size));
-    else
-        IR_CALL(guard, cache_read, access->address, probe(size));
+    advance_time();
+    if (access->guard) {
+        call_for(access, access->guard, size);
+        return;
+    }
+    IRExpr *const slot = data_slot(access->address);
+    IRExpr *const into_line =
+        ir_binary(Iop_Sub64, access->address, ir_load(slot, (Word)&cache_of_data.slots->address));
+    IRExpr *const last_start = ir_word((1UL << cache_of_data.line_shift) - size);
+    call_for(access, ir_binary(Iop_CmpLT64U, last_start, into_line), size);
+    ir_store(slot, (Word)&cache_of_data.slots->time, ir_read(&cache_time));
 }
 
 /* ---- Branches ---- */
@@ -246,5 +272,9 @@ void simulation_after_statement(Int index)
         counters_add_event(current.ref, atomics, ir_word(1));
     const Access access = simulated_access(index);
     if (access.address)
-        add_access(&access);
+        waiting = access;
+    if (waiting.address && !only_computes(index + 1)) {
+        add_access(&waiting);
+        waiting.address = NULL;
+    }
 }

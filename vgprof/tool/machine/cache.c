@@ -2,58 +2,60 @@
 
 #include <pub_tool_libcbase.h>
 
+#include "tool/base/inlining.h"
 #include "tool/base/options.h"
 #include "tool/calls/clock.h"
 #include "tool/core/memory.h"
-#include "tool/core/reservation.h"
 
 typedef enum { FETCH, READ, WRITE, ACCESS_KINDS } AccessKind;
 
-Cache cache_of_code;
-Cache cache_of_data;
+ULong cache_time;
+FirstLevel cache_of_code;
+FirstLevel cache_of_data;
 Column cache_reads;
 Column cache_writes;
 
-static Cache last_level;
-static Column first_level_misses[ACCESS_KINDS];
-static Column last_level_misses[ACCESS_KINDS];
+static struct {
+    Addr *lines; /* the addresses of each set's lines, the most recently used first */
+    SizeT size;  /* of that */
+    UInt set_mask;
+    UInt line_shift;
+    UInt ways;
+} last_level;
+
+static Column first_level_columns[ACCESS_KINDS];
+static Column last_level_columns[ACCESS_KINDS];
 static void (*miss_observer)(const DataMiss *miss);
 
-static SizeT bytes_for_lines(const Cache *cache)
+static void init_last_level(const RecordCache *shape)
 {
-    return (cache->set_mask + 1UL) << cache->set_shift;
-}
-
-static Cache new_cache(const RecordCache *shape)
-{
-    Cache cache = {.set_shift = 64 - __builtin_clzl(shape->ways * sizeof(Addr) - 1),
-                   .set_mask = shape->size / shape->line_size / shape->ways - 1,
-                   .line_shift = __builtin_ctz(shape->line_size),
-                   .ways = shape->ways};
-    cache.lines = core_map_pages(bytes_for_lines(&cache));
-    return cache;
+    last_level.size = shape->size / shape->line_size * sizeof(Addr);
+    last_level.lines = core_map_pages(last_level.size);
+    last_level.set_mask = shape->size / shape->line_size / shape->ways - 1;
+    last_level.line_shift = __builtin_ctz(shape->line_size);
+    last_level.ways = shape->ways;
 }
 
 void cache_init(void)
 {
-    cache_of_code = new_cache(&options.caches[RECORD_I1]);
-    cache_of_data = new_cache(&options.caches[RECORD_D1]);
-    last_level = new_cache(&options.caches[RECORD_LL]);
+    first_level_init(&cache_of_code, &options.caches[RECORD_I1]);
+    first_level_init(&cache_of_data, &options.caches[RECORD_D1]);
+    init_last_level(&options.caches[RECORD_LL]);
     cache_reads = column_new("Dr");
     cache_writes = column_new("Dw");
-    first_level_misses[FETCH] = column_new("I1mr");
-    first_level_misses[READ] = column_new("D1mr");
-    first_level_misses[WRITE] = column_new("D1mw");
-    last_level_misses[FETCH] = column_new("ILmr");
-    last_level_misses[READ] = column_new("DLmr");
-    last_level_misses[WRITE] = column_new("DLmw");
+    first_level_columns[FETCH] = column_new("I1mr");
+    first_level_columns[READ] = column_new("D1mr");
+    first_level_columns[WRITE] = column_new("D1mw");
+    last_level_columns[FETCH] = column_new("ILmr");
+    last_level_columns[READ] = column_new("DLmr");
+    last_level_columns[WRITE] = column_new("DLmw");
 }
 
 void cache_empty(void)
 {
-    const Cache *const caches[] = {&cache_of_code, &cache_of_data, &last_level};
-    for (UInt i = 0; i < RECORD_CACHE_LEVELS; i++)
-        core_zero_memory(caches[i]->lines, bytes_for_lines(caches[i]));
+    first_level_empty(&cache_of_code);
+    first_level_empty(&cache_of_data);
+    core_zero_memory(last_level.lines, last_level.size);
 }
 
 UInt cache_greatest_access(void)
@@ -67,11 +69,17 @@ void cache_observe_misses(void (*observer)(const DataMiss *miss))
     miss_observer = observer;
 }
 
-/* Puts the line first in its set, and moves the others down as far as where it was. */
-static inline Bool line_misses(const Cache *cache, Addr line)
+static Addr *last_level_set(Addr address)
 {
-    Addr *way = cache_set_of(cache, line);
-    const Addr *const end = way + cache->ways;
+    return last_level.lines +
+           (address >> last_level.line_shift & last_level.set_mask) * last_level.ways;
+}
+
+/* Puts the line first in its set, and moves the others down as far as where it was. */
+static Bool last_level_misses(Addr line)
+{
+    Addr *way = last_level_set(line);
+    const Addr *const end = way + last_level.ways;
     Addr moving = line;
     do {
         const Addr found = *way;
@@ -83,44 +91,45 @@ static inline Bool line_misses(const Cache *cache, Addr line)
     return True;
 }
 
-static inline Bool misses(const Cache *cache, Addr address, UInt size)
+static void go_to_last_level(Addr address, CacheProbe probe, AccessKind kind)
 {
-    const UWord line_size = 1UL << cache->line_shift;
-    Addr line = address & -line_size;
-    Bool has_missed = line_misses(cache, line);
-    while (UNLIKELY((line += line_size) < address + size))
-        has_missed |= line_misses(cache, line);
-    return has_missed;
-}
-
-__attribute__((noinline)) static void go_to_last_level(Addr address, CacheProbe probe,
-                                                       AccessKind kind)
-{
-    const Bool has_missed = misses(&last_level, address, probe.size);
+    const UWord line_size = 1UL << last_level.line_shift;
+    Bool has_missed = False;
+    for (Addr line = address & -line_size; line < address + probe.size; line += line_size)
+        has_missed |= last_level_misses(line);
     if (!clock_is_counting())
         return;
-    stretch_charge(probe.instruction, first_level_misses[kind]);
+    stretch_charge(probe.instruction, first_level_columns[kind]);
     if (has_missed)
-        stretch_charge(probe.instruction, last_level_misses[kind]);
+        stretch_charge(probe.instruction, last_level_columns[kind]);
     if (miss_observer && kind != FETCH)
         miss_observer(
             &(DataMiss){address, probe.size, probe.instruction, kind == WRITE, has_missed});
 }
 
-void cache_fetch(Addr address, CacheProbe probe)
+static void simulate(FirstLevel *cache, Addr address, CacheProbe probe, AccessKind kind)
 {
-    if (misses(&cache_of_code, address, probe.size))
-        go_to_last_level(address, probe, FETCH);
+    __builtin_prefetch(last_level_set(address), 1);
+    const UWord line_size = 1UL << cache->line_shift;
+    ULong time = cache_time;
+    Bool has_missed = False;
+    for (Addr line = address & -line_size; line < address + probe.size; line += line_size)
+        has_missed |= first_level_misses(cache, line, time++);
+    if (has_missed)
+        go_to_last_level(address, probe, kind);
 }
 
-void cache_read(Addr address, CacheProbe probe)
+FLATTENED void cache_fetch(Addr address, CacheProbe probe)
 {
-    if (misses(&cache_of_data, address, probe.size))
-        go_to_last_level(address, probe, READ);
+    simulate(&cache_of_code, address, probe, FETCH);
 }
 
-void cache_write(Addr address, CacheProbe probe)
+FLATTENED void cache_read(Addr address, CacheProbe probe)
 {
-    if (misses(&cache_of_data, address, probe.size))
-        go_to_last_level(address, probe, WRITE);
+    simulate(&cache_of_data, address, probe, READ);
+}
+
+FLATTENED void cache_write(Addr address, CacheProbe probe)
+{
+    simulate(&cache_of_data, address, probe, WRITE);
 }

@@ -3,26 +3,22 @@
  * and a write brings its line in as a read does. All threads share them. An access that spans lines
  * is one access, and at most one miss in each level.
  *
- * A hit in the line that its set used last changes nothing. Translated code looks for that case
- * itself, and calls the functions below for the others. */
+ * Translated code deals with nearly all hits itself, as first_level.h says, and calls the functions
+ * below for the other accesses. */
 #ifndef VGPROF_TOOL_MACHINE_CACHE_H
 #define VGPROF_TOOL_MACHINE_CACHE_H
 
 #include "tool/calls/stretch.h"
+#include "tool/machine/first_level.h"
 
-typedef struct {
-    /* The addresses of each set's lines, the most recently used first. A set takes 2^set_shift
-     * bytes here. */
-    Addr *lines;
-    UInt set_shift;
-    UInt set_mask;
-    UInt line_shift;
-    UInt ways;
-} Cache;
+/* Translated code adds this to the time before each access. The lines of one access, of which there
+ * are fewer, have the times from there on. */
+enum { CACHE_TIME_STEP = 4 };
+extern ULong cache_time;
 
 /* Valid after cache_init. */
-extern Cache cache_of_code;
-extern Cache cache_of_data;
+extern FirstLevel cache_of_code;
+extern FirstLevel cache_of_data;
 extern Column cache_reads;
 extern Column cache_writes;
 
@@ -31,12 +27,6 @@ void cache_init(void);
 
 /* Makes all the caches cold. */
 void cache_empty(void);
-
-static inline Addr *cache_set_of(const Cache *cache, Addr address)
-{
-    const UWord set = address >> cache->line_shift & cache->set_mask;
-    return (Addr *)((UChar *)cache->lines + (set << cache->set_shift));
-}
 
 /* Callgrind looks at no more of an access than this many bytes, which only instructions that save
  * or restore all registers exceed. */
