@@ -27,7 +27,10 @@ def test_known_holders(how):
     assert 240_000 <= held[by_slice][0] < 240_032
     assert held["held.rows (global)", "held.Row[]", "Row.cents", "held.Pinned"] == (2000, 1)
     assert held["held.grown (global)", "held.Appended*[]", "held.Appended"] == (300, 1)
-    assert held["held.callback (global)", "closure of held.build()", "held.Captured"] == (900, 1)
+    assert held["held.callback (global)", "closure of held.build()", "captured (captured)"] == (
+        900,
+        1,
+    )
     assert path_to(held, "Setting.value")[0] == "held.settings (global)"
     assert path_to(held, "held.Registered")[0] == "held.inMalloc (global)"
     assert path_to(held, "held.OnFiber")[0] != GARBAGE

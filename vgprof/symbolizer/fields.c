@@ -4,10 +4,13 @@
 
 #include <string.h>
 
+#include "types/closures.h"
 #include "types/layout.h"
 #include "types/names.h"
 
 enum { FRAME_LIMIT = 16, WORD = sizeof(uint64_t) };
+
+#define D_CLOSURE "closure of "
 
 struct Fields {
     const Naming *naming;
@@ -120,6 +123,48 @@ static Die *find_class(const Fields *fields, const RawSegment *segment, uint32_t
     return nearest ? directory_find_in_object(fields->directory, nearest, name) : NULL;
 }
 
+/* The function or inlined call that made the call of `node`; NULL without DWARF. */
+static const Scope *find_calling_scope(const Naming *naming, const RecordNode *node)
+{
+    const RecordSite *site = node->site ? raw_entry(&naming->raw->sites, node->site) : NULL;
+    const OpenObject *object = site ? naming->objects[site->object] : NULL;
+    SymbolsObject *symbols = object ? objects_symbols(object) : NULL;
+    return symbols ? code_locate(symbols_object_code(symbols), site->address).scope : NULL;
+}
+
+static Die *find_closure_in(const Scope *scope, const char *name, uint64_t size)
+{
+    if (!g_str_has_prefix(name, D_CLOSURE))
+        return closure_find_lambda(scope, name, size);
+    g_autofree char *maker = directory_bare_name(name + strlen(D_CLOSURE));
+    g_autofree char *function =
+        directory_bare_name(die_name(scope->die) ? die_name(scope->die) : "");
+    maker[strcspn(maker, "(")] = '\0';
+    if (!g_str_equal(maker, function))
+        return NULL;
+    Die *frame = closure_find_frame(scope);
+    return frame ? frame : scope->die;
+}
+
+/* A closure has no name to look up, so it is sought in the code that allocated it. */
+static Die *find_closure(const Naming *naming, const RawSegment *segment, uint32_t allocator,
+                         const char *name, uint64_t size)
+{
+    const RecordNode *node = raw_entry(&segment->nodes, allocator);
+    for (int depth = 0; node->kind != RECORD_ROOT && depth < FRAME_LIMIT; depth++) {
+        const RecordNode *caller = raw_entry(&segment->nodes, node->parent);
+        const bool is_searched = caller->kind != RECORD_ROOT && find_unit(naming, caller);
+        for (const Scope *scope = is_searched ? find_calling_scope(naming, node) : NULL; scope;
+             scope = scope->outer) {
+            Die *closure = find_closure_in(scope, name, size);
+            if (closure)
+                return closure;
+        }
+        node = caller;
+    }
+    return NULL;
+}
+
 /* If the size does not fit, a wrapper may have put a header first, and nothing is known. */
 static BlockShape place_class(Die *class, Placement placement, bool is_header, bool is_of_d,
                               uint64_t size)
@@ -145,6 +190,8 @@ BlockShape fields_find_shape(Fields *fields, const RawSegment *segment, const Re
     if (!type.type)
         return (BlockShape){0};
     const char *name = fields->naming->profile->types.at[type.type];
+    if (g_str_has_prefix(name, D_CLOSURE) || g_str_has_suffix(name, "}"))
+        return (BlockShape){find_closure(fields->naming, segment, origin->node, name, size), 0, 0};
     const Payload payload = find_payload(name, type.node);
     g_autofree char *class_name = payload.name;
     if (!class_name || !*class_name || strchr("*]", class_name[strlen(class_name) - 1]))
@@ -179,6 +226,12 @@ Field fields_name(Fields *fields, const BlockShape *shape, uint64_t offset)
 {
     if (!shape->type || offset < shape->start)
         return (Field){0};
+    if (shape->type->tag == DW_TAG_subprogram || shape->type->tag == DW_TAG_inlined_subroutine) {
+        const Capture capture = closure_find_capture(shape->type, offset);
+        return capture.variable
+                   ? field_in_capture(fields->directory, capture.variable, capture.offset)
+                   : (Field){0};
+    }
     offset -= shape->start;
     return field_at(fields->directory, shape->type,
                     shape->stride ? offset % shape->stride : offset);

@@ -15,7 +15,7 @@ Directory *fields_directory(const Fields *fields);
 
 /* Where the values of a class are in some blocks. All zeros if that is not known. */
 typedef struct {
-    Die *type;
+    Die *type;       /* or the function that makes a closure, if that has no struct */
     uint64_t start;  /* of the first */
     uint64_t stride; /* 0 if there is one */
 } BlockShape;

@@ -4,6 +4,7 @@
 
 #include <string.h>
 
+#include "types/closures.h"
 #include "types/layout.h"
 
 /* Damaged types may contain themselves. */
@@ -13,6 +14,7 @@ typedef struct {
     Directory *directory;
     GString *name;
     int steps;
+    bool is_captured; /* the name starts with a variable */
 } Descent;
 
 void field_clear(Field *field)
@@ -65,13 +67,18 @@ static bool covers(const Descent *descent, Die *class, Die *child, uint64_t offs
            (*start && *start == layout_flexible_offset(class));
 }
 
-static void append_member(const Descent *descent, Die *named_class, Die *member)
+static void append_member(Descent *descent, Die *named_class, Die *member)
 {
-    if (!descent->name->len && die_name(named_class)) {
+    const bool is_closure = closure_is_class(named_class);
+    const char *const name = is_closure ? closure_name_capture(member) : die_name(member);
+    if (!descent->name->len)
+        descent->is_captured = is_closure;
+    if (!descent->name->len && !is_closure && die_name(named_class)) {
         g_autofree char *class = directory_bare_name(die_name(named_class));
         g_string_append(descent->name, class);
     }
-    g_string_append_printf(descent->name, descent->name->len ? ".%s" : "%s", die_name(member));
+    if (name)
+        g_string_append_printf(descent->name, descent->name->len ? ".%s" : "%s", name);
 }
 
 static FieldContent descend(Descent *descent, Die *type, uint64_t offset, Die *outer_class);
@@ -140,9 +147,21 @@ static FieldContent descend(Descent *descent, Die *type, uint64_t offset, Die *o
     return enter_class(descent, definition, outer_class ? outer_class : named_class, offset);
 }
 
+static Field find_field(Descent descent, Die *type, uint64_t offset)
+{
+    const FieldContent content = descend(&descent, type, offset, NULL);
+    if (descent.name->len && descent.is_captured)
+        g_string_append(descent.name, " (captured)");
+    return (Field){g_string_free(descent.name, descent.name->len == 0), content};
+}
+
 Field field_at(Directory *directory, Die *type, uint64_t offset)
 {
-    Descent descent = {directory, g_string_new(NULL), 0};
-    const FieldContent content = descend(&descent, type, offset, NULL);
-    return (Field){g_string_free(descent.name, descent.name->len == 0), content};
+    return find_field((Descent){directory, g_string_new(NULL), 0, false}, type, offset);
+}
+
+Field field_in_capture(Directory *directory, Die *variable, uint64_t offset)
+{
+    return find_field((Descent){directory, g_string_new(die_name(variable)), 0, true},
+                      die_type(variable), offset);
 }

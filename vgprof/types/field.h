@@ -12,7 +12,8 @@ typedef enum {
 
 /* The name starts with the outermost class that is the user's, without template arguments:
  * "Cache.slots[].page". It leaves out the insides of the standard libraries' classes and of D's
- * slices, so it is NULL if the offset is in no member of a class of the user's. */
+ * slices, so it is NULL if the offset is in no member of a class of the user's. In a closure it
+ * starts with the variable: "session.history (captured)". */
 typedef struct {
     char *name;
     FieldContent content;
@@ -29,5 +30,8 @@ Die *field_find_buffered_type(Die *class);
 
 /* `directory` has the definitions of the classes that `type`'s own unit only declares. */
 Field field_at(Directory *directory, Die *type, uint64_t offset);
+
+/* The same within a variable that a closure has captured. */
+Field field_in_capture(Directory *directory, Die *variable, uint64_t offset);
 
 #endif

@@ -7,6 +7,8 @@ bin_vgprof_SOURCES += \
 	vgprof/types/callers.h \
 	vgprof/types/catalog.c \
 	vgprof/types/catalog.h \
+	vgprof/types/closures.c \
+	vgprof/types/closures.h \
 	vgprof/types/clues.c \
 	vgprof/types/clues.h \
 	vgprof/types/constructors.c \

@@ -2,6 +2,7 @@
 
 #include "types/members.h"
 
+#include "types/closures.h"
 #include "types/field.h"
 #include "types/layout.h"
 
@@ -43,6 +44,8 @@ static char *name_member(Die *member, const char *outer)
     const char *const name = member->tag == DW_TAG_member ? die_name(member) : NULL;
     if (!name)
         return g_strdup(outer);
+    if (closure_is_class(member->parent) && closure_name_capture(member))
+        return g_strconcat(outer, *outer ? "." : "", closure_name_capture(member), NULL);
     const bool is_vtable = g_str_has_prefix(name, "_vptr") || g_str_equal(name, "__vptr");
     return g_strconcat(outer, *outer ? "." : "", is_vtable ? "(vtable)" : name, NULL);
 }
@@ -160,7 +163,7 @@ GArray *members_list(Directory *directory, Die *type)
     Die *const class = directory_define(directory, type);
     if (layout_is_class(class))
         add_members(&listing, class, "", 0, 0);
-    if (spans->len && die_language(class) == LANGUAGE_D)
+    if (spans->len && die_language(class) == LANGUAGE_D && !closure_is_class(class))
         add_d_object(&listing);
     g_array_sort(spans, compare_spans);
     return tile(&listing, layout_size(class));
