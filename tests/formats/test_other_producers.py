@@ -104,6 +104,30 @@ def test_a_doubtful_end_gets_a_note(ending, note):
     assert note in result.report()["notes"][0]
 
 
+def test_an_event_s_name_need_not_be_ascii():
+    write("out", "events: Time_(µs)\nfn=main\n1 5\n")
+    vgprof("merge", "-o", "twice", "out", "out")
+    assert Profile("twice").totals == {"Time_(µs)": 10}
+
+
+def test_stray_lines_are_left_out_with_a_note():
+    result = Profile(write("out", "Starting...\nevents: T\nfn=f\n1 5\nDone!\nfn=g\n1 7\n"))
+    assert figures("out", "T") == {"f": (5, 5), "g": (7, 7)}
+    assert "2, from line 1 on" in result.report()["notes"][0]
+    settings = write("settings", "[service]\nevents: all\n")
+    assert "not a profile" in vgprof("report", settings, status=2).stderr
+
+
+def test_a_sampling_profiler_s_calls_are_unknown():
+    write("out", "events: T\nfn=f\n1 5\ncfn=g\ncalls=0 1\n1 7\nfn=g\n1 7\n")
+    assert [row["calls"] for row in Profile("out").report()["rows"]] == [None, None]
+
+
+def test_namesakes_from_windows_are_told_apart_by_file():
+    write("out", "events: T\nfl=C:\\app\\a.py\nfn=run\n1 5\nfl=C:\\app\\b.py\nfn=run\n1 7\n")
+    assert shown_names("out") == {"run [a.py]", "run [b.py]"}
+
+
 def test_the_names_of_other_languages_are_shown_as_they_are():
     names = [
         "<built-in method builtins.exec>",
@@ -171,13 +195,33 @@ TIMER = b"\n======== Timer Is 1000 Ticks/Sec, Times are in Microsecs ========\n\
 MAIN = ENTRY + b"_Dmain\t0\t100\t100\n"
 
 
-@pytest.mark.parametrize("junk", [b"", b"7", b"4 x", b"\xfe\x01 y", b"=\x80", b"a\nb", b"\x00z"])
+@pytest.mark.parametrize(
+    "junk",
+    [
+        b"",
+        b"7",
+        b"4 x",
+        b"\xfe\x01 y",
+        b"=\x80",
+        b"a\nb",
+        b"\x00z",
+        b"======== Timer Is 9 Ticks/Sec ====",
+        ENTRY.strip(),
+    ],
+)
 def test_a_junk_name_in_a_trace_log_spoils_nothing_else(junk):
     entry = ENTRY + b"\t    1\t_Dmain\n" + junk + b"\t1\t7\t7\n"
     Path("log").write_bytes(entry + MAIN + b"\t    1\t" + junk + b"\n" + TIMER)
     assert Profile("log").totals == {"Ticks": 107}
     assert figures("log", "Ticks")["D main"] == (100, 100)
     assert all(name.strip() for name in shown_names("log"))
+
+
+def test_the_shortened_symbols_of_dmd_for_windows():
+    """The second "5Crate" is 6 bytes from 9 back, and the second "5depot" 6 from 34 back."""
+    symbol = b"_D5depot12__T5CrateTiZ\x80\x86\x894packMFS\x80\x86\xa24Box\xc0Zv"
+    Path("log").write_bytes(ENTRY + symbol + b"\t1\t7\t7\n" + TIMER)
+    assert figures("log", "Ticks") == {"depot.Crate!(int).Crate.pack(depot.Boxx)": (7, 7)}
 
 
 def test_joined_trace_logs_are_summed():

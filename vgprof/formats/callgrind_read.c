@@ -8,6 +8,17 @@
 /* Xdebug puts this before each run that it appends to a file. */
 static const char banner[] = "==== NEW PROFILING FILE";
 
+/* A program's own output can end up in the file of its profiler, and viewers pass over it. But a
+ * line with a terminal's codes or a web page's spaces may be a real one that was mangled. */
+static bool pass_over(Reader *reader, Text text)
+{
+    if (reader->creator != BY_OTHER || text_after(text, "\033").at || text_after(text, "\u00a0").at)
+        return reader_fail(reader, "the callgrind format has no such line");
+    if (!reader->stray_lines++)
+        reader->first_stray_line = reader->line_number;
+    return true;
+}
+
 static bool read_line(Reader *reader, Text text)
 {
     Name unused;
@@ -50,9 +61,8 @@ static bool read_line(Reader *reader, Text text)
         reader->runs++;
         return true;
     }
-    return reader_is_header_line(text)
-               ? reader_take_header_line(reader, text)
-               : reader_fail(reader, "the callgrind format has no such line");
+    return reader_is_header_line(text) ? reader_take_header_line(reader, text)
+                                       : pass_over(reader, text);
 }
 
 static __int128 find_net_cost(const Reader *reader, const ProfileCosts *costs, uint32_t known)
@@ -78,6 +88,10 @@ static bool check_end(const Reader *reader, GError **error)
         return profile_refuse(error, "it is cut short, or not a profile: it names no events");
     if (!reader->has_totals && reader->creator != BY_OTHER)
         return profile_refuse(error, "it is cut short: its totals are missing");
+    if (reader->stray_lines && profile->flat->lines.count == 1)
+        return profile_refuse(error,
+                              "it is not a profile: the callgrind format has no line like line %zu",
+                              reader->first_stray_line);
     if (reader->is_call)
         return profile_refuse(error, "it is cut short: its last call lacks its costs");
     if (reader->creator != BY_OTHER && contradicts_totals(reader))
@@ -97,6 +111,11 @@ static void add_notes(const Reader *reader, bool ends_with_newline)
                          "file's total of %s is %s%" PRIu64 ".",
                          name, name, name, name, net < 0 ? "-" : "", (uint64_t)ABS(net));
     }
+    if (reader->stray_lines)
+        profile_add_note(profile,
+                         "The file has lines that are not of the callgrind format, so it may be "
+                         "damaged. They were left out: %zu, from line %zu on.",
+                         reader->stray_lines, reader->first_stray_line);
     if (reader->runs > 1)
         profile_add_note(profile, "This is the sum of the %u runs in the file.", reader->runs);
     if (contradicts_totals(reader))
@@ -108,24 +127,33 @@ static void add_notes(const Reader *reader, bool ends_with_newline)
         profile_add_note(profile, "The file has no calls, so inclusive costs are own costs.");
 }
 
+/* A sampling profiler, such as pprof, writes 0 for the number of each call. */
+static bool counts_calls(const ProfileFlat *flat)
+{
+    for (uint32_t id = 1; id < flat->arcs.count; id++)
+        if (profile_flat_arc(flat, id)->calls)
+            return true;
+    return false;
+}
+
 static bool read_text(Reader *reader, Text text, GError **error)
 {
     const bool ends_with_newline = !text_is_empty(text) && text.end[-1] == '\n';
-    size_t number = 1;
-    for (Text line; text_take_line(&text, &line); number++) {
+    for (Text line; text_take_line(&text, &line);) {
+        reader->line_number++;
         text_skip_blanks(&line);
         if (text_is_empty(line) || *line.at == '#' || read_line(reader, line))
             continue;
         const bool is_cut = text_is_empty(text) && !ends_with_newline;
         return profile_refuse(error, "it is %s at line %zu: %s", is_cut ? "cut short" : "damaged",
-                              number, reader->fault);
+                              reader->line_number, reader->fault);
     }
     if (!check_end(reader, error))
         return false;
     reader_finish_costs(reader);
     if (reader_is_by_cachegrind(reader))
         own_files_choose(reader->profile, reader->events[reader->columns[0]][0]);
-    reader->profile->flat->calls_unknown |= reader->profile->flat->arcs.count == 1;
+    reader->profile->flat->calls_unknown |= !counts_calls(reader->profile->flat);
     add_notes(reader, ends_with_newline);
     table_append(&reader->profile->processes.any, &reader->process);
     return true;
@@ -171,6 +199,9 @@ bool callgrind_is_format_of(Text text)
     static const char *const keys[] = {
         "# callgrind format", "version:", "creator:", "pid:",    "cmd:", "part:", "desc:",
         "positions:",         "event:",   "events:",  "thread:", banner};
+    enum { HEAD_SIZE = 2048 }; /* as far as KCachegrind looks */
+    if (text_after((Text){text.at, text.at + MIN(text.end - text.at, HEAD_SIZE)}, "\nevents:").at)
+        return true;
     for (Text line; text_take_line(&text, &line);) {
         for (size_t index = 0; index < G_N_ELEMENTS(keys); index++)
             if (text_take_prefix(&line, keys[index]))

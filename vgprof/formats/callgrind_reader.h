@@ -68,6 +68,9 @@ typedef struct {
     uint64_t calls;
     GHashTable *stack; /* BY_XTREE: the functions of the current stack */
 
+    size_t line_number;
+    size_t stray_lines; /* that are not of the format */
+    size_t first_stray_line;
     uint32_t runs; /* that began with the banner */
     ProfileCosts sum;
     ProfileCosts stated;

@@ -6,6 +6,9 @@
 
 static const char separator[] = "------------------";
 
+/* No such symbol was this long, and a made-up one could grow three hundredfold. */
+enum { EXPANSION_LIMIT = 1 << 14 };
+
 typedef struct {
     Profile *profile;
     int event;
@@ -18,6 +21,47 @@ typedef struct {
     uint64_t ticks_per_second; /* or 0 */
 } Reader;
 
+/* DMD shortened long symbols for 32-bit Windows. There a byte above 127 begins a reference to
+ * earlier text: in one byte 11dddlll, or in three, 10lllddd 1lllllll 1ddddddd, for a distance and a
+ * length. Returns NULL unless the symbol is such a one. */
+static char *expand(const char *symbol)
+{
+    g_autoptr(GString) text = g_string_new(NULL);
+    for (const uint8_t *at = (const uint8_t *)symbol; *at; at++) {
+        if (*at < 0x80) {
+            g_string_append_c(text, (char)*at);
+            continue;
+        }
+        size_t distance = (*at >> 3 & 7) + 1;
+        size_t length = (*at & 7) + 1;
+        if (*at < 0xc0) {
+            if (at[1] < 0x80 || at[2] < 0x80)
+                return NULL;
+            length = (at[0] >> 3 & 7) << 7 | (at[1] & 0x7f);
+            distance = (at[0] & 7) << 7 | (at[2] & 0x7f);
+            at += 2;
+        }
+        if (distance > text->len || length > distance || text->len > EXPANSION_LIMIT)
+            return NULL;
+        g_string_append_len(text, text->str + text->len - distance, (gssize)length);
+    }
+    return g_string_free(g_steal_pointer(&text), FALSE);
+}
+
+/* NULL if the symbol is its own name. */
+static char *demangle(const char *symbol)
+{
+    g_autofree char *name = symbols_demangle(symbol);
+    return g_str_has_prefix(symbol, name) ? NULL : g_steal_pointer(&name);
+}
+
+static char *find_name(const char *symbol)
+{
+    g_autofree char *expanded = g_utf8_validate(symbol, -1, NULL) ? NULL : expand(symbol);
+    char *name = expanded ? demangle(expanded) : NULL;
+    return name ? name : demangle(symbol);
+}
+
 /* Two symbols may have one readable name, and are still two functions. */
 static uint32_t intern_function(const Reader *reader, Text symbol_text)
 {
@@ -29,12 +73,11 @@ static uint32_t intern_function(const Reader *reader, Text symbol_text)
     if (known)
         return known;
     Profile *profile = reader->profile;
-    g_autofree char *name = symbols_demangle(symbol);
-    const bool is_demangled = !g_str_has_prefix(symbol, name);
+    g_autofree char *name = find_name(symbol);
     const char *spelled = *symbol ? symbol : "???";
     ProfileFunction function = {
-        .name = profile_intern_text(profile, is_demangled ? name : spelled),
-        .flags = is_demangled ? 0 : PROFILE_FUNCTION_VERBATIM,
+        .name = profile_intern_text(profile, name ? name : spelled),
+        .flags = name ? 0 : PROFILE_FUNCTION_VERBATIM,
     };
     if (table_find(&profile->functions.any, &function))
         function.twin = profile->functions.count;
@@ -107,6 +150,12 @@ static bool read_entry_line(Reader *reader, Text line)
     return is_piece_of_name(line);
 }
 
+/* A runtime that added its figures to an old log could take that log's last lines for names. */
+static bool is_about_timer(Text line)
+{
+    return text_take_prefix(&line, "========") && !take_last_figure(&line, &(uint64_t){0});
+}
+
 /* Returns false if an earlier log had another timer. */
 static bool read_timer(Reader *reader, Text line)
 {
@@ -123,12 +172,13 @@ static bool read_timer(Reader *reader, Text line)
 static bool read_line(Reader *reader, Text line)
 {
     text_skip_blanks(&line);
-    if (!text_take_prefix(&line, separator))
+    Text rest = line;
+    if (!text_take_prefix(&rest, separator) || !text_is_empty(rest))
         return text_is_empty(line) || reader->is_in_table || read_entry_line(reader, line);
     const bool was_whole = reader->function || !reader->has_callers;
     reader->function = 0;
     reader->has_callers = reader->is_in_table = false;
-    return was_whole && text_is_empty(line);
+    return was_whole;
 }
 
 static void finish(const Reader *reader)
@@ -166,7 +216,7 @@ Profile *trace_log_read(Text text, GError **error)
 
     size_t number = 1;
     for (Text line; text_take_line(&text, &line); number++) {
-        if (text_take_prefix(&line, "========")) {
+        if (is_about_timer(line)) {
             if (!read_timer(&reader, line)) {
                 profile_refuse(error, "it joins logs whose timers differ, at line %zu", number);
                 return NULL;

@@ -101,8 +101,10 @@ const ProfileEvent *event_find(const char *name)
 
 bool event_is_name(const char *name)
 {
-    for (const char *at = name; *at; at++)
-        if (!g_ascii_isgraph(*at))
+    if (!g_utf8_validate(name, -1, NULL))
+        return false;
+    for (const char *at = name; *at; at = g_utf8_next_char(at))
+        if (!g_unichar_isgraph(g_utf8_get_char(at)))
             return false;
     return *name;
 }

@@ -84,7 +84,7 @@ extern const char *const event_unit_names[PROFILE_UNITS];
 /* The row of the table with exactly that name, or NULL. */
 const ProfileEvent *event_find(const char *name);
 
-/* Whether `name` is one word of printable ASCII. */
+/* Whether `name` is one word of printable UTF-8. */
 bool event_is_name(const char *name);
 
 /* A bit for each event, by its number in one profile. */

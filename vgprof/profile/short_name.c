@@ -196,11 +196,20 @@ char *short_name_of_type(const char *name)
 
 /* ---- A name for each function ---- */
 
+/* Another profiler's file may be from Windows. */
+static const char *drop_folders(const char *path)
+{
+    const char *name = path + strlen(path);
+    while (name > path && name[-1] != '/' && name[-1] != '\\')
+        name--;
+    return name;
+}
+
 static char *append_place(const char *name, const Profile *profile, const ProfileFunction *function)
 {
     if (!function->file || !function->line)
         return g_strdup(name);
-    g_autofree char *file = g_path_get_basename(profile->files.at[function->file]);
+    const char *file = drop_folders(profile->files.at[function->file]);
     return g_strdup_printf("%s [%s:%u]", name, file, function->line);
 }
 
@@ -256,7 +265,7 @@ static char *name_distinctly(const Profile *profile, uint32_t id, const char *br
     }
     if (way >= BY_FILE_NAME && function->file && !function->line) {
         const char *path = profile->files.at[function->file];
-        return g_strdup_printf("%s [%s]", brief, way == BY_PATH ? path : basename(path));
+        return g_strdup_printf("%s [%s]", brief, way == BY_PATH ? path : drop_folders(path));
     }
     if (way >= BY_PLACE)
         return has_place ? g_strdup(brief) : append_place(brief, profile, function);

@@ -5,6 +5,7 @@
 #include <glib.h>
 #include <stdbool.h>
 
+#include "names/brackets.h"
 #include "symbols/demangle_d.h"
 
 /* Each has the array's type as its first argument. */
@@ -29,13 +30,8 @@ static const char *const QUALIFIERS[] = {"const(", "immutable(", "shared(", "ino
 /* The comma or bracket that ends the argument at the front, or NULL. */
 static const char *find_argument_end(const char *text)
 {
-    size_t depth = 0;
-    for (const char *at = text; *at; at++) {
-        if (depth == 0 && strchr(",)]", *at))
-            return at;
-        depth += (*at == '(' || *at == '[') - (*at == ')' || *at == ']');
-    }
-    return NULL;
+    const char *end = brackets_find_outside(text, ",)]");
+    return *end ? end : NULL;
 }
 
 static size_t qualifier_length(const char *text)
