@@ -39,6 +39,8 @@ def test_symbols():
         "_D1a19__T3mapS93std4sortZ3mapFZv": "a.map!(std.sort).map()",
         "_D1a22__T3mapS11_D1a3addFZvZ3mapFZv": "a.map!(a.add()).map()",
         "_D1a24__T1fTS1a8__T1BTiZ1BVi5Z1fFZv": "a.f!(a.B!(int).B, 5).f()",
+        "_D1a19__T1fVE1a4Mode0TAgZ1fFZv": "a.f!(0, byte[]).f()",
+        "_D1a19__T1fVE1a4Sort1TAgZ1fFZv": "a.f!(1, byte[]).f()",
         "_D1a5outerFZv5innerMFiZv": "a.outer().inner(int)",
         "_D1a6__TestFZv": "a.__Test()",
         "_DYNAMIC": "_DYNAMIC",

@@ -20,8 +20,9 @@ typedef struct {
     GString *text;
     unsigned depth;
     size_t work;
-    bool is_skipping; /* the text will be dropped, so references need not be followed */
-    bool is_old;      /* within a template instance that has a length, as before DMD 2.077 */
+    bool is_skipping;      /* the text will be dropped, so references need not be followed */
+    bool is_old;           /* within a template instance that has a length, as before DMD 2.077 */
+    bool has_bare_numbers; /* with no "i" before them */
     bool
         has_enclosing_returns; /* the oldest symbols have the return types of enclosing functions */
 } Parser;
@@ -408,6 +409,21 @@ static bool parse_old_alias(Parser *parser)
     return false;
 }
 
+static Rule parse_symbol;
+
+/* The oldest symbols have a number directly after its enum's name, where it looks like the length
+ * of one more part. A real part is followed by another digit. */
+static bool parse_enum_before_digits(Parser *parser)
+{
+    if (!take(parser, "E") || !descend(parser, parse_symbol))
+        return false;
+    const char *end = parser->at;
+    while (*end != '0' && descend(parser, parse_symbol) && g_ascii_isdigit(*parser->at))
+        end = parser->at;
+    parser->at = end;
+    return true;
+}
+
 static bool parse_template_argument(Parser *parser)
 {
     take(parser, "H"); /* it matched a specialization */
@@ -421,7 +437,8 @@ static bool parse_template_argument(Parser *parser)
         return false;
     const char type = peek(parser);
     const char *const type_start = parser->at;
-    if (!skip(parser, parse_type))
+    if (!skip(parser,
+              type == 'E' && parser->has_bare_numbers ? parse_enum_before_digits : parse_type))
         return false;
     if (*parser->at == 'S' && !parser->is_skipping) { /* a struct's literal shows its type */
         parser->at = type_start;
@@ -458,7 +475,12 @@ static bool parse_old_template(Parser *parser)
     if (!take_number(&ahead, &length) || !is_at_template(&ahead))
         return false;
     parser->is_old = true;
-    const bool parsed = try_exactly(parser, ahead.at, length, parse_template);
+    bool parsed = try_exactly(parser, ahead.at, length, parse_template);
+    if (!parsed && !parser->has_bare_numbers) {
+        parser->has_bare_numbers = true;
+        parsed = try_exactly(parser, ahead.at, length, parse_template);
+        parser->has_bare_numbers = false;
+    }
     parser->is_old = ahead.is_old;
     return parsed;
 }
