@@ -4,6 +4,7 @@
  *
  *     Registers                 VEX's type for them
  *     ARCH_SP, ARCH_FP, ARCH_IP the offsets in it of the stack and frame pointers and the counter
+ *     ARCH_FLAGS_KIND           that of the word that names the operation which last set the flags
  *     ARCH_FIRST_ARGUMENT       the offset of the register for a function's first integer argument
  *     ARCH_RESULT_BUFFER        that of the one which says where to store a large result
  *     ARCH_REQUEST_LENGTH       the bytes in the last instruction of a client request
@@ -49,6 +50,10 @@ Bool arch_is_marker_symbol(const HChar *name);
 
 /* Does to the registers what the kernel does as a signal handler begins, and the core does not. */
 void arch_begin_signal_handler(ThreadId id);
+
+/* Whether the flags do not depend on the register at `offset`, after an operation of that kind. VEX
+ * clears such operands only for Memcheck's sake. It is always right to say no. */
+Bool arch_flags_ignore(ULong kind, Int offset);
 
 /* The functions below read the program's code, and say no where there is none. */
 

@@ -4,6 +4,7 @@ collector_sources += vgprof/tool/arch/relay.h
 if ARCH_AMD64
 collector_sources += vgprof/tool/arch/amd64/machine.h vgprof/tool/arch/amd64/code.c
 collector_sources += vgprof/tool/arch/amd64/repetition.c
+collector_sources += vgprof/tool/arch/amd64/thunk.c vgprof/tool/arch/amd64/thunk.h
 collector_sources += vgprof/tool/arch/amd64/illegal_instruction.c
 endif
 

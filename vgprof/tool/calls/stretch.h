@@ -26,8 +26,8 @@ typedef struct {
     UInt counter;  /* of its runs: see counter.h */
 } Stretch;
 
-/* The id of the stretch that began last, or 0. Translated code sets it for the sake of faults, and
- * nothing else reads it. */
+/* The id of the last stretch to begin that may fault, or 0. Translated code sets it for the sake of
+ * faults, and nothing else reads it. */
 extern UWord stretch_running;
 
 /* Call it before any context is made. */

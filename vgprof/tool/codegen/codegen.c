@@ -24,29 +24,13 @@ void codegen_add_variable(void *address, VariableKind kind)
         state_progress_word = word;
 }
 
-static ULong flags_by_vex(ULong kind, ULong first, ULong second)
-{
-    const Registers registers = {
-        .guest_CC_OP = kind, .guest_CC_DEP1 = first, .guest_CC_DEP2 = second, .guest_DFLAG = 1};
-    return LibVEX_GuestAMD64_get_rflags(&registers) & ALL_FLAGS;
-}
-
-/* The numbers of the thunk's kinds are private to VEX, so the first and the last are tried. */
-static Bool knows_thunks(void)
-{
-    return flags_by_vex(4 * THUNK_ADD - 3, 0xFF, 1) ==
-               (FLAG_CARRY | FLAG_PARITY | FLAG_ADJUST | FLAG_ZERO) &&
-           flags_by_vex(4 * THUNK_SMUL, 1UL << 62, 2) ==
-               (FLAG_CARRY | FLAG_PARITY | FLAG_SIGN | FLAG_OVERFLOW);
-}
-
 Bool codegen_suits_host(void)
 {
     enum { NEEDED = VEX_HWCAPS_AMD64_AVX2 | VEX_HWCAPS_AMD64_BMI | VEX_HWCAPS_AMD64_LZCNT };
     VexArch architecture = VexArch_INVALID;
     VexArchInfo host;
     VG_(machine_get_VexArchInfo)(&architecture, &host);
-    return (host.hwcaps & NEEDED) == NEEDED && knows_thunks();
+    return (host.hwcaps & NEEDED) == NEEDED && thunk_kinds_are_known();
 }
 
 /* What the core keeps. It enters at the start, or just past where VEX counts a block of the turn.

@@ -31,16 +31,7 @@ void flags_clear(void)
 
 static Bool is_used(ThunkFamily family, Int word)
 {
-    enum {
-        WITHOUT_SECOND = 1 << THUNK_COPY | 1 << THUNK_LOGIC | 1 << THUNK_INC | 1 << THUNK_DEC |
-                         1 << THUNK_ROL | 1 << THUNK_ROR,
-        WITHOUT_EXTRA = 1 << THUNK_COPY | 1 << THUNK_ADD | 1 << THUNK_SUB | 1 << THUNK_LOGIC |
-                        1 << THUNK_SHL | 1 << THUNK_SHR | 1 << THUNK_UMUL | 1 << THUNK_SMUL,
-    };
-    const UInt without = word == WORD_THUNK_SECOND  ? WITHOUT_SECOND
-                         : word == WORD_THUNK_EXTRA ? WITHOUT_EXTRA
-                                                    : 0;
-    return !(without >> family & 1);
+    return thunk_uses(family, word * (Int)sizeof(ULong));
 }
 
 void flags_put(Int word, Value *value)
@@ -52,18 +43,18 @@ void flags_put(Int word, Value *value)
         words_put(word, value);
         for (Int other = WORD_THUNK_SECOND; value_is_constant(value) && other <= WORD_THUNK_EXTRA;
              other++)
-            if (!is_used(flags_family_of(value->number), other))
+            if (!is_used(thunk_family_of(value->number), other))
                 words_kill(other, value);
         return;
     }
     const Value *const kind =
         last_kind_put >= values.first_of_instruction ? words_get(WORD_THUNK_KIND) : NULL;
     const ThunkFamily family =
-        kind && value_is_constant(kind) ? flags_family_of(kind->number) : THUNK_OTHER;
+        kind && value_is_constant(kind) ? thunk_family_of(kind->number) : THUNK_OTHER;
     if (!is_used(family, word))
         return;
     const Bool is_operand = word != WORD_THUNK_EXTRA && family != THUNK_COPY && family <= THUNK_SHR;
-    Value *const stored = is_operand ? value_low_part(value, flags_size_of(kind->number)) : value;
+    Value *const stored = is_operand ? value_low_part(value, thunk_size_of(kind->number)) : value;
     const Bool was_kept = stored->is_kept;
     words_put(word, stored);
     stored->is_kept = was_kept;
@@ -264,8 +255,8 @@ Value *flags_call(const HChar *name, Value *const *arguments)
     if (!(has_condition || wants_all || VG_STREQ(name, "rflags_c")) || !is_current(operands))
         return NULL;
     const Value *const kind = words_get(WORD_THUNK_KIND);
-    const Thunk thunk = {value_is_constant(kind) ? flags_family_of(kind->number) : THUNK_OTHER,
-                         flags_size_of(kind->number), words_get(WORD_THUNK_FIRST),
+    const Thunk thunk = {value_is_constant(kind) ? thunk_family_of(kind->number) : THUNK_OTHER,
+                         thunk_size_of(kind->number), words_get(WORD_THUNK_FIRST),
                          words_get(WORD_THUNK_SECOND), words_get(WORD_THUNK_EXTRA)};
     if (wants_all)
         return flags_of(&thunk);

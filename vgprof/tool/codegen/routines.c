@@ -241,7 +241,8 @@ static void emit_ways_on(const RoutineTargets *to)
 /* A return from a call that was made before the stack was last dropped arrives in the loop. */
 static void emit_way_in(const RoutineTargets *to)
 {
-    const SizeT size = STACK_FOR_C + (to->blocks_per_turn << PROGRESS_PER_BLOCK_BITS) * sizeof(Addr);
+    const SizeT size =
+        STACK_FOR_C + (to->blocks_per_turn << PROGRESS_PER_BLOCK_BITS) * sizeof(Addr);
     routines.enter = begin();
     x86_store(x86_absolute(&core_stack_pointer), RSP);
     x86_load_constant(RSP, VG_ROUNDDN((Addr)core_map_pages(size) + size, 16));
@@ -317,15 +318,15 @@ static void emit_flags(void)
     emit_return();
 
     for (UInt kind = 0; kind < THUNK_KINDS; kind++) {
-        const ThunkFamily family = flags_family_of(kind);
+        const ThunkFamily family = thunk_family_of(kind);
         const Bool is_simple = family <= THUNK_DEC && family != THUNK_ADC && family != THUNK_SBB;
         const Bool has_result = family == THUNK_SHL || family == THUNK_SHR ||
-                                (family == THUNK_SMUL && flags_size_of(kind) > 1);
+                                (family == THUNK_SMUL && thunk_size_of(kind) > 1);
         flag_cases[kind] = is_simple || has_result ? begin() : ask_vex;
         if (is_simple)
-            emit_flags_case(family, flags_size_of(kind));
+            emit_flags_case(family, thunk_size_of(kind));
         else if (has_result)
-            emit_result_case(family, flags_size_of(kind));
+            emit_result_case(family, thunk_size_of(kind));
     }
 
     routines.flags = begin();

@@ -61,7 +61,6 @@ const Stretch *counters_add_stretch(const Place *place, const StretchShape *shap
 {
     const Stretch *const stretch = stretch_intern(place, shape);
     count(stretch, ir_word(shape->instructions), ir_word(1));
-    ir_write(&stretch_running, ir_word(stretch->id));
     add_fixed_costs(shape);
     return stretch;
 }

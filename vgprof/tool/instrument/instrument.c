@@ -169,7 +169,10 @@ static void begin_stretch(Builder *builder, Int first)
     StretchShape shape = measure_stretch(builder, first);
     if (is_simulating())
         simulation_measure(first, &shape);
-    builder->instruction = stretch_first_instruction(counters_add_stretch(&builder->place, &shape));
+    const Stretch *const stretch = counters_add_stretch(&builder->place, &shape);
+    if (are_blocks_unoptimised || precision_may_fault(builder->in, first, shape.instructions))
+        ir_write(&stretch_running, ir_word(stretch->id));
+    builder->instruction = stretch_first_instruction(stretch);
     builder->stretch_left = shape.instructions;
 }
 
@@ -429,8 +432,10 @@ IRSB *instrument(VgCallbackClosure *closure, IRSB *in, const VexGuestLayout *lay
 {
     (void)layout, (void)extents, (void)host, (void)guest_word, (void)host_word;
     name_target_directly(in);
-    if (!are_blocks_unoptimised)
+    if (!are_blocks_unoptimised) {
+        precision_drop_ignored_flags(in);
         precision_postpone_writes(in);
+    }
     IRSB *const out = ir_begin(in);
     if (instrument_needs_flat_ir())
         accesses_bound_block(in);
@@ -453,7 +458,7 @@ IRSB *instrument(VgCallbackClosure *closure, IRSB *in, const VexGuestLayout *lay
             provenance_note(statement);
         ir_add(statement);
         if (!are_blocks_unoptimised)
-            precision_pin_load(statement, builder.place.address);
+            precision_pin_load(statement);
         if (is_instruction(statement))
             begin_instruction(&builder, i);
         else if (access_is_counted && accesses_of(statement).address)

@@ -90,10 +90,66 @@ void precision_postpone_writes(IRSB *block)
     }
 }
 
-void precision_pin_load(const IRStmt *statement, Addr address)
+/* NULL for a type that no front end of ours loads. */
+static IRExpr *as_word(IRExpr *value)
 {
-    if (is_load(statement))
-        ir_add(IRStmt_Put(ARCH_IP, ir_word(address)));
+    switch (ir_type_of(value)) {
+    case Ity_I8:
+        return ir_unary(Iop_8Uto64, value);
+    case Ity_I16:
+        return ir_unary(Iop_16Uto64, value);
+    case Ity_I32:
+        return ir_unary(Iop_32Uto64, value);
+    case Ity_I64:
+        return value;
+    case Ity_F32:
+        return as_word(ir_unary(Iop_ReinterpF32asI32, value));
+    case Ity_F64:
+        return ir_unary(Iop_ReinterpF64asI64, value);
+    case Ity_V128:
+        return ir_unary(Iop_V128to64, value);
+    case Ity_V256:
+        return ir_unary(Iop_V256to64_0, value);
+    default:
+        return NULL;
+    }
+}
+
+/* A hint is such a use, and makes no code. */
+void precision_pin_load(const IRStmt *statement)
+{
+    IRExpr *const word =
+        is_load(statement) ? as_word(IRExpr_RdTmp(statement->Ist.WrTmp.tmp)) : NULL;
+    if (word)
+        ir_add(IRStmt_AbiHint(word, 0, ir_word(0)));
+}
+
+Bool precision_may_fault(const IRSB *block, Int first, UInt instructions)
+{
+    for (Int i = first; i < block->stmts_used; i++) {
+        const IRStmt *const statement = block->stmts[i];
+        if (statement->tag == Ist_IMark && !instructions--)
+            return False;
+        if (may_fault(statement) || statement->tag == Ist_Dirty ||
+            (statement->tag == Ist_Exit && statement->Ist.Exit.jk != Ijk_Boring))
+            return True;
+    }
+    return block->jumpkind != Ijk_Boring;
+}
+
+void precision_drop_ignored_flags(IRSB *block)
+{
+    const IRExpr *kind = NULL; /* that this instruction has written */
+    for (Int i = 0; i < block->stmts_used; i++) {
+        const IRStmt *const statement = block->stmts[i];
+        if (statement->tag == Ist_IMark)
+            kind = NULL;
+        else if (statement->tag == Ist_Put && statement->Ist.Put.offset == ARCH_FLAGS_KIND)
+            kind = statement->Ist.Put.data;
+        else if (statement->tag == Ist_Put && kind && kind->tag == Iex_Const &&
+                 arch_flags_ignore(kind->Iex.Const.con->Ico.U64, statement->Ist.Put.offset))
+            block->stmts[i] = IRStmt_NoOp();
+    }
 }
 
 /* A division is pinned only by the writes of its results. */
@@ -117,9 +173,7 @@ void precision_drop_dead_writes(IRSB *block)
             const Bytes written = bytes_put_by(block, statement);
             if (written.start % WORD_SIZE || written.end != written.start + WORD_SIZE)
                 continue;
-            const Bool pins_load = written.start == ARCH_IP && i && is_load(block->stmts[i - 1]);
-            if (stamps[written.start / WORD_SIZE] == stamp && !pins_load &&
-                !follows_division(block, i))
+            if (stamps[written.start / WORD_SIZE] == stamp && !follows_division(block, i))
                 block->stmts[i] = IRStmt_NoOp();
             stamps[written.start / WORD_SIZE] = stamp;
         } else if (may_fault(statement) || statement->tag == Ist_Dirty) {

@@ -12,6 +12,7 @@ enum {
     ARCH_SP = offsetof(Registers, guest_RSP),
     ARCH_FP = offsetof(Registers, guest_RBP),
     ARCH_IP = offsetof(Registers, guest_RIP),
+    ARCH_FLAGS_KIND = offsetof(Registers, guest_CC_OP),
     ARCH_FIRST_ARGUMENT = offsetof(Registers, guest_RDI),
     ARCH_RESULT_BUFFER = offsetof(Registers, guest_RDI),
     ARCH_THREAD_POINTER = offsetof(Registers, guest_FS_CONST),

@@ -28,6 +28,12 @@ static Bool skip(Addr *address, Encoding encoding)
     return is_there;
 }
 
+Bool arch_flags_ignore(ULong kind, Int offset)
+{
+    (void)kind, (void)offset;
+    return False;
+}
+
 Bool arch_is_plain_jump(Addr address)
 {
     return instruction_is(address, B);

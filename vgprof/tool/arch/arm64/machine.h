@@ -12,6 +12,7 @@ enum {
     ARCH_SP = offsetof(Registers, guest_XSP),
     ARCH_FP = offsetof(Registers, guest_X29),
     ARCH_IP = offsetof(Registers, guest_PC),
+    ARCH_FLAGS_KIND = offsetof(Registers, guest_CC_OP),
     ARCH_FIRST_ARGUMENT = offsetof(Registers, guest_X0),
     ARCH_RESULT_BUFFER = offsetof(Registers, guest_X8),
     ARCH_THREAD_POINTER = offsetof(Registers, guest_TPIDR_EL0),
