@@ -134,6 +134,26 @@ def test_pprof_has_lines_and_starts_at_the_chosen_event(sample):
     assert by_line[f"t_host exported.cpp:{line_of('t_inlined();')}"] == (0, 300)
 
 
+@pytest.mark.parametrize("options", [[], ["--threshold=1"]])
+def test_pprof_has_the_lines_of_each_stack(options):
+    source = """
+        #include "probe.h"
+        FRAME void t_either(int which) {
+            if (which)
+                WORK(9);
+            else
+                WORK(1);
+        }
+        FRAME void t_first(void) { CALL(t_either(1)); }
+        FRAME void t_second(void) { CALL(t_either(0)); }
+        int main(void) { t_first(); t_second(); return 0; }"""
+    file = export(profile(build(write("either.c", source), "-O1")), "pprof", *options)
+    for caller, line, cost in (("t_first", 4, 180_000), ("t_second", 6, 20_000)):
+        top = pprof_top(file, "-lines", f"-focus={caller}")
+        large = {name.split(":")[-1]: own for name, (own, _) in top.items() if own > 100}
+        assert large == {str(line): pytest.approx(cost, abs=5)}
+
+
 def test_pprof_has_types_as_labels(sample):
     top = pprof_top(export(sample, "pprof", "--event=totBk"), "-tagfocus=type=^Widget$")
     assert {name: own for name, (own, _) in top.items() if own} == {"t_widgets": 10}

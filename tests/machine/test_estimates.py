@@ -80,3 +80,9 @@ def test_misses_in_different_caches_are_not_judged(program):
     assert said in vgprof("diff", "--fail-above=Ir=1%", "old", "new").stdout
     assert said in vgprof("merge", "-o", "sum", "old", "new").stderr
     vgprof("diff", "--fail-above=DLmr=1%", "sum", "old", status=2)
+
+
+def test_a_summary_without_the_caches_says_that_instructions_are_not_time():
+    hint = "(not time: try --cache-sim=yes)"
+    assert hint in vgprof("run", "--", "true").stderr
+    assert hint not in vgprof("run", "--cache-sim=yes", "--", "true").stderr

@@ -7,7 +7,7 @@ import json
 
 import pytest
 
-from support import Profile, build, line_of, profile, run, vgprof
+from support import Profile, build, line_of, profile, run, vgprof, write
 from support.d import DMD_BUILDS, build_d
 from support.manual import check_page
 
@@ -176,10 +176,30 @@ def test_the_same_fields_however_the_run_is_made(result, program, options):
         assert uses(other, type_name) == uses(result, type_name)
 
 
-@pytest.mark.parametrize("key", ["type", "site"])
+@pytest.mark.parametrize("key", ["type", "site", "field", "access"])
 def test_a_diff_matches_types_and_globals(result, key):
     arguments = (f"--by={key}", "--event=D1mw", "--format=json", result.path, result.path)
     assert json.loads(vgprof("diff", *arguments).stdout)["rows"] == []
+
+
+@pytest.mark.parametrize("key", ["field", "access"])
+def test_a_diff_follows_a_field_that_has_moved(key):
+    source = """
+        #include <stdlib.h>
+        struct pair { long FIRST, SECOND; };
+        int main(void) {
+            volatile struct pair *volatile pair = calloc(1, sizeof *pair);
+            for (int i = 0; i < 100; i++) (void)pair->steady;
+            for (int i = 0; i < TIMES; i++) (void)pair->busy;
+            return 0;
+        }"""
+    path = write("moved.c", source)
+    builds = ("-DFIRST=steady -DSECOND=busy -DTIMES=10", "-DFIRST=busy -DSECOND=steady -DTIMES=70")
+    files = [profile(build(path, *flags.split()), options=OPTIONS).path for flags in builds]
+    arguments = (f"--by={key}", "--event=Dr", "--type=pair", "--format=json", *files)
+    rows = json.loads(vgprof("diff", *arguments).stdout)["rows"]
+    name = "pair.busy" + (" in main (moved.c:6)" if key == "access" else "")
+    assert [(row["name"], row["old"], row["new"]) for row in rows] == [(name, 10, 70)]
 
 
 def test_text_and_csv(result):
@@ -195,6 +215,9 @@ def test_one_option_is_not_enough(result, option):
     lacking = profile("true", options=[option])
     message = vgprof("report", "--by=field", lacking.path, status=2).stderr
     assert "--access=yes --cache-sim=yes" in message
+    assert (
+        "--access=yes" in vgprof("diff", "--by=field", lacking.path, result.path, status=2).stderr
+    )
     assert "unknown" in vgprof("report", "--by=field", result.path, lacking.path, status=2).stderr
 
 

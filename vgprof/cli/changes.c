@@ -62,7 +62,8 @@ static bool compare_rows(Changes *changes, const uint32_t *events, GError **erro
             const GroupCosts *costs =
                 changes->query.is_inclusive ? &rows[side]->inclusive : &rows[side]->self;
             change.costs[side] = costs->of[events[side]];
-            change.is_known &= group_is_known(costs, events[side]);
+            change.is_known &=
+                group_is_known(costs, events[side]) && !(costs->partial & EVENT_BIT(events[side]));
             change.doubts |= costs->doubts;
         }
         add_change(changes, &change);

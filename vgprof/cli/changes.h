@@ -6,7 +6,7 @@
 #include "profile/diff.h"
 
 /* The keys of a comparison are those of a grouping, and this one. */
-enum { CHANGES_BY_STACK = GROUP_HEAP + 1 };
+enum { CHANGES_BY_STACK = GROUP_KINDS };
 
 typedef struct {
     int by;

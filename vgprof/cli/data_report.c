@@ -15,23 +15,31 @@ typedef struct {
     uint32_t indexes[PROFILE_EVENT_LIMIT]; /* of each in data_use_event_names */
 } Report;
 
+bool data_report_choose_events(const View *view, const ViewOptions *options, const char *usual,
+                               ViewEvents *events, GError **error)
+{
+    ViewOptions chosen = *options;
+    chosen.event = options->event ? options->event : (char *)usual;
+    if (!view_require_data(view, error) || !view_choose_events(view, &chosen, false, events, error))
+        return false;
+    for (uint32_t column = 0; column < events->count; column++) {
+        const char *name = view->profile->events[events->of[column]].name;
+        if (!g_strv_contains(data_use_event_names, name))
+            return profile_refuse(error, "fields have no %s, but Dr, Dw, D1mr, D1mw, DLmr and DLmw",
+                                  name);
+    }
+    return true;
+}
+
 static bool choose_events(Report *report, const ViewOptions *options, GError **error)
 {
     const View *view = report->view;
-    if (!view_require_data(view, error))
-        return false;
-    ViewOptions chosen = *options;
-    chosen.event = options->event ? options->event : "D1mr,D1mw,DLmr";
-    if (!view_choose_events(view, &chosen, false, &report->events, error))
+    if (!data_report_choose_events(view, options, "D1mr,D1mw,DLmr", &report->events, error))
         return false;
     for (uint32_t column = 0; column < report->events.count; column++) {
         const char *name = view->profile->events[report->events.of[column]].name;
-        uint32_t *index = &report->indexes[column];
-        while (*index < DATA_EVENTS && !g_str_equal(name, data_use_event_names[*index]))
-            ++*index;
-        if (*index == DATA_EVENTS)
-            return profile_refuse(error, "fields have no %s, but Dr, Dw, D1mr, D1mw, DLmr and DLmw",
-                                  name);
+        while (!g_str_equal(name, data_use_event_names[report->indexes[column]]))
+            report->indexes[column]++;
     }
     return true;
 }
@@ -164,9 +172,8 @@ static void describe_field(json_object *record, const Report *report, const Prof
 static json_object *describe_field_use(const Report *report, const FieldUse *use)
 {
     const ProfileField *field = get_field(report, use->id);
-    const char *own_name = data_use_name_field(field);
     g_autofree char *type = view_name_type(report->view, field->type);
-    g_autofree char *name = g_strconcat(type, *own_name ? "." : "", own_name, NULL);
+    g_autofree char *name = data_use_qualify_field(field, type);
     json_object *record = json_object_new_object();
     members_put_text(record, "name", name);
     describe_field(record, report, field);

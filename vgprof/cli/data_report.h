@@ -12,4 +12,8 @@ bool data_report_fields(const View *view, const ViewOptions *options, ViewFormat
 bool data_report_accesses(const View *view, const ViewOptions *options, ViewFormat format,
                           GError **error);
 
+/* The events of the options, or else the `usual` list. Fails unless fields have them all. */
+bool data_report_choose_events(const View *view, const ViewOptions *options, const char *usual,
+                               ViewEvents *events, GError **error);
+
 #endif

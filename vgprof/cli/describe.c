@@ -89,6 +89,8 @@ json_object *describe_row(const View *view, const Grouping *grouping, const Grou
         describe_shares(record, view, grouping, row->blocks->shares);
         describe_blocks(record, view, row);
     }
+    if (by == GROUP_TYPE)
+        members_put_flag(record, "sharesCalls", row->self.partial);
     return record;
 }
 

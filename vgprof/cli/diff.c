@@ -2,6 +2,7 @@
 
 #include <string.h>
 
+#include "cli/data_report.h"
 #include "cli/gate.h"
 #include "profile/caches.h"
 #include "profile/derive.h"
@@ -92,10 +93,15 @@ static bool find_tables(Diff *diff, const ViewOptions *options, int by, bool is_
 {
     const View *new = &diff->views[DIFF_NEW];
     const bool is_of_blocks = by >= 0 && by != CHANGES_BY_STACK && group_is_of_blocks(by);
-    ViewEvents events;
-    if (!view_choose_events(new, options, is_of_blocks, &events, error))
+    if (group_is_of_fields(by) && !view_require_data(&diff->views[DIFF_OLD], error))
         return false;
-    if (!options->event)
+    ViewEvents events;
+    if (group_is_of_fields(by)
+            ? !data_report_choose_events(new, options, is_for_people(diff) ? "D1mr,D1mw" : "D1mr",
+                                         &events, error)
+            : !view_choose_events(new, options, is_of_blocks, &events, error))
+        return false;
+    if (!options->event && !group_is_of_fields(by))
         choose_default_events(diff, &events, by < 0 && !is_inclusive && is_for_people(diff));
 
     diff->tables = g_array_new(FALSE, FALSE, sizeof(Changes));

@@ -88,8 +88,9 @@ bool gate_judge(Gate *gate, const View *views, const ProfileCosts *doubts, GErro
             error,
             "--fail-above=%s cannot be judged, since the filters cannot tell %s apart exactly: %s",
             gate->text, event,
-            facts->charge == PROFILE_TO_CODE
-                ? "name functions that are not inlined"
+            facts->charge == PROFILE_TO_CODE ? "name functions that are not inlined"
+            : facts->unit == PROFILE_INSTRUCTIONS
+                ? "select blocks by their stacks"
                 : "cut sizes at a power of two, as in --min-size=1025 or --max-size=1024");
     return true;
 }

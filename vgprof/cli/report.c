@@ -56,7 +56,8 @@ static bool has_cost(const Report *report, const GroupRow *row)
 {
     for (uint32_t index = 0; index < report->events.count; index++) {
         const uint32_t event = report->events.of[index];
-        if (row->self.of[event] || row->inclusive.of[event] || !group_is_known(&row->self, event))
+        if (row->self.of[event] || row->inclusive.of[event] ||
+            (row->self.unknown | row->self.partial) & EVENT_BIT(event))
             return true;
     }
     return false;
@@ -67,11 +68,13 @@ static void print_text(const Report *report)
     g_autoptr(Grid) grid = grid_new();
     uint32_t count = 0;
     uint8_t doubts = 0;
+    EventSet partial = 0;
     for (uint32_t index = 0; index < report->grouping->count; index++) {
         const GroupRow *row = &report->grouping->rows[index];
         if (has_cost(report, row) && count++ < report->top) {
             put_row(grid, report, row);
             doubts |= row->inclusive.doubts;
+            partial |= row->self.partial;
         }
     }
     view_print_head(report->view, &report->events);
@@ -81,6 +84,11 @@ static void print_text(const Report *report)
     view_print_omitted(count - MIN(count, report->top), stdout);
     if (report->is_inclusive || report->events.count == 1)
         view_explain_inexact(doubts);
+    for (uint32_t index = 0; index < report->events.count; index++)
+        if (partial & EVENT_BIT(report->events.of[index]))
+            terminal_wrap(stdout, TERMINAL_FAINT,
+                          "A cost with ≥ lacks the calls that also handled other types. They are "
+                          "under (untyped).");
 }
 
 /* A large profile has its plain table by function ready made. */
@@ -95,16 +103,6 @@ static bool load(View *view, const ViewOptions *options, ViewFormat format, char
     if (digest)
         *view = view_make(digest, files[0], view_wants_full_names(options, format));
     return digest || view_load(view, options, format, files, error);
-}
-
-/* The keys that are no GroupBy follow those that are. */
-enum { BY_FIELD = GROUP_HEAP + 1, BY_ACCESS };
-
-static int choose_key(const char *key, GError **error)
-{
-    const char *names[BY_ACCESS + 2] = {[BY_FIELD] = "field", [BY_ACCESS] = "access"};
-    memcpy((void *)names, (const void *)group_by_names, BY_FIELD * sizeof *names);
-    return key ? cli_choose("key", key, names, error) : GROUP_FUNCTION;
 }
 
 static ViewEvents choose_block_events(const Profile *profile, GroupBy by)
@@ -133,8 +131,8 @@ static int run_report(char **arguments)
     g_autoptr(GError) error = NULL;
     g_auto(GStrv) files =
         input_parse_options(&options.input, &report_command, arguments, entries, &error);
-    const int by = choose_key(key, &error);
-    if (by >= BY_FIELD && is_inclusive)
+    const int by = key ? cli_choose("key", key, group_by_names, &error) : GROUP_FUNCTION;
+    if (group_is_of_fields(by) && is_inclusive)
         profile_refuse(&error, "--inclusive applies to functions, lines, files and objects");
     const ViewFormat format = view_choose_format(&options, VIEW_CSV, &error);
     const uint32_t top = view_choose_top(&options, format, USUAL_ROWS, &error);
@@ -142,9 +140,9 @@ static int run_report(char **arguments)
     g_auto(View) view = {0};
     if (error || !load(&view, &options, format, files, by, &error))
         return cli_report(error);
-    if (by >= BY_FIELD)
-        return (by == BY_FIELD ? data_report_fields : data_report_accesses)(&view, &options, format,
-                                                                            &error)
+    if (group_is_of_fields(by))
+        return (by == GROUP_FIELD ? data_report_fields : data_report_accesses)(&view, &options,
+                                                                               format, &error)
                    ? 0
                    : cli_report(error);
     g_autoptr(Grouping) grouping = view_group(&view, by, &error);

@@ -167,7 +167,8 @@ static void print_functions(const View *view, FILE *stream)
         return;
     fputc('\n', stream);
     terminal_wrap(stream, TERMINAL_PLAIN, "The functions that %s:",
-                  event == PROFILE_IR ? "run most instructions" : "take most cycles, by estimate");
+                  event == PROFILE_IR ? "run most instructions (not time: try --cache-sim=yes)"
+                                      : "take most cycles, by estimate");
     grid_print(grid, stream);
 }
 

@@ -204,6 +204,7 @@ GridKind view_find_grid_kind(GroupBy by)
         [GROUP_FUNCTION] = GRID_FUNCTION, [GROUP_LINE] = GRID_PATH,     [GROUP_FILE] = GRID_PATH,
         [GROUP_OBJECT] = GRID_PATH,       [GROUP_SITE] = GRID_SITE,     [GROUP_TYPE] = GRID_TYPE,
         [GROUP_THREAD] = GRID_PROSE,      [GROUP_PROCESS] = GRID_PROSE, [GROUP_HEAP] = GRID_PROSE,
+        [GROUP_FIELD] = GRID_TYPE,        [GROUP_ACCESS] = GRID_SITE,
     };
     return kinds[by];
 }
@@ -222,6 +223,10 @@ char *view_name_row(const View *view, const Grouping *grouping, const GroupRow *
 {
     if (grouping->by == GROUP_TYPE)
         return view_name_type(view, row->id);
+    if (group_is_of_fields(grouping->by)) {
+        g_autofree char *type = view_name_type(view, view->profile->fields.at[row->id].type);
+        return group_name_field(grouping, row, type, view->names);
+    }
     g_autofree char *name = group_name_row(grouping, row, view->names);
     return g_strdup(view->has_full_names ? name : shorten_path(name));
 }
@@ -267,8 +272,10 @@ char *view_format_cost(const View *view, const GroupCosts *costs, uint32_t event
     if (!group_is_known(costs, event))
         return g_strdup("unknown");
     const bool is_size = in_units && view->profile->events[event].unit == PROFILE_BYTES;
+    g_autofree char *figure =
+        (is_size ? terminal_format_bytes : terminal_format_count)(costs->of[event]);
     return view_mark_inexact(
-        (is_size ? terminal_format_bytes : terminal_format_count)(costs->of[event]), costs->doubts);
+        g_strconcat(costs->partial & EVENT_BIT(event) ? "≥ " : "", figure, NULL), costs->doubts);
 }
 
 char *view_format_share(const View *view, const GroupCosts *costs, uint32_t event)

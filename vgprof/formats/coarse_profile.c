@@ -43,6 +43,15 @@ Profile *coarse_profile_new(const Profile *profile, double share)
         columns_add_row(&coarse->context_costs, became[id], &profile->context_costs, id);
     }
 
+    for (uint32_t id = 1; id < profile->lines.count; id++) {
+        ProfileLine line = profile->lines.at[id];
+        if (!is_kept[line.context])
+            continue;
+        line.context = became[line.context];
+        columns_add_row(&coarse->line_costs, table_append(&coarse->lines.any, &line),
+                        &profile->line_costs, id);
+    }
+
     for (uint32_t id = 1; id < profile->heap.count; id++) {
         ProfileHeapRow row = profile->heap.at[id];
         row.location = is_kept[row.context] ? row.location : 0;

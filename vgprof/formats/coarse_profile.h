@@ -5,7 +5,8 @@
 #include "profile/profile.h"
 
 /* Keeps the contexts whose subtrees have at least `share` of some event. Under each, one context
- * named STACK_PRUNED_NAME gets the costs of the others. The result has no lines or recursions. */
+ * named STACK_PRUNED_NAME gets the costs of the others. The result has no recursions,
+ * and only the lines of the contexts that it keeps. */
 Profile *coarse_profile_new(const Profile *profile, double share);
 
 #endif

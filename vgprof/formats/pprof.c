@@ -157,17 +157,25 @@ static ThreadLabels *label_threads(Writer *writer)
     return labels;
 }
 
-/* Writes the costs of a heap row, or with `heap_row` 0 those of the context, unless there are none.
- */
-static void write_sample(Writer *writer, ThreadLabels *threads, uint32_t context, uint32_t heap_row)
+/* What a context cost on one line. */
+typedef struct {
+    uint32_t context;
+    uint32_t location;
+    const ProfileHeapRow *blocks; /* NULL for the costs of code */
+    const Columns *costs;
+    uint32_t row; /* of `costs` */
+} Source;
+
+/* Writes nothing if there are no costs. */
+static void write_sample(Writer *writer, ThreadLabels *threads, Source source)
 {
     const Profile *profile = writer->profile;
-    const ProfileHeapRow *row = heap_row ? &profile->heap.at[heap_row] : NULL;
+    const uint32_t context = source.context;
+    const ProfileHeapRow *row = source.blocks;
     uint64_t values[PROFILE_EVENT_LIMIT];
     uint64_t any = 0;
     for (size_t i = 0; i < writer->event_count; i++)
-        any |= values[i] = row ? columns_get(&profile->heap_costs, writer->events[i], heap_row)
-                               : columns_get(&profile->context_costs, writer->events[i], context);
+        any |= values[i] = columns_get(source.costs, writer->events[i], source.row);
     if (!any)
         return;
 
@@ -175,7 +183,7 @@ static void write_sample(Writer *writer, ThreadLabels *threads, uint32_t context
     sample.values = values;
     sample.n_values = writer->event_count;
     sample.locations = writer->stack;
-    writer->stack[sample.n_locations++] = intern_place(writer, context, row ? row->location : 0);
+    writer->stack[sample.n_locations++] = intern_place(writer, context, source.location);
     for (const Link *link = &writer->links[find_host(writer, context)]; link->call;
          link = &writer->links[link->caller])
         writer->stack[sample.n_locations++] = link->call;
@@ -190,6 +198,26 @@ static void write_sample(Writer *writer, ThreadLabels *threads, uint32_t context
         heap = make_label(writer, "heap", group_heap_names[row->heap]);
     }
     WRITE_ENTRY(writer, samples, &sample);
+}
+
+/* What a context has beyond the lines that are its own has no line. */
+static void write_code_samples(Writer *writer, ThreadLabels *threads)
+{
+    const Profile *profile = writer->profile;
+    g_auto(Columns) rest = {0};
+    for (uint32_t id = 1; id < profile->contexts.count; id++)
+        columns_add_row(&rest, id, &profile->context_costs, id);
+    for (uint32_t id = 1; id < profile->lines.count && !ferror(writer->stream); id++) {
+        const ProfileLine *line = &profile->lines.at[id];
+        if (!line->context || !line->location)
+            continue;
+        write_sample(writer, threads,
+                     (Source){line->context, line->location, NULL, &profile->line_costs, id});
+        EVENT_FOR_EACH (event, profile->line_costs.events)
+            columns_add(&rest, event, line->context, -columns_get(&profile->line_costs, event, id));
+    }
+    for (uint32_t id = 1; id < profile->contexts.count && !ferror(writer->stream); id++)
+        write_sample(writer, threads, (Source){id, 0, NULL, &rest, id});
 }
 
 /* ---- What the samples refer to ---- */
@@ -283,10 +311,12 @@ static void write_profile(Writer *writer, const Export *export)
 
     link_contexts(writer);
     g_autofree ThreadLabels *threads = label_threads(writer);
-    for (uint32_t id = 1; id < profile->contexts.count && !ferror(writer->stream); id++)
-        write_sample(writer, threads, id, 0);
-    for (uint32_t id = 1; id < profile->heap.count && !ferror(writer->stream); id++)
-        write_sample(writer, threads, profile->heap.at[id].context, id);
+    write_code_samples(writer, threads);
+    for (uint32_t id = 1; id < profile->heap.count && !ferror(writer->stream); id++) {
+        const ProfileHeapRow *row = &profile->heap.at[id];
+        write_sample(writer, threads,
+                     (Source){row->context, row->location, row, &profile->heap_costs, id});
+    }
 
     for (uint32_t id = 1; id < writer->places.count; id++)
         write_place(writer, id);

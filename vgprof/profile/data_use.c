@@ -59,6 +59,12 @@ const char *data_use_name_field(const ProfileField *field)
     return names[field->kind] ? names[field->kind] : field->name;
 }
 
+char *data_use_qualify_field(const ProfileField *field, const char *type_name)
+{
+    const char *const own_name = data_use_name_field(field);
+    return g_strconcat(type_name, *own_name ? "." : "", own_name, NULL);
+}
+
 /* ---- Sites ---- */
 
 static void add_use(DataUse *sum, const DataUse *use)

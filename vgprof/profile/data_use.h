@@ -81,4 +81,7 @@ GArray *data_use_list_sites(const Profile *profile, uint32_t event);
 /* Its name, or "(padding)" and the like. "" if it is all of the data. */
 const char *data_use_name_field(const ProfileField *field);
 
+/* "Order.price", given what its type is called. Free with g_free. */
+char *data_use_qualify_field(const ProfileField *field, const char *type_name);
+
 #endif

@@ -255,6 +255,20 @@ static void key_by_row_name(GString *key, const Matcher *matcher, int side, uint
     append_stable_name(key, name);
 }
 
+static void key_by_field_in_function(GString *key, const Matcher *matcher, int side, uint32_t item)
+{
+    key_by_function(key, matcher, side, item);
+    if (key->len)
+        key_by_row_name(g_string_append_c(key, '\n'), matcher, side, item);
+}
+
+static void key_by_field_at_offset(GString *key, const Matcher *matcher, int side, uint32_t item)
+{
+    key_by_offset(key, matcher, side, item);
+    if (key->len)
+        key_by_row_name(g_string_append_c(key, '\n'), matcher, side, item);
+}
+
 /* Of data that has no site, as a global. */
 static void key_by_data_name(GString *key, const Matcher *matcher, int side, uint32_t item)
 {
@@ -320,6 +334,10 @@ static const Pass *choose_passes(const Grouping *old, const Grouping *new)
                            {key_by_command, true},
                            {key_by_nothing, false}},
         [GROUP_HEAP] = {{key_by_row_name, false}},
+        [GROUP_FIELD] = {{key_by_row_name, true}},
+        [GROUP_ACCESS] = {{key_by_field_in_function, false},
+                          {key_by_field_at_offset, true},
+                          {key_by_field_in_function, true}},
     };
     /* In two dumps nothing has moved, and a site in only one of them is no other site. */
     static const Pass unmoved[] = {{key_by_data_name, true}, {key_by_offset, true}, {0}};

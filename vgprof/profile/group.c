@@ -13,7 +13,7 @@ const char *const group_by_names[] = {
     [GROUP_FUNCTION] = "function", [GROUP_LINE] = "line",       [GROUP_FILE] = "file",
     [GROUP_OBJECT] = "object",     [GROUP_SITE] = "site",       [GROUP_TYPE] = "type",
     [GROUP_THREAD] = "thread",     [GROUP_PROCESS] = "process", [GROUP_HEAP] = "heap",
-    [GROUP_HEAP + 1] = NULL,
+    [GROUP_FIELD] = "field",       [GROUP_ACCESS] = "access",   [GROUP_KINDS] = NULL,
 };
 
 /* A row while it is being summed. The fields before `figures` are its key. */
@@ -286,6 +286,29 @@ static void sum_accesses(Builder *builder, const uint32_t *user_calls)
     }
 }
 
+static void sum_fields(Builder *builder)
+{
+    const Profile *profile = builder->profile;
+    g_autofree uint32_t *user_calls = stacks_find_user_calls(profile);
+    for (uint32_t id = 1; id < profile->accesses.count; id++) {
+        const ProfileAccess *access = &profile->accesses.at[id];
+        const StackPlace site =
+            builder->by == GROUP_ACCESS
+                ? stacks_find_site(profile, user_calls, access->context, access->location)
+                : (StackPlace){0};
+        const uint32_t row = find_row(builder, access->field, site.function, site.location);
+        columns_sum_row(&profile->access_costs, id, get_figures(builder, row)->self.of);
+    }
+}
+
+static void mark_shared_calls(Builder *builder)
+{
+    g_autofree bool *shares_calls = stacks_find_types_sharing_calls(builder->profile);
+    for (uint32_t row = 1; row < builder->drafts.count; row++)
+        if (shares_calls[builder->drafts.at[row].id])
+            get_figures(builder, row)->self.partial = EVENT_BIT(PROFILE_ALLOC_IR);
+}
+
 static void sum_blocks(Builder *builder)
 {
     const Profile *profile = builder->profile;
@@ -310,6 +333,8 @@ static void sum_blocks(Builder *builder)
     }
     if (by != GROUP_HEAP)
         sum_accesses(builder, user_calls);
+    if (by == GROUP_TYPE)
+        mark_shared_calls(builder);
 }
 
 static void sum_flat(Builder *builder)
@@ -362,6 +387,8 @@ static bool is_empty(const Draft *draft, uint32_t event_count)
 
 EventSet group_list_events(const Profile *profile, GroupBy by)
 {
+    if (group_is_of_fields(by))
+        return data_use_events(profile);
     if (!group_is_of_blocks(by))
         return profile_heap_events(profile) | profile_code_events(profile);
     return profile_heap_events(profile) | (by == GROUP_HEAP ? 0 : data_use_events(profile));
@@ -422,6 +449,8 @@ static Grouping *build(const Profile *profile, GroupBy by, uint8_t heaps)
         sum_code(&builder);
     else if (group_is_of_blocks(by))
         sum_blocks(&builder);
+    else if (group_is_of_fields(by))
+        sum_fields(&builder);
     else
         sum_threads(&builder);
     Grouping *grouping = finish(&builder);

@@ -18,7 +18,16 @@ typedef enum {
     GROUP_THREAD,
     GROUP_PROCESS,
     GROUP_HEAP,
+    GROUP_FIELD,
+    GROUP_ACCESS, /* a site, and a field that it touched */
+    GROUP_KINDS,
 } GroupBy;
+
+/* Such rows have only the events of data_use.h, and their `id` is a field. */
+static inline bool group_is_of_fields(GroupBy by)
+{
+    return by == GROUP_FIELD || by == GROUP_ACCESS;
+}
 
 /* Such rows have the heap's events, and of the others only those of data_use.h. The data that is in
  * no block then has rows too, by site and by type alike, whose `id` is a type. */
@@ -37,6 +46,7 @@ extern const char *const group_heap_names[];
 typedef struct {
     uint64_t *of;     /* by event */
     EventSet unknown; /* the events whose figure is not known */
+    EventSet partial; /* those whose figure is only a part of the cost */
     uint8_t doubts;   /* of an inclusive cost: InclusiveDoubt, or 0 if it is exact */
 } GroupCosts;
 
@@ -67,7 +77,7 @@ typedef struct {
 } GroupBlocks;
 
 typedef struct {
-    uint32_t id;       /* the file, object, type, thread, process or ProfileHeapKind */
+    uint32_t id;       /* the file, object, type, thread, process, field or ProfileHeapKind */
     uint32_t function; /* by function, line or site; of a line, the first that is on it */
     uint32_t location; /* by line or site */
     GroupCosts self;
@@ -132,6 +142,11 @@ void group_sort(Grouping *grouping, uint32_t event, bool inclusive);
 /* What a row is called, given the functions' names from profile_unique_names or short_name_list. A
  * site is "function (file:line)". Free with g_free. */
 char *group_name_row(const Grouping *grouping, const GroupRow *row, char *const *function_names);
+
+/* The same for a field or an access, given what the type is called: "Order.price in f (a.c:3)".
+ * Without `function_names` it is only the field. */
+char *group_name_field(const Grouping *grouping, const GroupRow *row, const char *type_name,
+                       char *const *function_names);
 
 /* "function (file:line)", or with no line "function". Free with g_free. */
 char *group_name_place(const Profile *profile, const char *function_name, uint32_t location);

@@ -3,6 +3,8 @@
 
 #include "profile/group.h"
 
+#include "profile/data_use.h"
+
 const char *const group_heap_names[] = {
     [PROFILE_HEAP_C] = "C",           [PROFILE_HEAP_GC] = "GC",
     [PROFILE_HEAP_POOL] = "pool",     [PROFILE_HEAP_MAPPED] = "mapped",
@@ -58,6 +60,17 @@ static char *name_thread(const Profile *profile, const ProfileThread *thread)
     return g_string_free(name, FALSE);
 }
 
+char *group_name_field(const Grouping *grouping, const GroupRow *row, const char *type_name,
+                       char *const *function_names)
+{
+    const Profile *profile = grouping->profile;
+    g_autofree char *field = data_use_qualify_field(&profile->fields.at[row->id], type_name);
+    if (!row->function || !function_names)
+        return g_steal_pointer(&field);
+    g_autofree char *site = group_name_place(profile, function_names[row->function], row->location);
+    return g_strconcat(field, " in ", site, NULL);
+}
+
 char *group_name_row(const Grouping *grouping, const GroupRow *row, char *const *function_names)
 {
     const Profile *profile = grouping->profile;
@@ -81,6 +94,14 @@ char *group_name_row(const Grouping *grouping, const GroupRow *row, char *const 
         return name_process(&profile->processes.at[row->id]);
     case GROUP_HEAP:
         return g_strdup(group_heap_names[row->id]);
+    case GROUP_FIELD:
+    case GROUP_ACCESS: {
+        const uint32_t type = profile->fields.at[row->id].type;
+        return group_name_field(grouping, row, type ? profile->types.at[type] : GROUP_UNTYPED,
+                                function_names);
+    }
+    case GROUP_KINDS:
+        break;
     }
     g_assert_not_reached();
 }

@@ -8,6 +8,36 @@
 #include "profile/rewrite.h"
 #include "profile/stacks.h"
 
+static bool keeps_row(const Rewrite *rewrite, const ProfileHeapRow *row)
+{
+    const Filter *filter = rewrite->filter;
+    return rewrite->fates[row->context] & FATE_KEPT && !(filter->dropped_heaps >> row->heap & 1) &&
+           filter_admits(filter, PATTERN_TYPE, row->type);
+}
+
+/* Some of the untyped instructions that a filter drops may have been spent on the types it keeps.
+ */
+static void doubt_shared_calls(Rewrite *rewrite)
+{
+    const Profile *old = rewrite->old;
+    if (filter_admits(rewrite->filter, PATTERN_TYPE, 0))
+        return;
+    g_autofree uint32_t *shared = stacks_find_shared_calls(old);
+    g_autofree bool *is_counted = g_new0(bool, old->heap.count);
+    uint64_t instructions = 0;
+    for (uint32_t id = 1; id < old->heap.count; id++)
+        if (shared[id] && !is_counted[shared[id]] && keeps_row(rewrite, &old->heap.at[id])) {
+            is_counted[shared[id]] = true;
+            instructions += columns_get(&old->heap_costs, PROFILE_ALLOC_IR, shared[id]);
+        }
+    rewrite->doubts.of[PROFILE_ALLOC_IR] += instructions;
+    if (instructions)
+        profile_add_note(rewrite->new,
+                         "allocIr lacks up to %" PRIu64
+                         " instructions of calls that also handled other types.",
+                         instructions);
+}
+
 static void copy_heap(Rewrite *rewrite)
 {
     const Filter *filter = rewrite->filter;
@@ -15,8 +45,7 @@ static void copy_heap(Rewrite *rewrite)
     const Columns *costs = &rewrite->old->heap_costs;
     for (uint32_t id = 1; id < rewrite->old->heap.count; id++) {
         ProfileHeapRow row = rewrite->old->heap.at[id];
-        if (!(rewrite->fates[row.context] & FATE_KEPT) || filter->dropped_heaps >> row.heap & 1 ||
-            !filter_admits(filter, PATTERN_TYPE, row.type))
+        if (!keeps_row(rewrite, &row))
             continue;
         if (filter->has_sizes) {
             if (row.size_class == PROFILE_NO_SIZE) {
@@ -147,6 +176,7 @@ static void trim_timeline(Rewrite *rewrite)
 void rewrite_blocks(Rewrite *rewrite)
 {
     copy_heap(rewrite);
+    doubt_shared_calls(rewrite);
     copy_holders(rewrite);
     copy_accesses(rewrite);
     trim_timeline(rewrite);

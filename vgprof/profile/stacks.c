@@ -79,18 +79,28 @@ StackPlace stacks_find_site(const Profile *profile, const uint32_t *user_calls, 
                         frame == context ? location : contexts[user_calls[context]].location};
 }
 
-bool *stacks_find_types_sharing_calls(const Profile *profile)
+uint32_t *stacks_find_shared_calls(const Profile *profile)
 {
-    const size_t key_size = offsetof(ProfileHeapRow, type);
-    g_auto(Table) untyped_calls;
-    table_init(&untyped_calls, key_size, key_size);
+    TABLE(ProfileHeapRow) untyped_calls;
+    TABLE_INIT(untyped_calls, offsetof(ProfileHeapRow, type));
+    g_autofree uint32_t *row_of_call = g_new0(uint32_t, profile->heap.count);
     for (uint32_t id = 1; id < profile->heap.count; id++)
         if (!profile->heap.at[id].type && columns_get(&profile->heap_costs, PROFILE_ALLOC_IR, id))
-            table_intern(&untyped_calls, &profile->heap.at[id]);
+            row_of_call[table_intern(&untyped_calls.any, &profile->heap.at[id])] = id;
+    uint32_t *shared = g_new0(uint32_t, profile->heap.count);
+    for (uint32_t id = 1; id < profile->heap.count; id++)
+        if (profile->heap.at[id].type)
+            shared[id] = row_of_call[table_find(&untyped_calls.any, &profile->heap.at[id])];
+    table_clear(&untyped_calls.any);
+    return shared;
+}
+
+bool *stacks_find_types_sharing_calls(const Profile *profile)
+{
+    g_autofree uint32_t *shared = stacks_find_shared_calls(profile);
     bool *shares = g_new0(bool, profile->types.count);
     for (uint32_t id = 1; id < profile->heap.count; id++)
-        if (profile->heap.at[id].type && table_find(&untyped_calls, &profile->heap.at[id]))
-            shares[profile->heap.at[id].type] = true;
+        shares[profile->heap.at[id].type] |= shared[id] != 0;
     return shares;
 }
 

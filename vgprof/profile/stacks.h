@@ -42,6 +42,9 @@ StackPlace stacks_find_site(const Profile *profile, const uint32_t *user_calls, 
 uint32_t stacks_find_site_frame(const Profile *profile, const uint32_t *user_calls,
                                 uint32_t context);
 
+/* For each heap row with a type, the row that has the untyped allocIr of its call, or 0. */
+uint32_t *stacks_find_shared_calls(const Profile *profile);
+
 /* For each type, whether a call that allocated or freed it has untyped allocIr, as one that handled
  * several types has. The type's own allocIr is then only a part of its cost. */
 bool *stacks_find_types_sharing_calls(const Profile *profile);
