@@ -41,7 +41,7 @@ libexec/vgprof/$(TOOL): override LDFLAGS =
 libexec/vgprof/$(TOOL): override CFLAGS = $(COLLECTOR_CFLAGS) $(COLLECTOR_LTO)
 vgprof/tool/%.o: override CFLAGS = $(COLLECTOR_CFLAGS)
 vgprof/tool/%.o: override CPPFLAGS =
-vgprof/tool/heap/%.o vgprof/tool/calls/%.o vgprof/tool/code/%.o: \
+vgprof/tool/heap/%.o vgprof/tool/calls/%.o vgprof/tool/code/%.o vgprof/tool/machine/%.o: \
     override CFLAGS = $(COLLECTOR_CFLAGS) $(COLLECTOR_LTO)
 
 pkglibexec_SCRIPTS = libexec/vgprof/$(TOOL_32_BIT)

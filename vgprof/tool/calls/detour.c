@@ -1,5 +1,6 @@
 #include "tool/calls/detour.h"
 
+#include "tool/base/inlining.h"
 #include "tool/calls/flow.h"
 #include "tool/calls/stack.h"
 #include "tool/core/translations.h"
@@ -65,7 +66,7 @@ void detour_depart(const Site *site, Addr sp, Addr target, Addr address)
         core_discard_translations(address, 1);
 }
 
-void detour_return(const Registers *registers, Addr target)
+FLATTENED void detour_return(const Registers *registers, Addr target)
 {
     flow_return(registers, target);
     stack_push(0, FRAME_PLAIN, NO_SITE);

@@ -3,6 +3,8 @@
 #include <pub_tool_mallocfree.h>
 #include <pub_tool_oset.h>
 
+#include "tool/base/inlining.h"
+
 /* Stacks that differ only in `serial` are in the same calls, so any of them will do. */
 typedef struct {
     UWord depth; /* the stack pointer, inverted, since the set is only walked forwards */
@@ -15,7 +17,7 @@ typedef struct {
     Stack *stack;
 } Entry;
 
-enum { KEPT = 1 << 14, SEARCH_LIMIT = 64 };
+enum { KEPT = 1 << 14, SEARCH_LIMIT = 64, ENTRIES_PER_POOL = 256 };
 
 static OSet *entries;
 static Key latest[KEPT]; /* by serial */
@@ -52,7 +54,8 @@ static Stack *take(const Key *key)
 void displaced_add(Stack *stack, Addr sp)
 {
     if (!entries)
-        entries = VG_(OSetGen_Create)(0, compare, VG_(malloc), "vgprof.displaced", VG_(free));
+        entries = VG_(OSetGen_Create_With_Pool)(0, compare, VG_(malloc), "vgprof.displaced",
+                                                VG_(free), ENTRIES_PER_POOL, sizeof(Entry));
     Key *const key = &latest[next_serial % KEPT];
     Stack *const oldest = take(key);
     if (oldest)
@@ -63,7 +66,7 @@ void displaced_add(Stack *stack, Addr sp)
     VG_(OSetGen_Insert)(entries, entry);
 }
 
-Stack *displaced_take(Addr sp, StackTest *fits, const void *context)
+OUT_OF_LINE Stack *displaced_take(Addr sp, StackTest *fits, const void *context)
 {
     const Entry *entry = first_from((Key){.depth = ~sp});
     for (UInt tries = 0; entry && tries < SEARCH_LIMIT; tries++) {

@@ -2,6 +2,7 @@
 
 #include <pub_tool_machine.h>
 
+#include "tool/base/inlining.h"
 #include "tool/calls/parked.h"
 #include "tool/calls/region.h"
 #include "tool/calls/segment.h"
@@ -66,7 +67,7 @@ static void park_running_stack(void)
 }
 
 /* A jump out of signal handlers ends them all, up to the code that it lands in. */
-static void abandon_handlers(void)
+OUT_OF_LINE static void abandon_handlers(void)
 {
     for (Stack *handler = stack_switch(NULL); handler;) {
         Stack *const outer = parked_take_interrupted(stack_labels(handler)->interrupted_at);
@@ -86,14 +87,14 @@ static UInt call_ended_at(Stack *stack, Addr sp, const Place *place)
     return ARCH_CALL_PUSHES > 0 ? 0 : stack_find_call(stack, sp, may_continue, place);
 }
 
-static Bool can_resume_at(Stack *stack, Addr sp, const void *place)
+FLATTENED static Bool can_resume_at(Stack *stack, Addr sp, const void *place)
 {
     const Node *const context = stack_context_at(stack, sp);
     return context && (may_continue(context, place) || call_ended_at(stack, sp, place));
 }
 
 /* Finds the frame that control is back in, and unwinds to it. */
-static Bool land(Addr sp, const Place *place, const Registers *returning)
+OUT_OF_LINE FLATTENED static Bool land(Addr sp, const Place *place, const Registers *returning)
 {
     if (!stack_running() || sp < lowest_sp() || !can_resume_at(stack_running(), sp, place)) {
         Bool was_interrupted = False;
@@ -135,15 +136,17 @@ static void begin_stack_anew(Addr sp, const Place *first)
     stack_free(ended);
 }
 
+static Bool is_in_native_stack(Addr sp)
+{
+    return stack_labels(stack_running())->is_native &&
+           running_thread->stack_top - sp < running_thread->stack_size;
+}
+
 void flow_load_stack_pointer(Addr old_sp, Addr new_sp)
 {
     const Addr low = stack_left_at() ? stack_left_at() : old_sp;
-    const Addr native_size = VG_(thread_get_stack_size)(running_thread->id);
-    const Addr native_top = VG_(thread_get_stack_max)(running_thread->id);
-    const Bool grows_natively =
-        stack_labels(stack_running())->is_native && native_top - new_sp < native_size;
     const Bool stays =
-        new_sp <= stack_top_sp() && (new_sp + SMALLEST_STACK > low || grows_natively);
+        new_sp <= stack_top_sp() && (new_sp + SMALLEST_STACK > low || is_in_native_stack(new_sp));
     stack_set_left_at(stays ? 0 : low);
 }
 
@@ -230,7 +233,8 @@ static Bool jumps_back_to_caller(Addr sp, const Place *target)
     return function && function != running_function() && call_ended_at(stack_running(), sp, target);
 }
 
-static void arrive(const Site *site, Addr sp, const Place *target, const Registers *returning)
+OUT_OF_LINE static void arrive(const Site *site, Addr sp, const Place *target,
+                               const Registers *returning)
 {
     segment_make_room();
     const Bool is_in_frame = !stack_left_at() && sp <= stack_top_sp();
@@ -264,7 +268,7 @@ void flow_jump(const Site *site, Addr sp, Addr address)
     arrive(site, sp, &target, NULL);
 }
 
-static void return_without_pop(const Registers *registers, Addr address)
+OUT_OF_LINE static void return_without_pop(const Registers *registers, Addr address)
 {
     if (stack_end_innermost_call(registers))
         return;

@@ -3,6 +3,7 @@
 #include <pub_tool_libcbase.h>
 
 #include "tool/base/feature.h"
+#include "tool/base/inlining.h"
 #include "tool/calls/displaced.h"
 #include "tool/calls/parking_index.h"
 #include "tool/calls/segment.h"
@@ -28,7 +29,7 @@ static Stack *take(const Parking *parking)
     return stack;
 }
 
-static void displace(const Parking *parking)
+OUT_OF_LINE static void displace(const Parking *parking)
 {
     const Addr sp = parking->sp;
     is_any_displaced = True;

@@ -4,13 +4,16 @@
 #include <pub_tool_mallocfree.h>
 #include <pub_tool_oset.h>
 
+#include "tool/base/inlining.h"
 #include "tool/base/vector.h"
 
 enum {
     RANGE_BITS = 9,
     NEAR_RANGES = 4,
+    NEIGHBOUR_BITS = 7,
     SHALLOW = (NEAR_RANGES - 1) << RANGE_BITS,
     LEAST_BUCKETS = 64,
+    BUCKETS_PER_ENTRY = 8,
     ENTRIES_PER_POOL = 256
 };
 
@@ -34,9 +37,12 @@ static Vector waiting[2]; /* Entry *, by `is_deep` */
 
 /* ---- The hash table ---- */
 
+/* Neighbouring ranges have neighbouring buckets, which spares the processor's cache, and stacks
+ * that are packed side by side never share one. */
 static Entry **bucket_for(UWord range)
 {
-    return VECTOR_AT(&buckets, Entry *, (range * 0x9E3779B97F4A7C15 >> 32) & (buckets.count - 1));
+    const UWord index = range + ((range >> NEIGHBOUR_BITS) * 0x9E3779B97F4A7C15 >> 32);
+    return VECTOR_AT(&buckets, Entry *, index & (buckets.count - 1));
 }
 
 static void link_into_bucket(Entry *entry)
@@ -46,7 +52,7 @@ static void link_into_bucket(Entry *entry)
     *bucket = entry;
 }
 
-static void grow_buckets(void)
+OUT_OF_LINE static void grow_buckets(void)
 {
     const Vector old = buckets;
     buckets = (Vector){0};
@@ -61,7 +67,7 @@ static void grow_buckets(void)
 
 void parking_index_add(Parking parking)
 {
-    if (UNLIKELY(2 * entry_count++ >= buckets.count))
+    if (UNLIKELY(BUCKETS_PER_ENTRY * entry_count++ >= buckets.count))
         grow_buckets();
     Entry *entry = spare_entries;
     if (entry)
@@ -108,7 +114,7 @@ static const Parking *highest_in_range(UWord range, Addr low, Addr high)
     return best;
 }
 
-static void order(Vector *list)
+OUT_OF_LINE static void order(Vector *list)
 {
     if (!ordered)
         ordered = VG_(OSetGen_Create_With_Pool)(offsetof(OrderedEntry, key), NULL, VG_(malloc),

@@ -6,10 +6,12 @@
 #include <pub_tool_mallocfree.h>
 #include <pub_tool_vki.h>
 
+#include "tool/base/inlining.h"
 #include "tool/base/limit.h"
 
 enum {
     FIRST_CAPACITY = 16,
+    NEAR_TOP = 12,
     FINGERPRINT_FRAMES = 32,
     SAVED_REGISTER_WORDS = 24,
     DEPTH_LIMIT = 1 << 25,
@@ -189,7 +191,7 @@ Stack *stack_new(Node *root, Addr sp)
     return stack;
 }
 
-void stack_free(Stack *stack)
+OUT_OF_LINE void stack_free(Stack *stack)
 {
     while (stack->watches) {
         stack->watches->is_dropped = True;
@@ -254,6 +256,10 @@ __attribute__((always_inline)) static inline UInt first_frame_below(Stack *stack
     save_if_running(stack);
     UInt low = 0;
     UInt high = stack->top + 1;
+    /* Control mostly comes back near the top. */
+    for (UInt step = 0; step < NEAR_TOP && high; step++, high--)
+        if (sp_of(&stack->frames[high - 1]) >= sp)
+            return high;
     while (low < high) {
         const UInt middle = low + (high - low) / 2;
         if (sp_of(&stack->frames[middle]) >= sp)
@@ -371,7 +377,7 @@ void stack_visit_nodes(Stack *stack, NodeVisitor *visit)
 
 static Graft graft;
 
-static void graft_node(NodeRef *ref)
+OUT_OF_LINE static void graft_node(NodeRef *ref)
 {
     *ref = node_ref(tree_graft(&graft, node_at(*ref)));
 }

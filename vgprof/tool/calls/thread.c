@@ -4,14 +4,17 @@
 #include <pub_tool_libcfile.h>
 #include <pub_tool_libcprint.h>
 #include <pub_tool_libcproc.h>
+#include <pub_tool_machine.h>
 #include <pub_tool_mallocfree.h>
 #include <pub_tool_threadstate.h>
+#include <pub_tool_vkiscnums.h>
 
 #include "tool/base/feature.h"
 #include "tool/base/options.h"
 #include "tool/base/recorder.h"
 #include "tool/base/vector.h"
 #include "tool/calls/segment.h"
+#include "tool/core/system.h"
 
 enum { NAME_SIZE = 17 };
 
@@ -27,9 +30,13 @@ static ThreadId id_limit; /* above all that have run */
 static Vector identities; /* Identity, by number - 1 */
 static Identity unnamed;  /* has the collector's own name, which threads inherit */
 
-/* The kernel knows the name however it was set. */
+/* The kernel knows the name however it was set. A thread's own is much quicker to get. */
 static void read_name(Identity *identity)
 {
+    if (identity->kernel_id == (UInt)VG_(gettid)()) {
+        core_syscall(__NR_prctl, VKI_PR_GET_NAME, (UWord)identity->name, 0, 0);
+        return;
+    }
     HChar path[64];
     VG_(sprintf)(path, "/proc/self/task/%u/comm", identity->kernel_id);
     const Int fd = VG_(fd_open)(path, VKI_O_RDONLY, 0);
@@ -56,6 +63,8 @@ Bool thread_run(ThreadId id)
     const Bool is_new = !thread->number;
     if (is_new) {
         thread->id = id;
+        thread->stack_top = VG_(thread_get_stack_max)(id);
+        thread->stack_size = VG_(thread_get_stack_size)(id);
         id_limit = VG_MAX(id_limit, id + 1);
         thread->number = options.is_as_callgrind ? id : identities.count + 1;
         identity_of(thread)->kernel_id = VG_(gettid)();

@@ -12,6 +12,9 @@ typedef struct {
     Stack *stack; /* out of date while it runs; NULL if the kernel has moved it off its stack */
     /* While it is off its stack on the way to a signal handler: the stack pointer it had. */
     Addr interrupted_at;
+    /* The memory that the core takes for its stack. */
+    Addr stack_top;
+    SizeT stack_size;
     ULong last_birth; /* of the last block that it allocated */
 } Thread;
 

@@ -3,11 +3,12 @@
 #include <pub_tool_hashtable.h>
 #include <pub_tool_libcbase.h>
 #include <pub_tool_mallocfree.h>
-#include <pub_tool_xarray.h>
 
 #include "tool/arch/arch.h"
 #include "tool/base/feature.h"
+#include "tool/base/inlining.h"
 #include "tool/base/recorder.h"
+#include "tool/base/vector.h"
 #include "tool/code/perf_map.h"
 
 typedef struct {
@@ -25,7 +26,7 @@ typedef struct {
 
 enum { PLACE_CACHE_SIZE = 1024, OBJECT_KEY_SHIFT = 40 };
 
-static XArray *functions; /* Function, by id - 1 */
+static Vector functions; /* Function, by id - 1 */
 static VgHashTable *gap_functions;
 static UInt generated_function;
 static Addr lowest_generated = ~0UL;
@@ -35,15 +36,13 @@ static Place last_function;
 
 static Function *function_numbered(UInt id)
 {
-    return VG_(indexXA)(functions, id - 1);
+    return VECTOR_AT(&functions, Function, id - 1);
 }
 
-static UInt add_function(RecordFunction record, const HChar *symbol)
+OUT_OF_LINE static UInt add_function(RecordFunction record, const HChar *symbol)
 {
-    if (!functions)
-        functions = VG_(newXA)(VG_(malloc), "vgprof.code", VG_(free), sizeof(Function));
-    const Function function = {record, symbol, 0, False};
-    return VG_(addToXA)(functions, &function) + 1;
+    *VECTOR_REACH(&functions, Function, functions.count) = (Function){record, symbol, 0, False};
+    return functions.count;
 }
 
 UInt code_add_function(RecordFunctionKind kind, const HChar *name)
@@ -131,11 +130,8 @@ static Place as_linkers_code(Place place)
     return place;
 }
 
-Place code_locate(Addr address)
+OUT_OF_LINE static Place locate_anew(Addr address, Place *cached)
 {
-    Place *const cached = &place_cache[(address ^ address >> 10) % PLACE_CACHE_SIZE];
-    if (cached->address == address && cached->object)
-        return *cached;
     /* Most blocks are in the function of the one before. */
     if (address - last_function.start < last_function.end - last_function.start) {
         last_function.address = address;
@@ -153,6 +149,12 @@ Place code_locate(Addr address)
     if (cached->part && cached->part->unwind_order)
         last_function = *cached;
     return *cached;
+}
+
+Place code_locate(Addr address)
+{
+    Place *const cached = &place_cache[(address ^ address >> 10) % PLACE_CACHE_SIZE];
+    return cached->address == address && cached->object ? *cached : locate_anew(address, cached);
 }
 
 Bool code_forget(Addr start, SizeT size)
@@ -192,7 +194,7 @@ UInt code_known_function(const Place *place)
                                                                    : part->function;
 }
 
-static UInt gap_function(const Place *place)
+OUT_OF_LINE static UInt gap_function(const Place *place)
 {
     const Addr address = place->address - place->bias;
     const UWord key = (UWord)place->object->id << OBJECT_KEY_SHIFT ^ address;
@@ -280,8 +282,8 @@ Bool code_may_have_been_generated(Addr start, SizeT size)
 static void record(void)
 {
     object_record_all();
-    for (Word i = 0; functions && i < VG_(sizeXA)(functions); i++) {
-        const Function *const function = VG_(indexXA)(functions, i);
+    for (UInt id = 1; id <= functions.count; id++) {
+        const Function *const function = function_numbered(id);
         recorder_begin_chunk(RECORD_FUNCTION, &function->record, sizeof function->record);
         recorder_add_text(function->symbol);
     }
