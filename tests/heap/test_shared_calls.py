@@ -1,4 +1,4 @@
-"""The instructions of a call that handles several types cannot be divided, and no view hides that."""
+"""The instructions of a call that handles several types cannot be divided, and each view says so."""
 
 import json
 

@@ -163,3 +163,14 @@ def test_the_peak_outlasts_segments_of_the_call_tree():
         ("image", 100_000),
     ]
     assert rows[1]["site"].startswith("load ")
+
+
+def test_a_heap_that_several_roots_share_has_paths_unasked():
+    source = """
+        #include <stdlib.h>
+        void *first, *second;
+        int main(void) { first = second = malloc(5000); return 0; }"""
+    result = profile(build(write("shared.c", source), "-O0"), options=HOLDERS)
+    tree, paths = vgprof("holders", result.path).stdout.split("The commonest paths from a root:")
+    assert "(shared by several roots)" in tree
+    assert "first (global)" in paths or "second (global)" in paths

@@ -132,6 +132,26 @@ def test_members_that_dwarf_2_places_by_an_expression():
     assert uses(old, "corners (global)") == {"x": (0, 0), "y": (0, 100)}
 
 
+def test_fields_behind_the_header_of_a_wrapper():
+    source = """
+        #include <stdlib.h>
+        struct pair { long left, right; };
+        __attribute__((noipa)) void *take(long size) {
+            long *block = malloc(size + sizeof size);
+            *block = size;
+            return block + 1;
+        }
+        int main(void) {
+            struct pair *one = take(sizeof *one);
+            struct pair *many = take(500 * sizeof *many);
+            for (int i = 0; i < 500; i++) many[i].left = one->right;
+            return 0;
+        }"""
+    result = profile(build(write("header.c", source), "-O0"), options=OPTIONS)
+    assert uses(result, "pair") == {"left": (0, 0), "right": (500, 0)}
+    assert uses(result, "pair[]") == {"left": (0, 500), "right": (0, 0)}
+
+
 def test_globals_have_their_symbols_and_the_stack_is_one_row(result):
     rows = result.rows("--by=type")
     assert rows["counter (global)"]["self"]["Dr"] == 100

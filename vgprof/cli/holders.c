@@ -384,7 +384,11 @@ static int run_holders(char **arguments)
     query.kind = HOLDERS_PATHS;
     const bool has_choice = site || input_selects_blocks(&options.input) ||
                             options.input.patterns[PATTERN_FUNCTION][FILTER_FOCUS];
-    g_autoptr(GArray) paths = has_choice ? holder_tree_list(view.profile, &query) : NULL;
+    /* The tree names no variable for these blocks. */
+    const bool is_mostly_shared =
+        format == VIEW_TEXT && shown->by_root[ROOT_SHARED].bytes > shown->total.bytes / 2;
+    g_autoptr(GArray) paths =
+        has_choice || is_mostly_shared ? holder_tree_list(view.profile, &query) : NULL;
     if (format == VIEW_TEXT) {
         print_head(shown, query.is_near_peak ? &dump : &peak, pruning);
         print_tree(shown, pruning);

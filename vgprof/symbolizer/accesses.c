@@ -144,7 +144,7 @@ static void index_blocks(Accesses *accesses, Table *origins)
         Blocks *const blocks = &accesses->blocks.at[id];
         if (!blocks->origin)
             *blocks = first;
-        if (blocks->type.type != type.type)
+        if (blocks->type.type != type.type || blocks->type.header_size != type.header_size)
             blocks->type = (BlockType){0};
         blocks->smallest = MIN(blocks->smallest, tally->smallest);
         blocks->largest = MAX(blocks->largest, tally->largest);

@@ -32,6 +32,7 @@ static BlockType intern(Profile *profile, char *name, const char *evidence)
         profile_intern_name(profile, &profile->types.any, name),
         profile_intern_name(profile, &profile->evidences.any, name ? evidence : NULL),
         NULL,
+        0,
     };
     g_free(name);
     return type;

@@ -165,7 +165,7 @@ static Die *find_closure(const Naming *naming, const RawSegment *segment, uint32
     return NULL;
 }
 
-/* If the size does not fit, a wrapper may have put a header first, and nothing is known. */
+/* If the size does not fit, something unknown may come first, and so no field is known. */
 static BlockShape place_class(Die *class, Placement placement, bool is_header, bool is_of_d,
                               uint64_t size)
 {
@@ -196,8 +196,12 @@ BlockShape fields_find_shape(Fields *fields, const RawSegment *segment, const Re
     g_autofree char *class_name = payload.name;
     if (!class_name || !*class_name || strchr("*]", class_name[strlen(class_name) - 1]))
         return (BlockShape){0};
-    return place_class(find_class(fields, segment, origin->node, class_name), payload.placement,
-                       g_str_has_suffix(name, " + data"), origin->heap == RECORD_HEAP_GC, size);
+    BlockShape shape =
+        place_class(find_class(fields, segment, origin->node, class_name), payload.placement,
+                    g_str_has_suffix(name, " + data"), origin->heap == RECORD_HEAP_GC,
+                    size - MIN(size, type.header_size));
+    shape.start += shape.type ? type.header_size : 0;
+    return shape;
 }
 
 static bool has_user_code(const Naming *naming, uint32_t object)

@@ -110,7 +110,7 @@ static bool is_in_collector(const Heap *heap, const AllocatorCall *call)
 
 static void note_blocks(AllocatorCall *call, const ProfileHeapRow *row)
 {
-    const BlockType type = {row->type, row->evidence, NULL};
+    const BlockType type = {.type = row->type, .evidence = row->evidence};
     if (!call->has_blocks)
         *call = (AllocatorCall){call->context,  type, row->heap, row->size_class,
                                 row->is_resize, true, 0};

@@ -170,13 +170,19 @@ static Pointers describe_words(const Namer *namer, const RecordHolder *source,
     return all;
 }
 
-/* "Tree.left, Tree.right". Frees `names`; free the result with g_free. */
+/* "Tree.left, .right". Frees `names`; free the result with g_free. */
 static char *join_names(GPtrArray *names)
 {
     GString *text = g_string_new(NULL);
-    for (guint i = 0; i < MIN(names->len, NAME_LIMIT + 1); i++)
-        g_string_append_printf(text, i ? ", %s" : "%s",
-                               i < NAME_LIMIT ? (const char *)names->pdata[i] : "...");
+    for (guint i = 0; i < MIN(names->len, NAME_LIMIT); i++) {
+        const char *const name = names->pdata[i];
+        const size_t class_length = strcspn(name, ".");
+        const bool repeats_class =
+            i && name[class_length] && strncmp(name, names->pdata[i - 1], class_length + 1) == 0;
+        g_string_append_printf(text, i ? ", %s" : "%s", repeats_class ? name + class_length : name);
+    }
+    if (names->len > NAME_LIMIT)
+        g_string_append(text, ", ...");
     g_ptr_array_unref(names);
     return g_string_free(text, FALSE);
 }

@@ -44,5 +44,5 @@ BlockType typing_find(Typing *typing, const RawSegment *segment, const RecordOri
     const TypesAnswer found = inference_find(typing->inference, segment, origin, tally);
     return (BlockType){profile_intern_name(profile, &profile->types.any, found.name),
                        profile_intern_name(profile, &profile->evidences.any, found.evidence),
-                       found.node};
+                       found.node, found.header_size};
 }

@@ -8,7 +8,8 @@
 typedef struct {
     uint32_t type;
     uint32_t evidence;
-    const char *node; /* as in TypesAnswer */
+    const char *node; /* as in TypesAnswer, as is the next */
+    uint64_t header_size;
 } BlockType;
 
 typedef struct Typing Typing;

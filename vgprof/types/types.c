@@ -157,7 +157,7 @@ static TypesAnswer announce(Verdict verdict)
     g_autofree char *whole =
         g_strdup_printf("%s%.*s%s%s%s", EXTENTS[verdict.extent].before, stem, name,
                         EXTENTS[verdict.extent].bounds, name + stem, EXTENTS[verdict.extent].after);
-    return (TypesAnswer){g_intern_string(whole), EVIDENCE_NAMES[verdict.evidence], NULL};
+    return (TypesAnswer){g_intern_string(whole), EVIDENCE_NAMES[verdict.evidence], NULL, 0};
 }
 
 static TypesAnswer answer(Typer *typer, const Question *question)
@@ -204,6 +204,7 @@ TypesAnswer typer_decide(Typer *typer, const Clues *clues, const TypesBlocks *bl
         known = g_new(TypesAnswer, 1);
         *known = answer(typer, &question);
         known->node = question.clues ? question.clues->node : NULL;
+        known->header_size = question.clues ? question.clues->header_size : 0;
         g_hash_table_insert(typer->answers, g_bytes_ref(key), known);
     }
     return *known;

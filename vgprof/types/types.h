@@ -31,7 +31,8 @@ typedef struct {
 typedef struct {
     const char *name; /* NULL if they have no certain type */
     const char *evidence;
-    const char *node; /* the library's own class for a container's node; or NULL */
+    const char *node;     /* the library's own class for a container's node; or NULL */
+    uint64_t header_size; /* what wrappers have put before the data of that type */
 } TypesAnswer;
 
 /* The texts live as long as the process. */
