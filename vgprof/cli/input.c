@@ -179,6 +179,16 @@ Profile *input_read(char *const *named, GError **error)
 
 /* ---- Filtering ---- */
 
+/* The path of a file of the user's whose functions have no names, or NULL. */
+static const char *find_stripped_object(const Profile *profile)
+{
+    const uint32_t flags = PROFILE_FUNCTION_USER | PROFILE_FUNCTION_UNNAMED;
+    for (uint32_t id = 1; id < profile->functions.count; id++)
+        if ((profile->functions.at[id].flags & flags) == flags)
+            return profile->objects.at[profile->functions.at[id].object].path;
+    return NULL;
+}
+
 char *input_explain_mismatch(const Profile *profile, PatternSubject subject, const char *pattern)
 {
     g_auto(GStrv) names = pattern_list_names(profile, subject);
@@ -191,9 +201,12 @@ char *input_explain_mismatch(const Profile *profile, PatternSubject subject, con
 
     GString *text = g_string_new(NULL);
     g_string_printf(text, "no %s matches '%s'", pattern_subject_names[subject], pattern);
+    const char *stripped = subject == PATTERN_FUNCTION ? find_stripped_object(profile) : NULL;
+    if (stripped)
+        g_string_append_printf(text, "; %s is stripped, so its functions have no names", stripped);
     if (nearest)
         g_string_append_printf(text, "; did you mean '%s'?", nearest);
-    else
+    else if (!stripped)
         g_string_append_printf(text, "; 'vgprof report --by=%s' lists them",
                                subject == PATTERN_FILE ? "file" : pattern_subject_names[subject]);
     return g_string_free(text, FALSE);
