@@ -43,6 +43,11 @@ static const char *skip_brackets(const char *text, char closing)
     return text;
 }
 
+static bool is_named_like_macro(const char *name)
+{
+    return strchr(name, '_') && !strpbrk(name, G_CSET_a_2_z);
+}
+
 /* `text` follows the keyword. NULL if no type is named there. */
 static char *read_type(const char *text)
 {
@@ -83,7 +88,7 @@ static GStrv read_line(const char *line)
         if ((at > line && is_in_word(at[-1])) || is_in_word(*after))
             continue;
         g_autofree char *name = read_type(after);
-        if (!name)
+        if (!name || is_named_like_macro(name))
             return NULL;
         if (!names)
             names = g_strv_builder_new();

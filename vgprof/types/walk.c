@@ -101,6 +101,21 @@ static Held compute(Machine *machine, const Assignment *assignment)
                : held_add(term, product);
 }
 
+/* Wrappers ask for `size ? size : 1`, which is still a multiple of an element if the size is. */
+static Held choose_size(const Machine *machine, uint64_t registers)
+{
+    Held size = {0};
+    for (unsigned i = 0; i < REGISTER_COUNT && registers >> i; i++) {
+        const Held value = machine->registers[i];
+        if (!(registers >> i & 1) || held_equals(value, held_number(1)))
+            continue;
+        if (size.stride || value.kind || held_stride(value) <= 1)
+            return (Held){0};
+        size = value;
+    }
+    return size;
+}
+
 static void assign(Machine *machine, const Instruction *instruction, Step *step)
 {
     Held values[G_N_ELEMENTS(instruction->assignments)];
@@ -111,9 +126,11 @@ static void assign(Machine *machine, const Instruction *instruction, Step *step)
         values[i] = narrow(compute(machine, each), each->target.size);
         places[i] = memory.kind == OPERAND_MEMORY ? sum_of(machine, memory) : (Held){0};
     }
+    const bool chooses = instruction->is_choice && !instruction->reads_memory;
+    const Held chosen = chooses ? choose_size(machine, instruction->reads) : (Held){0};
     for (unsigned i = 0; i < REGISTER_COUNT && instruction->writes >> i; i++)
         if (instruction->writes >> i & 1)
-            machine->registers[i] = (Held){0};
+            machine->registers[i] = chosen;
 
     for (unsigned i = 0; i < instruction->assignment_count; i++) {
         const Assignment *const each = &instruction->assignments[i];

@@ -228,6 +228,17 @@ static inline __attribute__((always_inline)) void *new_matrix(void)
     return matrix;
 }
 
+static inline __attribute__((always_inline)) void *at_least_a_byte(size_t size)
+{
+    return malloc(size ? size : 1); // is: Triple[]
+}
+
+FRAME void through_an_inlined_choice(size_t count)
+{
+    Triple *triples = at_least_a_byte(count * sizeof *triples);
+    use(triples), use(triples);
+}
+
 int main(void)
 {
     headers(16 * four), headers(32 * four);
@@ -246,4 +257,5 @@ int main(void)
     Thread thread;
     unions(&thread, four);
     field_of_a_cast_header();
+    through_an_inlined_choice(four);
 }

@@ -135,6 +135,9 @@ FRAME void derived(Call *&call, State *&state)
     use(alias), use(alias);
     call = new (std::nothrow) struct ::Call; // is: Call
     make<Call>(call);
+    use(&call);
+#define CALL_CLASS Call
+    call = new CALL_CLASS; // is: Call
     Pooled *const pooled = new AbsentPooled;
     use(pooled), use(pooled);
 }

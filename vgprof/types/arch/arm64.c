@@ -198,7 +198,9 @@ static void note_computation(const cs_insn *decoded, Instruction *instruction)
     for (unsigned i = compares || keeps_part ? 0 : 1; i < detail->op_count; i++)
         if (detail->operands[i].type == ARM64_OP_REG)
             instruction->reads |= operand_mask(convert_register(detail->operands[i].reg));
-    instruction->is_choice = decoded->id == ARM64_INS_CSEL;
+    const bool may_be_one =
+        decoded->id == ARM64_INS_CSINC && detail->operands[2].reg == ARM64_REG_XZR;
+    instruction->is_choice = decoded->id == ARM64_INS_CSEL || may_be_one;
 
     const Operand second = convert(detail, 1);
     if (decoded->id == ARM64_INS_CMP && operand_is_fixed(second) && second.number == 0)
