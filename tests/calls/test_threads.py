@@ -36,6 +36,7 @@ def test_a_block_freed_by_another_thread(threads):
     assert result.heap("curB") == {}
 
 
+@pytest.mark.unemulated  # qemu-user takes minutes to start so many
 def test_100000_short_ones(threads):
     result, memory = profile_with_memory(threads, "consume", 100_000)
     assert result.heap("totFdBk") == {"t_consume": 100_000}
