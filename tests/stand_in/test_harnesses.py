@@ -7,7 +7,7 @@ import signal
 from pathlib import Path
 
 import pytest
-from support import VALGRIND, VGPROF, Callgrind, Profile, build, run, vgprof
+from support import VALGRIND, VGPROF, Callgrind, Profile, build, run, vgprof, write
 from support.harnesses import BENCHMARKS, PROGRAMS, build_benchmarks, codspeed, gungraun
 
 pytestmark = pytest.mark.unemulated
@@ -91,6 +91,40 @@ def test_tiny_benchmarks_have_the_same_instructions(beside_callgrind, programs, 
     )
     assert any(counts and 0 < counts[0] < 1000 for counts in expected.values())
     assert found == expected
+
+
+@pytest.mark.parametrize("option", ["--cache-sim=no", "--cache-sim=yes", "--simulate-wb=no"])
+def test_the_block_of_a_request_counts_where_it_does_in_callgrind(beside_callgrind, option):
+    source = """
+        #include <valgrind/callgrind.h>
+        volatile int sink;
+        __attribute__((noipa)) void step(void) { sink++; }
+        int main(void)
+        {
+            for (volatile int round = 0; round < 3; round++) {
+                sink = 1;
+                CALLGRIND_ZERO_STATS;
+                step();
+                sink = 1, sink = 2;
+                CALLGRIND_TOGGLE_COLLECT;
+                step();
+                sink = 1, sink = 2, sink = 3, sink = 4;
+                CALLGRIND_TOGGLE_COLLECT;
+                step();
+                sink = 1, sink = 2, sink = 3, sink = 4, sink = 5, sink = 6, sink = 7, sink = 8;
+                CALLGRIND_DUMP_STATS;
+            }
+        }
+    """
+    program = build(write("tiny.c", source), "-O1")
+    outcomes = beside_callgrind(
+        lambda to: ["--tool=callgrind", option, f"--callgrind-out-file={to}/out", program]
+    )
+    expected, found = (
+        [each.parts[f"out.{n}"][0].totals[event] for event in ("Ir", "Dw") for n in (1, 2, 3)]
+        for each in outcomes
+    )
+    assert found == pytest.approx(expected, abs=0 if option == "--cache-sim=no" else 1)
 
 
 @pytest.mark.parametrize(

@@ -55,6 +55,8 @@ static Bool read_lacking_option(const HChar *argument)
         if (*rest != '=' || !lack->harmless_value || !VG_STREQ(rest + 1, lack->harmless_value))
             VG_(fmsg_bad_option)
         (argument, "This is an option of callgrind that vgprof lacks: %s.\n", lack->reason);
+        /* In callgrind, any option of the model switches it on. */
+        options.simulates_caches |= options.is_as_callgrind && lack->reason == basic_caches;
         return True;
     }
     return False;

@@ -24,7 +24,7 @@ void clock_set_counting(Bool is_on)
     instruction_clock.mask = is_on ? ~0ULL : 0;
 }
 
-void clock_take_back(UInt instructions)
+void clock_adjust(Int instructions)
 {
-    instruction_clock.now -= instructions;
+    instruction_clock.now += instructions;
 }

@@ -34,7 +34,7 @@ void clock_allow_pauses(void);
 /* For tree_set_counting, which also settles the running context's account. */
 void clock_set_counting(Bool is_on);
 
-/* Takes back instructions that a fault kept from running. */
-void clock_take_back(UInt instructions);
+/* For instructions that were counted too early, as when a fault kept them from running. */
+void clock_adjust(Int instructions);
 
 #endif

@@ -186,23 +186,27 @@ static StretchShape tail_from(const Entry *entry, Addr address)
     return tail;
 }
 
-void stretch_interrupt(Addr address)
+void stretch_recount(UInt id, Addr address, Int runs)
 {
-    if (!stretch_running)
-        return;
-    const StretchShape tail = tail_from(entry_numbered(stretch_running), address);
-    stretch_running = 0;
+    const StretchShape tail = tail_from(entry_numbered(id), address);
     if (!tail.instructions)
         return;
-    clock_take_back(tail.instructions);
+    clock_adjust(runs * tail.instructions);
     if (!clock_is_counting())
         return;
     const Place place = code_locate(address);
     const Stretch *const stretch = stretch_intern(&place, &tail);
     if (stretch->function)
-        counter_add(tree_running(), stretch->function, stretch->counter, -1);
+        counter_add(tree_running(), stretch->function, stretch->counter, runs);
     for (UInt i = 0; i < tail.fixed_cost_count; i++)
-        column_add(tree_running(), tail.fixed_costs[i].column, -1);
+        column_add(tree_running(), tail.fixed_costs[i].column, runs);
+}
+
+void stretch_interrupt(Addr address)
+{
+    if (stretch_running)
+        stretch_recount(stretch_running, address, -1);
+    stretch_running = 0;
 }
 
 /* ---- Recording ---- */

@@ -39,6 +39,9 @@ const Stretch *stretch_intern(const Place *place, const StretchShape *shape);
  */
 void stretch_interrupt(Addr address);
 
+/* Adds `runs`, 1 or -1, to the count of a stretch from the instruction at `address` on. */
+void stretch_recount(UInt id, Addr address, Int runs);
+
 /* ---- Costs that are not fixed ---- */
 
 /* An instruction of a stretch. That of the next instruction is 1 more. */

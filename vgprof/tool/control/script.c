@@ -37,16 +37,37 @@ static UWord start_instrumentation(const UWord *words)
     return 0;
 }
 
-/* Callgrind counts a block when the next one begins, so it never counts the one that stops it. In a
- * tiny benchmark, that block would move the baseline. */
+/* Callgrind counts a block when the next one begins. So the block that makes a request belongs to
+ * what comes after the request, and the one that stops instrumentation is never counted. In a tiny
+ * benchmark, that block would move the baseline. */
+static void recount_request(Int runs)
+{
+    if (options.is_as_callgrind)
+        stretch_recount(script_request_stretch.id, script_request_stretch.start, runs);
+}
+
 static UWord stop_instrumentation(const UWord *words)
 {
     (void)words;
-    if (options.is_as_callgrind) {
-        stretch_running = script_request_stretch.id;
-        stretch_interrupt(script_request_stretch.start);
-    }
+    recount_request(-1);
     counting_set_instrumentation(False);
+    return 0;
+}
+
+/* With the caches simulated, callgrind has the block's costs before a toggle or a zeroing. */
+static void act_before_block(void (*act)(void))
+{
+    if (!options.simulates_caches)
+        recount_request(-1);
+    act();
+    if (!options.simulates_caches)
+        recount_request(1);
+}
+
+static UWord toggle(const UWord *words)
+{
+    (void)words;
+    act_before_block(counting_toggle_thread);
     return 0;
 }
 
@@ -54,8 +75,6 @@ static UWord switch_counting(const UWord *words)
 {
     if (words[0] == VGPROF_REQUEST_START)
         counting_start();
-    else if (words[0] == VG_USERREQ__TOGGLE_COLLECT)
-        counting_toggle_thread();
     else
         counting_enable(False);
     return 0;
@@ -64,7 +83,7 @@ static UWord switch_counting(const UWord *words)
 static UWord zero(const UWord *words)
 {
     (void)words;
-    dump_zero();
+    act_before_block(dump_zero);
     return 0;
 }
 
@@ -72,7 +91,9 @@ static UWord dump_with_label(const UWord *words)
 {
     const HChar *const label = request_text(words[1], words[2]);
     HChar *const trigger = text_format("Client Request%s%s", label ? ": " : "", label ? label : "");
+    recount_request(-1);
     dump(DUMP_OF_THREAD, trigger, NULL);
+    recount_request(1);
     VG_(free)(trigger);
     return 0;
 }
@@ -110,7 +131,7 @@ static const Request requests[] = {
     {VG_USERREQ__STOP_INSTRUMENTATION, stop_instrumentation},
     {CACHEGRIND_START, start_instrumentation},
     {CACHEGRIND_STOP, stop_instrumentation},
-    {VG_USERREQ__TOGGLE_COLLECT, switch_counting},
+    {VG_USERREQ__TOGGLE_COLLECT, toggle},
     {VG_USERREQ__ZERO_STATS, zero},
     {VG_USERREQ__DUMP_STATS, dump_with_label},
     {VG_USERREQ__DUMP_STATS_AT, dump_with_label},
