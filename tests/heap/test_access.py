@@ -4,7 +4,7 @@ import contextlib
 from collections import Counter, defaultdict
 
 import pytest
-from support import build, profile
+from support import build, profile, write
 
 pytestmark = pytest.mark.translation
 
