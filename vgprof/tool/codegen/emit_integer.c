@@ -2,6 +2,8 @@
 
 #include <pub_tool_libcbase.h>
 
+#include "tool/codegen/linker.h"
+
 static Bool mentions(Operand operand, Int reg)
 {
     return operand.reg == reg || operand.base == reg || operand.index == reg;
@@ -204,11 +206,34 @@ static Int set_if(Value *value, Int target)
     return reg;
 }
 
+static Int select_by_branch(Value *value, Condition condition, Int target)
+{
+    Value *const seldom = value->b;
+    if (value->a->reg != NO_REGISTER)
+        registers_lock(value->a->reg);
+    const Operand other =
+        value_is_constant(seldom) ? x86_register(NO_REGISTER) : registers_use(seldom);
+    const Int reg = fetch_first(value->a, target, other, False);
+    UChar *const detour = x86_jump_if(condition ^ 1, x86_cursor);
+    const UChar *const next = x86_cursor;
+    linker_swap_cursors();
+    x86_aim(detour, x86_cursor);
+    if (value_is_constant(seldom))
+        x86_load_constant(reg, seldom->number);
+    else
+        x86_load(reg, other);
+    x86_jump(next);
+    linker_swap_cursors();
+    return reg;
+}
+
 static Int select_value(Value *value, Int target)
 {
     compute(value->a);
     compute(value->b);
     Condition condition = compute_condition(value->c);
+    if (value->detail)
+        return select_by_branch(value, condition, target);
     Value *chosen = value->a;
     Value *otherwise = value->b;
     if (is_in(chosen, target) || (value_is_constant(chosen) && !value_is_constant(otherwise) &&

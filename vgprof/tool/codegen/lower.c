@@ -290,6 +290,14 @@ static Value *choose(Value *condition, Value *if_true, Value *if_false)
     return value_select(condition, if_true, if_false);
 }
 
+/* NULL unless the expression is a negation. */
+static const IRExpr *negated(const IRExpr *expression)
+{
+    const Bool is_negation =
+        expression && expression->tag == Iex_Unop && expression->Iex.Unop.op == Iop_Not1;
+    return is_negation ? expression->Iex.Unop.arg : NULL;
+}
+
 static Value *operate(IROp operation, UInt count, const IRExpr *const *arguments)
 {
     Value *operands[4];
@@ -330,13 +338,17 @@ static Value *lower_any(const IRExpr *expression)
                        (const IRExpr *[]){parts->arg1, parts->arg2, parts->arg3, parts->arg4});
     }
     case Iex_ITE: {
-        Value *const condition = lower(expression->Iex.ITE.cond);
+        const IRExpr *const likely = negated(negated(expression->Iex.ITE.cond));
+        Value *const condition = lower(likely ? likely : expression->Iex.ITE.cond);
         if (value_is_constant(condition))
             return lower_any(condition->number ? expression->Iex.ITE.iftrue
                                                : expression->Iex.ITE.iffalse);
         Value *const if_true = lower(expression->Iex.ITE.iftrue);
         Value *const if_false = lower(expression->Iex.ITE.iffalse);
-        return values.is_declined ? value_decline() : choose(condition, if_true, if_false);
+        return values.is_declined ? value_decline()
+               : likely && if_true->op != OP_PAIR
+                   ? value_select_likely(condition, if_true, if_false)
+                   : choose(condition, if_true, if_false);
     }
     case Iex_CCall:
         return call_pure(expression);

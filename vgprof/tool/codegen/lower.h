@@ -1,4 +1,7 @@
-/* Turns a block of VEX's IR, flat or not, into values. */
+/* Turns a block of VEX's IR, flat or not, into values.
+ *
+ * The IR cannot say that a condition nearly always holds. So a choice whose condition is negated
+ * twice is taken to say that, and becomes a branch. It computes the same either way. */
 #ifndef VGPROF_TOOL_CODEGEN_LOWER_H
 #define VGPROF_TOOL_CODEGEN_LOWER_H
 

@@ -323,6 +323,14 @@ Value *value_select(Value *condition, Value *if_true, Value *if_false)
     return with_width(result, VG_MAX(if_true->width, if_false->width));
 }
 
+Value *value_select_likely(Value *condition, Value *if_true, Value *if_false)
+{
+    Value *const result = value_select(condition, if_true, if_false);
+    if (result != if_true && result != if_false && !value_is_vector(result))
+        result->detail = True;
+    return result;
+}
+
 Value *value_test(Condition condition, UInt size, Value *a, Value *mask)
 {
     if (!mask && is_fresh(a, OP_ALU) && a->detail == ALU_AND && a->size >= size)

@@ -27,7 +27,7 @@ typedef enum {
     OP_ZERO_EXTEND,   /* from `detail` bytes */
     OP_SIGN_EXTEND,
     OP_DEPOSIT, /* a, with its low `size` bytes from b */
-    OP_SELECT,  /* c ? a : b */
+    OP_SELECT,  /* c ? a : b; detail says that c nearly always holds */
     /* These three give 0 or 1, for the Condition in `detail`. */
     OP_COMPARE,
     OP_TEST,
@@ -175,6 +175,7 @@ Value *value_zero_extend(Value *a, UInt from);
 Value *value_sign_extend(Value *a, UInt from, UInt size);
 Value *value_deposit(Value *whole, Value *part, UInt offset, UInt size);
 Value *value_select(Value *condition, Value *if_true, Value *if_false);
+Value *value_select_likely(Value *condition, Value *if_true, Value *if_false);
 
 Value *value_compare(Condition condition, UInt size, Value *a, Value *b);
 /* As after `test`. A NULL `mask` stands for a itself. */

@@ -436,7 +436,7 @@ IRSB *instrument(VgCallbackClosure *closure, IRSB *in, const VexGuestLayout *lay
         precision_drop_ignored_flags(in);
         precision_postpone_writes(in);
     }
-    IRSB *const out = ir_begin(in);
+    IRSB *const out = ir_begin(in, are_blocks_unoptimised);
     if (instrument_needs_flat_ir())
         accesses_bound_block(in);
     /* A function that Valgrind wraps is entered, and then falls through to its wrapper. */

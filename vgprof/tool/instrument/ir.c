@@ -5,9 +5,11 @@
 #include "tool/calls/clock.h"
 
 static IRSB *block;
+static Bool has_likely_choices;
 
-IRSB *ir_begin(const IRSB *original)
+IRSB *ir_begin(const IRSB *original, Bool is_for_fast_generator)
 {
+    has_likely_choices = is_for_fast_generator;
     const Int size = original->stmts_used + 64;
     block = LibVEX_Alloc(sizeof *block);
     *block = *original;
@@ -85,6 +87,20 @@ IRExpr *ir_shift(IROp operation, IRExpr *value, UInt bits)
 IRExpr *ir_choose(IRExpr *condition, IRExpr *if_true, IRExpr *if_false)
 {
     return compute(IRExpr_ITE(condition, if_true, if_false));
+}
+
+/* See codegen/lower.h. */
+IRExpr *ir_choose_likely(IRExpr *condition, IRExpr *usually, IRExpr *seldom)
+{
+    return ir_choose(has_likely_choices ? IRExpr_Unop(Iop_Not1, IRExpr_Unop(Iop_Not1, condition))
+                                        : condition,
+                     usually, seldom);
+}
+
+IRExpr *ir_expect(IRExpr *value, IRExpr *guess)
+{
+    return has_likely_choices ? ir_choose_likely(ir_binary(Iop_CmpEQ64, guess, value), guess, value)
+                              : value;
 }
 
 IRExpr *ir_register(Int offset)

@@ -7,7 +7,7 @@
 #include <pub_tool_tooliface.h>
 
 /* An empty block with the temporaries and the ending of `original`. */
-IRSB *ir_begin(const IRSB *original);
+IRSB *ir_begin(const IRSB *original, Bool is_for_fast_generator);
 
 void ir_add(IRStmt *statement);
 IRType ir_type_of(const IRExpr *expression);
@@ -31,6 +31,12 @@ IRExpr *ir_plus(IRExpr *word, Word constant);
 IRExpr *ir_shift(IROp operation, IRExpr *value, UInt bits);
 IRExpr *ir_choose(IRExpr *condition, IRExpr *if_true, IRExpr *if_false);
 IRExpr *ir_register(Int offset);
+
+/* The processor must not have to wait for the next context, since it holds back the program's loads
+ * meanwhile. So these two ask the fast generator for a branch, past which the processor can guess.
+ * The second is just `value`. */
+IRExpr *ir_choose_likely(IRExpr *condition, IRExpr *usually, IRExpr *seldom);
+IRExpr *ir_expect(IRExpr *value, IRExpr *guess);
 
 /* Memory of the collector's, at `base` plus `offset`. What is loaded is widened to a word. */
 IRExpr *ir_load(IRExpr *base, Word offset);

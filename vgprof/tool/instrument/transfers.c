@@ -42,16 +42,21 @@ static IRExpr *running_slots(void)
     return ir_load_int(ir_read(&tree_running_node), offsetof(Node, slots));
 }
 
-static IRExpr *is_at_limit(void)
+static IRExpr *has_room(void)
 {
-    return ir_binary(Iop_CmpLE64U, ir_read(&running_frames.limit), ir_read(&running_frames.top));
+    return ir_binary(Iop_CmpLT64U, ir_read(&running_frames.top), ir_read(&running_frames.limit));
 }
 
-/* Not 0 unless the edge has this key and this target. */
-static IRExpr *mismatch(IRExpr *edge, IRExpr *key, IRExpr *target)
+/* A condition that fails leads to the node for nowhere, which has no one's key. So one comparison
+ * of keys checks them all. */
+static IRExpr *edge_if(IRExpr *holds, IRExpr *edge)
 {
-    IRExpr *const of_key = ir_binary(Iop_Xor64, key, ir_load(edge, EDGE(parent)));
-    return ir_binary(Iop_Or64, of_key, ir_binary(Iop_Xor64, target, ir_load(edge, EDGE(target))));
+    return ir_choose_likely(holds, edge, ir_word(0));
+}
+
+static IRExpr *edge_if_it_leads_to(IRExpr *target, IRExpr *edge)
+{
+    return edge_if(ir_binary(Iop_CmpEQ64, target, ir_load(edge, EDGE(target))), edge);
 }
 
 static void push_frame(FrameKind kind, IRExpr *key)
@@ -92,7 +97,8 @@ static void log_for_trace(IRExpr *edge)
 static void take_edge(IRExpr *edge)
 {
     ir_update(Iop_Add64, edge, EDGE(calls), ir_if_counting(ir_word(1)));
-    move_to(ir_load_int(edge, EDGE(context)));
+    /* Only recursion has edges that are not contexts. */
+    move_to(ir_expect(ir_load_int(edge, EDGE(context)), ir_plus(edge, (Word)tree_nowhere())));
     log_for_trace(edge);
 }
 
@@ -107,10 +113,9 @@ void transfers_enter(const Site *site, IRExpr *target)
 
     IRExpr *const slots = is_indirect ? spread(running_slots(), target) : running_slots();
     IRExpr *const found = ir_load_int(slots, (Word)(site->index * sizeof(Slot)));
-    IRExpr *const edge = ir_choose(is_at_limit(), ir_word(0), found);
-    IRExpr *const is_wrong = site->stays_in_object
-                                 ? differ(key, ir_load(edge, EDGE(parent)))
-                                 : differ(mismatch(edge, key, target), ir_word(0));
+    IRExpr *const edge =
+        edge_if(has_room(), site->stays_in_object ? found : edge_if_it_leads_to(target, found));
+    IRExpr *const is_wrong = differ(key, ir_load(edge, EDGE(parent)));
 
     IRExpr *const sp = ir_register(ARCH_SP);
     IRDirty *const detour = site->record.is_jump
@@ -123,32 +128,38 @@ void transfers_enter_stub(const Site *site)
 {
     push_frame(site->record.is_jump ? FRAME_STUB_JUMP : FRAME_STUB_CALL, key_of(site));
     ir_write(&stub_slot, ir_plus(running_slots(), (Word)(site->index * sizeof(Slot))));
-    IR_CALL(is_at_limit(), detour_enter_stub, ir_pointer(site), ir_register(ARCH_SP));
+    IR_CALL(ir_unary(Iop_Not1, has_room()), detour_enter_stub, ir_pointer(site),
+            ir_register(ARCH_SP));
+}
+
+/* Whether the frame is a stub's, of either kind, and has the stack pointer as it is now. */
+static IRExpr *is_waiting_stub(IRExpr *frame)
+{
+    IRExpr *const tag =
+        ir_binary(Iop_Xor64, ir_load(frame, offsetof(Frame, sp)), ir_register(ARCH_SP));
+    IRExpr *const kind = ir_binary(Iop_Or64, ir_shift(Iop_Shl64, tag, 64 - FRAME_KIND_SHIFT),
+                                   ir_shift(Iop_Shr64, tag, FRAME_KIND_SHIFT));
+    return ir_binary(Iop_CmpLE64U, ir_plus(kind, -FRAME_STUB_CALL), ir_word(1));
 }
 
 /* The kinds of the two stub frames differ in their lowest bit, which is set for a jump. */
 void transfers_leave_stub(const Site *site, IRExpr *target)
 {
     _Static_assert(FRAME_STUB_CALL % 2 == 0 && FRAME_STUB_JUMP == FRAME_STUB_CALL + 1, "see above");
-    const UWord jump_bit = 1UL << FRAME_KIND_SHIFT;
     IRExpr *const frame = ir_read(&running_frames.top);
-    IRExpr *const slot = site ? ir_read(&stub_slot) : spread(ir_read(&stub_slot), target);
-    IRExpr *const edge = ir_load_int(slot, 0);
-    IRExpr *wrong = mismatch(edge, ir_load(frame, offsetof(Frame, caller)), target);
-
-    IRExpr *const as_jump =
-        ir_binary(Iop_Or64, ir_load(frame, offsetof(Frame, sp)), ir_word(jump_bit));
-    IRExpr *const expected =
-        ir_plus(ir_register(ARCH_SP), (Word)FRAME_STUB_JUMP << FRAME_KIND_SHIFT);
-    wrong = ir_binary(Iop_Or64, wrong, ir_binary(Iop_Xor64, as_jump, expected));
+    IRExpr *const hint =
+        ir_choose_likely(is_waiting_stub(frame), ir_read(&stub_slot), ir_pointer(no_slots));
+    IRExpr *edge = ir_load_int(site ? hint : spread(hint, target), 0);
     /* The lazy binder may be running, and a trace must see it end. */
     if (trace_follows_calls())
-        wrong = ir_binary(Iop_Or64, wrong,
-                          ir_binary(Iop_Xor64, ir_read(&tree_running_node),
-                                    ir_load_int(frame, offsetof(Frame, caller))));
-    IRExpr *const taken = ir_result(IR_CALL(differ(wrong, ir_word(0)), detour_leave_stub,
-                                            ir_pointer(site), IRExpr_GSPTR(), target),
-                                    edge);
+        edge = edge_if(ir_binary(Iop_CmpEQ64, ir_read(&tree_running_node),
+                                 ir_load_int(frame, offsetof(Frame, caller))),
+                       edge);
+    IRExpr *const key = ir_load(frame, offsetof(Frame, caller));
+    edge = edge_if_it_leads_to(target, edge);
+    IRExpr *const is_wrong = differ(key, ir_load(edge, EDGE(parent)));
+    IRExpr *const taken = ir_result(
+        IR_CALL(is_wrong, detour_leave_stub, ir_pointer(site), IRExpr_GSPTR(), target), edge);
 
     IRExpr *const top = ir_read(&running_frames.top);
     IRExpr *const shifted = ir_shift(Iop_Shr64, ir_load(top, offsetof(Frame, sp)),
