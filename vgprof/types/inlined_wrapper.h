@@ -2,7 +2,7 @@
 #ifndef VGPROF_TYPES_INLINED_WRAPPER_H
 #define VGPROF_TYPES_INLINED_WRAPPER_H
 
-#include "types/flow.h"
+#include "types/passage.h"
 
 /* The outermost of the inlined calls around `scope` that all return void *, or NULL. */
 const Scope *inlined_wrapper_find(const Scope *scope);

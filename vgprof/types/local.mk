@@ -45,6 +45,7 @@ bin_vgprof_SOURCES += \
 	vgprof/types/names.h \
 	vgprof/types/new_expression.c \
 	vgprof/types/new_expression.h \
+	vgprof/types/passage.h \
 	vgprof/types/pursuit.c \
 	vgprof/types/pursuit.h \
 	vgprof/types/routes.c \

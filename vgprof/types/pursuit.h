@@ -3,7 +3,7 @@
 #ifndef VGPROF_TYPES_PURSUIT_H
 #define VGPROF_TYPES_PURSUIT_H
 
-#include "types/flow.h"
+#include "types/passage.h"
 
 /* Only the constants that are stored this near the call may be the block's capacity. */
 enum { NEAR_CALL = 40 };
