@@ -20,9 +20,11 @@ def check_many_contexts(result):
 
 def test_a_small_budget_changes_no_figure():
     program = build("many_contexts.c", "-O2")
-    small = profile(program, options=["--tree-memory=1"])
+    # Which stacks have inlined frames would otherwise depend on when the lines' budget runs out.
+    all_lines = "--line-memory=192"
+    small = profile(program, options=["--tree-memory=1", all_lines])
     check_many_contexts(small)
-    assert small.stacks() == profile(program).stacks()
+    assert small.stacks() == profile(program, options=[all_lines]).stacks()
 
 
 @pytest.mark.only_on("amd64")
