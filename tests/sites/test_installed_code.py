@@ -77,22 +77,24 @@ def test_an_installed_library_may_be_the_users(debug, program, site):
 def test_a_library_that_recurses_inside_the_users_recursion_leaves_the_site_its_line():
     source = """
         #include <map>
+        #include <string>
         #include "probe.h"
         struct Value {
-            std::map<int, Value> *members = nullptr;
+            std::map<std::string, Value> *members = nullptr;
             Value() = default;
             FRAME Value(const Value &other) {
-                if (other.members) members = new std::map<int, Value>(*other.members);
+                if (other.members) members = new std::map<std::string, Value>(*other.members);
             }
         };
         int main() {
             Value inner, outer;
-            inner.members = new std::map<int, Value>{{1, {}}, {2, {}}, {3, {}}};
-            outer.members = new std::map<int, Value>{{1, inner}};
+            inner.members = new std::map<std::string, Value>{{"a", {}}, {"b", {}}, {"c", {}}};
+            outer.members = new std::map<std::string, Value>{{"a", inner}};
             Value copy(outer);
             KEEP(&copy);
         }
         """
-    rows = profile(build(write("nested.cpp", source), "-O0")).report("--by=site")["rows"]
+    program = build(write("nested.cpp", source), "-O2", compiler="clang")
+    rows = profile(program).report("--by=site")["rows"]
     copies = [row for row in rows if row["function"].startswith("Value") and row["self"]["totBk"]]
-    assert [row["line"] for row in copies] == [7]
+    assert [row["line"] for row in copies] == [8]
