@@ -66,3 +66,23 @@ def test_vtables_give_types_to_live_collected_and_deleted_blocks():
     rows = profile(program).rows("--by=type", "--heap=GC")
     blocks = {name: row["self"]["totBk"] for name, row in rows.items() if name != "(untyped)"}
     assert blocks == {"Circle": 100, "Square": 1000, "Line": 7}
+
+
+def test_an_array_of_a_derived_class_has_fields_unlike_in_d():
+    source = """
+        #include <gc/gc.h>
+        #include "probe.h"
+        struct Base { long id; };
+        struct Derived : Base { volatile long weight; };
+        Derived *all;
+        FRAME void fill(int count)
+        {
+            all = (Derived *)GC_malloc(count * sizeof(Derived));
+            for (int i = 0; i < count; i++) all[i].weight = i;
+        }
+        int main() { fill(100); }
+    """
+    program = build(write("derived.cpp", source), "-O1", "-lgc")
+    result = profile(program, options=["--access=yes", "--cache-sim=yes"])
+    rows = result.report("--by=field", "--heap=GC", "--hide-system")["rows"]
+    assert [row["self"]["Dw"] for row in rows if row["name"].endswith("weight")] == [100], rows

@@ -57,6 +57,13 @@ def test_a_room_of_the_collector_includes_only_those_before_it():
             assert rooms <= set(allowed), module
 
 
+def test_the_collector_s_general_modules_know_no_runtime():
+    for runtime in ("tool/heap/d/", "tool/heap/boehm/"):
+        for module, included in includes().items():
+            if any(name.startswith(runtime) for name in included):
+                assert module.startswith(runtime) or module == "tool/main", module
+
+
 def test_only_the_folders_for_it_name_an_architecture():
     """include/ is left out: a program copies one of its files, which must stand alone."""
     names = re.compile(r"(?i:amd64|x86|arm64|aarch64)|\bguest_[A-Z]")

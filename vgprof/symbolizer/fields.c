@@ -166,9 +166,10 @@ static Die *find_closure(const Naming *naming, const RawSegment *segment, uint32
 }
 
 /* If the size does not fit, something unknown may come first, and so no field is known. */
-static BlockShape place_class(Die *class, Placement placement, bool is_header, bool is_of_d,
+static BlockShape place_class(Die *class, Placement placement, bool is_header, bool is_collected,
                               uint64_t size)
 {
+    const bool is_of_d = is_collected && class && die_language(class) == LANGUAGE_D;
     const uint64_t own_size = layout_size(class);
     const uint64_t padded = (own_size + WORD - 1) / WORD * WORD;
     if (!own_size || size < own_size - (is_of_d ? own_size % WORD : 0))

@@ -15,6 +15,7 @@ collector_sources += vgprof/tool/heap/d/d_array.c vgprof/tool/heap/d/d_array.h
 collector_sources += vgprof/tool/heap/d/d_gc.c vgprof/tool/heap/d/d_gc.h
 collector_sources += vgprof/tool/heap/d/d_mapping.c vgprof/tool/heap/d/d_mapping.h
 collector_sources += vgprof/tool/heap/d/d_pools.c vgprof/tool/heap/d/d_pools.h
+collector_sources += vgprof/tool/heap/d/d_roots.c vgprof/tool/heap/gc.h
 collector_sources += vgprof/tool/heap/d/d_type.c vgprof/tool/heap/d/d_type.h
 collector_sources += vgprof/tool/heap/d/d_type_hint.c vgprof/tool/heap/d/d_type_hint.h
 collector_sources += vgprof/tool/heap/depth.c vgprof/tool/heap/depth.h

@@ -3,6 +3,7 @@
 #include <pub_tool_libcbase.h>
 
 #include "tool/heap/d/d_pools.h"
+#include "tool/heap/gc.h"
 #include "tool/heap/heap.h"
 
 enum { GREATEST_PREFIX = 1 << 22, LARGEST_SMALL_BLOCK = D_PAGE_SIZE / 2 };
@@ -40,7 +41,7 @@ Bool d_array_includes_prefix(SizeT size, UInt attributes)
     return attributes & D_APPENDABLE && may_have_prefix(size, 0);
 }
 
-SizeT d_array_prefix(Addr block)
+SizeT gc_measure_prefix(Addr block)
 {
     const SizeT wide = wide_prefixes.largest ? block_table_get(&wide_prefixes, block).size : 0;
     return VG_MAX(wide, D_LEAST_PREFIX);

@@ -17,9 +17,6 @@ Addr d_array_new_block(Addr address, SizeT size, UInt attributes);
 /* Whether a request to a runtime that does not hide the prefix is for an array with one. */
 Bool d_array_includes_prefix(SizeT size, UInt attributes);
 
-/* The size of the prefix of a live block that has one. */
-SizeT d_array_prefix(Addr block);
-
 /* The live block whose prefix ends at the address, or 0. */
 Addr d_array_block_around(Addr address);
 

@@ -14,6 +14,7 @@
 #include "tool/heap/d/d_pools.h"
 #include "tool/heap/d/d_type.h"
 #include "tool/heap/d/d_type_hint.h"
+#include "tool/heap/gc.h"
 #include "tool/heap/heap.h"
 #include "tool/heap/pools.h"
 #include "tool/heap/watcher.h"
@@ -87,7 +88,7 @@ static void note_prefix(const Call *call, Addr block, Bool is_hidden)
 {
     if (UNLIKELY(access_is_counted) &&
         (is_hidden || d_array_includes_prefix(call->size, call->attributes)))
-        access_skip_prefix(block, d_array_prefix(block), is_hidden);
+        access_skip_prefix(block, gc_measure_prefix(block), is_hidden);
 }
 
 FLATTENED static void leave_allocate(const Watch *watch, const Registers *registers)

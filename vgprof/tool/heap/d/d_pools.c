@@ -3,6 +3,7 @@
 #include <pub_tool_libcbase.h>
 
 #include "tool/core/memory.h"
+#include "tool/heap/gc.h"
 #include "tool/heap/heap.h"
 
 typedef struct {
@@ -147,7 +148,7 @@ Bool d_pools_sweep(Addr collector, const Node *node)
 
 /* ---- Live blocks ---- */
 
-Bool d_pools_exist(void)
+Bool gc_has_heap(void)
 {
     return last_collector && is_collector(last_collector) && last_collector->count &&
            core_can_read(last_collector->lowest, 1);
@@ -159,9 +160,9 @@ static Bool has_sound_bits(const Bits *bits, SizeT count)
                             core_can_read((Addr)bits->words, VG_ROUNDUP(count, WORD_BITS) / 8));
 }
 
-void d_pools_look(void)
+void gc_look(void)
 {
-    seen_collector = d_pools_exist() ? last_collector : NULL;
+    seen_collector = gc_has_heap() ? last_collector : NULL;
     for (SizeT i = 0; seen_collector && i < seen_collector->count; i++) {
         const Pool *const pool = seen_collector->pools[i];
         const SizeT size = pool->top - pool->base;
@@ -192,7 +193,7 @@ static const Pool *pool_around(Addr address)
 }
 
 /* A type's layout is its size and then its bits. Any word may be a pointer if there is none. */
-static void read_layout(DBlock *described, Addr block, const ULong *const *slot)
+static void read_layout(GcBlock *described, Addr block, const ULong *const *slot)
 {
     if (!core_can_read((Addr)slot, sizeof *slot) || !core_can_read((Addr)*slot, sizeof **slot))
         return;
@@ -205,14 +206,14 @@ static void read_layout(DBlock *described, Addr block, const ULong *const *slot)
     }
 }
 
-DBlock d_pools_describe(Addr block, SizeT size)
+GcBlock gc_describe(Addr block, SizeT size)
 {
     static const UShort bin_sizes[] = {16,  32,  48,  64,  96,   128,  176,
                                        256, 368, 512, 816, 1024, 1360, 2048};
     enum { FIRST_PAGE = sizeof bin_sizes / sizeof *bin_sizes, LATER_PAGE };
     const Pool *const pool = pool_around(block);
     if (!pool)
-        return (DBlock){.capacity = size, .is_scanned = True};
+        return (GcBlock){.capacity = size, .is_scanned = True};
     const SizeT index = (block - pool->base) >> pool->shift;
     const SizeT page = (block - pool->base) / D_PAGE_SIZE;
     const UInt bin = pool->page_bins[page];
@@ -220,7 +221,7 @@ DBlock d_pools_describe(Addr block, SizeT size)
     while (bin == FIRST_PAGE && page + capacity / D_PAGE_SIZE < pool->page_count &&
            pool->page_bins[page + capacity / D_PAGE_SIZE] == LATER_PAGE)
         capacity += D_PAGE_SIZE;
-    DBlock described = {
+    GcBlock described = {
         .capacity = VG_MAX(capacity, size),
         .prefix = bin == FIRST_PAGE && has_bit(pool->appendable.words, index) ? D_LEAST_PREFIX : 0,
         .is_scanned = !has_bit(pool->no_scan.words, index),
@@ -233,7 +234,7 @@ DBlock d_pools_describe(Addr block, SizeT size)
     return described;
 }
 
-Bool d_pools_may_be_pointer(const DBlock *block, Addr location)
+Bool gc_may_be_pointer(const GcBlock *block, Addr location)
 {
     const SizeT word = (location - block->bits_start) / sizeof(Addr);
     return !block->pointer_bits ||

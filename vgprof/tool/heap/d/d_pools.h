@@ -20,28 +20,4 @@ Bool d_pools_add(Addr collector, Addr pool, const Node *node);
 /* Frees the blocks that the sweep, which is about to begin, will free. */
 Bool d_pools_sweep(Addr collector, const Node *node);
 
-/* Whether the collector has pools now. It has none once the runtime has ended. */
-Bool d_pools_exist(void);
-
-/* What the collector makes of a live block. */
-typedef struct {
-    SizeT capacity; /* into which an array may grow without a call */
-    SizeT prefix;   /* before the first element of an array */
-    Bool is_scanned;
-    Bool ignores_interior; /* pointers, other than to its first byte */
-    /* Of a precise collector: a bit for each word from `bits_start` on. Unless `bit_count` is 0,
-     * they repeat after so many. */
-    const ULong *pointer_bits;
-    Addr bits_start;
-    SizeT bit_count;
-} DBlock;
-
-/* Must be called before the next function whenever the program has run. */
-void d_pools_look(void);
-
-/* A block that no pool has is taken as it was asked for, and as scanned. */
-DBlock d_pools_describe(Addr block, SizeT size);
-
-Bool d_pools_may_be_pointer(const DBlock *block, Addr location);
-
 #endif

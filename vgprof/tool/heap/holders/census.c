@@ -4,7 +4,7 @@
 
 #include "tool/base/divisor.h"
 #include "tool/base/limit.h"
-#include "tool/heap/d/d_pools.h"
+#include "tool/heap/gc.h"
 #include "tool/heap/heap.h"
 #include "tool/heap/holders/contents.h"
 
@@ -174,7 +174,7 @@ SizeT census_capacity(const Census *census, UInt block)
 {
     const LiveBlock live = census->blocks[block];
     return census_heap(census, block) == RECORD_HEAP_GC
-               ? d_pools_describe(live.start, live.size).capacity
+               ? gc_describe(live.start, live.size).capacity
                : contents_capacity(live.start, live.size);
 }
 
@@ -219,7 +219,7 @@ void census_take(Census *census)
     *census = (Census){.is_too_large = count > limit_lowered(BLOCK_LIMIT)};
     if (census->is_too_large)
         return;
-    d_pools_look();
+    gc_look();
     census->blocks = ARRAY_NEW(LiveBlock, count + 1);
     Taker taker = {.census = census};
     heap_visit_live_blocks(add_block, &taker);

@@ -4,11 +4,10 @@
 
 #include "tool/base/feature.h"
 #include "tool/base/recorder.h"
-#include "tool/heap/d/d_pools.h"
+#include "tool/heap/gc.h"
 #include "tool/heap/heap.h"
 #include "tool/heap/holders/arrays.h"
 #include "tool/heap/holders/contents.h"
-#include "tool/heap/holders/d_roots.h"
 #include "tool/heap/holders/readable.h"
 #include "tool/heap/holders/snapshot.h"
 #include "tool/heap/holders/territory.h"
@@ -143,7 +142,7 @@ static void record(void)
     }
     record_lost();
     RecordedSoFar so_far = {0};
-    if (at_runtime_end.exists && !d_pools_exist())
+    if (at_runtime_end.exists && !gc_has_heap())
         snapshot_record(&at_runtime_end, HOLDERS_AT_RUNTIME_END, &so_far);
     else
         snapshot_record(&at_dump, HOLDERS_AT_DUMP, &so_far);
@@ -166,14 +165,14 @@ static void inherit(const BlockState *state, Bool is_detached, void *context)
 {
     (void)is_detached, (void)context;
     if (origin_key(block_origin(&state->block)).heap != RECORD_HEAP_GC ||
-        d_pools_describe(state->address, state->block.size).is_scanned)
+        gc_describe(state->address, state->block.size).is_scanned)
         block_table_put(&inherited, state->address, state->block);
 }
 
 static void start_child(ThreadId id)
 {
     threads_keep_only(id);
-    d_pools_look();
+    gc_look();
     heap_visit_live_blocks(inherit, NULL);
     has_inherited = True;
 }
@@ -210,5 +209,5 @@ void holders_init(void)
     territory_init();
     contents_init();
     threads_init();
-    d_roots_init();
+    gc_roots_init();
 }

@@ -1,7 +1,6 @@
 collector_sources += vgprof/tool/heap/holders/arrays.c vgprof/tool/heap/holders/arrays.h
 collector_sources += vgprof/tool/heap/holders/census.c vgprof/tool/heap/holders/census.h
 collector_sources += vgprof/tool/heap/holders/contents.c vgprof/tool/heap/holders/contents.h
-collector_sources += vgprof/tool/heap/holders/d_roots.c vgprof/tool/heap/holders/d_roots.h
 collector_sources += vgprof/tool/heap/holders/dominators.c vgprof/tool/heap/holders/dominators.h
 collector_sources += vgprof/tool/heap/holders/graph.c vgprof/tool/heap/holders/graph.h
 collector_sources += vgprof/tool/heap/holders/grouping.c vgprof/tool/heap/holders/grouping.h

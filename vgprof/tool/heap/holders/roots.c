@@ -6,7 +6,7 @@
 #include <pub_tool_mallocfree.h>
 
 #include "tool/core/memory.h"
-#include "tool/heap/holders/d_roots.h"
+#include "tool/heap/gc.h"
 #include "tool/heap/holders/scan.h"
 #include "tool/heap/holders/static_data.h"
 #include "tool/heap/holders/territory.h"
@@ -228,7 +228,7 @@ void roots_add_all(Graph *graph, BlockTable *inherited)
     add_values(&finder, ROOT_REGISTERS, &finder.threads.registers);
     add_values(&finder, ROOT_RESIZING, &graph->census.detached);
     prepare_root(&finder, (Root){.record.kind = ROOT_REGISTERED}, True);
-    d_roots_visit(add_registered, &finder);
+    gc_roots_visit(add_registered, &finder);
     prepare_root(&finder, (Root){.record.kind = ROOT_INHERITED}, True);
     block_table_visit(inherited, 0, ~0UL, add_inherited, &finder);
 

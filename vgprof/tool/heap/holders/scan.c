@@ -2,9 +2,7 @@
 
 #include <pub_tool_libcbase.h>
 
-#include "tool/heap/d/d_array.h"
-#include "tool/heap/d/d_pools.h"
-#include "tool/heap/holders/d_roots.h"
+#include "tool/heap/gc.h"
 #include "tool/heap/holders/readable.h"
 
 /* ---- Any memory ---- */
@@ -18,9 +16,9 @@ typedef struct {
 static Bool is_honoured(const Census *census, UInt target, Addr value)
 {
     const LiveBlock *const block = &census->blocks[target];
-    return LIKELY(block->size <= D_PAGE_SIZE / 2) || value == block->start ||
+    return LIKELY(block->size <= GC_SMALL_BLOCK_LIMIT) || value == block->start ||
            census_heap(census, target) != RECORD_HEAP_GC ||
-           !d_pools_describe(block->start, block->size).ignores_interior;
+           !gc_describe(block->start, block->size).ignores_interior;
 }
 
 /* An arena's first block has the arena's own address, so such a pointer may mean either. */
@@ -53,7 +51,7 @@ typedef struct {
     UInt block;
     Bool is_carved;
     Bool has_collector;
-    DBlock in_collector; /* of a GC block */
+    GcBlock in_collector; /* of a GC block */
 } Source;
 
 static Bool is_allocated_in(const Census *census, UInt block, const HChar *part_of_symbol)
@@ -70,7 +68,7 @@ static Bool is_allocated_in(const Census *census, UInt block, const HChar *part_
 
 static Bool is_range_bound(Addr value)
 {
-    return d_roots_cover(value) || d_roots_cover(value - 1);
+    return gc_roots_cover(value) || gc_roots_cover(value - 1);
 }
 
 static Bool holds(const Source *source, Addr location, UInt target)
@@ -80,13 +78,13 @@ static Bool holds(const Source *source, Addr location, UInt target)
     if (source->is_carved && census_outer(census, target) && !census->nestings[target].is_carved)
         return False;
     if (census_heap(census, source->block) == RECORD_HEAP_GC)
-        return d_pools_may_be_pointer(&source->in_collector, location);
+        return gc_may_be_pointer(&source->in_collector, location);
     /* The collector's list of ranges would otherwise share each of them with its owner. */
     if (census_heap(census, target) != RECORD_HEAP_GC)
         return !source->has_collector || !is_range_bound(*(const Addr *)location) ||
                !is_allocated_in(census, source->block, "addRange");
     /* The collector also knows of the thread-local data of a library that was opened late. */
-    return d_roots_cover(location) || census_outer(census, source->block) ||
+    return gc_roots_cover(location) || census_outer(census, source->block) ||
            is_allocated_in(census, source->block, "tls_get_addr");
 }
 
@@ -133,9 +131,9 @@ void scan_blocks(Graph *graph)
             scan_block(&source, live.start + census_capacity(census, block));
             continue;
         }
-        source.in_collector = d_pools_describe(live.start, live.size);
+        source.in_collector = gc_describe(live.start, live.size);
         if (source.in_collector.prefix)
-            source.in_collector.prefix = d_array_prefix(live.start);
+            source.in_collector.prefix = gc_measure_prefix(live.start);
         if (source.in_collector.is_scanned)
             scan_block(&source, live.start + source.in_collector.capacity);
     }

@@ -1,9 +1,9 @@
-#include "tool/heap/holders/d_roots.h"
-
+/* What GC.addRange and GC.addRoot have been given. */
 #include <pub_tool_mallocfree.h>
 #include <pub_tool_oset.h>
 
 #include "tool/code/hook.h"
+#include "tool/heap/gc.h"
 
 typedef struct {
     UWord key; /* the start, inverted, since a set is only walked forwards */
@@ -38,7 +38,7 @@ static void enter_add(const Hook *hook, const Registers *registers)
     VG_(OSetGen_Insert)(set_for(hook), entry);
 }
 
-Bool d_roots_cover(Addr location)
+Bool gc_roots_cover(Addr location)
 {
     const UWord key = ~location;
     VG_(OSetGen_ResetIterAt)(ranges, &key);
@@ -46,20 +46,20 @@ Bool d_roots_cover(Addr location)
     return entry && location - ~entry->key < entry->size;
 }
 
-static void visit_set(OSet *set, DRootVisitor *visit, void *context)
+static void visit_set(OSet *set, GcRootVisitor *visit, void *context)
 {
     VG_(OSetGen_ResetIter)(set);
     for (const Entry *entry; (entry = VG_(OSetGen_Next)(set));)
         visit(~entry->key, entry->size, context);
 }
 
-void d_roots_visit(DRootVisitor *visit, void *context)
+void gc_roots_visit(GcRootVisitor *visit, void *context)
 {
     visit_set(pointers, visit, context);
     visit_set(ranges, visit, context);
 }
 
-void d_roots_init(void)
+void gc_roots_init(void)
 {
     static const Hook hooks[] = {
         {"gc_addRange", enter_add, .pointer = 1, .size = 2, .is_ordinary = True},
