@@ -94,7 +94,8 @@ FLATTENED static Bool can_resume_at(Stack *stack, Addr sp, const void *place)
 }
 
 /* Finds the frame that control is back in, and unwinds to it. */
-OUT_OF_LINE FLATTENED static Bool land(Addr sp, const Place *place, const Registers *returning)
+OUT_OF_LINE FLATTENED static Bool unwind_to_place(Addr sp, const Place *place,
+                                                  const Registers *returning)
 {
     if (!stack_running() || sp < lowest_sp() || !can_resume_at(stack_running(), sp, place)) {
         Bool was_interrupted = False;
@@ -159,7 +160,7 @@ void flow_call(const Site *site, Addr sp, Addr address)
     if (stack_left_at()) {
         const Place caller = code_locate(site->part_start + site->part_size - 1);
         const Addr caller_sp = sp + ARCH_CALL_PUSHES;
-        if (!land(caller_sp, &caller, NULL)) {
+        if (!unwind_to_place(caller_sp, &caller, NULL)) {
             if (!is_between_frames(caller_sp)) {
                 park_running_stack();
                 begin_stack(sp, &target);
@@ -233,8 +234,8 @@ static Bool jumps_back_to_caller(Addr sp, const Place *target)
     return function && function != running_function() && call_ended_at(stack_running(), sp, target);
 }
 
-OUT_OF_LINE static void arrive(const Site *site, Addr sp, const Place *target,
-                               const Registers *returning)
+OUT_OF_LINE static void follow_transfer(const Site *site, Addr sp, const Place *target,
+                                        const Registers *returning)
 {
     segment_make_room();
     const Bool is_in_frame = !stack_left_at() && sp <= stack_top_sp();
@@ -243,7 +244,7 @@ OUT_OF_LINE static void arrive(const Site *site, Addr sp, const Place *target,
         return;
     }
     if ((!is_in_frame || returning || jumps_back_to_caller(sp, target)) &&
-        land(sp, target, returning))
+        unwind_to_place(sp, target, returning))
         return;
     if (is_in_frame && returning && returns_from_below(target)) {
         stack_unwind(stack_top_sp() + 1, NULL);
@@ -265,7 +266,7 @@ OUT_OF_LINE static void arrive(const Site *site, Addr sp, const Place *target,
 void flow_jump(const Site *site, Addr sp, Addr address)
 {
     const Place target = code_locate(address);
-    arrive(site, sp, &target, NULL);
+    follow_transfer(site, sp, &target, NULL);
 }
 
 OUT_OF_LINE static void return_without_pop(const Registers *registers, Addr address)
@@ -290,7 +291,7 @@ void flow_return(const Registers *registers, Addr address)
             return;
     }
     const Place target = code_locate(address);
-    arrive(NULL, sp, &target, registers);
+    follow_transfer(NULL, sp, &target, registers);
 }
 
 void flow_fall_through(const Site *site)
@@ -320,7 +321,7 @@ void flow_start_thread(ThreadId id, ULong blocks_run)
         stack_labels(stack_running())->is_native = is_new;
         stack_labels(stack_running())->interrupted_at = running_thread->interrupted_at;
         running_thread->interrupted_at = 0;
-    } else if (!land(sp, &place, NULL)) {
+    } else if (!unwind_to_place(sp, &place, NULL)) {
         begin_stack(sp, &place);
     }
 }
@@ -351,5 +352,5 @@ void flow_return_from_signal(ThreadId id, Int signal)
     const UInt function = code_known_function(&place);
     if (function && function != running_function() && !stack_left_at() &&
         stack_top_kind() != FRAME_STUB_CALL)
-        arrive(NULL, sp, &place, NULL);
+        follow_transfer(NULL, sp, &place, NULL);
 }
