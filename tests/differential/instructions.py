@@ -206,6 +206,11 @@ class _Operands:
         return f"{SIZE_WORDS[bits]} ptr {address if bits > 64 else self._address(bits // 8)}"
 
     def p(self, bits):
+        source = self.source
+        # Such code can address the data only by way of the stack pointer or a segment.
+        if source.is_movable and not source.pointers and source.load_address >= 1 << 31:
+            self.lines.append(f"movabs {self.named['t']}, offset data + {4 * PAGE}")
+            return f"[{self.named['t']}]"
         while re.search("rsp|gs:", address := self._address(32)):
             pass
         return address
