@@ -70,6 +70,40 @@ def test_a_failed_symbolizer_leaves_a_record_and_the_command_that_finishes_it(
     assert leftovers() == []
 
 
+def first_server_with_fault(fault):
+    """The environment in which only the first server that is started has that fault."""
+    mark = Path("started").absolute()
+    script = f'[ -e {mark} ] && exec "$real" "$@"\n: >{mark}\n{with_fault(fault)}'
+    Path("tmp").mkdir()
+    return symbolizer(script) | {"TMPDIR": Path("tmp").absolute()}
+
+
+@pytest.mark.parametrize("pieces", [2, 30])
+def test_a_server_that_is_killed_in_the_middle_of_a_record_loses_nothing(pieces):
+    program = build("many_contexts.c", "-O2")
+    env = first_server_with_fault(f"pwrite64:signal=KILL:when={pieces}")
+    result = profile(program, options=["--tree-memory=1"], env=env)
+    assert result.calls()["t_level1>t_level0"] == 4**8
+    assert result.own("totB")["t_level0"] == 24 * 4**8
+    result.check_sums()
+    assert "no profile" not in result.process.stderr
+
+
+@pytest.mark.parametrize("message", [2, 3, 4], ids=["before", "during", "after"])
+def test_nor_does_one_that_is_killed_around_a_conversion(message):
+    env = first_server_with_fault(f"sendmsg:signal=KILL:when={message}")
+    program = build("dump_then_look.c", "-O2")
+    assert "no profile" not in valgrind("--vgprof-out-file=out", program, env=env).stderr
+    assert sorted(path.name for path in Path().glob("out*")) == ["out", "out.1", "out.2", "out.3"]
+    assert Profile(*Path().glob("out*")).work() == {"main;t_work": 3}
+
+
+@pytest.mark.parametrize("looker", ["self", "child"])
+def test_a_dump_exists_by_the_time_that_anyone_can_look(looker):
+    env = symbolizer(with_fault("linkat:delay_enter=100000"))
+    valgrind("--vgprof-out-file=out", build("dump_then_look.c", "-O2"), looker, env=env)
+
+
 def test_a_full_temporary_folder_loses_nothing():
     # Mounting a small disk is not allowed in a container or a chroot.
     program = build("many_contexts.c", "-O2")

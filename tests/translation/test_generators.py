@@ -37,28 +37,3 @@ def test_code_runs_on_after_its_memory_is_cleared():
 def test_calls_and_returns_need_not_pair_up():
     result = profile(build("returns.c", "-O1", "-pthread"))
     assert result.process.stdout.split() == [str(5 * 400_000 + 20)] * 6
-
-
-def test_the_collector_does_not_grow_over_a_mapping_of_the_program():
-    source = r"""
-        #include <stdio.h>
-        #include <sys/mman.h>
-        enum { STEP = 1 << 18 };
-        int main(void)
-        {
-            /* The first writable code above 1 GB is the generator's. */
-            FILE *const maps = fopen("/proc/self/maps", "r");
-            unsigned long start, end = 0;
-            char rights[5] = "";
-            while (end < 1UL << 30 || rights[1] != 'w' || rights[2] != 'x')
-                if (fscanf(maps, "%lx-%lx %4s%*[^\n]", &start, &end, rights) != 3)
-                    return 2;
-            char *const page = mmap((char *)end + 2 * STEP + 8192, 4096, PROT_READ | PROT_WRITE,
-                                    MAP_PRIVATE | MAP_ANONYMOUS | MAP_FIXED, -1, 0);
-            *page = 42;
-            __asm__(".rept 40000\n jmp 1f\n 1:\n .endr");
-            return *page == 42 ? 0 : 3;
-        }
-        """
-    said = valgrind(build(write("fixed.c", source)), status=1).stderr
-    assert "the program's own addresses leave no room" in said

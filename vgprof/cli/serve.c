@@ -200,6 +200,10 @@ static void serve_sender(Run *run, Sender *sender, Packet *packet)
     case SERVE_MEMORY_USED:
         tell_memory_used(sender);
         break;
+    case SERVE_SAVE:
+        job_queue_answer(sender->channel, sender->spool ? spool_lasting_path(sender->spool) : "",
+                         "");
+        break;
     case SERVE_SPELL:
         job_queue_add(run->jobs, &(Task){.setup = run->setup, .symbol = packet->contents}, NULL,
                       sender->channel, sender->totals);

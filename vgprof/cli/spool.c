@@ -145,6 +145,11 @@ const char *spool_path(const Spool *spool)
     return spool->place.path;
 }
 
+const char *spool_lasting_path(const Spool *spool)
+{
+    return *spool->place.folder && !spool->lacks_events && !spool->problem ? spool->place.path : "";
+}
+
 uint64_t spool_bytes_in_memory(const Spool *spool)
 {
     return *spool->place.folder ? 0 : spool->size;

@@ -23,6 +23,9 @@ const char *spool_problem(const Spool *spool);
 /* By which a child of this process can open it. */
 const char *spool_path(const Spool *spool);
 
+/* The file that would still have all that was appended if this process were killed; or "". */
+const char *spool_lasting_path(const Spool *spool);
+
 uint64_t spool_bytes_in_memory(const Spool *spool);
 
 /* Makes room on the disk that holds `folder`. Tells whether the record was there, and has moved. */

@@ -4,9 +4,11 @@
 
 #include <errno.h>
 #include <poll.h>
+#include <signal.h>
 #include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
+#include <sys/prctl.h>
 #include <sys/resource.h>
 #include <sys/socket.h>
 #include <sys/stat.h>
@@ -102,6 +104,8 @@ static G_NORETURN void work(int socket)
     for (int stream = STDIN_FILENO; stream <= STDERR_FILENO; stream++)
         dup2(socket, stream);
     worker_close_inherited_files();
+    /* If the server is killed, the collector takes the record back and has it converted anew. */
+    prctl(PR_SET_PDEATHSIG, SIGKILL);
     ObjectCache *cache = objects_new();
     size_t size = 0;
     for (Task task; fread(&task, sizeof task, 1, stdin) && fread(&size, sizeof size, 1, stdin);) {

@@ -42,6 +42,7 @@ typedef enum {
     /* These have answers. */
     SERVE_HAS_MATCHED, /* such an option; fails unless a process has sent it */
     SERVE_MEMORY_USED, /* empty; the result is the record's bytes in memory, in decimal */
+    SERVE_SAVE,        /* empty; the result is the file that has the record so far, if one has */
     SERVE_FINISH,      /* a ServeFinish and a path; the result is the path that the profile got */
     SERVE_SPELL,       /* a symbol; the result has lines of a SpellingKind and a spelling */
 } ServeRequest;

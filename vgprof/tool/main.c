@@ -25,7 +25,9 @@
 #include "tool/codegen/codegen.h"
 #endif
 #include "tool/code/perf_map.h"
+#include "tool/control/addresses.h"
 #include "tool/control/counting.h"
+#include "tool/control/delivery.h"
 #include "tool/control/dump.h"
 #include "tool/control/pattern.h"
 #include "tool/control/process.h"
@@ -37,6 +39,7 @@
 #include "tool/core/debug_info.h"
 #include "tool/core/faults.h"
 #include "tool/core/memory.h"
+#include "tool/core/shortage.h"
 #include "tool/heap/allocators.h"
 #include "tool/heap/boehm/boehm.h"
 #include "tool/heap/d/d_gc.h"
@@ -99,6 +102,8 @@ static void instruction_faulted(ThreadId id)
 static void before_system_call(ThreadId id, UInt number, UWord *arguments, UInt count)
 {
     (void)count;
+    delivery_before_system_call(number, arguments);
+    addresses_make_way(number, arguments);
     FEATURES_CALL(before_system_call, id, number, arguments);
     core_place_next_mapping(0);
     if (number == __NR_mmap) {
@@ -163,6 +168,7 @@ static void start_fast_codegen(void)
 
 static void start(void)
 {
+    shortage_init(segment_note_shortage);
     process_init();
     dump_init();
     code_init();

@@ -108,14 +108,22 @@ void core_zero_memory(void *start, SizeT size)
 }
 
 /* What is not committed cannot be touched. */
-Reservation reservation_new(SizeT size, Bool holds_code)
+void reservation_init(Reservation *reservation, SizeT size, Bool holds_code)
 {
     static UChar *next = (UChar *)FIRST_RESERVATION;
     UChar *const start = next;
     size = VG_ROUNDUP(size, LARGEST_PAGE);
     next += size;
     CHECK(mmap(start, size, PROT_NONE, MAP_PRIVATE | MAP_ANONYMOUS, -1, 0) == start);
-    return (Reservation){start, size, 0, holds_code};
+    *reservation = (Reservation){start, size, 0, start, size, holds_code, NULL};
+}
+
+void reservation_move_all(void)
+{
+}
+
+void reservation_shrink(Reservation *reservation, SizeT size)
+{
 }
 
 void reservation_grow(Reservation *reservation, SizeT size)

@@ -80,5 +80,6 @@ void counter_begin(Node *context) {}
 void counter_record_shared(void) {}
 void counter_record(const Node *context, UInt number) {}
 void counter_clear(Bool ends_dump) {}
+void counter_shrink(void) {}
 void core_discard_all_translations(void) {}
 /* clang-format on */

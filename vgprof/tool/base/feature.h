@@ -22,6 +22,8 @@ typedef struct {
     void (*map_object)(Addr code);
     /* The program has changed the protection of a range. */
     void (*protect)(void);
+    /* All translations are discarded, and the reservations may be elsewhere, with zeros. */
+    void (*after_reservations_move)(void);
     /* The program is about to call mmap with these arguments. */
     void (*before_mmap)(const UWord *arguments);
     void (*before_system_call)(ThreadId id, UInt number, const UWord *arguments);

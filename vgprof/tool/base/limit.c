@@ -5,13 +5,12 @@
 #include <pub_tool_libcprint.h>
 #include <pub_tool_options.h>
 
-#include "tool/base/text.h"
-
-enum { LOWEST_CEILING = 1000 };
+enum { LOWEST_CEILING = 1000, NOTE_SIZE = 200 };
 
 #define HIGHEST_CEILING (1LL << 62)
 
 static void (*rescue)(const HChar *note);
+static Bool is_rescue_suspended;
 static Long ceiling = HIGHEST_CEILING;
 
 Bool limit_read_option(const HChar *argument)
@@ -29,14 +28,31 @@ void limit_set_rescue(void (*save)(const HChar *note))
     rescue = save;
 }
 
+void limit_suspend_rescue(Bool is_suspended)
+{
+    is_rescue_suspended = is_suspended;
+}
+
+Bool limit_can_rescue(void)
+{
+    return rescue && !is_rescue_suspended;
+}
+
+void limit_stop(const HChar *cause)
+{
+    HChar note[NOTE_SIZE];
+    VG_(snprintf)(note, sizeof note, "The program was stopped early, %s.", cause);
+    VG_(umsg)("vgprof: %s\n", note);
+    if (limit_can_rescue())
+        rescue(note);
+    else
+        VG_(umsg)("vgprof: no profile: what was counted since the last dump cannot be saved\n");
+    VG_(exit)(1);
+}
+
 void limit_reached(const HChar *things, ULong limit)
 {
-    const HChar *const note =
-        text_format("The program was stopped early, at the limit of %'llu %s.", limit, things);
-    VG_(umsg)("vgprof: %s\n", note);
-    void (*const save)(const HChar *) = rescue;
-    rescue = NULL;
-    if (save)
-        save(note);
-    VG_(exit)(1);
+    HChar cause[NOTE_SIZE];
+    VG_(snprintf)(cause, sizeof cause, "at the limit of %'llu %s", limit, things);
+    limit_stop(cause);
 }

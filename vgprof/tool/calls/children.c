@@ -23,10 +23,9 @@ static UInt hashed_count;
 
 void children_init(const Node *first_node, UInt node_limit)
 {
-    first = first_node;
-    home_slots = reservation_new(node_limit * sizeof(Slot[CHILDREN_HOME_SLOTS]) + REACH, False);
-    own_slots = reservation_new(OWN_SLOTS_SIZE + REACH, False);
-    children_clear();
+    reservation_init(&home_slots, node_limit * sizeof(Slot[CHILDREN_HOME_SLOTS]) + REACH, False);
+    reservation_init(&own_slots, OWN_SLOTS_SIZE + REACH, False);
+    children_clear(first_node);
 }
 
 static Slot *home_of(const Node *node)
@@ -177,10 +176,16 @@ void children_add_member(Node *member)
     hash(member);
 }
 
-void children_clear(void)
+void children_clear(const Node *first_node)
 {
+    first = first_node;
     core_zero_memory(home_slots.start, home_slots.committed);
     core_zero_memory(own_slots.start, own_slots_used);
     own_slots_used = hashed_count = 0;
     reset_buckets(LEAST_BUCKETS);
+}
+
+void children_shrink(const Node *unused)
+{
+    reservation_shrink(&home_slots, (UChar *)home_of(unused) - home_slots.start + REACH);
 }

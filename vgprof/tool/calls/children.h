@@ -60,6 +60,9 @@ Node *children_find_member(const Node *opener, UInt function);
 void children_add_member(Node *member);
 
 /* Forgets everything, for nodes that are about to move. */
-void children_clear(void);
+void children_clear(const Node *first_node);
+
+/* Unmaps the home slots of nodes from `unused` on. */
+void children_shrink(const Node *unused);
 
 #endif

@@ -28,7 +28,7 @@ void column_init(UInt node_limit)
     if (!names.count)
         return;
     feature_register(&feature);
-    costs = reservation_new(node_limit * column_bytes_per_context(), False);
+    reservation_init(&costs, node_limit * column_bytes_per_context(), False);
 }
 
 SizeT column_bytes_per_context(void)

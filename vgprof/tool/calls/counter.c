@@ -256,6 +256,11 @@ void counter_clear(Bool ends_dump)
         (*VECTOR_AT(&hosts_in_use, Host *, --hosts_in_use.count))->contexts.count = 0;
 }
 
+void counter_shrink(void)
+{
+    reservation_shrink(&arena, used + longest);
+}
+
 static void record_note(void)
 {
     HChar note[300];
@@ -273,8 +278,8 @@ void counter_init(UInt (*record_stretch)(UInt stretch))
     static const Feature feature = {.record = record_note};
     feature_register(&feature);
     number_stretch = record_stretch;
-    arena = reservation_new(ARENA_SIZE, False);
-    ignored = reservation_new(ARENA_SIZE / 4, False);
+    reservation_init(&arena, ARENA_SIZE, False);
+    reservation_init(&ignored, ARENA_SIZE / 4, False);
     longest = FIRST_CAPACITY * sizeof(Long);
     reservation_commit(&arena, longest);
     reservation_commit(&ignored, longest);

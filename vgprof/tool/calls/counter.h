@@ -49,4 +49,7 @@ void counter_record(const Node *context, UInt number);
 /* Forgets all counts, for nodes that are about to move. The budget is for a whole dump. */
 void counter_clear(Bool ends_dump);
 
+/* Unmaps the memory that no array uses. */
+void counter_shrink(void);
+
 #endif

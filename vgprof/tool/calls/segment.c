@@ -1,11 +1,18 @@
 #include "tool/calls/segment.h"
 
+#include <pub_tool_libcbase.h>
+
+#include "tool/base/limit.h"
 #include "tool/base/recorder.h"
 #include "tool/base/vector.h"
+#include "tool/core/shortage.h"
+
+enum { LEAST_USERS_BUDGET = 1 << 18 };
 
 static Vector users; /* NodeUser */
 static SizeT users_budget;
 static SizeT users_memory;
+static Bool is_short_of_memory;
 static void (*check_room)(void);
 
 #define CALL_USERS(member, ...)                                                                    \
@@ -43,10 +50,15 @@ static void visit_held_nodes(NodeVisitor *visit)
     CALL_USERS(visit_nodes, visit);
 }
 
-static void discard(Bool frees_memory)
+void segment_drop_counts(void)
 {
     users_memory = 0;
     CALL_USERS(before_move);
+}
+
+static void discard(Bool frees_memory)
+{
+    segment_drop_counts();
     tree_compact(visit_held_nodes, frees_memory);
     CALL_USERS(after_move);
 }
@@ -56,12 +68,35 @@ void segment_discard(void)
     discard(True);
 }
 
-void segment_make_room(void)
+void segment_write(void)
 {
-    if (LIKELY(!tree_is_full() && users_memory < users_budget))
-        return;
     check_room();
+    limit_suspend_rescue(True);
     segment_record();
     discard(False);
+    limit_suspend_rescue(False);
     tree_require_room();
+}
+
+void segment_note_shortage(void)
+{
+    is_short_of_memory = True;
+}
+
+static void write_and_shrink(void)
+{
+    users_budget = VG_MAX(users_memory / 2, LEAST_USERS_BUDGET);
+    tree_halve_budget();
+    segment_write();
+    tree_shrink();
+    is_short_of_memory = False;
+    shortage_end();
+}
+
+void segment_make_room(void)
+{
+    if (UNLIKELY(is_short_of_memory))
+        write_and_shrink();
+    else if (UNLIKELY(tree_is_full() || users_memory >= users_budget))
+        segment_write();
 }

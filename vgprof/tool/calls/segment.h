@@ -28,7 +28,16 @@ void segment_charge(SizeT bytes);
 /* Writes a segment if one is due. That moves nodes, so the caller must hold no pointer to one. */
 void segment_make_room(void);
 
+/* Writes one in any case, and carries out the moves that are planned for reservations. */
+void segment_write(void);
+
+/* Memory has run short. The next segment is due, and later ones are to be smaller. */
+void segment_note_shortage(void);
+
 void segment_record(void);
+
+/* Frees what users hold for the counts, after the last dump. */
+void segment_drop_counts(void);
 
 /* Zeroes the counts that a segment holds, and frees what it can. This moves nodes too. */
 void segment_discard(void);

@@ -18,6 +18,8 @@ enum {
     NODE_LIMIT = 6 << 20,
     RESERVE_DIVISOR = 24, /* that share is for what is made between two looks at the budget */
     TARGET_RANGE_BITS = 16,
+    LEAST_BUDGET = 1 << 13,
+    NODES_BEFORE_FIRST = 2,
 };
 
 /* The arena begins with the node for nowhere, and the idle edge. */
@@ -53,11 +55,11 @@ Node *tree_nowhere(void)
 
 void tree_init(void)
 {
-    arena = reservation_new((NODE_LIMIT + 2UL) * sizeof(Node), False);
+    reservation_init(&arena, ((SizeT)NODE_LIMIT + NODES_BEFORE_FIRST) * sizeof(Node), False);
     tree_running_node = tree_nowhere();
-    first = unused = tree_nowhere() + 2;
+    first = unused = tree_nowhere() + NODES_BEFORE_FIRST;
     reservation_commit(&arena, (UChar *)first - arena.start);
-    children_init(tree_nowhere(), NODE_LIMIT + 2);
+    children_init(tree_nowhere(), NODE_LIMIT + NODES_BEFORE_FIRST);
     column_init(NODE_LIMIT);
     target_ranges = VG_(HT_construct)("vgprof.tree");
 }
@@ -79,6 +81,18 @@ void tree_set_budget(SizeT bytes)
 {
     budget = VG_MIN(bytes / bytes_per_node(),
                     limit_lowered(NODE_LIMIT) / RESERVE_DIVISOR * (RESERVE_DIVISOR - 1));
+}
+
+void tree_halve_budget(void)
+{
+    tree_set_budget(VG_MAX(tree_count() / 2, LEAST_BUDGET) * bytes_per_node());
+}
+
+void tree_shrink(void)
+{
+    reservation_shrink(&arena, (UChar *)unused - arena.start);
+    children_shrink(unused);
+    counter_shrink();
 }
 
 Bool tree_is_full(void)
@@ -120,8 +134,8 @@ static Node *new_node(UInt kind, const Node *parent, UInt site, Addr target, UIn
 {
     if (unused == first + limit_lowered(NODE_LIMIT))
         limit_reached("contexts in use at once", unused - first);
+    reservation_commit(&arena, (UChar *)(unused + 1) - arena.start);
     Node *const node = unused++;
-    reservation_commit(&arena, (UChar *)unused - arena.start);
     *node = (Node){.parent = node_ref(parent),
                    .site = site,
                    .target = target,
@@ -375,7 +389,7 @@ static Bool survives(const Node *node)
 
 static void index_survivors(void)
 {
-    children_clear();
+    children_clear(tree_nowhere());
     VG_(HT_ResetIter)(target_ranges);
     for (TargetRange *range = NULL; (range = VG_(HT_Next)(target_ranges));)
         range->edges.count = 0;
@@ -396,11 +410,12 @@ void tree_compact(NodeHolders *holders, Bool frees_memory)
     keep(&running);
     holders(keep);
 
+    Node *const next_first = (Node *)arena.next_start + NODES_BEFORE_FIRST;
     survivors.count = 0;
     for (Node *node = first; node < unused; node++) {
         if (!survives(node))
             continue;
-        node->calls = KEPT | node_ref(first + survivors.count);
+        node->calls = KEPT | node_ref(next_first + survivors.count);
         Node *const copy = VECTOR_REACH(&survivors, Node, survivors.count);
         *copy = (Node){.parent = node->parent,
                        .site = node->site,
@@ -418,6 +433,9 @@ void tree_compact(NodeHolders *holders, Bool frees_memory)
 
     if (frees_memory)
         core_zero_memory(first, (unused - first) * sizeof(Node));
+    reservation_move_all();
+    tree_running_node = tree_nowhere();
+    first = next_first;
     unused = first + survivors.count;
     for (UInt i = 0; i < survivors.count; i++)
         first[i] = *VECTOR_AT(&survivors, Node, i);

@@ -33,6 +33,11 @@ void tree_set_counting(Bool is_on);
 
 void tree_set_budget(SizeT bytes);
 
+/* For want of memory: makes the budget half of what the nodes take now, and after tree_compact
+ * unmaps the memory that they have left. */
+void tree_halve_budget(void);
+void tree_shrink(void);
+
 /* Whether the nodes have outgrown the budget. There is room for a good many more even then. */
 Bool tree_is_full(void);
 
@@ -78,7 +83,7 @@ typedef void NodeVisitor(NodeRef *ref);
 typedef void NodeHolders(NodeVisitor *visit);
 
 /* Zeroes all counts, and drops the nodes that are neither held, nor above one that is. Unless
- * `frees_memory`, their pages are kept for new ones. */
+ * `frees_memory`, their pages are kept for new ones. Reservations that are to move do so here. */
 void tree_compact(NodeHolders *holders, Bool frees_memory);
 
 /* Stops the program if tree_compact has left too little room. That makes a dump, so a dump must

@@ -4,6 +4,7 @@
 #include <pub_tool_libcassert.h>
 #include <pub_tool_libcbase.h>
 
+#include "tool/base/feature.h"
 #include "tool/core/reservation.h"
 
 enum {
@@ -31,6 +32,7 @@ typedef struct {
 } Lane;
 
 static Reservation arena;
+static RoutineTargets routine_targets;
 static UInt chunks_used;
 static const Block *last_in_chunk[CHUNK_COUNT];
 static Lane lanes[LANE_COUNT];
@@ -269,16 +271,24 @@ const Block *linker_block_around(Addr host_address)
     return block;
 }
 
+static void emit_routines(void)
+{
+    linker_clear();
+    x86_cursor = arena.start;
+    routines_init(&routine_targets);
+    tl_assert(x86_cursor < arena.start + ROUTINES_SIZE);
+}
+
 void linker_init(RoutineTargets targets)
 {
     _Static_assert(offsetof(Block, address) == offsetof(VgHashNode, key), "a block is a node");
-    arena = reservation_new((SizeT)CHUNK_COUNT * CHUNK_SIZE, True);
+    static const Feature feature = {.after_reservations_move = emit_routines};
+    feature_register(&feature);
+    reservation_init(&arena, (SizeT)CHUNK_COUNT * CHUNK_SIZE, True);
     reservation_commit(&arena, CHUNK_SIZE);
     blocks = VG_(HT_construct)("vgprof.codegen");
-    linker_clear();
-    targets.find = find;
-    targets.resolve = resolve;
-    x86_cursor = arena.start;
-    routines_init(&targets);
-    tl_assert(x86_cursor < arena.start + ROUTINES_SIZE);
+    routine_targets = targets;
+    routine_targets.find = find;
+    routine_targets.resolve = resolve;
+    emit_routines();
 }

@@ -243,9 +243,12 @@ static void emit_way_in(const RoutineTargets *to)
 {
     const SizeT size =
         STACK_FOR_C + (to->blocks_per_turn << PROGRESS_PER_BLOCK_BITS) * sizeof(Addr);
+    static Addr stack;
+    if (!stack)
+        stack = (Addr)core_map_pages(size);
     routines.enter = begin();
     x86_store(x86_absolute(&core_stack_pointer), RSP);
-    x86_load_constant(RSP, VG_ROUNDDN((Addr)core_map_pages(size) + size, 16));
+    x86_load_constant(RSP, VG_ROUNDDN(stack + size, 16));
     x86_alu_constant(ALU_SUB, 8, x86_register(RBP), -STATE_BIAS);
     move_registers(False, 0);
     set_turn_limit();

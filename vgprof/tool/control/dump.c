@@ -11,8 +11,10 @@
 #include "tool/base/options.h"
 #include "tool/base/recorder.h"
 #include "tool/calls/segment.h"
-#include "tool/control/symbolizer.h"
+#include "tool/control/delivery.h"
+#include "tool/control/server_link.h"
 #include "tool/control/trace.h"
+#include "tool/core/reservation.h"
 #include "tool/heap/heap.h"
 
 static RecordProcess process;
@@ -27,7 +29,7 @@ void dump_init(void)
 void dump_check_room(void)
 {
     const ULong limit = limit_lowered((ULong)SERVE_MEMORY_LIMIT_MB << 20);
-    if (symbolizer_bytes_in_memory() >= limit)
+    if (delivery_bytes_in_memory() >= limit)
         limit_reached("bytes of counts that the full disk has no room for", limit);
 }
 
@@ -70,9 +72,12 @@ static void start_from_zero(void)
     FEATURES_CALL(zero);
 }
 
-const HChar *dump(DumpKind kind, const HChar *trigger, const HChar *note)
+void dump(DumpKind kind, const HChar *trigger, const HChar *note)
 {
-    symbolizer_begin_dump(kind);
+    limit_suspend_rescue(True);
+    if (kind == DUMP_LAST)
+        reservation_empty_all(True);
+    delivery_begin_dump(kind);
     FEATURES_CALL(prepare_dump);
     segment_record();
     record_process(kind);
@@ -84,21 +89,31 @@ const HChar *dump(DumpKind kind, const HChar *trigger, const HChar *note)
     FEATURES_CALL(record);
     recorder_finish();
     /* Before the symbolizer runs, so that the two do not need their memory at once. */
-    start_from_zero();
-    return symbolizer_end_dump(kind, path);
+    if (kind == DUMP_LAST) {
+        segment_drop_counts();
+        reservation_empty_all(False);
+    } else {
+        start_from_zero();
+    }
+    delivery_end_dump(kind, path);
+    limit_suspend_rescue(kind == DUMP_LAST);
 }
 
 void dump_zero(void)
 {
-    symbolizer_abandon_record();
+    limit_suspend_rescue(True);
+    delivery_abandon_record();
     start_from_zero();
+    limit_suspend_rescue(False);
 }
 
 void dump_start_child(ThreadId id)
 {
     /* Callgrind's child keeps what its parent had counted. A part that is sent cannot be kept. */
-    const Bool keeps_counts = options.is_as_callgrind && !symbolizer_has_begun_record();
-    symbolizer_start_child();
+    const Bool keeps_counts = options.is_as_callgrind && !delivery_has_begun_record();
+    delivery_start_child();
+    output_start_child();
+    server_link_start_child();
     FEATURES_CALL(start_child, id);
     dump_init();
     if (keeps_counts)

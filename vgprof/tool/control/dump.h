@@ -8,9 +8,9 @@
 void dump_init(void);
 
 /* Writes a profile, and starts counting from zero. `trigger` says why, and `note`, if not NULL, is
- * a sentence that the profile's reader must see. Returns the profile's path, which is valid until
- * the next dump, or NULL if it could not be written. */
-const HChar *dump(DumpKind kind, const HChar *trigger, const HChar *note);
+ * a sentence that the profile's reader must see. delivery_await_profile tells its path. After the
+ * last dump, neither the program nor the collector can go on. */
+void dump(DumpKind kind, const HChar *trigger, const HChar *note);
 
 /* Ends the run, with a profile, if no more of the raw record can be kept. */
 void dump_check_room(void);

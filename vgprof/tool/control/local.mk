@@ -14,3 +14,6 @@ collector_sources += vgprof/tool/control/trigger.c vgprof/tool/control/trigger.h
 collector_sources += vgprof/tool/control/stand_in.c vgprof/tool/control/stand_in.h
 collector_sources += vgprof/tool/control/system_time.c vgprof/tool/control/system_time.h
 collector_sources += vgprof/tool/control/callgrind_status.c vgprof/tool/control/callgrind_status.h
+collector_sources += vgprof/tool/control/addresses.c vgprof/tool/control/addresses.h
+collector_sources += vgprof/tool/control/delivery.c vgprof/tool/control/delivery.h
+collector_sources += vgprof/tool/control/record_file.c vgprof/tool/control/record_file.h

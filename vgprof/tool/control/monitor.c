@@ -9,6 +9,7 @@
 #include "tool/base/text.h"
 #include "tool/control/callgrind_status.h"
 #include "tool/control/counting.h"
+#include "tool/control/delivery.h"
 #include "tool/control/dump.h"
 
 typedef struct {
@@ -36,7 +37,8 @@ static void print_switch(void)
 static void run_dump(const HChar *label)
 {
     HChar *const trigger = text_format("dump%s%s", *label ? " " : "", label);
-    const HChar *const path = dump(DUMP_INTERIM, trigger, NULL);
+    dump(DUMP_INTERIM, trigger, NULL);
+    const HChar *const path = delivery_await_profile();
     VG_(free)(trigger);
     if (path)
         VG_(gdb_printf)("Profile: %s\n", path);

@@ -11,6 +11,7 @@
 #include "tool/base/limit.h"
 #include "tool/base/options.h"
 #include "tool/base/text.h"
+#include "tool/control/delivery.h"
 #include "tool/control/dump.h"
 #include "tool/control/following.h"
 #include "tool/control/pattern.h"
@@ -86,7 +87,7 @@ void process_before_system_call(UInt number, const UWord *arguments)
     if (sent_signal(number, arguments) == VKI_SIGKILL)
         core_note_signal(&(vki_siginfo_t){.si_signo = VKI_SIGKILL});
     if (waits_for_silent_children(number, arguments))
-        symbolizer_hide();
+        delivery_hide_server();
     if (number == __NR_execve || number == __NR_execveat)
         following_expect_exec(arguments[number == __NR_execve ? 2 : 3]);
 }
@@ -111,10 +112,12 @@ static void before_exec(void)
     if (next.obstacle)
         symbolizer_note_unfollowed(next.path, next.obstacle);
     /* Callgrind loses what came before an exec, and its baselines lack it. */
-    if (options.is_as_callgrind)
-        symbolizer_leave_program();
-    else
+    if (options.is_as_callgrind) {
+        delivery_abandon_record();
+        server_link_close();
+    } else {
         dump(DUMP_BEFORE_EXEC, "Exec", NULL);
+    }
     if (!next.is_followed) {
         core_impose_address_limit();
         return;
@@ -161,7 +164,8 @@ void process_finish(void)
 void process_init(void)
 {
     output_init(options.out_file, options.lineage);
-    symbolizer_init();
+    server_link_init();
+    delivery_init();
     if (options.is_as_callgrind && VG_(clo_verbosity) > 0)
         VG_(umsg)("For interactive control, run 'callgrind_control -h'.\n");
     limit_set_rescue(save_at_limit);

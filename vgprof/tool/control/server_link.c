@@ -33,20 +33,25 @@ static struct {
 
 /* ---- Packets ---- */
 
-static Bool send(ServeRequest request, const void *contents, SizeT size)
+Bool server_link_send_in_place(ServeRequest request, UChar *contents, SizeT size)
 {
-    packet.header.request = request;
-    copy_bytes(packet.contents, contents, size);
+    ServeHeader header = packet.header;
+    ServeHeader borrowed;
+    UChar *const start = contents - sizeof header;
+    header.request = request;
+    copy_bytes(&borrowed, start, sizeof header);
+    copy_bytes(start, &header, sizeof header);
     Word result = -VKI_EINTR;
     while (result == -VKI_EINTR)
-        result =
-            core_syscall(__NR_write, run_socket, (UWord)&packet, sizeof packet.header + size, 0);
+        result = core_syscall(__NR_write, run_socket, (UWord)start, sizeof header + size, 0);
+    copy_bytes(start, &borrowed, sizeof header);
     return result >= 0;
 }
 
-void server_link_send(ServeRequest request, const void *contents, SizeT size)
+Bool server_link_send(ServeRequest request, const void *contents, SizeT size)
 {
-    send(request, contents, size);
+    copy_bytes(packet.contents, contents, size);
+    return server_link_send_in_place(request, (UChar *)&packet + sizeof packet.header, size);
 }
 
 /* Returns the answer's two texts, or NULL. */
@@ -65,11 +70,8 @@ static const HChar *receive(void)
     return answer.items;
 }
 
-const HChar *server_link_ask(ServeRequest request, const void *contents, SizeT size,
-                             const HChar *unheard)
+const HChar *server_link_receive(const HChar *unheard)
 {
-    if (!send(request, contents, size))
-        return NULL;
     if (channel < 0)
         return unheard;
     const HChar *const result = receive();
@@ -77,6 +79,12 @@ const HChar *server_link_ask(ServeRequest request, const void *contents, SizeT s
     if (*message)
         VG_(umsg)("%s", message);
     return result;
+}
+
+const HChar *server_link_ask(ServeRequest request, const void *contents, SizeT size,
+                             const HChar *unheard)
+{
+    return server_link_send(request, contents, size) ? server_link_receive(unheard) : NULL;
 }
 
 static void close_descriptor(Int *fd)
@@ -136,8 +144,8 @@ static void send_setup(void)
     add_text(contents, run.pattern);
     for (UInt i = 0; i < options.reshaping.count; i++)
         add_text(contents, *VECTOR_AT(&options.reshaping, const HChar *, i));
-    send(SERVE_SETUP, VG_(indexXA)(contents, 0),
-         VG_MIN(VG_(sizeXA)(contents), SERVE_CONTENTS_LIMIT));
+    server_link_send(SERVE_SETUP, VG_(indexXA)(contents, 0),
+                     VG_MIN(VG_(sizeXA)(contents), SERVE_CONTENTS_LIMIT));
     VG_(deleteXA)(contents);
 }
 
@@ -170,7 +178,7 @@ static void disconnect(void)
 }
 
 /* Under a seccomp filter, any system call but those that the core itself needs may be fatal. */
-static Bool answers(void)
+Bool server_link_answers(void)
 {
     if (run_socket >= 0 && channel < 0 && !core_has_seccomp_filter())
         open_channel();
@@ -185,7 +193,7 @@ static void stop(void)
 
 Bool server_link_open(Bool is_last)
 {
-    if (answers())
+    if (server_link_answers())
         return True;
     stop();
     if (core_has_seccomp_filter())
@@ -194,7 +202,7 @@ Bool server_link_open(Bool is_last)
     run_socket = server_process_start(is_detached);
     is_own_child = !is_detached;
     send_setup();
-    if (answers())
+    if (server_link_answers())
         return True;
     stop();
     return False;

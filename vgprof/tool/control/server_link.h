@@ -19,11 +19,21 @@ void server_link_init(void);
  * server_link_close follows before the program goes on. */
 Bool server_link_open(Bool is_last);
 
-/* These need an open link. `size` is at most SERVE_CONTENTS_LIMIT. */
-void server_link_send(ServeRequest request, const void *contents, SizeT size);
+/* Whether the server that this process knows still answers. */
+Bool server_link_answers(void);
+
+/* These need an open link, and say no if the server has ended. `size` is at most
+ * SERVE_CONTENTS_LIMIT. */
+Bool server_link_send(ServeRequest request, const void *contents, SizeT size);
+
+/* The same without a copy. It borrows the ServeHeader's worth of bytes before `contents`. */
+Bool server_link_send_in_place(ServeRequest request, UChar *contents, SizeT size);
 
 /* Waits for the answer, and passes on its lines for the user. The result is valid until the next
  * call. It is NULL if the server has ended, and `unheard` if this process can get no answers. */
+const HChar *server_link_receive(const HChar *unheard);
+
+/* Sends, and then receives. */
 const HChar *server_link_ask(ServeRequest request, const void *contents, SizeT size,
                              const HChar *unheard);
 

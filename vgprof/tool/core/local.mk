@@ -6,6 +6,7 @@ collector_sources += vgprof/tool/core/faults.c vgprof/tool/core/faults.h
 collector_sources += vgprof/tool/core/line_tables.c
 collector_sources += vgprof/tool/core/memory.c vgprof/tool/core/memory.h
 collector_sources += vgprof/tool/core/reservation.c vgprof/tool/core/reservation.h
+collector_sources += vgprof/tool/core/shortage.c vgprof/tool/core/shortage.h
 collector_sources += vgprof/tool/core/system.c vgprof/tool/core/system.h
 collector_sources += vgprof/tool/core/translations.c vgprof/tool/core/translations.h
 collector_sources += vgprof/tool/core/tool_name.c vgprof/tool/core/tool_name.h
@@ -15,8 +16,10 @@ collector_sources += vgprof/tool/core/wrap.h
 COLLECTOR_WRAPS = \
 	vgModuleLocal_generic_PRE_sys_mmap \
 	vgModuleLocal_read_debuginfo_dwarf3 \
+	vgPlain_am_alloc_VgStack \
 	vgPlain_am_find_nsegment \
 	vgPlain_am_get_advisory \
+	vgPlain_am_mmap_anon_float_valgrind \
 	vgPlain_di_notify_mmap \
 	vgPlain_do_syscall \
 	vgPlain_gdbserver_report_signal \

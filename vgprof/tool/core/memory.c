@@ -1,9 +1,7 @@
 #include "tool/core/memory.h"
 
 #include <pub_tool_aspacemgr.h>
-#include <pub_tool_libcassert.h>
 #include <pub_tool_libcbase.h>
-#include <pub_tool_libcprint.h>
 #include <pub_tool_vki.h>
 #include <pub_tool_vkiscnums.h>
 
@@ -109,12 +107,8 @@ Addr core_find_high_gap(SizeT size, CoreGap choice)
 
 void *core_map_pages(SizeT size)
 {
-    const SysRes pages = VG_(am_mmap_anon_float_valgrind)(VG_PGROUNDUP(size));
-    if (sr_isError(pages)) {
-        VG_(fmsg)("vgprof: out of memory: cannot map %lu more bytes\n", size);
-        VG_(exit)(1);
-    }
-    return (void *)sr_Res(pages);
+    /* shortage.c stands in front of this, and does not let it fail. */
+    return (void *)sr_Res(VG_(am_mmap_anon_float_valgrind)(VG_PGROUNDUP(size)));
 }
 
 void core_zero_memory(void *start, SizeT size)

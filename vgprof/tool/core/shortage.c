@@ -1,0 +1,91 @@
+#include "tool/core/shortage.h"
+
+#include <pub_tool_aspacemgr.h>
+#include <pub_tool_libcproc.h>
+#include <pub_tool_vki.h>
+
+#include "tool/base/limit.h"
+#include "tool/core/wrap.h"
+
+WRAP("vgPlain_", SysRes, am_mmap_anon_float_valgrind, (SizeT));
+WRAP("vgPlain_", void *, am_alloc_VgStack, (Addr *));
+
+enum { LINUX_RLIMIT_AS = 9 };
+
+typedef struct {
+    SizeT size;
+    Addr start; /* 0 unless it is held */
+} Spare;
+
+/* The core's allocator grows by 4 MB at a time. */
+static Spare for_going_on = {.size = 5 << 20};
+static Spare for_last_dump = {.size = 9 << 20};
+static void (*announce)(void);
+static Bool may_fail;
+
+static Bool take(Spare *spare)
+{
+    const SysRes pages = real_am_mmap_anon_float_valgrind(spare->size);
+    spare->start = sr_isError(pages) ? 0 : sr_Res(pages);
+    return spare->start != 0;
+}
+
+static Bool give_up(Spare *spare)
+{
+    const Addr start = spare->start;
+    spare->start = 0;
+    return start && !sr_isError(VG_(am_munmap_valgrind)(start, spare->size));
+}
+
+static Bool is_limited(Int resource)
+{
+    struct vki_rlimit limit;
+    return VG_(getrlimit)(resource, &limit) == 0 && limit.rlim_cur != ~0UL;
+}
+
+void shortage_init(void (*announce_shortage)(void))
+{
+    announce = announce_shortage;
+    if ((is_limited(LINUX_RLIMIT_AS) || is_limited(VKI_RLIMIT_DATA)) && take(&for_last_dump))
+        take(&for_going_on);
+}
+
+__attribute__((noreturn)) static void stop(void)
+{
+    limit_stop("since the collector ran out of memory");
+}
+
+void shortage_relieve(void)
+{
+    if (give_up(&for_going_on))
+        announce();
+    else if (limit_can_rescue() || !give_up(&for_last_dump))
+        stop();
+}
+
+void shortage_end(void)
+{
+    if ((!for_last_dump.start && !take(&for_last_dump)) ||
+        (!for_going_on.start && !take(&for_going_on)))
+        stop();
+}
+
+/* The core's allocator, its cache of translations and the collector all get their memory here. */
+SysRes wrapped_am_mmap_anon_float_valgrind(SizeT size)
+{
+    for (;;) {
+        const SysRes pages = real_am_mmap_anon_float_valgrind(size);
+        if (!sr_isError(pages) || may_fail)
+            return pages;
+        shortage_relieve();
+    }
+}
+
+/* Without a stack for a new thread, the core only lets the program's call fail. */
+void *wrapped_am_alloc_VgStack(Addr *stack_pointer)
+{
+    may_fail = True;
+    void *const stack = real_am_alloc_VgStack(stack_pointer);
+    may_fail = False;
+    return stack;
+}
