@@ -190,6 +190,12 @@ static Value *condition_of(Condition condition, const Thunk *thunk)
     case THUNK_UMUL:
     case THUNK_SMUL:
         return is_carry || condition == IF_OVERFLOW ? product_overflows(thunk) : NULL;
+    case THUNK_ANDN:
+    case THUNK_BLSI:
+    case THUNK_BLSR:
+        return condition == IF_EQUAL || condition == IF_SIGN
+                   ? value_test(condition, size, thunk->first, NULL)
+                   : NULL;
     default:
         return NULL;
     }

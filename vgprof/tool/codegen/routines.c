@@ -272,6 +272,13 @@ static void emit_flags_case(ThunkFamily family, UInt size)
     x86_load(RAX, state_place_of(WORD_THUNK_FIRST));
     if (family == THUNK_ADD || family == THUNK_SUB) {
         x86_alu(family == THUNK_ADD ? ALU_ADD : ALU_CMP, size, RAX, second);
+    } else if (family == THUNK_ADC || family == THUNK_SBB) {
+        /* VEX keeps the second operand with the old carry mixed in. */
+        x86_load(RCX, state_place_of(WORD_THUNK_EXTRA));
+        x86_alu_constant(ALU_AND, 4, x86_register(RCX), FLAG_CARRY);
+        x86_alu(ALU_XOR, 8, RCX, second);
+        test_bit(state_place_of(WORD_THUNK_EXTRA), 0);
+        x86_alu(family == THUNK_ADC ? ALU_ADC : ALU_SBB, size, RAX, x86_register(RCX));
     } else if (is_step) {
         x86_op(X86_OTHER, size, family == THUNK_INC ? OTHER_DEC : OTHER_INC, x86_register(RAX));
         test_bit(state_place_of(WORD_THUNK_EXTRA), 0);
@@ -322,7 +329,7 @@ static void emit_flags(void)
 
     for (UInt kind = 0; kind < THUNK_KINDS; kind++) {
         const ThunkFamily family = thunk_family_of(kind);
-        const Bool is_simple = family <= THUNK_DEC && family != THUNK_ADC && family != THUNK_SBB;
+        const Bool is_simple = family <= THUNK_DEC;
         const Bool has_result = family == THUNK_SHL || family == THUNK_SHR ||
                                 (family == THUNK_SMUL && thunk_size_of(kind) > 1);
         flag_cases[kind] = is_simple || has_result ? begin() : ask_vex;

@@ -7,13 +7,15 @@ static ULong flags_by_vex(ULong kind, ULong first, ULong second)
     return LibVEX_GuestAMD64_get_rflags(&registers) & ALL_FLAGS;
 }
 
-/* The first and the last are tried. */
+/* The first kind is tried, and the last of each sort. */
 Bool thunk_kinds_are_known(void)
 {
     return flags_by_vex(4 * THUNK_ADD - 3, 0xFF, 1) ==
                (FLAG_CARRY | FLAG_PARITY | FLAG_ADJUST | FLAG_ZERO) &&
            flags_by_vex(4 * THUNK_SMUL, 1UL << 62, 2) ==
-               (FLAG_CARRY | FLAG_PARITY | FLAG_SIGN | FLAG_OVERFLOW);
+               (FLAG_CARRY | FLAG_PARITY | FLAG_SIGN | FLAG_OVERFLOW) &&
+           flags_by_vex(THUNK_FIRST_WIDE_KIND + 2 * (THUNK_BLSR - THUNK_ANDN), 0, 0) ==
+               (FLAG_CARRY | FLAG_ZERO);
 }
 
 Bool thunk_uses(ThunkFamily family, Int offset)

@@ -6,7 +6,7 @@
 #include "tool/arch/arch.h"
 
 /* VEX's kinds: 0 for flags that stand in the first operand, and then each family for 1, 2, 4 and 8
- * bytes. Those past the last are left to VEX's functions. */
+ * bytes, or from THUNK_ANDN on for 4 and 8. Those past the last are left to VEX's functions. */
 typedef enum {
     THUNK_COPY,
     THUNK_ADD,
@@ -22,8 +22,14 @@ typedef enum {
     THUNK_ROR,
     THUNK_UMUL,
     THUNK_SMUL,
+    THUNK_ANDN,
+    THUNK_BLSI,
+    THUNK_BLSMSK,
+    THUNK_BLSR, /* and bzhi */
     THUNK_OTHER,
 } ThunkFamily;
+
+enum { THUNK_FIRST_WIDE_KIND = 4 * THUNK_SMUL + 1 };
 
 enum {
     FLAG_CARRY = 0x1,
@@ -37,12 +43,15 @@ enum {
 
 static inline ThunkFamily thunk_family_of(ULong kind)
 {
-    return kind < 4 * THUNK_SMUL + 1 ? (kind + 3) / 4 : THUNK_OTHER;
+    if (kind < THUNK_FIRST_WIDE_KIND)
+        return (kind + 3) / 4;
+    const ULong family = THUNK_ANDN + (kind - THUNK_FIRST_WIDE_KIND) / 2;
+    return family < THUNK_OTHER ? family : THUNK_OTHER;
 }
 
 static inline UInt thunk_size_of(ULong kind)
 {
-    return 1U << (kind + 3) % 4;
+    return kind < THUNK_FIRST_WIDE_KIND ? 1U << (kind + 3) % 4 : 8U >> kind % 2;
 }
 
 /* Whether VEX's functions may read the register at `offset`, given a thunk of that family. */
