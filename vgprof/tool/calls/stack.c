@@ -79,7 +79,7 @@ static Watch *take_innermost_watch(Stack *stack)
 {
     Watch *const watch = stack->watches;
     stack->watches = watch->below;
-    stack->innermost[watch->kind->number] = watch->outer;
+    *watch->innermost = watch->outer;
     return watch;
 }
 
@@ -122,7 +122,8 @@ Watch *stack_watch(WatchKind *kind, Addr sp, WatchEnd *on_end)
     watch->is_dropped = False;
     watch->outer = running->innermost[kind->number];
     watch->below = running->watches;
-    watch->kind = kind;
+    watch->innermost = &running->innermost[kind->number];
+    watch->ends_late = kind->ends_late;
     watch->frame = depth_of(running_frames.top);
     watch->sp = sp;
     return running->watches = running->innermost[kind->number] = watch;
@@ -490,7 +491,7 @@ __attribute__((always_inline)) static inline void unwind(Addr sp, UInt first,
            kind_of(running_frames.top) != FRAME_BOTTOM) {
         const Frame *const frame = running_frames.top--;
         Watch *const watch = kind_of(frame) == FRAME_WATCH ? take_innermost_watch(running) : NULL;
-        if (watch && !watch->kind->ends_late) {
+        if (watch && !watch->ends_late) {
             end_watch(watch, sp, returning);
             continue;
         }

@@ -155,7 +155,8 @@ struct Watch {
     Watch *outer;     /* the next one of its kind down the stack */
     /* The rest belongs to stack.c. */
     Watch *below;
-    const WatchKind *kind;
+    Watch **innermost; /* of its kind on its stack */
+    Bool ends_late;
     UInt frame;
     Addr sp;
 };

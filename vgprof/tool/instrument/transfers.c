@@ -8,10 +8,9 @@
 #include "tool/calls/tree.h"
 #include "tool/control/trace.h"
 
-/* The slot that the last site to enter a stub would have looked in. It is only a hint: another
- * thread or a signal handler may have changed it since, and then the check fails. */
-static Slot no_slots[1 << CHILDREN_SPREAD_BITS];
-static const Slot *stub_slot = no_slots;
+/* Where in its context's slots the last site to enter a stub would have looked. It is only a hint:
+ * another thread or a signal handler may have changed it since, and then the check fails. */
+static UWord stub_slot_offset;
 
 /* ---- Pieces ---- */
 
@@ -127,7 +126,7 @@ void transfers_enter(const Site *site, IRExpr *target)
 void transfers_enter_stub(const Site *site)
 {
     push_frame(site->record.is_jump ? FRAME_STUB_JUMP : FRAME_STUB_CALL, key_of(site));
-    ir_write(&stub_slot, ir_plus(running_slots(), (Word)(site->index * sizeof(Slot))));
+    ir_write(&stub_slot_offset, ir_word(site->index * sizeof(Slot)));
     IR_CALL(ir_unary(Iop_Not1, has_room()), detour_enter_stub, ir_pointer(site),
             ir_register(ARCH_SP));
 }
@@ -147,16 +146,16 @@ void transfers_leave_stub(const Site *site, IRExpr *target)
 {
     _Static_assert(FRAME_STUB_CALL % 2 == 0 && FRAME_STUB_JUMP == FRAME_STUB_CALL + 1, "see above");
     IRExpr *const frame = ir_read(&running_frames.top);
-    IRExpr *const hint =
-        ir_choose_likely(is_waiting_stub(frame), ir_read(&stub_slot), ir_pointer(no_slots));
-    IRExpr *edge = ir_load_int(site ? hint : spread(hint, target), 0);
+    IRExpr *const slot = ir_binary(Iop_Add64, running_slots(), ir_read(&stub_slot_offset));
+    IRExpr *edge = ir_load_int(site ? slot : spread(slot, target), 0);
+    edge = edge_if(is_waiting_stub(frame), edge);
     /* The lazy binder may be running, and a trace must see it end. */
     if (trace_follows_calls())
         edge = edge_if(ir_binary(Iop_CmpEQ64, ir_read(&tree_running_node),
                                  ir_load_int(frame, offsetof(Frame, caller))),
                        edge);
-    IRExpr *const key = ir_load(frame, offsetof(Frame, caller));
     edge = edge_if_it_leads_to(target, edge);
+    IRExpr *const key = ir_load(frame, offsetof(Frame, caller));
     IRExpr *const is_wrong = differ(key, ir_load(edge, EDGE(parent)));
     IRExpr *const taken = ir_result(
         IR_CALL(is_wrong, detour_leave_stub, ir_pointer(site), IRExpr_GSPTR(), target), edge);
