@@ -488,6 +488,19 @@ def test_a_phone_shows_figures(page, sample):
     assert "10 blocks" in page.text("#zoomed")
 
 
+def test_a_phone_shows_the_chosen_event(page, sample):
+    page.open(sample, "--event=allocIr")
+    page.reopen_in_frame("width: 390px")
+    assert page.is_in_sight(page.find("#events [aria-pressed=true]"))
+
+
+def test_the_peaks_of_several_processes_are_called_a_sum(page, sample):
+    page.open(sample)
+    assert "sum" not in page.text("#notes")
+    page.open(profile("sh", "-c", "true & wait"))
+    assert "Each peak is the sum of the processes' own peaks" in page.text("#notes")
+
+
 def test_no_width_at_all(page, sample):
     page.open(sample)
     page.reopen_in_frame("width: 0")

@@ -27,6 +27,7 @@
 #include "profile/data_use.h"
 #include "profile/filter.h"
 #include "profile/miss_rate.h"
+#include "profile/processes.h"
 #include "profile/short_name.h"
 
 static const unsigned char PAGE[] = {
@@ -189,6 +190,9 @@ static json_object *describe_profile(const Page *page)
     add_run(root, export->profile, &naming);
     json_object *notes = members_put_array(root, "notes");
     add_notes(notes, export->profile, "");
+    if (processes_count(export->profile) > 1)
+        members_append_text(notes, "Each peak is the sum of the processes' own peaks, which need "
+                                   "not have been at the same time.");
     if (export->baseline) {
         add_notes(notes, export->baseline, "Before: ");
         json_object *before = json_object_new_object();

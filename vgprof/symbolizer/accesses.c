@@ -120,9 +120,12 @@ static const FieldMap *find_map_of_variable(Accesses *accesses, uint32_t id)
     const RawRecord *const raw = accesses->naming->raw;
     const RawVariable *const variable = &raw->variables.at[id];
     const bool is_named = *variable->symbol;
-    g_autofree char *subject =
-        is_named ? symbols_demangle_variable(variable->symbol)
-                 : g_path_get_basename(raw->objects.at[variable->record->object].path);
+    /* Two builds that are compared often have different names. */
+    const RawObject *const object = &raw->objects.at[variable->record->object];
+    const bool is_program = object->record->flags & RECORD_OBJECT_PROGRAM;
+    g_autofree char *subject = is_named     ? symbols_demangle_variable(variable->symbol)
+                               : is_program ? g_strdup("the program")
+                                            : g_path_get_basename(object->path);
     g_autofree char *name = g_strdup_printf(is_named ? "%s (global)" : "(data of %s)", subject);
     return accesses->of_variable[id] =
                find_named_map(accesses, name, find_shape_of_variable(accesses, variable->record));

@@ -68,6 +68,10 @@ function callsCell(item) {
 
 const textCell = (text, title = text) => element("td", { className: "text", title }, text);
 
+// Where there is no room, it is cut at the start, since the line's number is at the end.
+const placeCell = (place = "") =>
+  element("td", { className: "text", title: place, dir: "rtl" }, element("bdi", {}, place));
+
 // A row's name, which selects it. Where there is no room for a column of places, the style sheet
 // shows `data-place` under it. `list` tells apart the tables that may have the same row.
 function nameCell(row, list, onSelect = () => {}) {
@@ -87,4 +91,4 @@ function selectableLine(cells, properties = {}) {
   return element("tr", { onclick, ...properties }, ...cells);
 }
 
-export { shareCell, costCell, rowCell, callsCell, textCell, nameCell, selectableLine };
+export { shareCell, costCell, rowCell, callsCell, textCell, placeCell, nameCell, selectableLine };

@@ -24,7 +24,12 @@ function drawEvents(chosen) {
       isComparison &&
         element("small", { className: trend(total - before) }, growth(total, before)));
   }));
-  $("events").scrollLeft = scrollLeft;
+  // On a narrow screen the row scrolls, and a link may choose an event that is out of sight.
+  const { left, right } = $("events").querySelector("[aria-pressed=true]").getBoundingClientRect();
+  const row = $("events").getBoundingClientRect();
+  const start = $("events").scrollLeft;
+  $("events").scrollLeft =
+    Math.min(Math.max(scrollLeft, start + right - row.right), start + left - row.left);
 }
 
 $("events").classList.toggle("many", inOrder.length > ONE_ROW);

@@ -27,7 +27,8 @@ const findRowRate = (rate, row, field) => findRate(rate, (event) => measure(row,
 
 function rateCell(rate, row, field) {
   const { value, before, text, title } = findRowRate(rate, row, field);
-  const className = isComparison ? trend(value - before) : value ? "" : "nothing";
+  const isVisible = new Set(text.split(" → ")).size > 1;
+  const className = isComparison ? trend(isVisible ? value - before : 0) : value ? "" : "nothing";
   return element("td", { title, className }, text);
 }
 

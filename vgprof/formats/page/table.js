@@ -1,5 +1,5 @@
 // The table of functions, sites or types.
-import { callsCell, nameCell, rowCell, selectableLine, textCell } from "./cells.js";
+import { callsCell, nameCell, placeCell, rowCell, selectableLine, textCell } from "./cells.js";
 import { $, button, element, fill } from "./dom.js";
 import { exact, signed } from "./figures.js";
 import { FUNCTIONS, SITES, hasCost, isComparison, measure, profile, weight } from "./profile.js";
@@ -46,7 +46,7 @@ function listColumns(table, rows, event) {
     { title: "Name", className: "name", text: (row) => row.name,
       draw: (row) => nameCell(row, "table", revealDetails) },
     { title: "Place", className: "place", text: (row) => row.place ?? "",
-      draw: (row) => textCell(row.place ?? "") },
+      draw: (row) => placeCell(row.place ?? "") },
     table === SITES && { title: "Type", className: "types", text: nameTypes,
       draw: (row) => textCell(nameTypes(row), row.types.map((t) => t.full ?? t.name).join("\n")) },
   ].filter((column) => column && (column.title === "Name" || rows.some(column.text)));
