@@ -77,3 +77,10 @@ def test_without_memory_the_run_stops_and_leaves_its_profile(mebibytes):
     assert "ran out of memory" in " ".join(vgprof("report", "out").stdout.split())
     assert result.work()["main;t_first"] == 3
     assert result.heap("curBk")["main;t_blocks"] > 10_000
+
+
+@pytest.mark.parametrize("way, status", [("locks", 7), ("writes", 0)])
+def test_others_see_what_a_process_leaves_in_shared_memory(way, status):
+    program = build("dying_owner.c", "-O2", "-pthread")
+    valgrind(program, way, tool="none", status=status)
+    profile(program, way, status=status)

@@ -2,7 +2,7 @@
 the profile that VEX's back end gives."""
 
 import pytest
-from support import SOURCE, build, profile, valgrind, write
+from support import SOURCE, build, profile
 
 pytestmark = [pytest.mark.translation, pytest.mark.only_on("amd64")]
 

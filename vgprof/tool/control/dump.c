@@ -12,6 +12,7 @@
 #include "tool/base/recorder.h"
 #include "tool/calls/segment.h"
 #include "tool/control/delivery.h"
+#include "tool/control/remains.h"
 #include "tool/control/server_link.h"
 #include "tool/control/trace.h"
 #include "tool/core/reservation.h"
@@ -92,6 +93,7 @@ void dump(DumpKind kind, const HChar *trigger, const HChar *note)
     if (kind == DUMP_LAST) {
         segment_drop_counts();
         reservation_empty_all(False);
+        remains_free();
     } else {
         start_from_zero();
     }

@@ -17,3 +17,4 @@ collector_sources += vgprof/tool/control/callgrind_status.c vgprof/tool/control/
 collector_sources += vgprof/tool/control/addresses.c vgprof/tool/control/addresses.h
 collector_sources += vgprof/tool/control/delivery.c vgprof/tool/control/delivery.h
 collector_sources += vgprof/tool/control/record_file.c vgprof/tool/control/record_file.h
+collector_sources += vgprof/tool/control/remains.c vgprof/tool/control/remains.h

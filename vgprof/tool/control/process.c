@@ -15,6 +15,7 @@
 #include "tool/control/dump.h"
 #include "tool/control/following.h"
 #include "tool/control/pattern.h"
+#include "tool/control/remains.h"
 #include "tool/control/script.h"
 #include "tool/control/server_link.h"
 #include "tool/control/symbolizer.h"
@@ -166,6 +167,7 @@ void process_init(void)
     output_init(options.out_file, options.lineage);
     server_link_init();
     delivery_init();
+    remains_init();
     if (options.is_as_callgrind && VG_(clo_verbosity) > 0)
         VG_(umsg)("For interactive control, run 'callgrind_control -h'.\n");
     limit_set_rescue(save_at_limit);

@@ -111,13 +111,17 @@ void *core_map_pages(SizeT size)
     return (void *)sr_Res(VG_(am_mmap_anon_float_valgrind)(VG_PGROUNDUP(size)));
 }
 
+Bool core_drop_pages(Addr start, SizeT size)
+{
+    return core_syscall(__NR_madvise, start, size, LINUX_MADV_DONTNEED, 0) == 0;
+}
+
 void core_zero_memory(void *start, SizeT size)
 {
     const Addr end = (Addr)start + size;
     const Addr first_page = VG_PGROUNDUP(start);
     const Addr last_page = VG_PGROUNDDN(end);
-    if (first_page >= last_page ||
-        core_syscall(__NR_madvise, first_page, last_page - first_page, LINUX_MADV_DONTNEED, 0)) {
+    if (first_page >= last_page || !core_drop_pages(first_page, last_page - first_page)) {
         VG_(memset)(start, 0, size);
         return;
     }
