@@ -86,3 +86,25 @@ def test_an_array_of_a_derived_class_has_fields_unlike_in_d():
     result = profile(program, options=["--access=yes", "--cache-sim=yes"])
     rows = result.report("--by=field", "--heap=GC", "--hide-system")["rows"]
     assert [row["self"]["Dw"] for row in rows if row["name"].endswith("weight")] == [100], rows
+
+
+@pytest.mark.parametrize("library", ["-lgc", "-l:libgc.a"])
+def test_the_collectors_scans_read_no_field(library):
+    source = """
+        #include <gc/gc.h>
+        struct node { struct node *next; long value; } *list;
+        int main(void) {
+            for (int i = 0; i < 1000; i++) {
+                struct node *node = GC_malloc(sizeof *node);
+                node->next = list;
+                list = node;
+            }
+            GC_gcollect();
+            for (struct node *node = list; node; node = node->next) {}
+        }
+    """
+    program = build(write("scanned.c", source), "-O0", library, "-pthread")
+    result = profile(program, options=["--access=yes", "--cache-sim=yes"])
+    rows = result.report("--by=field", "--type=node")["rows"]
+    assert {row["field"]: row["reads"] for row in rows} == {"next": 1000, "value": 0, None: 0}
+    assert result.rows("--by=type")["node"]["self"]["rdB"] == 8000

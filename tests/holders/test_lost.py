@@ -55,6 +55,23 @@ def test_known_losses(flags):
     result.check_sums()
 
 
+@pytest.mark.parametrize("allocator", ["-lmimalloc", "-ltcmalloc_minimal"])
+def test_a_link_of_the_free_list_holds_no_later_block(allocator):
+    source = """
+        #include <stdlib.h>
+        void *volatile kept[100], *volatile last;
+        int main(void) {
+            for (int i = 0; i < 100; i++) {
+                kept[i] = malloc(200);
+                last = malloc(200);
+            }
+            last = NULL;
+            return 0;
+        }"""
+    result = profile(build(write("unwritten.c", source), "-O2", allocator), options=HOLDERS)
+    assert result.rows()["main"]["self"]["lostBk"] == 100
+
+
 def test_memcheck_finds_the_same_known_losses():
     program = build("lost.c", "-O2", "-w", "-fno-builtin")
     assert lost_for_memcheck(program) == tuple(map(sum, zip(*LOST.values())))

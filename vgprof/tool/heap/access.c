@@ -247,12 +247,18 @@ void access_exempt(const HChar *pattern)
     *VECTOR_REACH(&exemptions, const HChar *, exemptions.count) = pattern;
 }
 
-Bool access_is_exempt(const HChar *symbol)
+static Bool is_exempt(const HChar *name)
 {
-    for (UInt i = 0; symbol && i < exemptions.count; i++)
-        if (VG_(string_match)(*VECTOR_AT(&exemptions, const HChar *, i), symbol))
+    for (UInt i = 0; name && i < exemptions.count; i++)
+        if (VG_(string_match)(*VECTOR_AT(&exemptions, const HChar *, i), name))
             return True;
     return False;
+}
+
+Bool access_is_exempt(const Place *place)
+{
+    return (place->part && is_exempt(place->part->symbol)) ||
+           (place->object && is_exempt(place->object->path));
 }
 
 /* ---- The kernel's accesses ---- */

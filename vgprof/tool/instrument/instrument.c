@@ -383,8 +383,7 @@ static void begin_instruction(Builder *builder, Int index)
     builder->repeated.stretch = NULL;
     builder->instruction++;
     if (!builder->stretch_left) {
-        const Part *const part = builder->place.part;
-        builder->is_scanning = access_is_counted && part && access_is_exempt(part->symbol);
+        builder->is_scanning = access_is_counted && access_is_exempt(&builder->place);
         begin_stretch(builder, index);
     }
     builder->stretch_left--;

@@ -219,4 +219,7 @@ void boehm_init(void)
 {
     hook_register(hooks, sizeof hooks / sizeof *hooks);
     boehm_sweep_init();
+    access_exempt("GC_mark_*");
+    access_exempt("GC_push_*");
+    access_exempt("*/libgc.so*"); /* which may be stripped */
 }

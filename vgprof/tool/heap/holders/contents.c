@@ -8,6 +8,9 @@
 #include "tool/calls/stack.h"
 #include "tool/heap/block_table.h"
 #include "tool/heap/holders/readable.h"
+#include "tool/heap/holders/territory.h"
+
+enum { LINK_WORDS = 2 };
 
 static Addr lowest_block = ~0UL;
 static Addr highest_end;
@@ -33,11 +36,25 @@ static void clear_words(UWord *word, const UWord *end, void *context)
             *word = 0;
 }
 
+/* An allocator's link to the next free block may point past all the blocks so far. */
+static void clear_links(UWord *word, const UWord *end, void *context)
+{
+    (void)context;
+    for (; word < end; word++)
+        if (*word && !(*word % sizeof(UWord)) && territory_at(*word).kind == TERRITORY_ALLOCATOR)
+            *word = 0;
+}
+
 /* Realloc also copies what the program has put beyond the size that it asked for. */
 void contents_clear_stale_pointers(Addr address, SizeT kept, SizeT size)
 {
-    if (address && highest_end && !(kept && has_capacities))
+    if (!address || (kept && has_capacities))
+        return;
+    if (highest_end)
         readable_visit(address + kept, address + size, clear_words, NULL);
+    if (!kept)
+        readable_visit(address, address + VG_MIN(size, LINK_WORDS * sizeof(UWord)), clear_links,
+                       NULL);
 }
 
 SizeT contents_capacity(Addr address, SizeT size)
