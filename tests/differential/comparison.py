@@ -10,16 +10,17 @@ from pathlib import Path
 from support import Callgrind, run, valgrind
 
 from .cases import THEMES
-from .modes import MODES, SELF_CHECKING
+from .modes import MODES, MOST_PRECISE, SELF_CHECKING
 from .outcome import ROUNDS, differences, split_output
 from .program import assembly
 
 MOST_DEATHS = 8
 MOST_FIELDS_SHOWN = 8
 
-# Which registers are stale at a fault depends on where blocks end. A result that --tool=none gets
-# right with one choice of blocks and wrong with another is luck, and binds nobody.
-BLOCK_CHOICES = [(), ("--vex-guest-chase=no", "--vex-iropt-unroll-thresh=0")]
+# Which registers are stale at a fault depends on where blocks end, and a stale one may hide a fault
+# of VEX's front end. A result that --tool=none gets right with one of these choices and wrong with
+# another is luck, and binds nobody.
+BLOCK_CHOICES = [(), ("--vex-guest-chase=no", "--vex-iropt-unroll-thresh=0"), MOST_PRECISE]
 
 
 @dataclass
@@ -68,10 +69,10 @@ class Comparison:
         def launch(*arguments, **options):
             return valgrind("-q", *arguments, tool="none", **options)
 
-        if core_options not in self._witnesses:
-            runs = [self._run(launch, *core_options, *blocks) for blocks in BLOCK_CHOICES]
-            self._witnesses[core_options] = runs
-        return self._witnesses[core_options]
+        runs = [tuple(dict.fromkeys(core_options + choice)) for choice in BLOCK_CHOICES]
+        for options in set(runs) - self._witnesses.keys():
+            self._witnesses[options] = self._run(launch, *options)
+        return [self._witnesses[options] for options in runs]
 
     def tested(self, name):
         """(vgprof's Run, the instructions that it counted in each function)"""
