@@ -7,7 +7,7 @@ from collections import Counter
 from pathlib import Path
 
 import pytest
-from support import build, profile, valgrind, vgprof
+from support import build, profile, valgrind, vgprof, write
 from support.profiles import Profile, marked
 
 MIB = 1 << 20
@@ -131,3 +131,16 @@ def test_cpython(allocator):
         not allocator,
         not allocator,
     )
+
+
+def test_the_zero_device_gives_anonymous_memory():
+    source = """
+        #include <fcntl.h>
+        #include <sys/mman.h>
+        int main(int count, char **arguments) {
+            mmap(0, 3 << 20, PROT_READ | PROT_WRITE, MAP_PRIVATE, open("/dev/zero", O_RDWR), 0);
+            mmap(0, 4096, PROT_READ, MAP_PRIVATE, open(arguments[0], O_RDONLY), 0);
+            return 0;
+        }"""
+    result = profile(build(write("zeros.c", source), "-O0"))
+    assert result.rows()["main"]["inclusive"]["mapB"] == 3 << 20

@@ -181,6 +181,22 @@ def test_a_filter_keeps_the_accesses_of_its_stacks(result):
     assert {row["function"] for row in rows} == {"sum_positions", "hop"}
 
 
+def test_a_type_has_its_misses_by_function_line_and_stack(result):
+    chosen = "--type=body[]"
+    by_function = result.rows(chosen)
+    misses = {name: row["self"]["D1mr"] for name, row in by_function.items() if row["self"]["D1mr"]}
+    assert misses == {"sum_positions": 3 * COUNT, "x_of": COUNT}
+    assert by_function["main"]["inclusive"]["D1mr"] == 4 * COUNT
+    assert by_function["main"]["inclusive"]["Ir"] == result.rows()["main"]["inclusive"]["Ir"]
+    top = result.report("--by=line", "--event=D1mr", chosen)["rows"][0]
+    assert (top["line"], top["self"]["D1mr"]) == (line_of(SOURCE, "the sweep"), 3 * COUNT)
+
+    vgprof("export", "--format=callgrind", "-o", "bodies.out", chosen, result.path)
+    assert Profile("bodies.out").totals["D1mr"] == 4 * COUNT
+    others = result.report("--ignore-type=body[]")["totals"]
+    assert others["D1mr"] == result.totals["D1mr"] - 4 * COUNT
+
+
 def test_profiles_add_up(result, program):
     both = Profile(*result.files, *profile(program, options=OPTIONS).files)
     assert uses(both, "body[]")["position.y"] == (6 * COUNT, 0)

@@ -18,7 +18,8 @@ typedef enum {
     FILTER_ACTIONS,
 } FilterAction;
 
-/* All zeros keep everything. What selects blocks leaves the instructions alone. */
+/* All zeros keep everything. What selects blocks leaves the instructions alone, but narrows the
+ * events that are known by data. */
 typedef struct {
     bool *marks[PATTERN_SUBJECTS][FILTER_ACTIONS]; /* by id, or NULL; see filter_get_marks */
     bool hides_inlined;

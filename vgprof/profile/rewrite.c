@@ -105,6 +105,7 @@ Profile *filter_apply(const Profile *profile, const Filter *filter, ProfileCosts
     copy_recursions(&rewrite);
     rewrite_blocks(&rewrite);
     rewrite_lines(&rewrite);
+    rewrite_costs_of_data(&rewrite);
     profile_drop_indexes(rewrite.new);
     if (doubts)
         *doubts = rewrite.doubts;

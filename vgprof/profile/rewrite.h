@@ -38,4 +38,7 @@ void rewrite_lines(Rewrite *rewrite);
 /* Copies the heap rows, the holders, the accesses and the timeline. */
 void rewrite_blocks(Rewrite *rewrite);
 
+/* If the filter chooses blocks, leaves the code only its accesses to those. It comes last. */
+void rewrite_costs_of_data(Rewrite *rewrite);
+
 #endif

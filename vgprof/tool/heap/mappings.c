@@ -208,6 +208,14 @@ static void before_system_call(ThreadId id, UInt number, const UWord *arguments)
         visit_ranges(arguments[0], program_break, measure_if_at_peak);
 }
 
+/* Older programs get anonymous memory in this way. */
+static Bool is_of_zero_device(Addr address)
+{
+    const NSegment *const segment = VG_(am_find_nsegment)(address);
+    const HChar *const path = segment ? VG_(am_get_filename)(segment) : NULL;
+    return path && VG_(strcmp)(path, "/dev/zero") == 0;
+}
+
 static void after_system_call(ThreadId id, UInt number, const UWord *arguments, SysRes result)
 {
     (void)id;
@@ -215,7 +223,8 @@ static void after_system_call(ThreadId id, UInt number, const UWord *arguments, 
         return;
     const Bool is_accessible =
         arguments[2] & (VKI_PROT_READ | VKI_PROT_WRITE | VKI_PROT_EXEC) ? True : False;
-    if (number == __NR_mmap && arguments[3] & VKI_MAP_ANONYMOUS)
+    if (number == __NR_mmap &&
+        (arguments[3] & VKI_MAP_ANONYMOUS || is_of_zero_device(sr_Res(result))))
         map(sr_Res(result), VG_PGROUNDUP(arguments[1]), is_accessible,
             (arguments[3] & (LINUX_MAP_STACK | LINUX_MAP_GROWSDOWN)) != 0);
     else if ((number == __NR_mprotect || number == __NR_pkey_mprotect) && is_accessible)
