@@ -171,8 +171,12 @@ static void print_head(const Diff *diff)
 static void print_totals(const Diff *diff, bool of_live)
 {
     const Profile *new = diff->views[DIFF_NEW].profile;
+    const ProfileEvent *const end = new->events + new->event_count;
+    int name_width = 0;
+    for (const ProfileEvent *event = new->events; event < end; event++)
+        name_width = MAX(name_width, event->is_present ? (int)strlen(event->name) : 0);
     g_autoptr(Grid) grid = grid_new();
-    for (const ProfileEvent *event = new->events; event < new->events + new->event_count; event++) {
+    for (const ProfileEvent *event = new->events; event < end; event++) {
         const bool is_live = diff->is_of_one_run && event->merge == PROFILE_KEEP_LATEST;
         if (!event->is_present || is_live != of_live ||
             profile_find_event(diff->views[DIFF_OLD].profile, event->name) < 0)
@@ -180,7 +184,7 @@ static void print_totals(const Diff *diff, bool of_live)
         const Change total = changes_of_total(diff->views, event->name);
         changes_put_figures(grid, &total);
         grid_put(grid, "total", GRID_PROSE,
-                 g_strdup_printf("%-7s  %s", event->name, event->description));
+                 g_strdup_printf("%-*s  %s", name_width, event->name, event->description));
         grid_end_row(grid);
     }
     if (diff->format == VIEW_TEXT)

@@ -5,7 +5,7 @@
 #include <zstd.h>
 
 /* A trace is written while its program waits. */
-enum { LEVEL = 1, LONGEST_NUMBER = 10, MOST_NUMBERS = 4 };
+enum { LEVEL = 1, MOST_WORKERS = 4, LONGEST_NUMBER = 10, MOST_NUMBERS = 4 };
 
 struct TraceWriter {
     FILE *stream;
@@ -27,6 +27,8 @@ TraceWriter *trace_writer_new(FILE *stream)
     writer->zstd = ZSTD_createCCtx();
     ZSTD_CCtx_setParameter(writer->zstd, ZSTD_c_compressionLevel, LEVEL);
     ZSTD_CCtx_setParameter(writer->zstd, ZSTD_c_checksumFlag, 1);
+    ZSTD_CCtx_setParameter(writer->zstd, ZSTD_c_nbWorkers,
+                           MIN((int)g_get_num_processors(), MOST_WORKERS));
     fprintf(stream, "%s%c", TRACE_MAGIC, TRACE_VERSION);
     return writer;
 }

@@ -152,6 +152,8 @@ static void start_fast_codegen(void)
     codegen_add_variable(&stretch_running, VARIABLE_FOR_FAULTS);
     if (access_is_counted)
         codegen_add_variable(&access_log.next, VARIABLE_IN_REGISTER);
+    if (trace_follows_calls())
+        codegen_add_variable(&trace_log.next, VARIABLE_IN_REGISTER);
     if (options.simulates_caches)
         codegen_add_variable(&cache_time, VARIABLE_IN_REGISTER);
     if (options.simulates_branches)

@@ -17,6 +17,7 @@ Bool trace_follows_calls(void);
 /* Translated code notes each of its calls, jumps and returns here, if calls are followed. */
 typedef struct {
     ULong time;
+    /* These two are written as one word. */
     UInt function;    /* that was entered, or 0 */
     UInt stack_bytes; /* from the bottom frame to the top one, afterwards */
 } TraceLogEntry;

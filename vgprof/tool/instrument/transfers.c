@@ -83,11 +83,11 @@ static void log_for_trace(IRExpr *edge)
         return;
     IRExpr *const entry = ir_read(&trace_log.next);
     ir_store(entry, offsetof(TraceLogEntry, time), ir_read(&instruction_clock.now));
-    ir_store(entry, offsetof(TraceLogEntry, function),
-             edge ? ir_unary(Iop_64to32, ir_load_int(edge, EDGE(function))) : ir_int(0));
     IRExpr *const bytes =
         ir_binary(Iop_Sub64, ir_read(&running_frames.top), ir_read(&running_frames.bottom));
-    ir_store(entry, offsetof(TraceLogEntry, stack_bytes), ir_unary(Iop_64to32, bytes));
+    IRExpr *const high_half = ir_shift(Iop_Shl64, bytes, 32);
+    ir_store(entry, offsetof(TraceLogEntry, function),
+             edge ? ir_binary(Iop_Or64, high_half, ir_load_int(edge, EDGE(function))) : high_half);
     IRExpr *const next = ir_plus(entry, sizeof(TraceLogEntry));
     ir_write(&trace_log.next, next);
     IR_CALL(ir_binary(Iop_CmpEQ64, next, ir_pointer(trace_log.end)), trace_read_log, NULL);
