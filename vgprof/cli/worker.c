@@ -3,6 +3,7 @@
 #include "cli/worker.h"
 
 #include <errno.h>
+#include <malloc.h>
 #include <poll.h>
 #include <signal.h>
 #include <stdio.h>
@@ -34,6 +35,8 @@ typedef struct {
 
 /* A run may have thousands of programs, whose debug information would pile up. */
 enum { RETIREMENT_KIB = 256 * 1024 };
+
+enum { KEPT_HEAP_SIZE = 16 << 20, LARGEST_IN_HEAP = 2 << 20 };
 
 /* ---- In the worker ---- */
 
@@ -106,6 +109,9 @@ static G_NORETURN void work(int socket)
     worker_close_inherited_files();
     /* If the server is killed, the collector takes the record back and has it converted anew. */
     prctl(PR_SET_PDEATHSIG, SIGKILL);
+    /* Otherwise each small profile gives back the pages that the next one needs. */
+    mallopt(M_TRIM_THRESHOLD, KEPT_HEAP_SIZE);
+    mallopt(M_MMAP_THRESHOLD, LARGEST_IN_HEAP);
     ObjectCache *cache = objects_new();
     size_t size = 0;
     for (Task task; fread(&task, sizeof task, 1, stdin) && fread(&size, sizeof size, 1, stdin);) {

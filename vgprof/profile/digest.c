@@ -10,6 +10,9 @@
 /* A smaller tree is read and summed in a few milliseconds. */
 enum { FEWEST_CONTEXTS = 50000 };
 
+/* With fewer, as when each request has a region of its own, the digest is as large as the tree. */
+enum { FEWEST_CONTEXTS_PER_FUNCTION = 16 };
+
 /* Of the scopes, names depend only on which functions are hosts. */
 static void keep_only_hosts(Profile *digest)
 {
@@ -23,6 +26,7 @@ static void keep_only_hosts(Profile *digest)
 Profile *digest_new(const Profile *profile)
 {
     if (profile->contexts.count < FEWEST_CONTEXTS ||
+        profile->contexts.count / FEWEST_CONTEXTS_PER_FUNCTION < profile->functions.count ||
         stacks_find_unknown_events(profile, PROFILE_ALL_HEAPS))
         return NULL;
     Profile *digest = profile_new_like(profile);

@@ -6,8 +6,8 @@
 #include "profile/profile.h"
 
 /* A flat profile with the same names, notes, totals and grouping by function, and good for nothing
- * else. NULL if the tree is small, or an event is unknown. It only reads `profile`, so it may run
- * beside another reader. */
+ * else. NULL if the tree is small or little larger than that, or an event is unknown. It only reads
+ * `profile`, so it may run beside another reader. */
 Profile *digest_new(const Profile *profile);
 
 #endif

@@ -31,7 +31,7 @@ struct TableIndex {
 };
 
 enum { FIRST_CAPACITY = 16, PREFETCH_DISTANCE = 16, LISTED_CHILDREN = 4, HUGE_PAGE_SIZE = 1 << 21 };
-enum { BUCKET_SLOTS = 16, MOST_CACHED_SLOTS = 1 << 16 };
+enum { BUCKET_SLOTS = 16, MOST_CACHED_SLOTS = 1 << 16, WIDE_ROW = 48 };
 #define IS_HASHED UINT32_MAX
 
 void table_init(Table *table, size_t row_size, size_t key_size)
@@ -188,8 +188,11 @@ static inline bool has_free_slots(const Table *table, uint32_t count)
 static void renew_slots(const Table *table, uint32_t count)
 {
     TableIndex *index = table->index;
-    const size_t size =
+    size_t size =
         (size_t)1 << g_bit_storage((size_t)(index->hashed + count) * 3 / 2 | FIRST_CAPACITY);
+    /* Reading all the rows again costs more than spare slots do, if the rows are wide. */
+    if (count == 1 && size > MOST_CACHED_SLOTS && table->row_size >= WIDE_ROW && size <= 1 << 28)
+        size *= 2;
     g_free(index->slots);
     index->slots = g_new0(uint32_t, size);
     ask_for_huge_pages(index->slots);

@@ -210,9 +210,7 @@ static uint32_t intern_inline(Naming *naming, uint32_t object, const SymbolsInli
 
 NamedPlace naming_locate(Naming *naming, uint32_t object, uint64_t address, uint64_t *end)
 {
-    SymbolsObject *symbols = objects_symbols(naming->objects[object]);
-    const SymbolsLocation found =
-        symbols ? symbols_object_locate(symbols, address) : (SymbolsLocation){.end = UINT64_MAX};
+    const SymbolsLocation found = objects_locate(naming->objects[object], address);
     *end = found.end;
     const uint32_t inlined = intern_inline(naming, object, found.inlined);
     return (NamedPlace){inlined, intern_location(naming, found.place)};

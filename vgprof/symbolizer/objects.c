@@ -1,7 +1,13 @@
 #include "symbolizer/objects.h"
 
+#include "profile/table.h"
 #include "symbols/demangle.h"
 #include "symbols/ownership.h"
+
+typedef struct {
+    uint64_t address;
+    SymbolsLocation location;
+} KnownLocation;
 
 struct OpenObject {
     char *path;
@@ -9,6 +15,8 @@ struct OpenObject {
     SymbolsObject *symbols;
     GError *failure;
     GHashTable *functions; /* address -> KnownFunction */
+    TABLE(KnownLocation) locations;
+    uint32_t uses; /* by so many records */
 };
 
 typedef struct {
@@ -39,6 +47,7 @@ static void free_object(void *pointer)
 {
     OpenObject *object = pointer;
     g_hash_table_unref(object->functions);
+    table_clear(&object->locations.any);
     g_clear_pointer(&object->symbols, symbols_object_close);
     g_clear_error(&object->failure);
     g_free(object->path);
@@ -67,8 +76,10 @@ static OpenObject *find_object(ObjectCache *cache, const RawObject *raw)
         object = g_new0(OpenObject, 1);
         object->path = g_strdup(raw->path);
         object->functions = g_hash_table_new_full(g_int64_hash, g_int64_equal, NULL, free_function);
+        TABLE_INIT(object->locations, sizeof(uint64_t));
         g_hash_table_insert(cache->objects, g_steal_pointer(&identity), object);
     }
+    object->uses++;
     return object;
 }
 
@@ -177,6 +188,20 @@ OpenObject **objects_open(ObjectCache *cache, const RawRecord *raw)
     g_autoptr(GList) jobs = g_list_sort(g_hash_table_get_values(job_of), compare_jobs);
     run_on_all_cores(jobs);
     return objects;
+}
+
+/* Most runs have one record, which asks for few addresses twice. */
+SymbolsLocation objects_locate(OpenObject *object, uint64_t address)
+{
+    if (!object || !object->symbols)
+        return (SymbolsLocation){.end = UINT64_MAX};
+    if (object->uses == 1)
+        return symbols_object_locate(object->symbols, address);
+    const uint32_t count = object->locations.count;
+    const uint32_t id = table_intern(&object->locations.any, &(KnownLocation){.address = address});
+    if (id == count)
+        object->locations.at[id].location = symbols_object_locate(object->symbols, address);
+    return object->locations.at[id].location;
 }
 
 SymbolsObject *objects_symbols(const OpenObject *object)

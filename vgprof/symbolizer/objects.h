@@ -31,4 +31,7 @@ const ObjectFunction *objects_find_function(OpenObject *object, const RawFunctio
 /* One line on why some or all of the object's debug information is not used, or NULL. */
 const char *objects_problem(const OpenObject *object);
 
+/* As symbols_object_locate, but quicker for the later records of a run. `object` may be NULL. */
+SymbolsLocation objects_locate(OpenObject *object, uint64_t address);
+
 #endif

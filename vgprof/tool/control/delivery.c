@@ -232,9 +232,13 @@ void delivery_end_dump(DumpKind kind, const HChar *path)
             take_over_from_server();
         finish_from_file();
     }
-    if (!dump_is_interim(kind) || shares_memory)
+}
+
+void delivery_resume(void)
+{
+    if (last_finish()->ends_program || shares_memory)
         delivery_await_profile();
-    if (!dump_is_interim(kind))
+    if (last_finish()->ends_program)
         server_link_close();
 }
 

@@ -16,9 +16,13 @@ void delivery_init(void);
 /* Call it before the first chunk of each dump. */
 void delivery_begin_dump(DumpKind kind);
 
-/* Has the finished record turned into the profile that output_path has named `path`. After an
- * interim dump the program runs on meanwhile, until it could tell that the profile is missing. */
+/* Has the server begin to turn the finished record into the profile that output_path has named
+ * `path`. Call delivery_resume before the program or the collector goes on. */
 void delivery_end_dump(DumpKind kind, const HChar *path);
+
+/* After an interim dump, the program may run on until it could tell that the profile is missing.
+ * Otherwise this waits for the profile. */
+void delivery_resume(void);
 
 /* Waits for the last dump's profile. Returns the path that it got, which is valid until the next
  * dump. If there is none, it has said why, and returns NULL. */

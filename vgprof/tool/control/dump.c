@@ -89,7 +89,8 @@ void dump(DumpKind kind, const HChar *trigger, const HChar *note)
         recorder_add_text_chunk(RECORD_ALLOC_FN, *VECTOR_AT(&options.alloc_fns, const HChar *, i));
     FEATURES_CALL(record);
     recorder_finish();
-    /* Before the symbolizer runs, so that the two do not need their memory at once. */
+    delivery_end_dump(kind, path);
+    /* While the symbolizer starts, so that the two do not need their memory at once. */
     if (kind == DUMP_LAST) {
         segment_drop_counts();
         reservation_empty_all(False);
@@ -97,7 +98,7 @@ void dump(DumpKind kind, const HChar *trigger, const HChar *note)
     } else {
         start_from_zero();
     }
-    delivery_end_dump(kind, path);
+    delivery_resume();
     limit_suspend_rescue(kind == DUMP_LAST);
 }
 
