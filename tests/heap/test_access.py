@@ -4,7 +4,7 @@ import contextlib
 from collections import Counter, defaultdict
 
 import pytest
-from support import build, profile, write
+from support import build, profile
 
 pytestmark = pytest.mark.translation
 
@@ -59,7 +59,7 @@ def test_the_garbage_collectors_scanning_is_no_use(compiler, flags):
 
 
 def test_without_the_option_there_are_no_such_events():
-    assert not {"rdB", "wrB"} & profile(build(write("idle.c", "int main(void) {}"))).totals.keys()
+    assert not {"rdB", "wrB"} & profile("true").totals.keys()
 
 
 @pytest.mark.parametrize("seed, preloaded", [(1, None), (2, None), (3, "libjemalloc.so.2")])

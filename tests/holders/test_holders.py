@@ -45,6 +45,7 @@ def test_known_shapes(shapes):
     check_shapes(dump_numbered(shapes, 1))
 
 
+@pytest.mark.only_on("amd64")  # elsewhere the frame pointer has no fixed place
 def test_known_shapes_from_clang_without_optimization():
     result = profile(build("shapes.cpp", "-O0", compiler="clang"), options=HOLDERS)
     check_shapes(dump_numbered(result, 1))

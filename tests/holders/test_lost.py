@@ -44,6 +44,8 @@ def lost_in(result):
     return result.totals["lostB"], result.totals["lostBk"]
 
 
+# Under qemu-user, Valgrind cannot end a program whose other threads still wait.
+@pytest.mark.unemulated
 @pytest.mark.parametrize(
     "flags",
     [["-O0"], ["-O2"], ["-O2", "-static"], ["-O2", "-ljemalloc"], ["-O2", "-lmimalloc"]],
@@ -72,6 +74,7 @@ def test_a_link_of_the_free_list_holds_no_later_block(allocator):
     assert result.rows()["main"]["self"]["lostBk"] == 100
 
 
+@pytest.mark.unemulated
 def test_memcheck_finds_the_same_known_losses():
     program = build("lost.c", "-O2", "-w", "-fno-builtin")
     assert lost_for_memcheck(program) == tuple(map(sum, zip(*LOST.values())))
@@ -160,9 +163,9 @@ def test_a_heap_that_is_too_large_is_unknown_and_the_run_goes_on():
 @pytest.mark.parametrize(
     "command",
     [
-        ["sort", "/etc/passwd"],
+        pytest.param(["sort", "/etc/passwd"], marks=pytest.mark.unemulated),
         ["perl", "-e", "my %h; $h{$_} = [1 .. 9] for 1 .. 999"],
-        ["as", "-o", "empty.o", "/dev/null"],
+        pytest.param(["as", "-o", "empty.o", "/dev/null"], marks=pytest.mark.unemulated),
     ],
     ids=lambda command: command[0],
 )

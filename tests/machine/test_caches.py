@@ -4,7 +4,7 @@ import contextlib
 
 import pytest
 
-from support import CODE_GENERATORS, Profile, build, line_of, profile, valgrind, write
+from support import ARCH, CODE_GENERATORS, Profile, build, line_of, profile, valgrind, write
 
 SOURCE = "known_misses.c"
 READS = ("Dr", "D1mr", "DLmr")
@@ -116,9 +116,11 @@ def test_code_misses_once_or_in_every_round(lines, first_level):
 
 def test_an_access_that_faults_is_counted_when_it_succeeds():
     result = simulate(build("repaired_fault.c", "-O2"))
-    # Ten calls, each with three increments in place, a store and a return.
-    assert (result.own("Dw")["t_store"], result.own("Dr")["t_store"]) == (40, 10)
-    assert result.marked_stacks("Dw")["main;t_store"] == 40
+    # Ten calls, each with three increments in place, a store and a return; on arm64, two stores
+    # and a load.
+    writes = 40 if ARCH == "amd64" else 20
+    assert (result.own("Dw")["t_store"], result.own("Dr")["t_store"]) == (writes, 10)
+    assert result.marked_stacks("Dw")["main;t_store"] == writes
     assert not result.report()["notes"]
 
 

@@ -111,7 +111,14 @@ def test_a_field_that_cannot_be_told_is_not_guessed(result):
 
 @pytest.mark.parametrize(
     "name, values, count",
-    [(100, 1500, 1), (64, 200_000, 1), (1000, 4, 1024), (301, 300, 997), (12, 10_000, 50)],
+    [
+        (100, 1500, 1),
+        (64, 200_000, 1),
+        (1000, 4, 1024),
+        (301, 300, 997),
+        # The memset of arm64 leaves most of its writes to such an array in no known field.
+        pytest.param(12, 10_000, 50, marks=pytest.mark.only_on("amd64")),
+    ],
 )
 def test_large_structs_and_arrays_of_them(name, values, count):
     sizes = (f"-DNAME={name}", f"-DVALUES={values}", f"-DCOUNT={count}")
@@ -287,5 +294,6 @@ def test_the_prefix_of_a_d_array_shifts_no_field(how):
     assert found == sorted([(3000, "second"), *((count, "third") for count in counts)])
 
 
+@pytest.mark.only_on("amd64")
 def test_the_manual():
     check_page("fields.md")

@@ -7,6 +7,9 @@ import pytest
 
 from support import Callgrind, Profile, build, run, valgrind, vgprof, write
 
+# On arm64 callgrind charges much of a function to its callees.
+callgrind_follows_calls = pytest.mark.only_on("amd64")
+
 OPTIONS = ["--dump-instr=yes", "--collect-jumps=yes"]
 SIMULATIONS = ["--cache-sim=yes", "--branch-sim=yes"]
 SOURCE = """
@@ -56,6 +59,7 @@ def counts(body):
     }
 
 
+@callgrind_follows_calls
 def test_each_instruction_has_its_costs(runs):
     ours, theirs, _ = runs
     assert ours.body.header["positions"] == ["instr line"]
@@ -64,12 +68,14 @@ def test_each_instruction_has_its_costs(runs):
     ours.check_sums()
 
 
+@callgrind_follows_calls
 def test_each_call_is_at_its_instruction(runs):
     ours, theirs, _ = runs
     assert list(of_work(theirs.call_sites).values()) == [110] * 4
     assert of_work(ours.body.call_sites) == of_work(theirs.call_sites)
 
 
+@callgrind_follows_calls
 def test_each_jump_has_its_target_and_counts(runs):
     ours, theirs, _ = runs
     assert {executed is None for _, executed in of_work(theirs.jumps).values()} == {True, False}

@@ -4,7 +4,7 @@ from collections import Counter
 
 import pytest
 
-from support import SOURCE, Profile, build, line_of, profile, valgrind, vgprof, write
+from support import ARCH, SOURCE, Profile, build, line_of, profile, valgrind, vgprof, write
 
 PROGRAM = "shared_host.c"
 SIMULATING = ["--cache-sim=yes"]
@@ -41,7 +41,8 @@ def test_a_filter_keeps_the_lines_of_its_stacks(program, options):
     assert on_line(result, "counts", "Dw", "--ignore=t_counter") == 10
     assert on_line(result, "scans", "Dr", "--focus=t_scan") == 2000
     assert on_line(result, "t_count(turns);", "Dw", "--focus=t_scanner", "--hide-inlined") == 10
-    assert on_line(result, "t_host(3000, 0)", "Dw", "--hide=t_host", "--hide=t_count") == 3001
+    with_call = 3000 + (ARCH == "amd64")  # where a call writes its return address
+    assert on_line(result, "t_host(3000, 0)", "Dw", "--hide=t_host", "--hide=t_count") == with_call
 
     vgprof("merge", "-o", "twice", result.path, profile(program, options=SIMULATING).path)
     assert on_line(Profile("twice"), "counts", "Dw", "--focus=t_scanner") == 20
