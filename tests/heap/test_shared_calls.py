@@ -1,4 +1,4 @@
-"""The instructions of a call that handles several types cannot be divided, and each view says so."""
+"""The instructions of a call that handles several types cannot be divided, and views say so."""
 
 import json
 

@@ -175,3 +175,14 @@ def test_a_heap_that_several_roots_share_has_paths_unasked():
     tree, paths = vgprof("holders", result.path).stdout.split("The commonest paths from a root:")
     assert "(shared by several roots)" in tree
     assert "first (global)" in paths or "second (global)" in paths
+
+
+@pytest.mark.parametrize("compiler", ["gcc", "clang"])
+def test_variables_in_registers_have_their_names(compiler):
+    result = profile(build("in_registers.c", "-O2", compiler=compiler), options=HOLDERS)
+    rows = holders(dump_numbered(result, 1))["rows"]
+    assert {row["name"]: row["heldB"] for row in rows if row["depth"] == 0} == {
+        "first (local in main)": 1000,
+        "second (local in main)": 2000,
+        "scratch (local in t_inner)": 3000,
+    }

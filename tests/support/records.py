@@ -38,7 +38,7 @@ def _pack(kind, value):
     fields = value if isinstance(value, dict) else dict(zip(names, value or ()))
     assert set(fields) <= set(names)
     return b"".join(
-        bytes(fields.get(name, ())).ljust(CONSTANTS[length], b"\0")
+        bytes(fields.get(name, ())).ljust(CONSTANTS[length] * len(_pack(member, 0)), b"\0")
         if length
         else _pack(member, fields.get(name))
         for member, name, length in _STRUCTS[kind]

@@ -29,14 +29,14 @@ typedef enum {
     ROOT_GLOBAL,       /* `object`; and `address` with a symbol, if the variable has one */
     ROOT_THREAD_LOCAL, /* the same, or neither; the address is within the object's TLS */
     ROOT_FRAME,        /* `function`; and the `site` of the call that it is in, or else `address` */
-    ROOT_REGISTERS,
-    ROOT_MAPPING,    /* memory that is no heap's; `function` mapped it, if known */
-    ROOT_REGISTERED, /* with D's collector, by GC.addRoot or GC.addRange */
-    ROOT_INHERITED,  /* blocks that the parent allocated before the fork */
-    ROOT_RESIZING,   /* a call of realloc that has not returned */
-    ROOT_SHARED,     /* several roots together */
-    ROOT_GARBAGE,    /* nothing: the next collection will free these */
-    ROOT_LOST,       /* nothing, for good */
+    ROOT_REGISTERS,    /* as the innermost frame; a word is a register, by its number in DWARF */
+    ROOT_MAPPING,      /* memory that is no heap's; `function` mapped it, if known */
+    ROOT_REGISTERED,   /* with D's collector, by GC.addRoot or GC.addRange */
+    ROOT_INHERITED,    /* blocks that the parent allocated before the fork */
+    ROOT_RESIZING,     /* a call of realloc that has not returned */
+    ROOT_SHARED,       /* several roots together */
+    ROOT_GARBAGE,      /* nothing: the next collection will free these */
+    ROOT_LOST,         /* nothing, for good */
     ROOT_KINDS,
 } RootKind;
 
@@ -46,6 +46,9 @@ typedef struct {
     uint64_t time;
 } RecordHolderTree;
 
+/* A register that a frame has saved belongs to one of its callers, and mostly to a near one. */
+enum { RECORD_ROOT_CALLERS = 6 };
+
 typedef struct {
     uint32_t kind; /* RootKind */
     uint32_t object;
@@ -54,6 +57,9 @@ typedef struct {
     uint64_t address;
     /* Of a variable; or of a frame, from the stack pointer at its entry to that at the site. */
     uint64_t size;
+    /* Of a frame's callers, the nearest first; 0 after the last. */
+    uint32_t caller_functions[RECORD_ROOT_CALLERS];
+    uint32_t caller_sites[RECORD_ROOT_CALLERS];
 } RecordRoot;
 
 /* The blocks of one origin, size class and apparent type. */

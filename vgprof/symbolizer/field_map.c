@@ -225,7 +225,7 @@ static void split_one_by_one(const Split *split, uint64_t index, uint64_t end)
 
 GArray *field_map_split_run(const FieldMap *map, const RecordAccess *run, uint64_t end)
 {
-    const Split split = {map, run, (run->highest - run->lowest) / run->step + 1,
+    const Split split = {map, run, MAX((run->highest - run->lowest) / run->step + 1, 1),
                          g_array_new(false, false, sizeof(RecordAccess))};
     if (!map->tiles->len || run->flags & RECORD_ACCESS_IS_SCAN) {
         add_part(&split, 0, split.length);

@@ -32,6 +32,7 @@ typedef struct {
 /* What the source calls a word that holds a pointer. The texts are the profile's, or NULL. */
 typedef struct {
     const char *variable; /* in a frame */
+    uint32_t function;    /* of the record, that has the variable */
     const char *field;
     FieldContent content;
 } Pointer;
@@ -84,17 +85,60 @@ static Die *find_global(const Namer *namer, const RecordRoot *root)
                       : NULL;
 }
 
-static Local find_local(const Namer *namer, const RecordRoot *root, uint64_t depth)
+/* Level 0 is the root's own frame, and the others are its callers. */
+static uint32_t function_at(const RecordRoot *root, int level)
+{
+    return level > RECORD_ROOT_CALLERS ? 0
+           : level                     ? root->caller_functions[level - 1]
+                                       : root->function;
+}
+
+/* It has no code if it is not known. */
+static FramePosition locate_frame(const Namer *namer, const RecordRoot *root, int level)
 {
     const RawRecord *raw = namer->naming->raw;
-    if (!root->function)
+    if (!function_at(root, level))
+        return (FramePosition){0};
+    const uint32_t object = raw->functions.at[function_at(root, level)].record->object;
+    const uint32_t site_id = level ? root->caller_sites[level - 1] : root->site;
+    const RecordSite *site = site_id ? raw_entry(&raw->sites, site_id) : NULL;
+    /* Only at a call's last byte does the DWARF say where the variables are during the call. */
+    const uint64_t address = site && site->object == object ? site->address + site->length - 1
+                             : level                        ? 0
+                                                            : root->address;
+    return (FramePosition){address ? code_of(namer->naming, object) : NULL, address, root->size};
+}
+
+/* Goes outward from `*level` for as long as the frames have left the register alone. */
+static Local find_in_register(const Namer *namer, const RecordRoot *root, unsigned number,
+                              int *level)
+{
+    Local found = {0};
+    for (int next = *level;; next++) {
+        const FramePosition frame = locate_frame(namer, root, next);
+        const Local local =
+            frame.code ? locals_find_in_register(namer->variables, &frame, number) : (Local){0};
+        if (local.variable) {
+            found = local;
+            *level = next;
+        }
+        if (!frame.code || !locals_is_callers_register(&frame, number))
+            return found;
+    }
+}
+
+/* Sets `*level` to that of the frame whose variable it is. */
+static Local find_local(const Namer *namer, const RecordRoot *root, uint64_t offset, int *level)
+{
+    if (root->kind == ROOT_REGISTERS)
+        return find_in_register(namer, root, offset / RECORD_WORD_SIZE, level);
+    const FramePosition frame = locate_frame(namer, root, 0);
+    if (!frame.code)
         return (Local){0};
-    const uint32_t object = raw->functions.at[root->function].record->object;
-    const RecordSite *site = root->site ? raw_entry(&raw->sites, root->site) : NULL;
-    const FramePosition frame = {code_of(namer->naming, object),
-                                 site && site->object == object ? site->address : root->address,
-                                 root->size};
-    return frame.code && frame.address ? locals_find(namer->variables, &frame, depth) : (Local){0};
+    const int saved = locals_find_saved_register(&frame, offset);
+    *level = saved != REGISTER_NONE;
+    return *level ? find_in_register(namer, root, saved, level)
+                  : locals_find(namer->variables, &frame, offset);
 }
 
 /* ---- Pointers ---- */
@@ -108,10 +152,14 @@ static Pointer describe_pointer(const Namer *namer, const RecordHolder *source, 
         field = fields_name(namer->fields, shape_of_kind(namer, source->what), offset);
     } else {
         const RecordRoot *root = namer->naming->raw->roots.at[source->what].record;
-        const Local local = root->kind == ROOT_FRAME ? find_local(namer, root, offset)
-                                                     : (Local){find_global(namer, root), offset};
-        if (root->kind == ROOT_FRAME && local.variable)
+        const bool is_local = root->kind == ROOT_FRAME || root->kind == ROOT_REGISTERS;
+        int level = 0;
+        const Local local = is_local ? find_local(namer, root, offset, &level)
+                                     : (Local){find_global(namer, root), offset};
+        if (is_local && local.variable) {
             pointer.variable = profile_intern_text(profile, die_name(local.variable));
+            pointer.function = function_at(root, level);
+        }
         field = field_at(fields_directory(namer->fields), die_type(local.variable), local.offset);
     }
     pointer.field = field.name ? profile_intern_text(profile, field.name) : NULL;
@@ -124,6 +172,7 @@ typedef struct {
     GPtrArray *variables;
     GPtrArray *fields;
     bool are_numbers;
+    uint32_t function; /* that has the variables */
 } Pointers;
 
 static void add_name(GPtrArray *names, const char *name)
@@ -142,8 +191,12 @@ static void add_word(const Namer *namer, const RecordHolder *source, uint32_t wo
         *pointer = describe_pointer(namer, source, (uint64_t)word * RECORD_WORD_SIZE);
         g_hash_table_insert(namer->named_words, key, pointer);
     }
-    add_name(all->variables, pointer->variable);
-    add_name(all->fields, pointer->field);
+    if (!all->variables->len)
+        all->function = pointer->function;
+    if (pointer->function == all->function) {
+        add_name(all->variables, pointer->variable);
+        add_name(all->fields, pointer->field);
+    }
     all->are_numbers &= pointer->content == FIELD_NUMBER;
 }
 
@@ -152,7 +205,7 @@ static void add_word(const Namer *namer, const RecordHolder *source, uint32_t wo
 static Pointers describe_words(const Namer *namer, const RecordHolder *source,
                                const RecordWords *words)
 {
-    Pointers all = {g_ptr_array_new(), g_ptr_array_new(), words->near || words->first};
+    Pointers all = {g_ptr_array_new(), g_ptr_array_new(), words->near || words->first, 0};
     for (uint64_t rest = words->near; rest; rest &= rest - 1)
         add_word(namer, source, __builtin_ctzll(rest), &all);
     if (!words->first)
@@ -189,18 +242,22 @@ static char *join_names(GPtrArray *names)
 
 /* ---- Holders ---- */
 
-static uint32_t add_root(const Namer *namer, uint32_t tree, uint32_t number, const char *locals)
+/* `owner` is the function that has the `locals`, if there are any. */
+static uint32_t add_root(const Namer *namer, uint32_t tree, uint32_t number, const char *locals,
+                         uint32_t owner)
 {
     const Naming *naming = namer->naming;
     const RawRoot *root = &naming->raw->roots.at[number];
     const RawObject *object = &naming->raw->objects.at[root->record->object];
     g_autofree char *name =
         *root->symbol ? symbols_demangle_variable(root->symbol) : g_strdup(locals);
+    const uint32_t kind = *locals ? ROOT_FRAME : root->record->kind;
+    const uint32_t function = *locals ? owner : kind == ROOT_REGISTERS ? 0 : root->record->function;
     ProfileHolder holder = {.name = name,
                             .tree = tree,
-                            .root = root->record->kind,
+                            .root = kind,
                             .object = naming->object_ids[root->record->object],
-                            .function = naming->functions[root->record->function].id};
+                            .function = naming->functions[function].id};
     if (root->record->object && !holder.object) /* none of its code has run since the last dump */
         holder.object = profile_intern_object(naming->profile, object->path, 0);
     return holders_add(naming->profile, holder);
@@ -224,8 +281,9 @@ static uint32_t add_blocks(const Namer *namer, uint32_t tree, const RecordHolder
         flags |= HOLDER_FALSE_POINTER;
     const ProfileHolder holder = {
         .name = fields,
-        .parent =
-            source->parent ? ids[blocks->parent] : add_root(namer, tree, source->what, variables),
+        .parent = source->parent
+                      ? ids[blocks->parent]
+                      : add_root(namer, tree, source->what, variables, pointers.function),
         .tree = tree,
         .context = place.context,
         .location = place.location,

@@ -285,6 +285,10 @@ static bool check_holders(RawRecord *raw)
             root->object >= raw->objects.count || root->site > raw->sites.count ||
             (root->function && !use_function(raw, root->function)))
             return false;
+        for (int i = 0; i < RECORD_ROOT_CALLERS; i++)
+            if (root->caller_sites[i] > raw->sites.count ||
+                (root->caller_functions[i] && !use_function(raw, root->caller_functions[i])))
+                return false;
     }
     for (uint32_t id = 1; id < raw->holder_trees.count; id++)
         if (!check_holder_tree(raw, &raw->holder_trees.at[id]))

@@ -260,6 +260,15 @@ Bytes image_contents_at(const Image *image, uint64_t address)
     return (Bytes){0};
 }
 
+uint64_t image_unwind_index(const Image *image)
+{
+    GElf_Phdr segment;
+    for (int i = 0; gelf_getphdr(image->elf, i, &segment); i++)
+        if (segment.p_type == PT_GNU_EH_FRAME)
+            return segment.p_vaddr;
+    return 0;
+}
+
 bool image_is_code(const Image *image, uint64_t address)
 {
     return range_has(image->code, address);

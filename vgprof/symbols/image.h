@@ -60,6 +60,9 @@ Bytes image_build_id(const Image *image);
 /* The file's bytes from `address` to the end of its segment. */
 Bytes image_contents_at(const Image *image, uint64_t address);
 
+/* The address of .eh_frame_hdr, or 0. */
+uint64_t image_unwind_index(const Image *image);
+
 /* The symbol of the function or variable that starts at `address`, or NULL. */
 const char *image_symbol_at(Image *image, uint64_t address);
 

@@ -38,6 +38,8 @@ bin_vgprof_SOURCES += \
 	vgprof/symbols/range_map.h \
 	vgprof/symbols/reader.c \
 	vgprof/symbols/reader.h \
+	vgprof/symbols/saved_registers.c \
+	vgprof/symbols/saved_registers.h \
 	vgprof/symbols/spelling.c \
 	vgprof/symbols/spelling.h \
 	vgprof/symbols/unit.c \

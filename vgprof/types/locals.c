@@ -2,7 +2,7 @@
 
 #include "types/locals.h"
 
-#include "symbols/image.h"
+#include "symbols/saved_registers.h"
 
 static bool has_frame_pointer(const Scope *scope, const Architecture *architecture)
 {
@@ -49,4 +49,42 @@ Local locals_find(Variables *variables, const FramePosition *frame, uint64_t dep
         }
     }
     return found;
+}
+
+/* ---- Registers ---- */
+
+Local locals_find_in_register(Variables *variables, const FramePosition *frame, unsigned number)
+{
+    Local found = {0};
+    for (const Scope *scope = code_locate(frame->code, frame->address).scope; scope;
+         scope = scope->outer) {
+        const GPtrArray *const homes = variables_near(variables, scope, frame->address);
+        for (guint i = 0; i < homes->len; i++) {
+            const Home *const home = homes->pdata[i];
+            if (home->kind == HOME_VALUE && home->base == number &&
+                home->range.low <= frame->address && frame->address < home->range.high &&
+                die_name(home->variable))
+                found = (Local){home->variable, home->piece_offset};
+        }
+    }
+    return found;
+}
+
+int locals_find_saved_register(const FramePosition *frame, uint64_t depth)
+{
+    const Image *const image = code_image(frame->code);
+    const SavedRegisters saved = saved_registers_at(image, frame->address);
+    const uint64_t slot = -depth - architecture_of(image_machine(image))->pushed_by_call;
+    for (int number = 0; number < SAVED_REGISTER_LIMIT; number++)
+        if (saved.in_slots >> number & 1 && (uint64_t)saved.slots[number] == slot)
+            return number;
+    return REGISTER_NONE;
+}
+
+bool locals_is_callers_register(const FramePosition *frame, unsigned number)
+{
+    const Image *const image = code_image(frame->code);
+    const uint64_t untouched = saved_registers_at(image, frame->address).untouched &
+                               architecture_of(image_machine(image))->preserved;
+    return number < SAVED_REGISTER_LIMIT && untouched >> number & 1;
 }

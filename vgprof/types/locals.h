@@ -20,4 +20,13 @@ typedef struct {
  * inlined calls that share it, the outermost wins. */
 Local locals_find(Variables *variables, const FramePosition *frame, uint64_t depth);
 
+/* The variable whose value is in a register, by its number in DWARF. */
+Local locals_find_in_register(Variables *variables, const FramePosition *frame, unsigned number);
+
+/* The register of its caller that the frame has saved at that place, or REGISTER_NONE. */
+int locals_find_saved_register(const FramePosition *frame, uint64_t depth);
+
+/* Whether the register is known to have the value that it had in the frame's caller. */
+bool locals_is_callers_register(const FramePosition *frame, unsigned number);
+
 #endif

@@ -16,6 +16,7 @@
  *     ARCH_THREAD_POINTER       the offset of the register that locates thread-local data
  *     ARCH_DTV_OFFSET           from there to the pointer to the table of each object's share
  *     arch_argument(r, n)       an integer argument at a function's entry, numbered from 1 to 6
+ *     arch_dwarf_number(n)      what DWARF calls that general register
  *     arch_result(r)            an integer result just after a return
  *
  * and a code.c with the functions declared here. */

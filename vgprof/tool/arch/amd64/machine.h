@@ -35,6 +35,12 @@ static inline UWord arch_argument(const Registers *registers, UInt number)
     return *(const UWord *)((const UChar *)registers + offsets[number - 1]);
 }
 
+static inline UInt arch_dwarf_number(UInt general)
+{
+    static const UChar of_first[] = {0, 2, 1, 3, 7, 6, 4, 5};
+    return general < sizeof of_first ? of_first[general] : general;
+}
+
 static inline UWord arch_result(const Registers *registers)
 {
     return registers->guest_RAX;

@@ -31,6 +31,11 @@ static inline UWord arch_argument(const Registers *registers, UInt number)
     return ((const UWord *)first)[number - 1];
 }
 
+static inline UInt arch_dwarf_number(UInt general)
+{
+    return general;
+}
+
 static inline UWord arch_result(const Registers *registers)
 {
     return registers->guest_X0;

@@ -44,8 +44,11 @@ static UInt add_holder(Grouping *grouping, UInt parent, UInt what, UInt flags)
 static UInt holder_for_root(Grouping *grouping, const Root *root)
 {
     const RecordRoot *const record = &root->record;
+    UInt callers = 0;
+    for (UInt i = 0; i < RECORD_ROOT_CALLERS; i++)
+        callers = (callers + record->caller_sites[i]) * 0x9E3779B1;
     const Key key = {{(record->object | record->function) << 4 | record->kind,
-                      record->site | record->address >> 32, record->address}};
+                      record->site | record->address >> 32, record->address ^ callers}};
     _Static_assert(ROOT_KINDS <= 1 << 4, "a kind fits its part of the key");
     UInt holder = key_table_find(&grouping->root_holders, key);
     if (!holder) {

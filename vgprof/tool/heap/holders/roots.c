@@ -167,6 +167,22 @@ static Addr find_position(const LiveStack *stack, const StackFrame *frame)
     return code_known_function(&place) == frame->function ? stack->ip - place.bias : 0;
 }
 
+static Root describe_frame(RootKind kind, const LiveStack *stack, UInt index)
+{
+    const StackFrame *const frame = VECTOR_AT(&stack->frames, StackFrame, index);
+    RecordRoot record = {.kind = kind,
+                         .function = frame->function,
+                         .site = frame->site,
+                         .address = find_position(stack, frame),
+                         .size = frame->entry_sp - VG_MAX(frame->lowest, stack->sp)};
+    for (UInt i = 0; i < VG_MIN(index, RECORD_ROOT_CALLERS); i++) {
+        const StackFrame *const caller = frame - 1 - i;
+        record.caller_functions[i] = caller->function;
+        record.caller_sites[i] = caller->site;
+    }
+    return (Root){record, NULL};
+}
+
 /* A stack that is a block is held like any other block, and may have been freed. */
 static void add_frames(Finder *finder, const LiveStack *stack)
 {
@@ -176,15 +192,25 @@ static void add_frames(Finder *finder, const LiveStack *stack)
     Addr top = stack->end;
     for (UInt i = 0; i < stack->frames.count; i++) {
         const StackFrame *const frame = VECTOR_AT(&stack->frames, StackFrame, i);
-        const RecordRoot record = {.kind = ROOT_FRAME,
-                                   .function = frame->function,
-                                   .site = frame->site,
-                                   .address = find_position(stack, frame),
-                                   .size = frame->entry_sp - VG_MAX(frame->lowest, stack->sp)};
-        prepare_root(finder, (Root){record, NULL}, True);
+        prepare_root(finder, describe_frame(ROOT_FRAME, stack, i), True);
         finder->frame_top = frame->entry_sp;
         scan_range(finder->graph, frame->lowest, top, add_local_pointer, finder);
         top = frame->lowest;
+    }
+}
+
+static void add_registers(Finder *finder, const LiveRegisters *registers)
+{
+    const LiveStack *const stack = VECTOR_AT(&finder->threads.stacks, LiveStack, registers->stack);
+    prepare_root(finder,
+                 stack->frames.count
+                     ? describe_frame(ROOT_REGISTERS, stack, stack->frames.count - 1)
+                     : (Root){.record.kind = ROOT_REGISTERS},
+                 True);
+    for (UInt i = 0; i < ARCH_GENERAL_COUNT; i++) {
+        const UInt target = census_find(&finder->graph->census, registers->general[i]);
+        if (target)
+            add_pointer(finder, target, arch_dwarf_number(i));
     }
 }
 
@@ -209,11 +235,11 @@ static Bool add_inherited(Addr address, HeapBlock block, void *finder)
     return False;
 }
 
-static void add_values(Finder *finder, RootKind kind, const Vector *values)
+static void add_resizing(Finder *finder, const Vector *blocks)
 {
-    prepare_root(finder, (Root){.record.kind = kind}, True);
-    for (UInt i = 0; i < values->count; i++)
-        add_value(finder, *VECTOR_AT(values, Addr, i));
+    prepare_root(finder, (Root){.record.kind = ROOT_RESIZING}, True);
+    for (UInt i = 0; i < blocks->count; i++)
+        add_value(finder, *VECTOR_AT(blocks, Addr, i));
 }
 
 void roots_add_all(Graph *graph, BlockTable *inherited)
@@ -225,8 +251,9 @@ void roots_add_all(Graph *graph, BlockTable *inherited)
     add_variables_and_mappings(&finder);
     for (UInt i = 0; i < finder.threads.stacks.count; i++)
         add_frames(&finder, VECTOR_AT(&finder.threads.stacks, LiveStack, i));
-    add_values(&finder, ROOT_REGISTERS, &finder.threads.registers);
-    add_values(&finder, ROOT_RESIZING, &graph->census.detached);
+    for (UInt i = 0; i < finder.threads.registers.count; i++)
+        add_registers(&finder, VECTOR_AT(&finder.threads.registers, LiveRegisters, i));
+    add_resizing(&finder, &graph->census.detached);
     prepare_root(&finder, (Root){.record.kind = ROOT_REGISTERED}, True);
     gc_roots_visit(add_registered, &finder);
     prepare_root(&finder, (Root){.record.kind = ROOT_INHERITED}, True);

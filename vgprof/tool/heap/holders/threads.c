@@ -168,8 +168,12 @@ ThreadsState threads_capture(void)
         if (is_marker)
             vector_release(&live.frames);
         add_stack(&state, live);
-        for (UInt i = 0; !is_marker && i < ARCH_GENERAL_COUNT; i++)
-            *VECTOR_REACH(&state.registers, UWord, state.registers.count) = snapshot.general[i];
+        if (!is_marker) {
+            LiveRegisters *const registers =
+                VECTOR_REACH(&state.registers, LiveRegisters, state.registers.count);
+            registers->stack = state.stacks.count - 1;
+            VG_(memcpy)(registers->general, snapshot.general, sizeof snapshot.general);
+        }
         *VECTOR_REACH(&state.thread_pointers, Addr, state.thread_pointers.count) =
             snapshot.thread_pointer;
     }

@@ -17,8 +17,13 @@ typedef struct {
 } LiveStack;
 
 typedef struct {
+    UInt stack; /* that the thread is on, as an index */
+    UWord general[ARCH_GENERAL_COUNT];
+} LiveRegisters;
+
+typedef struct {
     Vector stacks;          /* LiveStack */
-    Vector registers;       /* UWord */
+    Vector registers;       /* LiveRegisters */
     Vector thread_pointers; /* Addr: also of ended threads whose data is still there */
 } ThreadsState;
 
