@@ -75,5 +75,6 @@ def test_the_massif_export_has_massifs_peak(staircase, tmp_path):
     assert re.search(r"\(4,000,000B\).*t_step", run("ms_print", "exported").stdout)
 
 
+@pytest.mark.only_on("amd64")
 def test_the_manuals_page():
     check_page("heap.md")

@@ -5,7 +5,19 @@ import subprocess
 from pathlib import Path
 
 import pytest
-from support import SOURCE, VGPROF, Callgrind, Profile, build, profile, run, valgrind, vgprof, write
+from support import (
+    ARCH,
+    SOURCE,
+    VGPROF,
+    Callgrind,
+    Profile,
+    build,
+    profile,
+    run,
+    valgrind,
+    vgprof,
+    write,
+)
 from support.commands import environment
 from support.harnesses import PROGRAMS
 
@@ -15,7 +27,8 @@ UNIT = 20_000  # the instructions of WORK(1)
 @pytest.fixture(scope="module")
 def family(tmp_path_factory):
     output = tmp_path_factory.mktemp("family") / "family"
-    return build(PROGRAMS / "family.c", "-O1", "-pthread", output=output)
+    inline_atomics = ["-mno-outline-atomics"] if ARCH == "arm64" else []
+    return build(PROGRAMS / "family.c", "-O1", "-pthread", *inline_atomics, output=output)
 
 
 def own_units(path):

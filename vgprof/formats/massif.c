@@ -125,7 +125,7 @@ static void write_snapshot(Writer *writer, ProfileSample sample, const char *tre
             tree_kind);
 }
 
-/* The overhead and the stacks are those of the sample that is nearest in time. */
+/* The stacks, and the memory that holds the blocks, are those of the sample nearest in time. */
 static ProfileSample find_figures(const Writer *writer, uint64_t time, uint64_t bytes)
 {
     const ProfileSample *next = writer->sample;
@@ -137,6 +137,8 @@ static ProfileSample find_figures(const Writer *writer, uint64_t time, uint64_t 
         figures = *next;
     else if (has_previous)
         figures = *previous;
+    const uint64_t capacity = figures.overhead ? figures.bytes + figures.overhead : 0;
+    figures.overhead = capacity - MIN(capacity, bytes);
     figures.time = time;
     figures.bytes = bytes;
     return figures;
