@@ -181,6 +181,12 @@ static void add_name(GPtrArray *names, const char *name)
         g_ptr_array_add(names, (void *)name);
 }
 
+/* GLib's own hash would leave out the upper half. */
+static guint hash_word(const void *key)
+{
+    return GPOINTER_TO_SIZE(key) * UINT64_C(0x9E3779B97F4A7C15) >> 32;
+}
+
 static void add_word(const Namer *namer, const RecordHolder *source, uint32_t word, Pointers *all)
 {
     void *const key =
@@ -321,7 +327,7 @@ void holders_add_trees(Naming *naming, Heap *heap, const uint32_t *contexts)
     if (raw->holder_trees.count == 1)
         return;
     g_autofree KnownKind *kinds = g_new0(KnownKind, raw->block_kinds.count + 1);
-    g_autoptr(GHashTable) named_words = g_hash_table_new_full(NULL, NULL, NULL, g_free);
+    g_autoptr(GHashTable) named_words = g_hash_table_new_full(hash_word, NULL, NULL, g_free);
     const Namer namer = {naming,
                          heap,
                          &raw->segments.at[raw->segments.count - 1],
