@@ -60,7 +60,8 @@ def test_a_forked_child_starts_from_zero_on_its_parents_stack():
         ("_exit", 3),
         ("terminate", -signal.SIGTERM),
         ("interrupt", -signal.SIGINT),
-        ("other-thread", 5),
+        # Under qemu-user, Valgrind may never end a thread that waits.
+        pytest.param("other-thread", 5, marks=pytest.mark.unemulated),
     ],
 )
 def test_an_abrupt_end_leaves_a_full_profile(ending, status):
