@@ -10,10 +10,10 @@ from support.commands import environment
 pytestmark = [pytest.mark.translation, pytest.mark.only_on("amd64")]
 
 
-def check_repair(case, expected):
+def check_repair(case, expected, options=()):
     program = build("repairs.c", "-O1", "-Wl,-z,lazy")
     assert run(program, case).stdout == expected
-    result = profile(program, case)
+    result = profile(program, case, options=options)
     assert result.process.stdout == expected
     assert result.work() == {"main;t_afterwards": 3}
 
@@ -32,6 +32,16 @@ def test_a_fault_in_a_helper_has_its_own_address():
 
 def test_a_call_to_address_1_is_an_ordinary_fault():
     check_repair("ignored", "1" * 10)
+
+
+@pytest.mark.parametrize("codegen", ["--codegen=fast", "--codegen=vex"])
+def test_a_load_faults_though_its_result_is_overwritten(codegen):
+    check_repair("probe", "1", [codegen])
+
+
+@pytest.mark.parametrize("options", [[], ["--cache-sim=yes"], ["--access=yes"]])
+def test_a_comparison_of_strings_is_done_again_after_either_fault(options):
+    check_repair("comparison", "1" * 10, options)
 
 
 @pytest.mark.parametrize("case, expected", [("successor", "00 10"), ("plt", "00 11")])

@@ -119,6 +119,35 @@ static void call_ignored(void)
     }
 }
 
+/* Compares one byte of each, and returns whether they differ. */
+__attribute__((naked, noinline)) int t_compare(const void *a, const void *b)
+{
+    __asm__("mov $1, %ecx; xor %eax, %eax; repe cmpsb; setne %al; ret");
+}
+
+static void comparison(void)
+{
+    on_fault(repair);
+    for (int i = 0; i < TIMES; i++) {
+        set_access(guarded, PROT_NONE);
+        printf("%d", i % 2 ? t_compare(guarded, "x") : t_compare("x", guarded));
+    }
+}
+
+__attribute__((naked, noinline)) void t_probe(const void *address)
+{
+    __asm__("mov (%rdi), %rax; lea 1(%rdi), %rax; ret");
+}
+
+static void probe(void)
+{
+    on_fault(give_up);
+    set_access(guarded, PROT_NONE);
+    if (!sigsetjmp(escape, 1))
+        t_probe(guarded);
+    printf("%d", faulted_at == (greg_t)t_probe);
+}
+
 FRAME void t_afterwards(void)
 {
     WORK(3);
@@ -134,6 +163,10 @@ int main(int argc, char **argv)
         helper();
     if (asked(argv, "ignored"))
         call_ignored();
+    if (asked(argv, "comparison"))
+        comparison();
+    if (asked(argv, "probe"))
+        probe();
     t_afterwards();
     return 0;
 }

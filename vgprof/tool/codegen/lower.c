@@ -238,11 +238,13 @@ static void call_dirty(const IRDirty *details)
         value_decline();
     Value *result = value_constant(0);
     if (!value_is_constant(guard) || guard->number) {
-        call->looks_at_state =
-            details->nFxState || details->mFx != Ifx_None || value_is_constant(guard);
+        const Bool declares_effects = details->nFxState || details->mFx != Ifx_None;
+        call->looks_at_state = declares_effects || value_is_constant(guard);
         result = value_new(OP_CALL, 8, 0, value_is_constant(guard) ? NULL : guard, NULL);
         result->call = call;
-        words_expose();
+        /* A tool's call between two accesses of an instruction must not hold its writes there. */
+        if (declares_effects)
+            words_expose();
         note_changes(call, details);
     }
     if (has_result)

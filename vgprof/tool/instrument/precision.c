@@ -115,13 +115,13 @@ static IRExpr *as_word(IRExpr *value)
     }
 }
 
-/* A hint is such a use, and makes no code. */
+/* A hint has two uses, and makes no code. */
 void precision_pin_load(const IRStmt *statement)
 {
-    IRExpr *const word =
-        is_load(statement) ? as_word(IRExpr_RdTmp(statement->Ist.WrTmp.tmp)) : NULL;
+    IRExpr *const result = is_load(statement) ? IRExpr_RdTmp(statement->Ist.WrTmp.tmp) : NULL;
+    IRExpr *const word = result ? as_word(result) : NULL;
     if (word)
-        ir_add(IRStmt_AbiHint(word, 0, ir_word(0)));
+        ir_add(IRStmt_AbiHint(word, 0, as_word(result)));
 }
 
 Bool precision_may_fault(const IRSB *block, Int first, UInt instructions)

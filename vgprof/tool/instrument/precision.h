@@ -14,8 +14,8 @@
  * The stack pointer stays, since the core grows the stack by it. */
 void precision_postpone_writes(IRSB *block);
 
-/* Call it after adding each statement. VEX would put a load off until its result is needed, and its
- * fault with it, but not if the result has a second use. */
+/* Call it after adding each statement. VEX would put a load off until its result is needed, or drop
+ * it, and its fault with it; but not if the result has two uses. */
 void precision_pin_load(const IRStmt *statement);
 
 /* Whether any of so many instructions, from the mark `first` on, may fault. */
