@@ -30,9 +30,8 @@ def types_by_line(result, source):
     return found
 
 
-def check(source, *flags, compiler, at_least=None):
-    """Types must be right. All that are stated must be found too, or else `at_least` so many."""
-    result = profile(build(source, *flags, compiler=compiler))
+def check_lines(result, source, requires_types=True):
+    """Types must be right. Returns the lines that have all their stated types."""
     found = types_by_line(result, source)
     stated = stated_types(source)
     mistakes = {
@@ -40,13 +39,19 @@ def check(source, *flags, compiler, at_least=None):
         for line, (is_required, types) in stated.items()
         if not (
             found.get(line) == types
-            if is_required and at_least is None
+            if is_required and requires_types
             else found.get(line, set()) <= types | {UNTYPED}
         )
     }
     assert not mistakes, str(mistakes)
-    right = [line for line, (_, types) in stated.items() if found.get(line) == types]
-    assert len(right) >= (at_least or len(stated) // 2)
+    return [line for line, (_, types) in stated.items() if found.get(line) == types]
+
+
+def check(source, *flags, compiler, at_least=None):
+    """Types must be right. All that are stated must be found too, or else `at_least` so many."""
+    result = profile(build(source, *flags, compiler=compiler))
+    right = check_lines(result, source, requires_types=at_least is None)
+    assert len(right) >= (at_least or len(stated_types(source)) // 2)
     return result
 
 
@@ -90,6 +95,18 @@ def test_headers_arrays_and_branches(compiler, level):
 @pytest.mark.parametrize("compiler, level", BUILDS)
 def test_objects_in_raw_memory(compiler, level):
     check("raw_memory.cpp", level, "-std=c++17", compiler=compiler)
+
+
+@pytest.mark.parametrize("compiler, level", BUILDS)
+def test_a_stack_slot_has_no_type_before_its_variable_is_declared(compiler, level):
+    result = profile(build("shared_slots.cpp", level, "-std=c++17", compiler=compiler))
+    check_lines(result, "shared_slots.cpp")
+
+
+@pytest.mark.parametrize("compiler, level", [("gcc", "-O2"), ("clang", "-O2"), ("gcc", "-O0")])
+def test_objects_whose_owners_erase_their_types(compiler, level):
+    result = profile(build("erased.cpp", level, "-std=c++20", "-pthread", compiler=compiler))
+    check_lines(result, "erased.cpp")
 
 
 def test_no_wrong_type_after_link_time_optimization():

@@ -150,6 +150,11 @@ SymbolsFunction symbols_object_function(SymbolsObject *object, uint64_t address)
     return function;
 }
 
+SymbolsPlace symbols_object_declaration(SymbolsObject *object, Die *die)
+{
+    return lines_declaration_of(object->lines, die);
+}
+
 /* ---- Inlined calls ---- */
 
 /* gcc may split a function and inline the part again, which it records as a call of the function

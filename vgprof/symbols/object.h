@@ -59,6 +59,10 @@ SymbolsLocation symbols_object_locate(SymbolsObject *object, uint64_t address);
  * the address. */
 SymbolsFunction symbols_object_function(SymbolsObject *object, uint64_t address);
 
+/* Where an entry of the object's DWARF, as in symbols/die.h, is declared. */
+struct Die;
+SymbolsPlace symbols_object_declaration(SymbolsObject *object, struct Die *die);
+
 /* The object's functions and entries, for symbols/code.h. */
 struct Code *symbols_object_code(SymbolsObject *object);
 

@@ -76,7 +76,9 @@ Passage flow_follow(const Knowledge *knowledge, const TypesFrame *frame, Deliver
     g_autoptr(GHashTable) first_offsets = g_hash_table_new(NULL, NULL);
     Pursuit pursuit = {.knowledge = knowledge,
                        .passage = &passage,
+                       .object = frame->object,
                        .code = code,
+                       .call_address = frame->site.address,
                        .call_scope = code_locate(code, frame->site.address).scope,
                        .executions = frame->executions,
                        .first_offsets = first_offsets,

@@ -165,7 +165,7 @@ Pointees layout_pointees_at(Die *type, uint64_t offset, bool is_indexed)
     return found.count <= G_N_ELEMENTS(found.types) && steps <= STEP_LIMIT ? found : (Pointees){0};
 }
 
-static bool starts_with(Die *outer, const char *name, int *steps)
+static bool has_part(Die *outer, const char *name, bool is_first, int *steps)
 {
     if (!outer || ++*steps > STEP_LIMIT)
         return false;
@@ -174,12 +174,13 @@ static bool starts_with(Die *outer, const char *name, int *steps)
         return true;
     outer = layout_definition(outer);
     if (die_tag(outer) == DW_TAG_array_type)
-        return starts_with(die_type(outer), name, steps);
+        return has_part(die_type(outer), name, is_first, steps);
     DIE_FOR_EACH_CHILD (child, outer) {
         /* A virtual base may well be the first. */
         uint64_t offset = 0;
         const bool is_part = layout_find_offset(child, &offset) || child->tag == DW_TAG_inheritance;
-        if (is_part && offset == 0 && starts_with(die_type(child), name, steps))
+        if (is_part && (offset == 0 || !is_first) &&
+            has_part(die_type(child), name, is_first, steps))
             return true;
     }
     return false;
@@ -187,7 +188,12 @@ static bool starts_with(Die *outer, const char *name, int *steps)
 
 bool layout_starts_with(Die *outer, const char *name)
 {
-    return starts_with(outer, name, &(int){0});
+    return has_part(outer, name, true, &(int){0});
+}
+
+bool layout_contains(Die *outer, const char *name)
+{
+    return has_part(outer, name, false, &(int){0});
 }
 
 bool layout_wraps(Die *outer, const char *name)

@@ -48,6 +48,9 @@ bool layout_starts_with(Die *outer, const char *name);
 /* Whether it does, and has another name itself. */
 bool layout_wraps(Die *outer, const char *name);
 
+/* Whether `outer` is, or has anywhere, a base, member or element of this tidy name. */
+bool layout_contains(Die *outer, const char *name);
+
 /* Whether `longer` begins by repeating the members of `header`, as C's structs of one family do. */
 bool layout_extends(Die *longer, Die *header);
 

@@ -35,6 +35,8 @@ bin_vgprof_SOURCES += \
 	vgprof/types/layout.h \
 	vgprof/types/library.c \
 	vgprof/types/library.h \
+	vgprof/types/lifetime.c \
+	vgprof/types/lifetime.h \
 	vgprof/types/locals.c \
 	vgprof/types/locals.h \
 	vgprof/types/machine.c \

@@ -18,7 +18,9 @@ typedef struct {
 typedef struct {
     const Knowledge *knowledge;
     Passage *passage;
-    Code *code;
+    SymbolsObject *object;
+    Code *code;              /* the object's */
+    uint64_t call_address;   /* of the call that gave the block */
     const Scope *call_scope; /* where the block came back from the allocator */
     const Scope *wrapper;    /* the outermost inlined call around that which returns void * */
     unsigned callee_count;

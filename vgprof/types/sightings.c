@@ -2,6 +2,8 @@
 
 #include "types/sightings.h"
 
+#include "types/lifetime.h"
+
 typedef struct {
     const Scope *scope;
     const GPtrArray *homes;
@@ -109,7 +111,8 @@ void sightings_note_store(Pursuit *pursuit, uint64_t address, Held place, Held v
         const Held start = home_evaluate(home, pursuit->machine);
         pursuit->is_wrappers = scope_encloses(pursuit->wrapper, cursor.scope);
         if (home->kind == HOME_MEMORY && home->is_lasting && start.kind == HELD_STACK &&
-            place.offset - start.offset < home->size)
+            place.offset - start.offset < home->size &&
+            lifetime_has_store(pursuit, cursor.scope, home, address))
             note_value(pursuit, cursor.scope, home, place.offset - start.offset, value);
     }
 }
@@ -136,7 +139,8 @@ Pointees sightings_pointees_at(Pursuit *pursuit, uint64_t address, Held place)
     for (const Home *home; (home = next_home(pursuit, &cursor, address));) {
         const Held start = home_evaluate(home, pursuit->machine);
         const uint64_t offset = place.offset - start.offset;
-        if (home->kind == HOME_MEMORY && start.kind == place.kind && offset < home->size)
+        if (home->kind == HOME_MEMORY && start.kind == place.kind && offset < home->size &&
+            (place.kind != HELD_STACK || lifetime_has_begun(pursuit, cursor.scope, home, address)))
             return pointees_in(pursuit, home, offset, place.is_indexed);
     }
     if (place.kind == HELD_STACK || !pursuit->location.unit)
