@@ -2,7 +2,7 @@
 the profile that VEX's back end gives."""
 
 import pytest
-from support import SOURCE, build, profile
+from support import SOURCE, build, profile, valgrind
 
 pytestmark = [pytest.mark.translation, pytest.mark.only_on("amd64")]
 
@@ -37,3 +37,15 @@ def test_code_runs_on_after_its_memory_is_cleared():
 def test_calls_and_returns_need_not_pair_up():
     result = profile(build("returns.c", "-O1", "-pthread"))
     assert result.process.stdout.split() == [str(5 * 400_000 + 20)] * 6
+
+
+def test_a_turn_may_be_longer_than_the_generators_stack_allows():
+    """Valgrind has the option since 3.22."""
+    has_option = "--scheduling-quantum" in valgrind("--help").stdout
+    options = ["--scheduling-quantum=2000000000"] if has_option else []
+    assert profile(build("only_calls.c", "-O1"), options=options).process.stdout == "5000000"
+
+
+def test_a_loop_that_always_faults_comes_to_the_end_of_its_turn():
+    result = profile(build("fault_loop.c", "-O1"))
+    assert result.process.stdout.split() == ["interrupted"] * 2

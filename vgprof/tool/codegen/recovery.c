@@ -90,9 +90,14 @@ static ULong host_register(const struct vki_ucontext *context, Int reg)
     return all[reg];
 }
 
+static Registers *registers_in(const struct vki_ucontext *context)
+{
+    return (Registers *)(context->uc_mcontext.rbp - STATE_BIAS);
+}
+
 static ULong *address_of(Int word, const struct vki_ucontext *context)
 {
-    return state_address_of(word, (Registers *)(context->uc_mcontext.rbp - STATE_BIAS));
+    return state_address_of(word, registers_in(context));
 }
 
 static void unpin(Int word, const struct vki_ucontext *context)
@@ -114,6 +119,7 @@ void recovery_restore(const struct vki_ucontext *context)
     for (Int reg = 0; reg < XMM0; reg++)
         if (state_pinned_words[reg] != NO_WORD)
             unpin(state_pinned_words[reg], context);
+    routines_give_back_blocks(registers_in(context));
 
     Bool is_known[FIRST_SPILL] = {False};
     for (UInt i = block->late_write_count; i-- > 0;) {

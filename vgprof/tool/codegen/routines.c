@@ -11,6 +11,7 @@ enum {
     STACK_FOR_C = 1 << 20,
     THUNK_KINDS = 256,
     PROGRESS_PER_BLOCK_BITS = 4,
+    MOST_BLOCKS_TAKEN = 100000, /* the length of a turn, unless the user asks for another */
 };
 
 typedef struct {
@@ -156,30 +157,40 @@ UChar *routines_emit_turn_check(void)
     return x86_jump_if(IF_NOT_BELOW, x86_cursor);
 }
 
-static void set_turn_limit(void)
+static void take_blocks(void)
 {
-    x86_load_extended(RCX, 4, blocks_left(), 4, False);
+    x86_load_constant(RCX, MOST_BLOCKS_TAKEN);
+    x86_alu(ALU_CMP, 4, RCX, blocks_left());
+    x86_op(X86_CMOV | IF_ABOVE, 4, RCX, blocks_left());
+    x86_alu_into(ALU_SUB, 4, blocks_left(), RCX);
     x86_shift(SHIFT_SHL, 8, RCX, PROGRESS_PER_BLOCK_BITS);
     x86_alu(ALU_ADD, 8, RCX, x86_register(progress_register()));
     x86_store(x86_absolute(&turn_limit), RCX);
 }
 
 /* It rounds down, so that a turn ends however often it goes by way of the core. */
-static void count_blocks_left(void)
+static void give_back_blocks(void)
 {
     x86_load(RCX, x86_absolute(&turn_limit));
     x86_alu(ALU_SUB, 8, RCX, x86_register(progress_register()));
     x86_load_constant(R11, 0);
     x86_op(X86_CMOV | IF_BELOW, 8, RCX, x86_register(R11));
     x86_shift(SHIFT_SHR, 8, RCX, PROGRESS_PER_BLOCK_BITS);
-    x86_op(X86_STORE, 4, RCX, blocks_left());
+    x86_alu_into(ALU_ADD, 4, blocks_left(), RCX);
+}
+
+void routines_give_back_blocks(Registers *registers)
+{
+    const ULong progress = *state_address_of(state_progress_word, registers);
+    if (progress < turn_limit)
+        registers->host_EvC_COUNTER += (turn_limit - progress) >> PROGRESS_PER_BLOCK_BITS;
 }
 
 /* ---- To and from the core ---- */
 
 static void give_back_to_core(void)
 {
-    count_blocks_left();
+    give_back_blocks();
     move_registers(True, 0);
     x86_load(RSP, x86_absolute(&core_stack_pointer));
     x86_alu_constant(ALU_ADD, 8, x86_register(RBP), -STATE_BIAS);
@@ -190,6 +201,7 @@ static void emit_ways_out(const RoutineTargets *to)
     routines.leave = begin();
     x86_store(state_words[WORD_IP].home, RAX);
     give_back_to_core();
+    const UChar *const to_dispatcher = x86_cursor;
     /* The core's own table of targets has the address 1 in its empty entries. */
     x86_alu_constant(ALU_CMP, 8, x86_register(RAX), 1);
     UChar *const is_ordinary = x86_jump_if(IF_UNEQUAL, x86_cursor);
@@ -206,7 +218,8 @@ static void emit_ways_out(const RoutineTargets *to)
     routines.end_turn = begin();
     x86_store(state_words[WORD_IP].home, RAX);
     give_back_to_core();
-    x86_store_constant(x86_memory(RBP, offsetof(Registers, host_EvC_COUNTER)), 4, -1);
+    x86_alu_constant(ALU_SUB, 4, x86_memory(RBP, offsetof(Registers, host_EvC_COUNTER)), 1);
+    x86_jump_if(IF_NO_SIGN, to_dispatcher);
     x86_op(X86_OTHER, 4, OTHER_JUMP, x86_memory(RBP, offsetof(Registers, host_EvC_FAILADDR)));
 }
 
@@ -239,10 +252,9 @@ static void emit_ways_on(const RoutineTargets *to)
 }
 
 /* A return from a call that was made before the stack was last dropped arrives in the loop. */
-static void emit_way_in(const RoutineTargets *to)
+static void emit_way_in(void)
 {
-    const SizeT size =
-        STACK_FOR_C + (to->blocks_per_turn << PROGRESS_PER_BLOCK_BITS) * sizeof(Addr);
+    const SizeT size = STACK_FOR_C + (MOST_BLOCKS_TAKEN << PROGRESS_PER_BLOCK_BITS) * sizeof(Addr);
     static Addr stack;
     if (!stack)
         stack = (Addr)core_map_pages(size);
@@ -251,7 +263,7 @@ static void emit_way_in(const RoutineTargets *to)
     x86_load_constant(RSP, VG_ROUNDDN(stack + size, 16));
     x86_alu_constant(ALU_SUB, 8, x86_register(RBP), -STATE_BIAS);
     move_registers(False, 0);
-    set_turn_limit();
+    take_blocks();
     x86_op(X86_OTHER, 4, OTHER_CALL, x86_register(RAX));
     const UChar *const loop = x86_cursor;
     x86_call(routines.go_to);
@@ -353,6 +365,6 @@ void routines_init(const RoutineTargets *to)
     emit_call_of_c(0);
     emit_ways_out(to);
     emit_ways_on(to);
-    emit_way_in(to);
+    emit_way_in();
     emit_flags();
 }

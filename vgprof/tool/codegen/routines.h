@@ -17,7 +17,6 @@ typedef struct {
     const void *direct_jump;
     const void *indirect_jump;
     const void *assisted_jump;
-    SizeT blocks_per_turn;
     /* Each returns host code, or NULL if the core must translate the address first. */
     const UChar *(*find)(Addr address);
     const UChar *(*resolve)(void *exit);
@@ -47,10 +46,15 @@ void routines_emit_save(UInt scratch);
 Operand routines_saved(Int reg);
 void routines_emit_invoke(const void *function, UInt scratch);
 
-/* Returns the branch that is taken when the thread's turn is over. The core counts a turn in blocks,
- * which would take a store in each. So generated code compares the progress with a limit instead,
- * and the ways in and out convert between the two. */
+/* Returns the branch that is taken when the thread's turn is over. The core counts a turn in
+ * blocks, which would take a store in each. So generated code compares the progress with a limit
+ * instead. The way in takes blocks from the core's count for that, but no more than the stack has
+ * room for. Each way out gives back what is left of them. */
 UChar *routines_emit_turn_check(void);
+
+/* A fault is a way out too. Call this once the words are in their homes; otherwise the blocks count
+ * as spent. */
+void routines_give_back_blocks(Registers *registers);
 
 /* Looks for the address in %rax in the table of targets. If the zero flag is then set, the returned
  * operand has its host code. It changes %rcx. */

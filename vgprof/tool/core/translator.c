@@ -12,9 +12,6 @@ WRAP("vgPlain_", Int, sigaction, (Int, const vki_sigaction_toK_t *, vki_sigactio
 
 extern VexControl vex_control;
 extern Int VG_(clo_sanity_level);
-extern Word VG_(clo_scheduling_quantum) __attribute__((weak)); /* an option since 3.22 */
-
-enum { FIXED_BLOCKS_PER_TURN = 100000 };
 
 typedef void SignalHandler(Int signal, vki_siginfo_t *facts, struct vki_ucontext *context);
 
@@ -29,12 +26,6 @@ void core_set_translator(Translator *translate,
 {
     translator = translate;
     before_core = at_host_fault;
-}
-
-SizeT core_blocks_per_turn(void)
-{
-    return &VG_(clo_scheduling_quantum) ? (SizeT)VG_(clo_scheduling_quantum)
-                                        : FIXED_BLOCKS_PER_TURN;
 }
 
 /* ---- Translating ---- */

@@ -23,7 +23,4 @@ IRSB *core_decode(VexTranslateArgs *arguments, Int most_instructions, Bool is_fl
 /* Of the host's fault that the core is handling, or NULL. It may be asked for once. */
 const struct vki_ucontext *core_take_fault_context(void);
 
-/* How many blocks a thread may count before it must go back to the core. */
-SizeT core_blocks_per_turn(void);
-
 #endif
