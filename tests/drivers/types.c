@@ -29,13 +29,16 @@ static const char *type_of(Typer *typer, SymbolsObject *object, const char *line
     const uint64_t entry = g_ascii_strtoull(fields[2], NULL, 16);
     const RecordSite site = {g_ascii_strtoull(fields[3], NULL, 16),
                              .length = g_ascii_strtoull(fields[4], NULL, 16)};
+    Executions *const none = executions_new();
     TypesFrame frame = {.key = site.address,
                         .object = object,
+                        .executions = none,
                         .symbol = code_symbol_at(symbols_object_code(object), entry),
                         .entry = entry,
                         .site = site};
     const Clues *const clues =
         typer_examine(typer, &(TypesStack){fields[0], give_frame_once, &frame});
+    executions_free(none);
     return typer_decide(typer, clues, &(TypesBlocks){.sizes = {size, size, size, 0}}).name;
 }
 

@@ -5,6 +5,7 @@ import re
 import pytest
 
 from support import build, profile, run, source_path, write
+from support.d import LDC, build_d
 from support.manual import check_page
 
 UNTYPED = "(untyped)"
@@ -16,7 +17,10 @@ def stated_types(source):
     lines = enumerate((source_path(source)).read_text().splitlines(), 1)
     matches = ((number, re.search(r"\S +// (is|may be):(.*)", line)) for number, line in lines)
     return {
-        number: (match[1] == "is", {name.strip() for name in re.split(r";(?! \d)", match[2])})
+        number: (
+            match[1] == "is",
+            {name.strip() for name in re.split(r";(?! \d)", match[2])},
+        )
         for number, match in matches
         if match
     }
@@ -236,15 +240,8 @@ def test_garbage_where_a_vtable_would_be():
     assert set(blocks_by_type(profile(build(write("garbage.c", source))))) == {UNTYPED}
 
 
-@pytest.mark.only_on("amd64")
-def test_type_that_the_compiler_recorded():
-    """A recent clang puts DW_AT_LLVM_alloc_type on the call. This makes gcc's output do so."""
-    source = """
-        #include <stdlib.h>
-        struct order { long id, price; } described;
-        void *volatile sink;
-        int main(void) { sink = malloc(sizeof described); sink = 0; }
-    """
+def with_recorded_type(source):
+    """A recent clang puts DW_AT_LLVM_alloc_type on a call. This makes gcc's object file do so."""
     text = build(
         write("order.c", source), "-O2", "-S", "-gdwarf-5", "-dA", output="order.s"
     ).read_text()
@@ -252,8 +249,22 @@ def test_type_that_the_compiler_recorded():
     text, abbreviations = re.subn(r"0x7f\t# \(DW_AT_call_origin\)", "0x3e0e", text)
     text, calls = re.subn(r"\w+\t# DW_AT_call_origin", order, text)
     assert (abbreviations, calls) == (1, 1)
-    rows = profile(build(write("order.S", text), "-g0")).rows("--by=type")
-    assert (rows["order"]["self"]["totBk"], rows["order"]["evidence"]) == (1, "compiler")
+    return build(write("order.S", text), "-g0", "-c", output="order.o")
+
+
+@pytest.mark.only_on("amd64")
+def test_type_that_the_compiler_recorded():
+    source = """
+        #include <stdlib.h>
+        struct order { long id, price; } described;
+        void *volatile sink;
+        int main(void) { sink = malloc(sizeof described); sink = 0; }
+    """
+    rows = profile(build(write("empty.c", ""), with_recorded_type(source))).rows("--by=type")
+    assert (rows["order"]["self"]["totBk"], rows["order"]["evidence"]) == (
+        1,
+        "compiler",
+    )
 
 
 @pytest.mark.parametrize("level", ["-O0", "-O2"])
@@ -306,6 +317,88 @@ def test_the_manual():
 
 def test_sized_deallocation_gives_clang_s_classes_their_sizes():
     program = build(
-        write("shapes.cpp", SHAPES), "-O2", "-s", "-fsized-deallocation", compiler="clang"
+        write("shapes.cpp", SHAPES),
+        "-O2",
+        "-s",
+        "-fsized-deallocation",
+        compiler="clang",
     )
     assert blocks_by_type(profile(program))["Circle"] == 7
+
+
+@pytest.mark.parametrize("compiler, level", BUILDS)
+def test_pointers_side_by_side(compiler, level):
+    check("neighbours.c", level, compiler=compiler)
+
+
+def test_virtual_base_at_the_start():
+    source = """
+        #include <new>
+        #include "probe.h"
+        struct Tag { FRAME Tag() { KEEP(this); } };
+        struct Node : virtual Tag { long id; };
+        FRAME void use(Tag *tag) { KEEP(tag); }
+        int main() {
+            Node *nodes = (Node *)calloc(3, sizeof *nodes);
+            Tag *tag = new (nodes) Node;
+            use(tag);
+            KEEP(nodes);
+            use(tag);
+        }
+    """
+    program = build(write("tag.cpp", source), "-O2")
+    assert blocks_by_type(profile(program))["Node[]"] == 1
+
+
+@pytest.mark.unemulated
+def test_merged_rust_instances_lend_each_other_no_type():
+    flags = ["-Clink-arg=-fuse-ld=lld", "-Clink-arg=-Wl,--icf=all"]
+    blocks = blocks_by_type(profile(build("rows.rs", *flags)))
+    assert blocks["Vec<Vec<u32>> storage"] == 1
+    assert blocks.get("Vec<u32> storage", 0) <= 3
+    assert blocks.get("Vec<f32> storage", 0) <= 2
+
+
+@pytest.mark.only_on("amd64")
+def test_recorded_type_does_not_name_the_chunk_of_a_pool():
+    pool = """
+        #include <stdlib.h>
+        char *next;
+        void *take(size_t size) {
+            char *chunk = malloc(4096);
+            next = chunk + size;
+            return chunk;
+        }
+    """
+    source = """
+        struct order { long id, price; } described;
+        void *take(unsigned long size), *volatile sink;
+        int main(void) { sink = take(sizeof described); sink = 0; }
+    """
+    rows = profile(build(write("pool.c", pool), with_recorded_type(source), "-O2")).rows(
+        "--by=type"
+    )
+    assert set(rows) == {UNTYPED}
+
+
+@pytest.mark.unemulated
+def test_d_template_has_no_fields_of_another_instance():
+    boxes = """
+        module boxes;
+        class Box(T) {
+            static if (is(T == long)) long number; else double fraction;
+        }
+        __gshared Box!double described;
+        TypeInfo_Class other() { return typeid(Box!double); }
+        double peek(Object box) { return (cast(Box!double) cast(void*) box).fraction; }
+    """
+    source = """
+        import boxes;
+        __gshared Box!long kept;
+        void main() { kept = new Box!long; peek(other().create()); }
+    """
+    library = build(write("boxes.d", boxes), "-c", compiler=LDC, output="boxes.o")
+    program = build_d(write("user.d", source), "ldc-shared -O0", library)
+    result = profile(program, options=["--access=yes", "--cache-sim=yes"])
+    rows = result.report("--by=field", "--focus=*peek*")["rows"]
+    assert [row["field"] for row in rows if row["reads"] and row["field"]] == ["fraction"]

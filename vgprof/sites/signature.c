@@ -64,15 +64,9 @@ static unsigned count_registers(Die *type)
 }
 
 /* The inlined and cloned copies of a function may leave out parameters and variables. */
-static Die *source_of(Die *function)
-{
-    Die *const origin = die_reference(function, DW_AT_abstract_origin);
-    return origin ? origin : function;
-}
-
 bool signature_is_described(Die *function)
 {
-    DIE_FOR_EACH_CHILD (child, source_of(function))
+    DIE_FOR_EACH_CHILD (child, die_source(function))
         if (child->tag == DW_TAG_formal_parameter)
             return true;
     return die_type(function) || die_owner(function, DW_AT_prototyped);
@@ -84,7 +78,7 @@ Signature signature_read(Die *function, uint64_t entry)
 {
     Signature signature = {.result = role_of(function)};
     unsigned position = 0;
-    DIE_FOR_EACH_CHILD (child, source_of(function)) {
+    DIE_FOR_EACH_CHILD (child, die_source(function)) {
         if (child->tag != DW_TAG_formal_parameter)
             continue;
         const Role role = role_of(child);
@@ -136,5 +130,5 @@ static bool has_object_variable(Die *block, uint64_t size)
 
 bool signature_has_object_variable(Die *function, uint64_t size)
 {
-    return has_object_variable(source_of(function), size);
+    return has_object_variable(die_source(function), size);
 }

@@ -194,11 +194,6 @@ static Convention judge_undeclared(const CallFacts *facts, const char *name, boo
 
 /* ---- Frames ---- */
 
-static bool is_c_or_cxx(Die *function)
-{
-    return die_language(function) == LANGUAGE_C || die_language(function) == LANGUAGE_CXX;
-}
-
 static bool is_same_function(ImagePointer one, ImagePointer other)
 {
     return (one.address && one.address == other.address) ||
@@ -241,14 +236,6 @@ static GArray *trace(const WrapperCall *call, unsigned budget)
     return traces;
 }
 
-static bool is_within(Code *code, uint64_t address, const Scope *scope)
-{
-    const Scope *inner = code_locate(code, address).scope;
-    while (inner && inner != scope)
-        inner = inner->outer;
-    return inner;
-}
-
 /* Whether the code shows that a function which is declared like a wrapper makes an object of its
  * own, or keeps the block. `scope` is NULL unless it is inlined. */
 static bool belies_declaration(const WrapperCall *call, const GArray *traces, Die *function,
@@ -259,16 +246,9 @@ static bool belies_declaration(const WrapperCall *call, const GArray *traces, Di
     const CallFacts *const facts = &g_array_index(traces, CallFacts, 0);
     if (facts->constant && signature_has_object_variable(function, facts->constant))
         return true;
-    return facts->kept_at && (!scope || is_within(call->code, facts->kept_at, scope)) &&
+    return facts->kept_at &&
+           (!scope || scope_encloses(scope, code_locate(call->code, facts->kept_at).scope)) &&
            !signature->counts[ROLE_OUTPUT] && !is_named_like_malloc(die_name(function));
-}
-
-static const Scope *scope_of_frame(const WrapperCall *call)
-{
-    const Scope *scope = code_locate(call->code, call->site).scope;
-    while (scope && scope->outer)
-        scope = scope->outer;
-    return scope;
 }
 
 /* Both are of Held. An old size of 0 and a factor of 1 change nothing. */
@@ -315,7 +295,8 @@ static bool judge_declared_frame(const WrapperCall *call, Die *function, Convent
 {
     const char *const name = die_name(function);
     const Signature signature = signature_read(function, call->entry);
-    if (!is_c_or_cxx(function) || !(call->frees ? could_free : could_allocate)(&signature, name))
+    if (!die_is_c_or_cxx(function) ||
+        !(call->frees ? could_free : could_allocate)(&signature, name))
         return false;
 
     g_autoptr(GArray) traces = trace(call, call->is_request ? 0 : BUDGET);
@@ -326,7 +307,7 @@ static bool judge_declared_frame(const WrapperCall *call, Die *function, Convent
         return true;
 
     if (signature.has_lost_size && signature.result == ROLE_OBJECT && call->site &&
-        passes_size_on(call, scope_of_frame(call))) {
+        passes_size_on(call, scope_outermost(code_locate(call->code, call->site).scope))) {
         convention->has_no_operands = true;
         return true;
     }
@@ -376,7 +357,7 @@ bool wrapper_judge_inlined(const WrapperCall *call, const Scope *scope)
     Die *const function = scope->die;
     const char *const name = die_name(function);
     const Signature signature = signature_read(function, 0);
-    if (!is_c_or_cxx(function))
+    if (!die_is_c_or_cxx(function))
         return false;
     if (!signature_is_described(function))
         return call->frees ? name && g_str_has_suffix(name, "free") : is_named_like_malloc(name);

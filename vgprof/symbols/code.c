@@ -88,15 +88,28 @@ static bool is_prefixed_form(const char *longer, const char *shorter)
     return g_str_has_suffix(longer, shorter) && (*longer == '_' || g_str_equal(longer, shorter));
 }
 
+/* In Rust's older symbols, only this hash tells the instances of a generic function apart. */
+static bool have_different_hashes(const char *one, const char *other)
+{
+    enum { HASH_LENGTH = sizeof "17h0123456789abcdef" - 1 };
+    const char *const hashes[] = {g_strrstr(one, "17h"), g_strrstr(other, "17h")};
+    for (size_t i = 0; i < G_N_ELEMENTS(hashes); i++)
+        if (!hashes[i] || strlen(hashes[i]) <= HASH_LENGTH || hashes[i][HASH_LENGTH] != 'E')
+            return false;
+    return strncmp(hashes[0], hashes[1], HASH_LENGTH) != 0;
+}
+
 bool code_is_folded(Code *code, uint64_t address)
 {
     Image *const image =
         image_symbol_at(code->debug_image, address) ? code->debug_image : code->image;
     const GPtrArray *const aliases = image_aliases_at(image, address);
-    g_autofree char *name = aliases ? symbols_demangle(image_symbol_at(image, address)) : NULL;
+    const char *const symbol = image_symbol_at(image, address);
+    g_autofree char *name = aliases ? symbols_demangle(symbol) : NULL;
     for (guint i = 0; aliases && i < aliases->len; i++) {
         g_autofree char *alias = symbols_demangle(aliases->pdata[i]);
-        if (!is_prefixed_form(name, alias) && !is_prefixed_form(alias, name))
+        if ((!is_prefixed_form(name, alias) && !is_prefixed_form(alias, name)) ||
+            have_different_hashes(symbol, aliases->pdata[i]))
             return true;
     }
     return false;
@@ -295,4 +308,18 @@ CodeLocation code_locate(Code *code, uint64_t address)
         location.scope = scope;
     }
     return location;
+}
+
+bool scope_encloses(const Scope *outer, const Scope *inner)
+{
+    while (inner && inner != outer)
+        inner = inner->outer;
+    return inner;
+}
+
+const Scope *scope_outermost(const Scope *scope)
+{
+    while (scope && scope->outer)
+        scope = scope->outer;
+    return scope;
 }

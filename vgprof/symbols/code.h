@@ -17,6 +17,12 @@ typedef struct Scope {
     bool is_indexed;
 } Scope;
 
+/* Whether `inner` is `outer` or is inlined in it. False if either is NULL. */
+bool scope_encloses(const Scope *outer, const Scope *inner);
+
+/* The out-of-line function that holds `scope`; NULL for NULL. */
+const Scope *scope_outermost(const Scope *scope);
+
 typedef struct {
     Die *unit;    /* NULL if no unit has the address */
     Scope *scope; /* the innermost; NULL if no function has it */

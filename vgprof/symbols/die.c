@@ -331,6 +331,12 @@ Die *die_reference(Die *die, unsigned attribute)
 
 /* ---- Inherited attributes ---- */
 
+Die *die_source(Die *die)
+{
+    Die *const origin = die_reference(die, DW_AT_abstract_origin);
+    return origin ? origin : die;
+}
+
 static Die *origin_of(Die *die)
 {
     Die *const origin = die_reference(die, DW_AT_abstract_origin);
@@ -378,4 +384,10 @@ Language die_language(Die *die)
     if (die && !die_has(root, DW_AT_language))
         root = die_root(die->unit);
     return language_of_dwarf_code(die_number(root, DW_AT_language));
+}
+
+bool die_is_c_or_cxx(Die *die)
+{
+    const Language language = die_language(die);
+    return language == LANGUAGE_C || language == LANGUAGE_CXX;
 }

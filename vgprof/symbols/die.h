@@ -76,6 +76,9 @@ Die *die_reference(Die *die, unsigned attribute);
 /* An entry of .debug_addr, for the unit of `die`. 0 if there is none. */
 uint64_t die_indexed_address(const Die *die, uint64_t index);
 
+/* The entry that `die` is an inlined or out-of-line instance of, or else `die`. */
+Die *die_source(Die *die);
+
 /* The entry that has `attribute` for `die`: itself, or one that it is an instance or the definition
  * of. NULL if there is none. */
 Die *die_owner(Die *die, unsigned attribute);
@@ -89,5 +92,6 @@ const char *die_symbol(Die *die);
 Die *die_type(Die *die);
 
 Language die_language(Die *die);
+bool die_is_c_or_cxx(Die *die);
 
 #endif

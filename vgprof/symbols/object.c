@@ -128,8 +128,7 @@ static SymbolsPlace place_function(SymbolsObject *object, Die *instance)
 
 static SymbolsFunction describe_function(SymbolsObject *object, Die *instance)
 {
-    Die *const origin = die_reference(instance, DW_AT_abstract_origin);
-    Die *const key = origin ? origin : instance;
+    Die *const key = die_source(instance);
     SymbolsFunction *function = g_hash_table_lookup(object->functions, key);
     if (!function) {
         g_autofree char *name = long_name_shorten(name_function(object, instance));

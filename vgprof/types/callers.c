@@ -67,26 +67,34 @@ static Die *find_declared_type(Die *parent, uint64_t return_address)
     return NULL;
 }
 
-static bool is_c_or_cxx(Die *function)
+static bool is_floating(Die *type)
 {
-    const Language language = die_language(function);
-    return language == LANGUAGE_C || language == LANGUAGE_CXX;
+    const uint64_t encoding = die_number(layout_definition(type), DW_AT_encoding);
+    return encoding == DW_ATE_float || encoding == DW_ATE_complex_float;
 }
 
-/* The position, from 1, of the first parameter that points to a `type`; 0 if there is none, or if
- * the function is a copy whose parameters may have moved. */
+/* The position among the integer arguments, from 1, of the only parameter that points to a `type`.
+ * 0 if there is not just one, or if its place is unknown: a copy of a function may have lost
+ * parameters, and a class that is passed or returned may take any number of registers. */
 static unsigned find_output(Die *function, Die *type)
 {
+    bool is_placed =
+        !die_has(function, DW_AT_abstract_origin) && !layout_is_class(die_type(function));
     unsigned position = 0;
-    DIE_FOR_EACH_CHILD (child, die_has(function, DW_AT_abstract_origin) ? NULL : function) {
-        if (child->tag != DW_TAG_formal_parameter)
+    unsigned output = 0;
+    DIE_FOR_EACH_CHILD (child, function) {
+        Die *const parameter = child->tag == DW_TAG_formal_parameter ? die_type(child) : NULL;
+        if (!parameter || is_floating(parameter))
             continue;
-        if (++position > ARGUMENT_LIMIT || layout_is_class(die_type(child)))
-            break;
-        if (layout_pointee(die_type(child)) == type)
-            return position;
+        is_placed &= ++position <= ARGUMENT_LIMIT && !layout_is_class(parameter) &&
+                     layout_size(parameter) <= WORD_SIZE;
+        if (layout_pointee(parameter) != type)
+            continue;
+        if (output || !is_placed)
+            return 0;
+        output = position;
     }
-    return 0;
+    return output;
 }
 
 static Caller examine(const Knowledge *knowledge, const TypesFrame *frame, Delivery delivery)
@@ -105,7 +113,7 @@ static Caller examine(const Knowledge *knowledge, const TypesFrame *frame, Deliv
     }
     caller.is_folded =
         caller.function && code_is_folded(symbols_object_code(frame->object), frame->entry);
-    if (is_c_or_cxx(caller.function))
+    if (die_is_c_or_cxx(caller.function))
         caller.passage = flow_follow(knowledge, frame, delivery);
     if (caller.passage.output && !caller.passage.returned.kind)
         caller.output = find_output(caller.function, caller.passage.output);
@@ -204,9 +212,9 @@ static bool gather_in(const Caller *caller, const TypesFrame *frame, Clues *clue
         clues->is_pooled |= !frame->site.is_jump;
         return frame->site.is_jump || caller->is_named_like_allocator;
     }
-    if (!is_c_or_cxx(caller->function))
+    if (!die_is_c_or_cxx(caller->function))
         return false;
-    if (caller->declared_type && !caller->is_folded) {
+    if (caller->declared_type && !caller->is_folded && !clues->is_pooled) {
         g_array_set_size(clues->list, 0);
         clues_add_type(clues->list, (Clue){EVIDENCE_COMPILER, .type = caller->declared_type});
         clues->is_settled = true;

@@ -85,8 +85,7 @@ static GPtrArray *look_up(GHashTable *indexes, void (*add)(GHashTable *, Die *),
 {
     GPtrArray *const found = g_ptr_array_new();
     /* After link-time optimization, the types are in the unit of the function's origin. */
-    Die *const origin = die_reference(function, DW_AT_abstract_origin);
-    function = origin ? origin : function;
+    function = die_source(function);
     Die *const parents[] = {function ? die_root(function->unit) : NULL, function};
     for (size_t i = 0; function && i < G_N_ELEMENTS(parents); i++) {
         GHashTable *index = g_hash_table_lookup(indexes, parents[i]);

@@ -166,7 +166,8 @@ static bool list_next_unit(ObjectListing *object, DebugInfo *info)
 
 /* ---- Finding ---- */
 
-/* D's compilers spell the arguments of a template in their own ways. */
+/* D's compilers spell the arguments of a template in their own ways, and may leave out the scope.
+ */
 static bool has_name(Directory *directory, Die *class, const char *name, bool is_alone)
 {
     char *spelled = g_hash_table_lookup(directory->spellings, class);
@@ -175,7 +176,7 @@ static bool has_name(Directory *directory, Die *class, const char *name, bool is
     if (die_language(class) != LANGUAGE_D)
         return g_str_equal(spelled, name);
     return d_spellings_agree(spelled, name) ||
-           (is_alone && (strchr(name, '!') || !strchr(spelled, '.')));
+           (is_alone && !strchr(name, '!') && !strchr(spelled, '.'));
 }
 
 /* `next` is the first of the classes with that bare name that has not been tried. */

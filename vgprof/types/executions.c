@@ -40,18 +40,13 @@ void executions_free(Executions *executions)
     g_free(executions);
 }
 
-static GArray *new_runs(void)
-{
-    return g_array_new(FALSE, FALSE, sizeof(Run));
-}
-
 static Window *window_at(Executions *executions, uint64_t address)
 {
     void *const key = GSIZE_TO_POINTER(address / WINDOW_SIZE);
     Window *window = g_hash_table_lookup(executions->windows, key);
     if (!window) {
         window = g_new(Window, 1);
-        *window = (Window){new_runs(), NULL};
+        *window = (Window){g_array_new(FALSE, FALSE, sizeof(Run)), NULL};
         g_hash_table_insert(executions->windows, key, window);
     }
     return window;
@@ -88,8 +83,6 @@ static int64_t *count_window(Executions *executions, uint64_t start)
 
 uint64_t executions_at(Executions *executions, uint64_t address)
 {
-    if (!executions)
-        return 0;
     Window *const window = window_at(executions, address);
     if (!window->counts)
         window->counts = count_window(executions, address - address % WINDOW_SIZE);
@@ -98,7 +91,7 @@ uint64_t executions_at(Executions *executions, uint64_t address)
 
 uint64_t executions_run_start(Executions *executions, uint64_t address)
 {
-    g_autoptr(GArray) near = executions ? list_near(executions, address) : new_runs();
+    g_autoptr(GArray) near = list_near(executions, address);
     uint64_t start = address;
     for (guint i = 0; i < near->len; i++) {
         const RecordStretch *const stretch = g_array_index(near, Run, i).stretch;

@@ -12,7 +12,7 @@ void executions_free(Executions *executions);
 /* Add all stretches before the first question. They must outlive `executions`. */
 void executions_add(Executions *executions, const RecordStretch *stretch, uint64_t runs);
 
-/* 0 also if counting was off, or if `executions` is NULL. */
+/* 0 also if counting was off. */
 uint64_t executions_at(Executions *executions, uint64_t address);
 
 /* The start of the instructions that ran in a row up to `address`; `address` if there are none. */

@@ -64,7 +64,8 @@ static bool covers(const Descent *descent, Die *class, Die *child, uint64_t offs
     if (!layout_find_offset(child, start) || offset < *start)
         return false;
     return offset - *start < layout_size(directory_define(descent->directory, die_type(child))) ||
-           (*start && *start == layout_flexible_offset(class));
+           (*start && die_tag(layout_definition(die_type(child))) == DW_TAG_array_type &&
+            *start == layout_flexible_offset(class));
 }
 
 static void append_member(Descent *descent, Die *named_class, Die *member)

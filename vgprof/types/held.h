@@ -22,6 +22,7 @@ typedef struct {
     uint64_t offset; /* or the number */
     int64_t stride;  /* 0 stands for 1 */
     Die *type;
+    uint64_t object; /* if it is typed: equal, and not 0, where the objects are the same */
 } Held;
 
 static inline Held held_number(uint64_t number)

@@ -92,11 +92,17 @@ uint64_t layout_size(Die *type)
     return count * (layout_is_pointer(type) ? sizeof(uint64_t) : die_number(type, DW_AT_byte_size));
 }
 
-/* Before C99 an array of no fixed length was given one element. */
+/* Before C99 an array of no fixed length was given one element. A typedef of such an array, as
+ * mpz_t and jmp_buf are, only has its values passed by reference. */
 static bool is_open_array(Die *type)
 {
-    return die_tag(layout_definition(type)) == DW_TAG_array_type &&
-           element_count(layout_definition(type)) <= 1;
+    Die *const array = layout_definition(type);
+    if (die_tag(array) != DW_TAG_array_type)
+        return false;
+    bool is_named = false;
+    for (; type != array; type = die_type(type))
+        is_named |= type->tag == DW_TAG_typedef;
+    return element_count(array) <= (is_named ? 0 : 1);
 }
 
 /* ---- Bases and members ---- */
@@ -109,7 +115,7 @@ bool layout_read_location(Die *child, uint64_t *offset)
     if (location.kind != VALUE_BLOCK)
         return true;
     const bool is_sum = bytes_take_number(&location.block, 1) == DW_OP_plus_uconst;
-    *offset = bytes_take_uleb(&location.block);
+    *offset = is_sum ? bytes_take_uleb(&location.block) : 0;
     return is_sum && location.block.data && !location.block.size;
 }
 
@@ -143,7 +149,10 @@ static void find_pointees(Die *type, uint64_t offset, bool is_indexed, Pointees 
     }
     if (type->tag == DW_TAG_array_type) {
         const uint64_t size = layout_size(die_type(type));
-        if (size)
+        /* Compilers fold the constant of next[i - 1] into the address, which then lies near the end
+         * of what comes before `next`. */
+        const uint64_t count = element_count(type);
+        if (size && !(is_indexed && count > 1 && offset / size >= (count + 1) / 2))
             find_pointees(die_type(type), offset % size, false, found, steps);
         return;
     }
@@ -215,6 +224,8 @@ static bool has_member_like(Die *class, Die *member, uint64_t offset)
 
 bool layout_extends(Die *longer, Die *header)
 {
+    if (layout_size(longer) <= layout_size(header))
+        return false;
     bool has_any = false;
     DIE_FOR_EACH_CHILD (member, layout_is_class(header) ? layout_definition(header) : NULL) {
         uint64_t offset = 0;
@@ -224,7 +235,7 @@ bool layout_extends(Die *longer, Die *header)
             return false;
         has_any = true;
     }
-    return has_any && layout_size(longer) > layout_size(header);
+    return has_any;
 }
 
 bool layout_has_base(Die *type)

@@ -273,8 +273,7 @@ static bool identify_by_allocator(Frames *frames, Clues *clues)
 /* `template` is a function or a class, whose first argument is the block's type. */
 static bool identify_by_template_argument(Die *template, Clues *clues)
 {
-    Die *const origin = die_reference(template, DW_AT_abstract_origin);
-    DIE_FOR_EACH_CHILD (child, origin ? origin : template) {
+    DIE_FOR_EACH_CHILD (child, die_source(template)) {
         if (child->tag != DW_TAG_template_type_parameter)
             continue;
         Die *type = layout_plain(die_type(child));

@@ -6,9 +6,7 @@
 
 static bool has_frame_pointer(const Scope *scope, const Architecture *architecture)
 {
-    while (scope->outer)
-        scope = scope->outer;
-    const Bytes base = die_value(scope->die, DW_AT_frame_base).block;
+    const Bytes base = die_value(scope_outermost(scope)->die, DW_AT_frame_base).block;
     return base.size == 1 && base.data[0] == DW_OP_reg0 + architecture->frame_pointer;
 }
 

@@ -90,8 +90,9 @@ static void add_members(Listing *listing, Die *class, const char *name, uint64_t
             const uint64_t first = find_first_bit(child);
             add_span(listing->spans, inner, offset + first / 8, (first % 8 + bits + 7) / 8,
                      SPAN_MEMBER);
-        } else if (!depth && start && start == layout_flexible_offset(class) &&
-                   die_tag(layout_definition(die_type(child))) == DW_TAG_array_type) {
+        } else if (!depth && start &&
+                   die_tag(layout_definition(die_type(child))) == DW_TAG_array_type &&
+                   start == layout_flexible_offset(class)) {
             add_span(listing->spans, inner, start, 0, SPAN_MEMBER);
         } else {
             add_member(listing, child, inner, offset + start, depth);

@@ -2,13 +2,6 @@
 
 #include "types/pursuit.h"
 
-bool scope_encloses(const Scope *outer, const Scope *inner)
-{
-    while (inner && inner != outer)
-        inner = inner->outer;
-    return inner;
-}
-
 void pursuit_note_index(Pursuit *pursuit, Held pointer)
 {
     if (pointer.kind == HELD_BLOCK && pointer.is_indexed && held_stride(pointer) > 1)

@@ -40,8 +40,6 @@ typedef struct {
     bool is_wrappers; /* the variable or field that is being looked at */
 } Pursuit;
 
-bool scope_encloses(const Scope *outer, const Scope *inner);
-
 /* Notes the step by which `pointer` goes through the block, if it does. */
 void pursuit_note_index(Pursuit *pursuit, Held pointer);
 

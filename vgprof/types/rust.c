@@ -167,6 +167,8 @@ char *rust_name_block(Frames *frames)
     g_autofree char *name = NULL;
     bool is_vector = false;
     bool is_table = false;
+    /* The owners beyond a folded one may be containers that hold it. */
+    bool has_folded_owner = false;
     do {
         const char *const path = frames->name + (*frames->name == '<');
         if (is_vector && has_any_prefix(frames->name, STRING_MAKERS) &&
@@ -183,8 +185,9 @@ char *rust_name_block(Frames *frames)
         }
         if (owner && !name && !fits(owner, is_vector, is_table))
             break;
-        if (owner && !name)
+        if (owner && !name && !has_folded_owner)
             name = name_by_owner(frames, owner);
+        has_folded_owner |= owner && frames->is_folded;
     } while ((!name || may_be_text(name)) && frames_next(frames));
     return g_steal_pointer(&name);
 }

@@ -87,7 +87,8 @@ void sightings_read_variables(Pursuit *pursuit)
                                      : NULL;
             if (pointee && (is_open || refines(pointee, held)))
                 machine->registers[home->base] =
-                    (Held){HELD_TYPED, .offset = -home->offset, .type = pointee};
+                    (Held){HELD_TYPED, .offset = -home->offset, .type = pointee,
+                           .object = is_open ? (uintptr_t)home->variable : held.object};
         } else if (held.kind == HELD_STACK && !home->is_lasting) {
             for (const Slot *slot = machine->slots; slot < machine->slots + machine->slot_count;
                  slot++)
@@ -103,7 +104,8 @@ void sightings_note_store(Pursuit *pursuit, uint64_t address, Held place, Held v
     if (value.kind == HELD_TYPED) {
         Die *const pointee = pointees_sole(sightings_pointees_at(pursuit, address, place));
         if (refines(pointee, value))
-            machine_store(pursuit->machine, place, WORD_SIZE, (Held){HELD_TYPED, .type = pointee});
+            machine_store(pursuit->machine, place, WORD_SIZE,
+                          (Held){HELD_TYPED, .type = pointee, .object = value.object});
         return;
     }
     HomeCursor cursor = {.scope = pursuit->location.scope};
@@ -122,9 +124,10 @@ Pointees sightings_pointees_at(Pursuit *pursuit, uint64_t address, Held place)
     Variables *const variables = pursuit->knowledge->variables;
     if (place.kind == HELD_TYPED) {
         const uint64_t size = layout_size(place.type);
-        if (place.is_indexed && size && held_stride(place) % size == 0 &&
+        if (place.is_indexed && (int64_t)size > 0 && held_stride(place) % size == 0 &&
             !layout_flexible_offset(place.type)) {
-            place.offset = (place.offset + size) % size;
+            const int64_t remainder = (int64_t)place.offset % (int64_t)size;
+            place.offset = remainder < 0 ? remainder + size : (uint64_t)remainder;
             place.is_indexed = false;
         }
         const bool is_in_array =

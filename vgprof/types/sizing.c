@@ -63,10 +63,9 @@ void sizing_add_request(Sizing *sizing, const char *allocator, const Held *argum
 
 void sizing_add_wrapped_request(Sizing *sizing, Die *wrapper, const Held *arguments)
 {
-    Die *const origin = die_reference(wrapper, DW_AT_abstract_origin);
     unsigned position = 0;
     /* The compiler may have dropped parameters, so their types cannot be matched by position. */
-    DIE_FOR_EACH_CHILD (child, origin ? origin : wrapper)
+    DIE_FOR_EACH_CHILD (child, die_source(wrapper))
         if (child->tag == DW_TAG_formal_parameter && position < ARGUMENT_LIMIT)
             add_operand(sizing, arguments[position++]);
 }

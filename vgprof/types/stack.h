@@ -8,7 +8,7 @@
 typedef struct {
     uint64_t key;           /* equal for frames that are equal in all of the following */
     SymbolsObject *object;  /* NULL if it has none, or that cannot be read */
-    Executions *executions; /* of that object, or NULL */
+    Executions *executions; /* of that object */
     const char *symbol;     /* "" if it has none */
     uint64_t entry;
     RecordSite site; /* its address is 0 if unknown */

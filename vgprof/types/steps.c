@@ -10,27 +10,47 @@
 enum { CALLEE_BUDGET = 30, KEPT_BUDGET = 60 };
 enum { CALLEE_LIMIT = 6 };
 
-/* Places are known only by their types, so this may be the same field of another object. That has
- * the same type, which is all that is taken from it. */
+/* It may be the same field of another object. */
 static bool is_same_field(Held one, Held other)
 {
     return one.kind == other.kind && one.type == other.type && one.offset == other.offset &&
            one.is_indexed == other.is_indexed;
 }
 
+static bool is_same_place(Held one, Held other)
+{
+    return is_same_field(one, other) && held_equals(one, other) &&
+           (one.kind != HELD_TYPED || (one.object && one.object == other.object));
+}
+
+/* Tells the object that a loaded pointer points to by where the pointer came from. */
+static uint64_t identify_object(Held place)
+{
+    if ((place.is_indexed && !place.source) || (place.kind == HELD_TYPED && !place.object))
+        return 0;
+    const uint64_t mixer = 0x9e3779b97f4a7c15;
+    return ((place.object + place.kind) * mixer + place.offset) * mixer +
+           (place.is_indexed ? place.source : 0);
+}
+
 static void on_load(Pursuit *pursuit, uint64_t address, const Transfer *load)
 {
+    const Machine *const machine = pursuit->machine;
     pursuit_note_index(pursuit, load->place);
-    if (pursuit->machine->kept.kind && is_same_field(load->place, pursuit->machine->kept_at)) {
-        *load->loaded = pursuit->machine->kept;
+    Die *const pointee = pointees_sole(sightings_pointees_at(pursuit, address, load->place));
+    /* A field with a type has it in every object. One for raw memory may hold anything in another.
+     */
+    const bool has_type = pointee && !layout_is_byte(pointee);
+    if (machine->kept.kind &&
+        (has_type ? is_same_field : is_same_place)(load->place, machine->kept_at)) {
+        *load->loaded = machine->kept;
         return;
     }
-    Die *const pointee = pointees_sole(sightings_pointees_at(pursuit, address, load->place));
     const uint64_t constant = !pointee && held_is_constant(load->place)
                                   ? image_constant_at(code_image(pursuit->code), load->place.offset)
                                   : 0;
     if (pointee)
-        *load->loaded = (Held){HELD_TYPED, .type = pointee};
+        *load->loaded = (Held){HELD_TYPED, .type = pointee, .object = identify_object(load->place)};
     else if (constant)
         *load->loaded = held_number(constant);
 }
@@ -147,7 +167,8 @@ static bool on_call(Pursuit *pursuit, const Step *step)
         step->callee.address ? code_function_at(pursuit->code, step->callee.address) : NULL;
     Die *const pointee = layout_pointee(die_type(callee));
     if (pointee && !code_is_folded(pursuit->code, step->callee.address))
-        pursuit->machine->registers[REGISTER_RESULT] = (Held){HELD_TYPED, .type = pointee};
+        pursuit->machine->registers[REGISTER_RESULT] =
+            (Held){HELD_TYPED, .type = pointee, .object = step->address};
     if (g_strv_contains(IDENTITIES, symbol)) {
         pursuit->machine->registers[REGISTER_RESULT] = first;
         pursuit->passage->writes_anywhere |=

@@ -116,7 +116,7 @@ static void add_pieces(GArray *homes, Home home, Bytes expression, unsigned fram
             home.size = bytes_take_uleb(&expression);
         if (!is_absent)
             g_array_append_val(homes, home);
-        if (!is_piece || home.kind == HOME_ELSEWHERE)
+        if (!is_piece || (!is_absent && home.kind == HOME_ELSEWHERE))
             return;
         home.piece_offset += home.size;
     }
@@ -180,9 +180,7 @@ static void add_variables(GArray *homes, Die *parent, Die *block, unsigned frame
 
 static unsigned frame_base_of(const Scope *scope)
 {
-    while (scope->outer)
-        scope = scope->outer;
-    Bytes expression = die_value(scope->die, DW_AT_frame_base).block;
+    Bytes expression = die_value(scope_outermost(scope)->die, DW_AT_frame_base).block;
     Home base = {0};
     take_home(&expression, NO_BASE, &base);
     return base.kind != HOME_ELSEWHERE && base.offset == 0 ? base.base : NO_BASE;
