@@ -123,6 +123,7 @@ static void after_system_call(ThreadId id, UInt number, UWord *arguments, UInt c
 
 static void create_thread(ThreadId parent, ThreadId child)
 {
+    thread_create(child);
     FEATURES_CALL(create_thread, child);
     script_create_thread(parent, child);
 }

@@ -52,6 +52,12 @@ static Identity *identity_of(const Thread *thread)
     return VECTOR_REACH(&identities, Identity, thread->number - 1);
 }
 
+void thread_create(ThreadId id)
+{
+    threads[id].coming_number = options.is_as_callgrind ? id : identities.count + 1;
+    VECTOR_REACH(&identities, Identity, threads[id].coming_number - 1);
+}
+
 Bool thread_run(ThreadId id)
 {
     Thread *const thread = &threads[id];
@@ -66,7 +72,7 @@ Bool thread_run(ThreadId id)
         thread->stack_top = VG_(thread_get_stack_max)(id);
         thread->stack_size = VG_(thread_get_stack_size)(id);
         id_limit = VG_MAX(id_limit, id + 1);
-        thread->number = options.is_as_callgrind ? id : identities.count + 1;
+        thread->number = thread->coming_number;
         identity_of(thread)->kernel_id = VG_(gettid)();
         thread->root = node_ref(tree_new_root(thread->number));
     }

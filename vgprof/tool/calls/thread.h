@@ -8,6 +8,7 @@
 typedef struct {
     ThreadId id;
     UInt number; /* 0 until it first runs */
+    UInt coming_number;
     NodeRef root;
     Stack *stack; /* out of date while it runs; NULL if the kernel has moved it off its stack */
     /* While it is off its stack on the way to a signal handler: the stack pointer it had. */
@@ -22,6 +23,9 @@ typedef struct {
 extern Thread *running_thread;
 
 void thread_init(void);
+
+/* Numbers a thread as it is made, since the order in which threads first run is chance. */
+void thread_create(ThreadId id);
 
 /* Makes the thread and its stack the running ones. Tells whether it runs for the first time. */
 Bool thread_run(ThreadId id);
