@@ -262,7 +262,8 @@ bool massif_write(const Export *export, FILE *stream, GError **error)
     g_autoptr(Layers) layers = layers_new(profile, timed, PROFILE_SLICE_SITE, UINT32_MAX);
     Writer writer = {export, stream, names, .layers = layers};
     TABLE_INIT(writer.places, sizeof(StackPlace));
-    g_autoptr(MergedTree) tree = writer.tree = merge_lines(&writer);
+    g_autoptr(MergedTree) tree = merge_lines(&writer);
+    writer.tree = tree;
     find_samples(&writer, timed);
     g_auto(GStrv) notes = profile_list_notes(profile);
     fputs("desc: (written by " PACKAGE_STRING ")", stream);
