@@ -3,6 +3,7 @@
 #include <pub_tool_libcbase.h>
 
 #include "tool/calls/stack.h"
+#include "tool/calls/watch.h"
 #include "tree_neighbours.h"
 #include "unit.h"
 
@@ -80,7 +81,7 @@ static UInt count_at_or_above(Addr sp)
 
 static void check_watches(const WatchKind *kind)
 {
-    const Watch *watch = stack_innermost_watch(kind);
+    const Watch *watch = watch_innermost(kind);
     for (UInt i = model->count; i--;) {
         if (model->entries[i].kind != kind)
             continue;
@@ -125,9 +126,9 @@ static void begin_watch(WatchKind *kind)
 {
     static UWord last_name;
     const Entry entry = {top_sp(), 0, kind, ++last_name};
-    stack_watch(kind, entry.sp, note_ending)->notes[0] = entry.name;
+    watch_begin(kind, entry.sp, note_ending)->notes[0] = entry.name;
     model->entries[model->count++] = entry;
-    CHECK(!stack_watch_outermost(kind, entry.sp, note_ending));
+    CHECK(!watch_begin_outermost(kind, entry.sp, note_ending));
 }
 
 static const Ending *check_ending(UInt number, const Entry *watch, Addr returned_from)
@@ -241,8 +242,8 @@ static UInt begin_region(void)
 static void cancel(UInt region)
 {
     ending_count = 0;
-    stack_cancel_watch(&late, region);
-    CHECK(!stack_innermost_watch(&late));
+    watch_cancel(&late, region);
+    CHECK(!watch_innermost(&late));
 }
 
 static void end_only_call(void)

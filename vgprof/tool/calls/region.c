@@ -7,6 +7,7 @@
 #include "tool/base/text.h"
 #include "tool/base/vector.h"
 #include "tool/calls/thread.h"
+#include "tool/calls/watch.h"
 
 typedef struct {
     VgHashNode link;
@@ -54,7 +55,7 @@ static void host_ended(const Watch *watch, const Registers *returning);
 static void open_here(const HChar *name, Bool is_call)
 {
     const UInt function = function_for(name, code_host(tree_running()->function));
-    stack_watch(&region_watch, stack_top_sp(), host_ended)->notes[0] = function;
+    watch_begin(&region_watch, stack_top_sp(), host_ended)->notes[0] = function;
     if (is_call)
         stack_enter(NULL, 0, function);
     else
@@ -74,9 +75,9 @@ void region_begin(const HChar *name)
 
 void region_end(void)
 {
-    const Watch *const watch = stack_innermost_watch(&region_watch);
+    const Watch *const watch = watch_innermost(&region_watch);
     if (watch)
-        stack_cancel_watch(&region_watch, watch->notes[0]);
+        watch_cancel(&region_watch, watch->notes[0]);
 }
 
 /* ---- Threads and processes ---- */
@@ -95,7 +96,7 @@ static void list_open(ThreadId id, Vector *functions)
     for (UInt i = 0; i < inherited[id].count; i++)
         add_once(functions, *VECTOR_AT(&inherited[id], UInt, i));
     static Vector open; /* UInt, the innermost first */
-    const Watch *watch = id == VG_INVALID_THREADID ? NULL : stack_innermost_watch(&region_watch);
+    const Watch *watch = id == VG_INVALID_THREADID ? NULL : watch_innermost(&region_watch);
     for (; watch; watch = watch->outer)
         *VECTOR_REACH(&open, UInt, open.count) = watch->notes[0];
     while (open.count)

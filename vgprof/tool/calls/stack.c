@@ -8,6 +8,7 @@
 
 #include "tool/base/inlining.h"
 #include "tool/base/limit.h"
+#include "tool/calls/stack_watches.h"
 
 enum {
     FIRST_CAPACITY = 16,
@@ -15,7 +16,6 @@ enum {
     FINGERPRINT_FRAMES = 32,
     SAVED_REGISTER_WORDS = 24,
     DEPTH_LIMIT = 1 << 25,
-    WATCH_KIND_LIMIT = 12, /* numbered from 1 */
 };
 
 struct Stack {
@@ -32,8 +32,7 @@ struct Stack {
     Addr readable_end;
     ULong mapping_changes;
     StackLabels labels;
-    Watch *watches; /* the innermost of all */
-    Watch *innermost[WATCH_KIND_LIMIT];
+    Watches watches;
     Frame first_frames[FIRST_CAPACITY];
 };
 
@@ -43,7 +42,6 @@ Addr stack_floor;
 static Stack *running;
 static const StackObserver *observer;
 static ULong mapping_changes;
-static Watch *spare_watches;
 static Stack *spare_stack; /* signal handlers and coroutines come and go in quick succession */
 
 void stack_set_observer(const StackObserver *new_observer)
@@ -73,27 +71,11 @@ static UInt depth_of(const Frame *frame)
     return frame - running_frames.bottom;
 }
 
-/* ---- Watches ---- */
+/* ---- The frames of watches ---- */
 
-static Watch *take_innermost_watch(Stack *stack)
+Watches *stack_watches(void)
 {
-    Watch *const watch = stack->watches;
-    stack->watches = watch->below;
-    *watch->innermost = watch->outer;
-    return watch;
-}
-
-static void free_watch(Watch *watch)
-{
-    watch->below = spare_watches;
-    spare_watches = watch;
-}
-
-static void end_watch(Watch *watch, Addr sp, const Registers *returning)
-{
-    if (watch->on_end)
-        watch->on_end(watch, watch->sp + ARCH_CALL_PUSHES == sp ? returning : NULL);
-    free_watch(watch);
+    return &running->watches;
 }
 
 static void pop_spent_frames(void)
@@ -102,41 +84,12 @@ static void pop_spent_frames(void)
         running_frames.top--;
 }
 
-Watch *stack_watch(WatchKind *kind, Addr sp, WatchEnd *on_end)
+UInt stack_push_watch_frame(Addr sp, Bool ends_late)
 {
-    static UInt kind_count;
-    if (UNLIKELY(!kind->number)) {
-        kind->number = ++kind_count;
-        tl_assert(kind_count < WATCH_KIND_LIMIT);
-    }
-    Watch *watch = spare_watches;
-    if (LIKELY(watch))
-        spare_watches = watch->below;
-    else
-        watch = VG_(perm_malloc)(sizeof *watch, _Alignof(Watch));
-    if (kind->ends_late)
+    if (ends_late)
         pop_spent_frames();
     stack_push(sp, FRAME_WATCH, NO_SITE);
-    watch->on_end = on_end;
-    watch->node = node_ref(tree_running());
-    watch->is_dropped = False;
-    watch->outer = running->innermost[kind->number];
-    watch->below = running->watches;
-    watch->innermost = &running->innermost[kind->number];
-    watch->ends_late = kind->ends_late;
-    watch->frame = depth_of(running_frames.top);
-    watch->sp = sp;
-    return running->watches = running->innermost[kind->number] = watch;
-}
-
-Watch *stack_watch_outermost(WatchKind *kind, Addr sp, WatchEnd *on_end)
-{
-    return stack_innermost_watch(kind) ? NULL : stack_watch(kind, sp, on_end);
-}
-
-Watch *stack_innermost_watch(const WatchKind *kind)
-{
-    return running->innermost[kind->number];
+    return depth_of(running_frames.top);
 }
 
 /* Makes the call that `function` has in progress return to the context before it. After a tail call
@@ -157,17 +110,9 @@ static void end_on_return(Frame *frame, UInt function)
         observer->postponed(depth_of(frame), depth_of(call));
 }
 
-void stack_cancel_watch(const WatchKind *kind, UInt function)
+void stack_cancel_watch_frame(UInt depth, UInt function)
 {
-    Watch *const watch = stack_innermost_watch(kind);
-    Watch **link = &running->watches;
-    while (*link != watch)
-        link = &(*link)->below;
-    *link = watch->below;
-    running->innermost[kind->number] = watch->outer;
-    Frame *const frame = running->frames + watch->frame;
-    free_watch(watch);
-
+    Frame *const frame = running->frames + depth;
     pop_spent_frames();
     if (frame != running_frames.top || tree_running()->function != function) {
         end_on_return(frame, function);
@@ -194,10 +139,7 @@ Stack *stack_new(Node *root, Addr sp)
 
 OUT_OF_LINE void stack_free(Stack *stack)
 {
-    while (stack->watches) {
-        stack->watches->is_dropped = True;
-        end_watch(take_innermost_watch(stack), 0, NULL);
-    }
+    watches_drop(&stack->watches);
     if (observer)
         observer->before_free(stack);
     if (stack->frames != stack->first_frames)
@@ -372,8 +314,7 @@ void stack_visit_nodes(Stack *stack, NodeVisitor *visit)
     for (UInt i = 0; i <= stack->top; i++)
         visit(&stack->frames[i].caller);
     visit(&stack->node);
-    for (Watch *watch = stack->watches; watch; watch = watch->below)
-        visit(&watch->node);
+    watches_visit_nodes(&stack->watches, visit);
 }
 
 static Graft graft;
@@ -490,24 +431,13 @@ __attribute__((always_inline)) static inline void unwind(Addr sp, UInt first,
     while ((sp_of(running_frames.top) < sp || (first && depth_of(running_frames.top) >= first)) &&
            kind_of(running_frames.top) != FRAME_BOTTOM) {
         const Frame *const frame = running_frames.top--;
-        Watch *const watch = kind_of(frame) == FRAME_WATCH ? take_innermost_watch(running) : NULL;
-        if (watch && !watch->ends_late) {
-            end_watch(watch, sp, returning);
-            continue;
-        }
-        tree_move_to(node_at(frame->caller));
-        if (watch) {
-            watch->below = late;
-            late = watch;
-        }
+        if (kind_of(frame) != FRAME_WATCH ||
+            !watches_end_top(&running->watches, &late, sp, returning))
+            tree_move_to(node_at(frame->caller));
     }
     if (UNLIKELY(observer))
         observer->unwound(depth_of(running_frames.top));
-    while (UNLIKELY(late)) {
-        Watch *const watch = late;
-        late = watch->below;
-        end_watch(watch, sp, returning);
-    }
+    watches_end_late(late, sp, returning);
 }
 
 void stack_unwind(Addr sp, const Registers *returning)

@@ -132,48 +132,6 @@ void stack_end_call(UInt depth, Addr sp, const Registers *returning);
  * stack's first function that has returned. */
 Bool stack_end_innermost_call(const Registers *returning);
 
-/* ---- Waiting for the running function to end ---- */
-
-/* Each user of watches has a static one of these, with at most `ends_late` set. */
-typedef struct {
-    /* Such watches end once the stack has been unwound, the outermost first, and may then begin
-     * others. The rest end as their frames go, while the function that they watch still runs. */
-    Bool ends_late;
-    UInt number;
-} WatchKind;
-
-typedef struct Watch Watch;
-
-/* `returning` is NULL if the function did not return, as when it threw. */
-typedef void WatchEnd(const Watch *watch, const Registers *returning);
-
-struct Watch {
-    WatchEnd *on_end; /* may be NULL */
-    NodeRef node;     /* the context in which it began */
-    Bool is_dropped;  /* it ends with its stack, which is not the running one */
-    UWord notes[6];   /* for the watcher */
-    Watch *outer;     /* the next one of its kind down the stack */
-    /* The rest belongs to stack.c. */
-    Watch *below;
-    Watch **innermost; /* of its kind on its stack */
-    Bool ends_late;
-    UInt frame;
-    Addr sp;
-};
-
-/* Begins to watch the function whose entry had the stack pointer `sp`. */
-Watch *stack_watch(WatchKind *kind, Addr sp, WatchEnd *on_end);
-
-/* The same, but returns NULL if the stack has a watch of that kind already. */
-Watch *stack_watch_outermost(WatchKind *kind, Addr sp, WatchEnd *on_end);
-
-/* NULL if the stack has none of that kind. */
-Watch *stack_innermost_watch(const WatchKind *kind);
-
-/* Cancels the innermost watch of a kind, after which `function` was entered, and ends that: at once
- * if it is running, and otherwise when control is back in it. */
-void stack_cancel_watch(const WatchKind *kind, UInt function);
-
 /* ---- Following along ---- */
 
 /* Is told of what C code does to the stacks. A depth is the index of a frame. */

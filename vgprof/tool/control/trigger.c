@@ -7,6 +7,7 @@
 #include "tool/base/text.h"
 #include "tool/calls/flow.h"
 #include "tool/calls/stack.h"
+#include "tool/calls/watch.h"
 #include "tool/control/counting.h"
 #include "tool/control/dump.h"
 #include "tool/control/pattern.h"
@@ -43,7 +44,7 @@ static void leave(const Watch *watch, const Registers *returning)
 /* The uses of `match` that no call in progress has already. */
 static UInt find_new_uses(PatternMatch match)
 {
-    for (const Watch *watch = stack_innermost_watch(&trigger_watch); watch; watch = watch->outer) {
+    for (const Watch *watch = watch_innermost(&trigger_watch); watch; watch = watch->outer) {
         const PatternMatch outer = pattern_match(watch->notes[0]);
         if (outer.name == match.name)
             return 0;
@@ -83,7 +84,7 @@ void trigger_enter(UInt function)
         return;
     if (match.uses & ON_ENTRY)
         act_on_entry(match);
-    Watch *const watch = stack_watch(&trigger_watch, stack_top_sp(), leave);
+    Watch *const watch = watch_begin(&trigger_watch, stack_top_sp(), leave);
     watch->notes[0] = function;
     watch->notes[1] = match.uses;
 }

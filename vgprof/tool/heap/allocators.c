@@ -4,7 +4,7 @@
 
 #include "tool/base/inlining.h"
 #include "tool/base/vector.h"
-#include "tool/calls/stack.h"
+#include "tool/calls/watch.h"
 #include "tool/core/memory.h"
 #include "tool/heap/allocator_flags.h"
 #include "tool/heap/heap.h"
@@ -169,8 +169,7 @@ FLATTENED static void leave_new(const Watch *watch, const Registers *registers)
 static void leave_malloc_in_new(const Watch *watch, const Registers *registers)
 {
     (void)watch;
-    call_of(stack_innermost_watch(&heap_call_watch))->pointer =
-        registers ? arch_result(registers) : 0;
+    call_of(watch_innermost(&heap_call_watch))->pointer = registers ? arch_result(registers) : 0;
 }
 
 static void end_reallocation(const Watch *watch, Bool is_old_gone, Addr address)
@@ -227,16 +226,16 @@ static Bool is_under_callback(const Watch *outer)
 /* A call inside another is the outer one's own business, unless a callback has made it. */
 static Watch *watch_inner_call(const Registers *registers, SizeT size, OnExit *on_exit)
 {
-    const Watch *const outer = stack_innermost_watch(&heap_call_watch);
+    const Watch *const outer = watch_innermost(&heap_call_watch);
     if (UNLIKELY(is_under_callback(outer)))
-        return stack_watch_outermost(&inner_call_watch, arch_sp(registers), on_exit);
+        return watch_begin_outermost(&inner_call_watch, arch_sp(registers), on_exit);
     if (outer->on_end != leave_new)
         return NULL;
     call_of(outer)->calls_malloc |= on_exit != leave_new;
     if (UNLIKELY(mimalloc_has_defaults))
         call_of(outer)->pool = mimalloc_default_pool(arch_ip(registers));
     if (UNLIKELY(size != call_of(outer)->size) && on_exit == leave_allocate)
-        stack_watch_outermost(&inner_call_watch, arch_sp(registers), leave_malloc_in_new);
+        watch_begin_outermost(&inner_call_watch, arch_sp(registers), leave_malloc_in_new);
     return NULL;
 }
 
@@ -258,9 +257,9 @@ static inline Call *begin_call(const Hook *hook, const Registers *registers, OnE
     SizeT size = argument_or_zero(registers, hook->size);
     if (hook->count && __builtin_mul_overflow(size, arch_argument(registers, hook->count), &size))
         size = ~0UL;
-    Watch *const watch = stack_innermost_watch(&heap_call_watch)
+    Watch *const watch = watch_innermost(&heap_call_watch)
                              ? watch_inner_call(registers, size, on_exit)
-                             : stack_watch(&heap_call_watch, arch_sp(registers), on_exit);
+                             : watch_begin(&heap_call_watch, arch_sp(registers), on_exit);
     if (!watch)
         return NULL;
     *call_of(watch) = (Call){.size = size,

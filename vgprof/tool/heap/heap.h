@@ -4,6 +4,7 @@
 #define VGPROF_TOOL_HEAP_H
 
 #include "tool/calls/stack.h"
+#include "tool/calls/watch.h"
 #include "tool/heap/nested_block.h"
 
 /* For the outermost call to a C or C++ allocator on a stack. */

@@ -68,7 +68,7 @@ static void leave_new_heap(const Watch *watch, const Registers *registers)
 static void enter_new_heap(const Hook *hook, const Registers *registers)
 {
     (void)hook;
-    stack_watch_outermost(&heap_call_watch, arch_sp(registers), leave_new_heap);
+    watch_begin_outermost(&heap_call_watch, arch_sp(registers), leave_new_heap);
 }
 
 static void leave_get_theap(const Watch *watch, const Registers *registers)
@@ -80,7 +80,7 @@ static void leave_get_theap(const Watch *watch, const Registers *registers)
 static void watch_theap(const Registers *registers, UWord pool)
 {
     Watch *const watch =
-        stack_watch_outermost(&heap_call_watch, arch_sp(registers), leave_get_theap);
+        watch_begin_outermost(&heap_call_watch, arch_sp(registers), leave_get_theap);
     if (watch)
         watch->notes[0] = pool;
 }

@@ -112,7 +112,7 @@ static void add_block(UWord pool, OriginKey origin, Addr address, SizeT size)
 /* What an allocator that is being watched declares is its own block over again. */
 static Bool is_in_allocator(void)
 {
-    return stack_innermost_watch(&heap_call_watch) != NULL;
+    return watch_innermost(&heap_call_watch) != NULL;
 }
 
 static UWord allocate(UWord pool, Addr address, SizeT size, UInt type_name)

@@ -37,7 +37,7 @@ static void leave_collect(const Watch *watch, const Registers *registers)
 static void add_block(const Watch *watch, Addr address, SizeT size)
 {
     const OriginKey origin = {watch->node, 0, RECORD_HEAP_GC, call_of(watch)->old.birth != 0};
-    if (address && !stack_innermost_watch(&heap_call_watch))
+    if (address && !watch_innermost(&heap_call_watch))
         heap_allocate(origin, address, size);
 }
 
@@ -101,7 +101,7 @@ static void leave_reallocate(const Watch *watch, const Registers *registers)
 
 static Bool is_inside_collector(void)
 {
-    const Watch *const outer = stack_innermost_watch(&call_watch);
+    const Watch *const outer = watch_innermost(&call_watch);
     return outer && !call_of(outer)->runs_finalizers;
 }
 
@@ -116,7 +116,7 @@ static Call *begin_call(const Hook *hook, const Registers *registers, WatchEnd *
     if (is_inside_collector())
         return NULL;
     boehm_sweep_follow(arch_ip(registers));
-    Call *const call = call_of(stack_watch(&call_watch, arch_sp(registers), on_end));
+    Call *const call = call_of(watch_begin(&call_watch, arch_sp(registers), on_end));
     *call = (Call){.size = argument_or_zero(registers, hook->size) *
                            (hook->count ? arch_argument(registers, hook->count) : 1),
                    .pointer = argument_or_zero(registers, hook->pointer)};
@@ -153,10 +153,10 @@ static void enter_free(const Hook *hook, const Registers *registers)
 static void enter_finalizers(const Hook *hook, const Registers *registers)
 {
     (void)hook;
-    const Watch *const outer = stack_innermost_watch(&call_watch);
+    const Watch *const outer = watch_innermost(&call_watch);
     boehm_sweep_follow(arch_ip(registers));
     boehm_sweep(outer ? node_at(outer->node) : tree_running(), 0);
-    *call_of(stack_watch(&call_watch, arch_sp(registers), NULL)) = (Call){.runs_finalizers = True};
+    *call_of(watch_begin(&call_watch, arch_sp(registers), NULL)) = (Call){.runs_finalizers = True};
 }
 
 /* ---- The table ---- */

@@ -7,7 +7,7 @@
 #include "tool/base/feature.h"
 #include "tool/base/inlining.h"
 #include "tool/base/recorder.h"
-#include "tool/calls/stack.h"
+#include "tool/calls/watch.h"
 #include "tool/core/memory.h"
 #include "tool/heap/d/d_array.h"
 #include "tool/heap/d/d_mapping.h"
@@ -52,7 +52,7 @@ static const Call *call_of(const Watch *watch)
  * call inside another. */
 static Call *begin_call(const Registers *registers, UInt first, Addr pointer, WatchEnd *on_exit)
 {
-    Watch *const watch = stack_watch_outermost(&collector_watch, arch_sp(registers), on_exit);
+    Watch *const watch = watch_begin_outermost(&collector_watch, arch_sp(registers), on_exit);
     if (!watch)
         return NULL;
     Call *const call = (Call *)watch->notes;
@@ -177,7 +177,7 @@ static void leave_extend(const Watch *watch, const Registers *registers)
 
 static void watch_extension(const Registers *registers, UInt argument, UInt other_argument)
 {
-    Watch *const watch = stack_watch_outermost(&collector_watch, arch_sp(registers), leave_extend);
+    Watch *const watch = watch_begin_outermost(&collector_watch, arch_sp(registers), leave_extend);
     if (watch) {
         watch->notes[0] = arch_argument(registers, argument);
         watch->notes[1] = arch_argument(registers, other_argument);
@@ -202,8 +202,8 @@ static void enter_extend_method(const Hook *hook, const Registers *registers)
 /* Returns the outermost of the collector's calls, which may be the one being entered. */
 static const Node *enter_outermost(const Registers *registers)
 {
-    stack_watch_outermost(&collector_watch, arch_sp(registers), NULL);
-    return node_at(stack_innermost_watch(&collector_watch)->node);
+    watch_begin_outermost(&collector_watch, arch_sp(registers), NULL);
+    return node_at(watch_innermost(&collector_watch)->node);
 }
 
 static void enter_collect(const Hook *hook, const Registers *registers)
@@ -221,7 +221,7 @@ static void enter_terminate(const Hook *hook, const Registers *registers)
 /* The runtime ignores this call from a finalizer. */
 static void enter_free(const Hook *hook, const Registers *registers)
 {
-    if (!stack_innermost_watch(&collector_watch))
+    if (!watch_innermost(&collector_watch))
         heap_free(RECORD_HEAP_GC, arch_argument(registers, hook->pointer), tree_running());
 }
 
@@ -255,7 +255,7 @@ static void leave_new_pool(const Watch *watch, const Registers *registers)
 static void enter_new_pool(const Hook *hook, const Registers *registers)
 {
     (void)hook;
-    Watch *const watch = stack_watch_outermost(&pool_watch, arch_sp(registers), leave_new_pool);
+    Watch *const watch = watch_begin_outermost(&pool_watch, arch_sp(registers), leave_new_pool);
     if (watch)
         watch->notes[0] = arch_argument(registers, 1);
 }

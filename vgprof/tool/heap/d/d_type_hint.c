@@ -4,7 +4,7 @@
 
 #include "tool/base/inlining.h"
 #include "tool/base/vector.h"
-#include "tool/calls/stack.h"
+#include "tool/calls/watch.h"
 #include "tool/core/memory.h"
 #include "tool/heap/d/d_array.h"
 #include "tool/heap/d/d_type.h"
@@ -105,7 +105,7 @@ OUT_OF_LINE static UInt follow_hint(Hint *hint, SizeT size, UInt attributes, Add
 
 UInt d_type_hint_name(SizeT size, UInt attributes, Addr info)
 {
-    Watch *const watch = stack_innermost_watch(&hint_watch);
+    Watch *const watch = watch_innermost(&hint_watch);
     if (watch && is_asked_by(watch->node))
         return follow_hint((Hint *)watch->notes, size, attributes, info);
     if (!info)
@@ -117,7 +117,7 @@ UInt d_type_hint_name(SizeT size, UInt attributes, Addr info)
 
 static void enter(const Hook *hook, const Registers *registers)
 {
-    Watch *const watch = stack_watch_outermost(&hint_watch, arch_sp(registers), NULL);
+    Watch *const watch = watch_begin_outermost(&hint_watch, arch_sp(registers), NULL);
     if (watch)
         *(Hint *)watch->notes = (Hint){arch_argument(registers, hook->pointer), hook->count, 0};
 }

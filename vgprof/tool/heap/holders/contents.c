@@ -5,7 +5,7 @@
 
 #include <pub_tool_libcbase.h>
 
-#include "tool/calls/stack.h"
+#include "tool/calls/watch.h"
 #include "tool/heap/block_table.h"
 #include "tool/heap/holders/readable.h"
 #include "tool/heap/holders/territory.h"
@@ -73,7 +73,7 @@ static void leave_size_query(const Watch *watch, const Registers *registers)
 static void enter_size_query(const Hook *hook, const Registers *registers)
 {
     Watch *const watch =
-        stack_watch_outermost(&capacity_watch, arch_sp(registers), leave_size_query);
+        watch_begin_outermost(&capacity_watch, arch_sp(registers), leave_size_query);
     if (watch)
         watch->notes[0] = arch_argument(registers, hook->pointer);
 }

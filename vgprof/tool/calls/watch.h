@@ -1,0 +1,50 @@
+/* Watches wait for the running function to end, whether it returns or is unwound. Each belongs to
+ * the shadow stack that was running when it began. */
+#ifndef VGPROF_TOOL_CALLS_WATCH_H
+#define VGPROF_TOOL_CALLS_WATCH_H
+
+#include "tool/arch/arch.h"
+#include "tool/calls/node.h"
+
+/* Each user of watches has a static one of these, with at most `ends_late` set. */
+typedef struct {
+    /* Such watches end once the running stack has been unwound, the outermost first, and may then
+     * begin others. The rest end as their frames go, while the function that they watch still runs.
+     */
+    Bool ends_late;
+    UInt number;
+} WatchKind;
+
+typedef struct Watch Watch;
+
+/* `returning` is NULL if the function did not return, as when it threw. */
+typedef void WatchEnd(const Watch *watch, const Registers *returning);
+
+struct Watch {
+    WatchEnd *on_end; /* may be NULL */
+    NodeRef node;     /* the context in which it began */
+    Bool is_dropped;  /* it ends with its stack, which is not the running one */
+    UWord notes[6];   /* for the watcher */
+    Watch *outer;     /* the next one of its kind down the stack */
+    /* The rest belongs to watch.c. */
+    Watch *below;
+    Watch **innermost; /* of its kind on its stack */
+    Bool ends_late;
+    UInt frame;
+    Addr sp;
+};
+
+/* Begins to watch the function whose entry had the stack pointer `sp`. */
+Watch *watch_begin(WatchKind *kind, Addr sp, WatchEnd *on_end);
+
+/* The same, but returns NULL if the running stack has a watch of that kind already. */
+Watch *watch_begin_outermost(WatchKind *kind, Addr sp, WatchEnd *on_end);
+
+/* NULL if the running stack has none of that kind. */
+Watch *watch_innermost(const WatchKind *kind);
+
+/* Cancels the innermost watch of a kind, after which `function` was entered, and ends that: at once
+ * if it is running, and otherwise when control is back in it. */
+void watch_cancel(const WatchKind *kind, UInt function);
+
+#endif
