@@ -51,6 +51,7 @@ D_NAMES = [
 
 # Run, open, enter, allocate, free, exit and pause, packed as in record/trace_event.h.
 EVENTS = bytes([3, 1, 1, 2, 1, 8, 1, 13, 2, 1, 64, 16, 14, 2, 1, 0, 16, 9, 12])
+HEAP_EVENT_INDEX = bytes([2, 0, 7, 0, 12, 0])
 
 
 def sample_record():
@@ -106,7 +107,7 @@ def full_record():
 
 def records():
     traced = Record(flags="TRACED")
-    traced.add_bytes("TRACE_MIXED", EVENTS)
+    traced.add_bytes("TRACE", HEAP_EVENT_INDEX + EVENTS)
     traced.segment()
     traced.blocks(traced.stack("main;malloc", 9), 1, 16, freed_by=2, type="Node")
     return [bytes(full_record()), bytes(traced)]

@@ -21,7 +21,7 @@
 #include <stdint.h>
 
 #define RECORD_MAGIC "vgprofRW"
-enum { RECORD_VERSION = 3, RECORD_ALIGNMENT = 8 };
+enum { RECORD_VERSION = 4, RECORD_ALIGNMENT = 8 };
 
 typedef struct {
     char magic[8];
@@ -48,8 +48,7 @@ typedef enum {
     RECORD_ORIGINS,           /* many RecordOrigin */
     RECORD_TALLIES,           /* many RecordTally */
     RECORD_TIMELINE,          /* many RecordSample */
-    RECORD_TRACE_CALLS,       /* a block of trace_event.h with no heap events */
-    RECORD_TRACE_MIXED,       /* one with some, which refer to the next segment */
+    RECORD_TRACE,             /* a RecordTrace, and a block of trace_event.h */
     RECORD_CODE_EVENT,        /* text: the name of the next column of nodes and stretches */
     RECORD_HEAP_EVENT,        /* text: the name of the next column of tallies */
     RECORD_NODE_COSTS,        /* many RecordCost, in a segment, in the order of their nodes */
@@ -347,5 +346,12 @@ typedef struct {
     uint32_t unused;
     uint64_t bytes;
 } RecordDepth;
+
+/* Heap events refer to the next segment, so the symbolizer must rewrite them. This says where in
+ * the block each begins, so that it can copy the events between them unread. */
+typedef struct {
+    uint16_t heap_event_count;
+    uint16_t heap_events[];
+} RecordTrace;
 
 #endif

@@ -41,7 +41,7 @@ typedef struct {
     uint64_t size;
 } TraceEvent;
 
-enum { TRACE_KIND_BITS = 3, TRACE_LONGEST_EVENT = 40 };
+enum { TRACE_KIND_BITS = 3, TRACE_SHORTEST_HEAP_EVENT = 5, TRACE_LONGEST_EVENT = 40 };
 
 /* A place in a block. At its start, all but `at` are 0. */
 typedef struct {

@@ -18,6 +18,18 @@ void raw_release_trace(const RawRecord *raw, uint32_t id)
         raw_release_bytes(start, block->bytes + block->size - start);
 }
 
+static bool add_trace_block(RawRecord *raw, const void *bytes, size_t size)
+{
+    const RecordTrace *head = bytes;
+    if (size < sizeof *head || (size - sizeof *head) / sizeof(uint16_t) < head->heap_event_count)
+        return false;
+    const uint8_t *events = (const uint8_t *)&head->heap_events[head->heap_event_count];
+    const RawTraceBlock block = {events, (const uint8_t *)bytes + size - events,
+                                 raw->segments.count, head};
+    raw_release_trace(raw, table_append(&raw->trace.any, &block));
+    return true;
+}
+
 static bool add_entries(const RawRecord *raw, RawArray *array, size_t entry_size, const char *bytes,
                         size_t size)
 {
@@ -116,12 +128,8 @@ static bool add_chunk(RawRecord *raw, RecordKind kind, const void *bytes, size_t
         return segment && add_entries(raw, &segment->node_costs, sizeof(RecordCost), bytes, size);
     case RECORD_TALLY_COSTS:
         return segment && add_entries(raw, &segment->tally_costs, sizeof(RecordCost), bytes, size);
-    case RECORD_TRACE_CALLS:
-    case RECORD_TRACE_MIXED:
-        raw_release_trace(
-            raw, table_append(&raw->trace.any, &(RawTraceBlock){bytes, size, raw->segments.count,
-                                                                kind == RECORD_TRACE_MIXED}));
-        return true;
+    case RECORD_TRACE:
+        return add_trace_block(raw, bytes, size);
     case RECORD_BLOCK_KINDS:
         return add_entries(raw, &raw->block_kinds, sizeof(RecordBlockKind), bytes, size);
     case RECORD_HOLDER_ROOT:

@@ -67,7 +67,7 @@ typedef struct {
     const uint8_t *bytes;
     uint32_t size;
     uint32_t segment; /* that its heap events refer to; a damaged record may lack it */
-    bool has_heap_events;
+    const RecordTrace *head;
 } RawTraceBlock;
 
 typedef struct {

@@ -28,6 +28,7 @@ struct Tracing {
     /* By context: its frame in the file as a caller, and the frame that its heap events have. */
     uint32_t *callers;
     uint32_t *charged;
+    uint32_t *latest; /* by context: the Allocation that was last found for it */
     uint32_t frame_count;
     GByteArray *block;
 };
@@ -136,6 +137,14 @@ static uint32_t frame_for(Tracing *tracing, uint32_t context)
 
 /* ---- Events ---- */
 
+static uint32_t type_of_allocation(Tracing *tracing, const Allocation *key)
+{
+    uint32_t *latest = &tracing->latest[key->context];
+    if (memcmp(&tracing->allocations.at[*latest], key, offsetof(Allocation, type)) != 0 || !*latest)
+        *latest = table_find(&tracing->allocations.any, key);
+    return tracing->allocations.at[*latest].type;
+}
+
 /* A reference that a damaged record has wrong becomes an unknown stack or type. */
 static void name_heap_event(Tracing *tracing, uint32_t number, TraceEvent *event)
 {
@@ -149,15 +158,17 @@ static void name_heap_event(Tracing *tracing, uint32_t number, TraceEvent *event
         event->type = event->type - 1 < raw->tallies.count ? segment->types[event->type] : 0;
     } else {
         const Allocation key = allocation_like(context, event->type, event->size);
-        event->type = tracing->allocations.at[table_find(&tracing->allocations.any, &key)].type;
+        event->type = type_of_allocation(tracing, &key);
     }
 }
 
+/* The times that this unpacks lack the steps of the events that it copies, but are packed again as
+ * the same steps. */
 static void write_block(Tracing *tracing, const RawTraceBlock *block)
 {
     /* Each byte of a heap event's two references may become five. */
     enum { MOST_GROWTH = 3 };
-    if (!block->has_heap_events) {
+    if (!block->head->heap_event_count) {
         trace_writer_add(tracing->writer, TRACE_PIECE_EVENTS, NULL, 0, block->bytes, block->size);
         return;
     }
@@ -166,9 +177,18 @@ static void write_block(Tracing *tracing, const RawTraceBlock *block)
         g_byte_array_set_size(tracing->block, size * MOST_GROWTH + TRACE_LONGEST_EVENT)->data;
     TraceUnpacker unpacker = {.at = block->bytes, .end = block->bytes + size};
     TracePacker packer = {.at = bytes};
-    for (TraceEvent event; trace_unpack(&unpacker, &event);) {
-        if (trace_is_heap_event(&event))
-            name_heap_event(tracing, block->segment, &event);
+    for (uint32_t index = 0;; index++) {
+        const size_t offset =
+            index < block->head->heap_event_count ? block->head->heap_events[index] : size;
+        const uint8_t *next = block->bytes + MIN(offset, size);
+        if (next < unpacker.at)
+            break;
+        packer.at = mempcpy(packer.at, unpacker.at, next - unpacker.at);
+        unpacker.at = next;
+        TraceEvent event;
+        if (!trace_unpack(&unpacker, &event) || !trace_is_heap_event(&event))
+            break;
+        name_heap_event(tracing, block->segment, &event);
         trace_pack(&packer, &event);
     }
     trace_writer_add(tracing->writer, TRACE_PIECE_EVENTS, NULL, 0, bytes, packer.at - bytes);
@@ -180,6 +200,7 @@ void tracing_finish(Tracing *tracing, const Heap *heap, FILE *stream)
     const uint32_t context_count = tracing->naming->profile->contexts.count;
     tracing->callers = g_new0(uint32_t, context_count);
     tracing->charged = g_new0(uint32_t, context_count);
+    tracing->latest = g_new0(uint32_t, context_count);
     tracing->block = g_byte_array_new();
     tracing->heap = heap;
     tracing->writer = trace_writer_new(stream);
@@ -197,6 +218,7 @@ void tracing_finish(Tracing *tracing, const Heap *heap, FILE *stream)
     table_clear(&tracing->segments.any);
     g_free(tracing->callers);
     g_free(tracing->charged);
+    g_free(tracing->latest);
     g_byte_array_unref(tracing->block);
     table_clear(&tracing->allocations.any);
     g_free(tracing);

@@ -39,11 +39,6 @@ static void flush(Bool is_events)
     buffer.count = 0;
 }
 
-static Bool holds_events(RecordKind kind)
-{
-    return kind == RECORD_TRACE_CALLS || kind == RECORD_TRACE_MIXED;
-}
-
 static void end_chunk(void)
 {
     static const UChar padding[RECORD_ALIGNMENT];
@@ -52,8 +47,8 @@ static void end_chunk(void)
     *(RecordChunk *)VECTOR_AT(&buffer, UChar, chunk_start) =
         (RecordChunk){chunk_kind, buffer.count - chunk_start - sizeof(RecordChunk)};
     append(padding, -buffer.count % RECORD_ALIGNMENT);
-    if (buffer.count >= FLUSH_SIZE || holds_events(chunk_kind))
-        flush(holds_events(chunk_kind));
+    if (buffer.count >= FLUSH_SIZE || chunk_kind == RECORD_TRACE)
+        flush(chunk_kind == RECORD_TRACE);
     chunk_kind = 0;
 }
 
@@ -62,7 +57,7 @@ void recorder_begin_chunk(RecordKind kind, const void *bytes, SizeT size)
     if (!has_begun)
         begin_record();
     end_chunk();
-    if (holds_events(kind))
+    if (kind == RECORD_TRACE)
         flush(False);
     chunk_kind = kind;
     chunk_start = buffer.count;

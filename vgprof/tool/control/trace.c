@@ -4,6 +4,7 @@
 
 #include "record/trace_limit.h"
 #include "tool/base/feature.h"
+#include "tool/base/inlining.h"
 #include "tool/base/options.h"
 #include "tool/base/recorder.h"
 #include "tool/base/vector.h"
@@ -58,57 +59,56 @@ static ULong now(void)
 
 static uint8_t block[BLOCK_SIZE + TRACE_LONGEST_EVENT];
 static TracePacker packer = {.at = block};
-static Bool has_heap_events;
+/* A block ends once it has BLOCK_SIZE bytes, so the offset of each event fits in 16 bits. */
+static union {
+    RecordTrace head;
+    uint16_t room[1 + (BLOCK_SIZE + TRACE_LONGEST_EVENT) / TRACE_SHORTEST_HEAP_EVENT];
+} heap_index;
 static Bool is_zeroing;
 
 static void begin_block(void)
 {
     packer = (TracePacker){.at = block};
-    has_heap_events = False;
+    heap_index.head.heap_event_count = 0;
 }
 
-static void record_block(void)
+OUT_OF_LINE static void record_block(void)
 {
-    if (packer.at > block && !is_zeroing)
-        recorder_begin_chunk(has_heap_events ? RECORD_TRACE_MIXED : RECORD_TRACE_CALLS, block,
-                             packer.at - block);
+    if (packer.at > block && !is_zeroing) {
+        const RecordTrace *const head = &heap_index.head;
+        recorder_begin_chunk(RECORD_TRACE, head,
+                             sizeof *head + head->heap_event_count * sizeof *head->heap_events);
+        recorder_add_item(RECORD_TRACE, block, packer.at - block);
+    }
     begin_block();
+}
+
+static inline void pack(const TraceEvent *event)
+{
+    if (trace_is_heap_event(event))
+        heap_index.head.heap_events[heap_index.head.heap_event_count++] = packer.at - block;
+    TracePacker local = packer; /* which the compiler can keep in registers */
+    trace_pack(&local, event);
+    packer = local;
+    if (UNLIKELY(packer.at >= block + BLOCK_SIZE))
+        record_block();
 }
 
 static void pack_events(const TraceEvent *events, uint32_t count, void *context)
 {
     (void)context;
-    for (const TraceEvent *const end = events + count; events < end;) {
-        TracePacker local = packer; /* which the compiler can keep in registers */
-        Bool sees_heap = False;
-        for (; events < end && local.at < block + BLOCK_SIZE; events++) {
-            sees_heap |= trace_is_heap_event(events);
-            if (events->kind != TRACE_NOTHING)
-                trace_pack(&local, events);
-        }
-        packer = local;
-        has_heap_events |= sees_heap;
-        if (packer.at >= block + BLOCK_SIZE)
-            record_block();
-    }
-}
-
-static inline void pack_directly(const TraceEvent *event)
-{
-    trace_pack(&packer, event);
-    if (UNLIKELY(packer.at >= block + BLOCK_SIZE))
-        record_block();
+    for (const TraceEvent *event = events; event < events + count; event++)
+        if (event->kind != TRACE_NOTHING)
+            pack(event);
 }
 
 static inline void add_event(const Trail *trail, TraceEvent event)
 {
     event.time = now();
-    if (is_direct) {
-        has_heap_events |= trace_is_heap_event(&event);
-        pack_directly(&event);
-    } else {
+    if (is_direct)
+        pack(&event);
+    else
         trace_limiter_add(&limiter, &trail->nesting, &event);
-    }
 }
 
 static void pause(void)
@@ -207,8 +207,7 @@ static inline void end_step(Trail *trail)
     }
 }
 
-/* The last `held_back` steps are left for the caller to write. */
-static Trail *catch_up(UInt held_back)
+OUT_OF_LINE static Trail *bring_up_to_date(UInt held_back)
 {
     Trail *const trail = trail_of(stack_running());
     if (!clock_is_counting()) {
@@ -222,6 +221,20 @@ static Trail *catch_up(UInt held_back)
     while (trail->nesting.depth + held_back < trail->steps.count)
         write_next_step(trail, False);
     return trail;
+}
+
+/* Whether the events so far leave nothing to be said of the running stack. */
+static inline Bool is_up_to_date(void)
+{
+    return selected && selected == stack_labels(stack_running())->trail && !is_paused &&
+           clock_is_counting() && selected->thread == running_thread->number &&
+           selected->nesting.depth == selected->steps.count;
+}
+
+/* The last `held_back` steps are left for the caller to write. */
+static inline Trail *catch_up(UInt held_back)
+{
+    return LIKELY(is_up_to_date()) ? selected : bring_up_to_date(held_back);
 }
 
 /* Set while the innermost step waits for trace_enter_again. */
@@ -238,10 +251,11 @@ void trace_catch_up(void)
 
 /* Functions that jump to each other in a loop would make a trail without end. Once the last one is
  * in the chain twice, it can end without changing which functions are on the stack. */
-static Bool repeats_tail_call(const Trail *trail)
+static Bool repeats_tail_call(const Step *first, const Step *last, Step next)
 {
-    const Step *const last = &steps_of(trail)[trail->steps.count - 1];
-    for (const Step *step = last; step > steps_of(trail) && (--step)->frame == last->frame;)
+    if (LIKELY(last->frame != next.frame))
+        return False;
+    for (const Step *step = last; step > first && (--step)->frame == last->frame;)
         if (step->function == last->function)
             return True;
     return False;
@@ -250,7 +264,7 @@ static Bool repeats_tail_call(const Trail *trail)
 static inline void enter(Trail *trail, Step step, Bool is_call)
 {
     const UInt count = trail->steps.count;
-    if (count && steps_of(trail)[count - 1].frame == step.frame && repeats_tail_call(trail))
+    if (count && repeats_tail_call(steps_of(trail), &steps_of(trail)[count - 1], step))
         end_step(trail);
     *VECTOR_REACH(&trail->steps, Step, trail->steps.count) = step;
     if (LIKELY(clock_is_counting()))
@@ -270,13 +284,6 @@ static void entered(UInt function, UInt depth, Bool is_call)
     catch_up(0);
 }
 
-static void unwound(UInt depth)
-{
-    trace_read_log();
-    unwind(catch_up(0), depth);
-    catch_up(0);
-}
-
 /* ---- The log ---- */
 
 static Step step_of(const TraceLogEntry *entry)
@@ -284,36 +291,50 @@ static Step step_of(const TraceLogEntry *entry)
     return (Step){entry->function, entry->stack_bytes / sizeof(Frame)};
 }
 
-/* Packs plain calls and returns, with all its state in registers, up to any other entry. */
+/* Packs entries with all its state in registers, up to one that needs more care. It may have ended
+ * some of that one's steps. */
 static const TraceLogEntry *pack_log(Trail *trail, const TraceLogEntry *entry,
                                      const TraceLogEntry *end)
 {
+    if (!trail->steps.count)
+        return entry;
     TracePacker local = packer;
-    Step *const steps = steps_of(trail);
-    const UInt capacity = trail->steps.capacity;
-    UInt count = trail->steps.count;
-    for (; entry < end && local.at < block + BLOCK_SIZE - TRACE_LONGEST_EVENT && count; entry++) {
+    Step *const first = steps_of(trail);
+    const Step *const limit = first + trail->steps.capacity - 1;
+    Step *last = first + trail->steps.count - 1;
+    for (; entry < end && local.at < block + BLOCK_SIZE - 2 * TRACE_LONGEST_EVENT; entry++) {
         const Step step = step_of(entry);
-        if (!step.function) {
-            if (count < 2 || steps[count - 2].frame > step.frame)
+        if (last->frame > step.frame) {
+            if (UNLIKELY(last == first))
                 break;
-            if (steps[count - 1].frame <= step.frame)
-                continue;
-            count--;
+            last--;
             trace_pack(&local, &(TraceEvent){.time = entry->time, .kind = TRACE_EXIT});
-        } else if (count < capacity && steps[count - 1].frame < step.frame) {
-            steps[count++] = step;
-            trace_pack(&local, &(TraceEvent){entry->time, TRACE_ENTER, .function = step.function});
-        } else {
-            break;
+            if (UNLIKELY(last->frame > step.frame)) {
+                entry--; /* to be read again */
+                continue;
+            }
         }
+        if (!step.function)
+            continue;
+        if (UNLIKELY(last == limit || repeats_tail_call(first, last, step)))
+            break;
+        *++last = step;
+        trace_pack(&local, &(TraceEvent){entry->time, TRACE_ENTER, .function = step.function});
     }
-    trail->nesting.depth = trail->steps.count = count;
+    trail->nesting.depth = trail->steps.count = last + 1 - first;
     packer = local;
     return entry;
 }
 
-void trace_read_log(void)
+OUT_OF_LINE static void read_entry(Trail *trail, const TraceLogEntry *entry)
+{
+    logged_time = entry->time;
+    unwind(trail, step_of(entry).frame);
+    if (entry->function)
+        enter(trail, step_of(entry), True);
+}
+
+OUT_OF_LINE FLATTENED void trace_read_log(void)
 {
     const TraceLogEntry *const end = trace_log.next;
     if (!follows_calls || end == log_entries)
@@ -324,13 +345,22 @@ void trace_read_log(void)
     for (const TraceLogEntry *entry = log_entries; entry < end; entry++) {
         if (is_direct && clock_is_counting() && (entry = pack_log(trail, entry, end)) == end)
             break;
-        logged_time = entry->time;
-        unwind(trail, step_of(entry).frame);
-        if (entry->function)
-            enter(trail, step_of(entry), True);
+        read_entry(trail, entry);
     }
     catch_up(0);
     logged_time = 0;
+}
+
+/* As translated code logs a return. */
+static void unwound(UInt depth)
+{
+    if (!follows_calls) {
+        catch_up(0);
+        return;
+    }
+    *trace_log.next++ = (TraceLogEntry){clock_now(), 0, depth * sizeof(Frame)};
+    if (trace_log.next == trace_log.end)
+        trace_read_log();
 }
 
 /* ---- Regions and triggers ---- */
@@ -378,7 +408,8 @@ static void end_stack(Stack *stack)
 
 /* ---- The heap ---- */
 
-static void add_heap_event(TraceKind kind, const Node *node, UInt type, Addr address, SizeT size)
+static inline void add_heap_event(TraceKind kind, const Node *node, UInt type, Addr address,
+                                  SizeT size)
 {
     trace_read_log();
     if (clock_is_counting() && stack_running())
@@ -389,12 +420,12 @@ static void add_heap_event(TraceKind kind, const Node *node, UInt type, Addr add
                                             .size = size});
 }
 
-static void allocated(const Node *node, UInt type_name, Addr address, SizeT size)
+FLATTENED static void allocated(const Node *node, UInt type_name, Addr address, SizeT size)
 {
     add_heap_event(TRACE_ALLOCATE, node, type_name, address, size);
 }
 
-static void freed(const Node *node, UInt tally, Addr address, SizeT size)
+FLATTENED static void freed(const Node *node, UInt tally, Addr address, SizeT size)
 {
     add_heap_event(TRACE_FREE, node, tally, address, size);
 }
