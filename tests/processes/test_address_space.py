@@ -66,7 +66,7 @@ needs_little_address_space = pytest.mark.skipif(IS_SANITIZED, reason="the saniti
 @needs_little_address_space
 def test_the_tree_makes_do_with_the_memory_that_there_is():
     result = run_within(150, build("hungry.c", "-O2"), "stacks", status=0)
-    assert result.body.calls["t_level5_1", "t_level0"] == 4**10
+    assert result.body.calls["t_level1", "t_level0"] == 4**10
 
 
 @needs_little_address_space

@@ -31,10 +31,13 @@ bool data_report_choose_events(const View *view, const ViewOptions *options, con
     return true;
 }
 
-static bool choose_events(Report *report, const ViewOptions *options, GError **error)
+static bool begin_report(Report *report, const View *view, const ViewOptions *options,
+                         ViewFormat format, uint32_t usual_top, GError **error)
 {
-    const View *view = report->view;
-    if (!data_report_choose_events(view, options, "D1mr,D1mw,DLmr", &report->events, error))
+    *report = (Report){
+        .view = view, .format = format, .top = view_choose_top(options, format, usual_top, error)};
+    if (*error ||
+        !data_report_choose_events(view, options, "D1mr,D1mw,DLmr", &report->events, error))
         return false;
     for (uint32_t column = 0; column < report->events.count; column++) {
         const char *name = view->profile->events[report->events.of[column]].name;
@@ -212,10 +215,8 @@ static void write_types(const Report *report, const TypeUse *types, uint32_t cou
 bool data_report_fields(const View *view, const ViewOptions *options, ViewFormat format,
                         GError **error)
 {
-    Report report = {.view = view,
-                     .format = format,
-                     .top = view_choose_top(options, format, USUAL_TYPES, error)};
-    if (*error || !choose_events(&report, options, error))
+    Report report;
+    if (!begin_report(&report, view, options, format, USUAL_TYPES, error))
         return false;
     g_autoptr(GArray) types = data_use_list_types(view->profile, report.indexes[0]);
     if (format != VIEW_TEXT) {
@@ -236,10 +237,8 @@ bool data_report_fields(const View *view, const ViewOptions *options, ViewFormat
 bool data_report_accesses(const View *view, const ViewOptions *options, ViewFormat format,
                           GError **error)
 {
-    Report report = {.view = view,
-                     .format = format,
-                     .top = view_choose_top(options, format, USUAL_SITES, error)};
-    if (*error || !choose_events(&report, options, error))
+    Report report;
+    if (!begin_report(&report, view, options, format, USUAL_SITES, error))
         return false;
     g_autoptr(GArray) all = data_use_list_sites(view->profile, report.indexes[0]);
     const SiteUse *sites = (const SiteUse *)all->data;

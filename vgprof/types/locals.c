@@ -17,8 +17,7 @@ static bool find_start(const Home *home, const FramePosition *frame, const Scope
 {
     const Architecture *const architecture =
         architecture_of(image_machine(code_image(frame->code)));
-    if (home->kind != HOME_MEMORY || frame->address < home->range.low ||
-        frame->address >= home->range.high)
+    if (home->kind != HOME_MEMORY)
         return false;
     if (home->base == BASE_STACK)
         *start = home->offset + architecture->pushed_by_call;
@@ -32,7 +31,29 @@ static bool find_start(const Home *home, const FramePosition *frame, const Scope
     return true;
 }
 
-Local locals_find(Variables *variables, const FramePosition *frame, uint64_t depth)
+/* Whether a home has the place that is sought, and if so at what offset in the home. */
+typedef bool HomeTest(const Home *home, const FramePosition *frame, const Scope *scope,
+                      uint64_t place, uint64_t *offset);
+
+static bool has_depth(const Home *home, const FramePosition *frame, const Scope *scope,
+                      uint64_t depth, uint64_t *offset)
+{
+    uint64_t start = 0;
+    if (!find_start(home, frame, scope, &start))
+        return false;
+    *offset = -depth - start;
+    return *offset < home->size;
+}
+
+static bool is_register(const Home *home, G_GNUC_UNUSED const FramePosition *frame,
+                        G_GNUC_UNUSED const Scope *scope, uint64_t number, uint64_t *offset)
+{
+    *offset = 0;
+    return home->kind == HOME_VALUE && home->base == number;
+}
+
+static Local find_outermost(Variables *variables, const FramePosition *frame, HomeTest *has_place,
+                            uint64_t place)
 {
     Local found = {0};
     for (const Scope *scope = code_locate(frame->code, frame->address).scope; scope;
@@ -40,32 +61,25 @@ Local locals_find(Variables *variables, const FramePosition *frame, uint64_t dep
         const GPtrArray *const homes = variables_near(variables, scope, frame->address);
         for (guint i = 0; i < homes->len; i++) {
             const Home *const home = homes->pdata[i];
-            uint64_t start = 0;
-            if (find_start(home, frame, scope, &start) && -depth - start < home->size &&
-                die_name(home->variable))
-                found = (Local){home->variable, home->piece_offset - depth - start};
+            uint64_t offset = 0;
+            if (range_has(home->range, frame->address) &&
+                has_place(home, frame, scope, place, &offset) && die_name(home->variable))
+                found = (Local){home->variable, home->piece_offset + offset};
         }
     }
     return found;
+}
+
+Local locals_find(Variables *variables, const FramePosition *frame, uint64_t depth)
+{
+    return find_outermost(variables, frame, has_depth, depth);
 }
 
 /* ---- Registers ---- */
 
 Local locals_find_in_register(Variables *variables, const FramePosition *frame, unsigned number)
 {
-    Local found = {0};
-    for (const Scope *scope = code_locate(frame->code, frame->address).scope; scope;
-         scope = scope->outer) {
-        const GPtrArray *const homes = variables_near(variables, scope, frame->address);
-        for (guint i = 0; i < homes->len; i++) {
-            const Home *const home = homes->pdata[i];
-            if (home->kind == HOME_VALUE && home->base == number &&
-                home->range.low <= frame->address && frame->address < home->range.high &&
-                die_name(home->variable))
-                found = (Local){home->variable, home->piece_offset};
-        }
-    }
-    return found;
+    return find_outermost(variables, frame, is_register, number);
 }
 
 int locals_find_saved_register(const FramePosition *frame, uint64_t depth)

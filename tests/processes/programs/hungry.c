@@ -2,7 +2,7 @@
  * it runs 4^10 stacks once each. With "blocks" it declares blocks that are never freed. */
 #include <vgprof.h>
 
-#include "probe.h"
+#include "many_paths.h"
 
 FRAME void t_first(void)
 {
@@ -14,21 +14,8 @@ FRAME void t_level0(void)
     KEEP(0);
 }
 
-#define LEVEL(name, below)                                                                         \
-    FRAME void name(void)                                                                          \
-    {                                                                                              \
-        CALL(below());                                                                             \
-        CALL(below());                                                                             \
-        CALL(below());                                                                             \
-        CALL(below());                                                                             \
-    }
-#define FIVE_LEVELS(name, below)                                                                   \
-    LEVEL(name##_1, below)                                                                         \
-    LEVEL(name##_2, name##_1)                                                                      \
-    LEVEL(name##_3, name##_2) LEVEL(name##_4, name##_3) LEVEL(name, name##_4)
-
-FIVE_LEVELS(t_level5, t_level0)
-FIVE_LEVELS(t_level10, t_level5)
+LEVEL(t_level9, t_level8)
+LEVEL(t_level10, t_level9)
 
 FRAME void t_blocks(void)
 {
