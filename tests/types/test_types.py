@@ -113,6 +113,16 @@ def test_objects_whose_owners_erase_their_types(compiler, level):
     check_lines(result, "erased.cpp")
 
 
+@pytest.mark.parametrize("compiler", ["gcc", "clang"])
+def test_a_type_has_one_name_from_dwarf_and_from_the_demangler(compiler):
+    source = "spellings.cpp"
+    check(source, "-O0", "-std=c++17", compiler=compiler)
+    bare = profile(build(source, "-O0", "-std=c++17", "-g1", compiler=compiler))
+    found = types_by_line(bare, source)
+    for line, (_, types) in stated_types(source).items():
+        assert found[line] == {name for name in types if name.startswith("Dynamic")} | {UNTYPED}
+
+
 def test_no_wrong_type_after_link_time_optimization():
     flags = ["-O3", "-flto", "-static"]
     check_cxx(*flags, compiler="gcc", at_least=40)

@@ -40,7 +40,7 @@ Die *layout_definition(Die *type)
 char *layout_name(Die *type)
 {
     g_autofree char *spelled = spelling_of_type(layout_plain(type));
-    return name_tidy(spelled);
+    return die_language(type) == LANGUAGE_RUST ? g_steal_pointer(&spelled) : name_tidy(spelled);
 }
 
 bool layout_is_class(Die *type)

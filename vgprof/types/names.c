@@ -18,10 +18,17 @@ static const struct {
     {"[abi:cxx11]", ""},
     {" *", "*"},
     {" &", "&"},
-    {"*const", "* const"},
     {" [", "["},
-    {"*(", "* ("},
-    {"(* (", "(*("},
+    {"*const", "* const"},
+    {"*volatile", "* volatile"},
+    {" volatile const", " const volatile"},
+    {"* __restrict__", "* restrict"},
+    {"*__restrict", "* restrict"},
+    {"__complex__ ", "_Complex "},
+    {"long double _Complex", "_Complex long double"},
+    {"double _Complex", "_Complex double"},
+    {"float _Complex", "_Complex float"},
+    {"decltype(nullptr)", "std::nullptr_t"},
 };
 
 static const char *const DEFAULT_ARGUMENTS[] = {
@@ -40,16 +47,17 @@ static const char *last_part(const char *name)
     return name;
 }
 
-/* Splits the list that opens at `*at`, and moves past its end. */
+/* Splits the list that opens at `*at` with < or (, and moves past its end. */
 static GPtrArray *take_arguments(const char **at)
 {
     GPtrArray *const arguments = g_ptr_array_new_with_free_func(g_free);
-    while (**at == '<' || **at == ',') {
+    const char *const ends = **at == '(' ? ",)" : ",>";
+    while (**at && **at != ends[1]) {
         const char *const start = *at + 1;
-        *at = brackets_find_outside(start, ",>");
+        *at = brackets_find_outside(start, ends);
         g_ptr_array_add(arguments, g_strstrip(g_strndup(start, *at - start)));
     }
-    *at += **at == '>';
+    *at += **at == ends[1];
     return arguments;
 }
 
@@ -64,6 +72,14 @@ static bool is_default(const char *argument, const char *first)
         return is_of_first || (i == 0 && g_str_has_prefix(inner, "std::pair<"));
     }
     return false;
+}
+
+static void append_list(GString *text, const char *brackets, const GPtrArray *items)
+{
+    g_string_append_c(text, brackets[0]);
+    for (guint i = 0; i < items->len; i++)
+        g_string_append(g_string_append(text, i ? ", " : ""), items->pdata[i]);
+    g_string_append_c(text, brackets[1]);
 }
 
 /* Appends `arguments` to the name of the template, which starts at `start`. */
@@ -86,31 +102,104 @@ static void append_arguments(GString *text, size_t start, GPtrArray *arguments)
         g_string_insert(text, (gssize)(start + strlen("std::")), is_wide ? "w" : "");
         return;
     }
-    for (guint i = 0; i < arguments->len; i++)
-        g_string_append(g_string_append(text, i ? ", " : "<"), arguments->pdata[i]);
-    g_string_append_c(text, '>');
+    append_list(text, "<>", arguments);
 }
 
-/* "char const*" becomes "const char*". */
-static void move_const_to_front(GString *text)
+/* Whether parentheses stand for a name, as in "(anonymous namespace)" and "(lambda at a.cpp:1:2)".
+ */
+static bool opens_name(const char *at)
 {
-    const char *const end = brackets_find_outside(text->str, "*&[");
-    const gssize at = end - text->str - (gssize)strlen(" const");
-    if (at > 0 && g_str_has_prefix(text->str + at, " const"))
-        g_string_prepend(g_string_erase(text, at, strlen(" const")), "const ");
+    return g_str_has_prefix(at, "(anonymous ") || g_str_has_prefix(at, "(lambda at ") ||
+           g_str_has_prefix(at, "(unnamed ");
+}
+
+/* A space comes before a declarator, and none before parameters: "int (*)(long)", "int(long)". */
+static void append_parenthesized(GString *text, const GPtrArray *items)
+{
+    const char *const first = items->pdata[0];
+    const char *const pointer = brackets_find_outside(first, "*& ");
+    const bool is_declarator =
+        *pointer && *pointer != ' ' && (pointer == first || pointer[-1] == ':');
+    if (g_str_has_suffix(text->str, " "))
+        g_string_truncate(text, text->len - 1);
+    if (is_declarator && text->str[strspn(text->str, "*&")])
+        g_string_append_c(text, ' ');
+    append_list(text, "()", items);
+}
+
+/* "char const*" becomes "const char*". A method's qualifiers stay behind its parameters. */
+static void move_qualifiers_to_front(GString *text)
+{
+    static const char *const QUALIFIERS[] = {" const volatile", " const", " volatile"};
+    for (const char *at = text->str; *(at = brackets_find_outside(at, "*&[ ")) == ' '; at++)
+        for (size_t i = 0; i < G_N_ELEMENTS(QUALIFIERS); i++) {
+            const size_t length = strlen(QUALIFIERS[i]);
+            if (!g_str_has_prefix(at, QUALIFIERS[i]) || !strchr("*&[( ", at[length]))
+                continue;
+            if (at > text->str && at[-1] != ')' && !g_str_has_prefix(text->str, "const ")) {
+                g_string_erase(text, at - text->str, (gssize)length);
+                g_string_prepend(g_string_prepend_c(text, ' '), QUALIFIERS[i] + 1);
+            }
+            return;
+        }
+}
+
+/* Reads 'a', '\n', '\012', '\xc8' and L'a'. Returns their end, or NULL. */
+static const char *read_character(const char *text, gint64 *code)
+{
+    static const char LETTERS[] = "abtnvfr";
+    const char *at = text + strspn(text, "LuU8");
+    if (*at++ != '\'' || !*at)
+        return NULL;
+    char *end = (char *)at + 1;
+    if (*at != '\\' || !at[1])
+        *code = (guchar)*at;
+    else if (g_ascii_isdigit(at[1]))
+        *code = g_ascii_strtoll(at + 1, &end, 8);
+    else if (strchr("xuU", at[1]))
+        *code = g_ascii_strtoll(at + 2, &end, 16);
+    else
+        *code = strchr(LETTERS, *end++) ? '\a' + (strchr(LETTERS, at[1]) - LETTERS) : at[1];
+    return *end == '\'' ? end + 1 : NULL;
+}
+
+/* Only some give an integer its type, as a suffix or a cast, so only a char keeps it. Returns NULL
+ * if the argument is no integer. */
+static char *tidy_integer(const char *argument)
+{
+    static const char *const CASTS[] = {
+        "(char)",    "(signed char)", "(unsigned char)", "(short)",    "(unsigned short)",
+        "(wchar_t)", "(char8_t)",     "(char16_t)",      "(char32_t)",
+    };
+    const char *value = argument;
+    for (size_t i = 0; i < G_N_ELEMENTS(CASTS); i++)
+        if (g_str_has_prefix(argument, CASTS[i]))
+            value += strlen(CASTS[i]);
+    const size_t digits = strspn(value, "-0123456789");
+    const bool is_char = *argument == '\'' || g_str_has_prefix(argument, CASTS[0]);
+    gint64 code = g_ascii_strtoll(value, NULL, 10);
+    const char *const end =
+        digits ? value + digits + strspn(value + digits, "uUlL") : read_character(value, &code);
+    if (!end || *end)
+        return NULL;
+    if (!is_char)
+        return digits ? g_strndup(value, digits) : g_strdup_printf("%" G_GINT64_FORMAT, code);
+    const guchar byte = (guchar)code;
+    return g_ascii_isprint(byte) && !strchr("'\\", byte) ? g_strdup_printf("'%c'", byte)
+                                                         : g_strdup_printf("'\\x%02x'", byte);
 }
 
 static char *tidy_nested(const char *type, int depth)
 {
-    /* Only some give a number the suffix of its type. */
-    const size_t digits = strspn(type, "-0123456789");
-    if (digits && digits + strspn(type + digits, "uUlL") == strlen(type))
-        return g_strndup(type, digits);
+    char *const integer = tidy_integer(type);
+    if (integer)
+        return integer;
 
     GString *const text = g_string_new(NULL);
     size_t start = 0;
     for (const char *at = type; *at;) {
-        if (*at != '<' || depth == NESTING_LIMIT) {
+        const char bracket = *at;
+        if ((bracket != '<' && (bracket != '(' || opens_name(at))) || depth == NESTING_LIMIT) {
             g_string_append_c(text, *at);
             if (strchr(" (", *at++))
                 start = text->len;
@@ -121,9 +210,12 @@ static char *tidy_nested(const char *type, int depth)
             g_autofree char *written = arguments->pdata[i];
             arguments->pdata[i] = tidy_nested(written, depth + 1);
         }
-        append_arguments(text, start, arguments);
+        if (bracket == '<')
+            append_arguments(text, start, arguments);
+        else
+            append_parenthesized(text, arguments);
     }
-    move_const_to_front(text);
+    move_qualifiers_to_front(text);
     return g_string_free(text, false);
 }
 

@@ -86,7 +86,7 @@ FRAME void references(long a, long b, long c)
 
 FRAME void captured_string(const std::string &text)
 {
-    call([text] { return (long)text.size(); }); // is: captured_string(std::string const&)::{lambda()}
+    call([text] { return (long)text.size(); }); // is: captured_string(const std::string&)::{lambda()}
 }
 
 FRAME void captured_struct(Point point)
@@ -102,12 +102,12 @@ FRAME void captured_characters(char c)
 
 FRAME void captured_shared(const std::shared_ptr<long> &shared)
 {
-    call([shared] { return *shared; }); // may be: captured_shared(std::shared_ptr<long> const&)::{lambda()}
+    call([shared] { return *shared; }); // may be: captured_shared(const std::shared_ptr<long>&)::{lambda()}
 }
 
 FRAME void captured_function(const Callback &inner)
 {
-    call([inner] { return inner(); }); // may be: captured_function(std::function<long()> const&)::{lambda()}; captured_function(std::function<long ()> const&)::{lambda()}
+    call([inner] { return inner(); }); // may be: captured_function(const std::function<long()>&)::{lambda()}
 }
 
 FRAME void functor(long n)
@@ -154,7 +154,7 @@ FRAME void deferred(long n)
 
 FRAME void packaged(long n)
 {
-    std::packaged_task<long()> task(Adder{ n, n, n }); // is: std::shared_ptr<std::__future_base::_Task_state<Adder, std::allocator<int>, long ()>> storage; std::__future_base::_Result<long>
+    std::packaged_task<long()> task(Adder{ n, n, n }); // is: std::shared_ptr<std::__future_base::_Task_state<Adder, std::allocator<int>, long()>> storage; std::__future_base::_Result<long>
     task();
 }
 

@@ -317,7 +317,7 @@ FRAME void smart_pointers()
     std::unique_ptr<Shape> shape(new Square); // is: Square
     std::unique_ptr<Plain> plain(new Plain); // is: Plain
     std::array<long, 8> large{};
-    std::function<long()> function = [large] { return large[0]; }; // may be: smart_pointers()::{lambda()}; smart_pointers()::{unnamed type}; std::function<long ()> storage
+    std::function<long()> function = [large] { return large[0]; }; // may be: smart_pointers()::{lambda()}; smart_pointers()::{unnamed type}; std::function<long()> storage
     use(&unique), use(&many), use(&shared), use(&adopted), use(&shape), use(&plain), use(&function);
 }
 
