@@ -7,6 +7,7 @@ TREE = ["calls/tree.c", "calls/children.c", "calls/clock.c", "base/vector.c"]
 
 # Each test program, with the modules and the further stand-ins that it is linked to.
 UNITS = {
+    "address_index_test.c": (["base/address_index.c"], []),
     "block_table_test.c": (["heap/block_table.c", "heap/slab.c"], []),
     "first_level_test.c": (["machine/first_level.c"], []),
     "tree_test.c": (TREE, ["tree_neighbours.c"]),

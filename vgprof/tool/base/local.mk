@@ -1,3 +1,4 @@
+collector_sources += vgprof/tool/base/address_index.c vgprof/tool/base/address_index.h
 collector_sources += vgprof/tool/base/cache_options.c vgprof/tool/base/cache_options.h
 collector_sources += vgprof/tool/base/callgrind_options.c vgprof/tool/base/callgrind_options.h
 collector_sources += vgprof/tool/base/divisor.h

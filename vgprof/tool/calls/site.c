@@ -1,18 +1,13 @@
 #include "tool/calls/site.h"
 
-#include <pub_tool_hashtable.h>
 #include <pub_tool_mallocfree.h>
 
+#include "tool/base/address_index.h"
 #include "tool/base/feature.h"
 #include "tool/base/recorder.h"
 #include "tool/base/vector.h"
 #include "tool/calls/children.h"
 #include "tool/calls/counter.h"
-
-typedef struct {
-    VgHashNode link;
-    Site site;
-} Entry;
 
 typedef struct {
     UShort next;
@@ -22,7 +17,7 @@ typedef struct {
 /* The slots of indirect sites overlap, since few of them reach many functions. */
 enum { INDIRECT_INDEX_STEP = 32, OFTEN = 8 };
 
-static VgHashTable *entries;
+static AddressIndex by_address;
 static Vector sites;   /* Site *, by id - 1 */
 static Vector indexes; /* SlotIndexes, by function */
 
@@ -36,43 +31,41 @@ static UInt take_index(const Site *site)
     return index;
 }
 
-static Word compare_entries(const void *left, const void *right)
+static Bool is_same_site(const Site *a, const Site *b)
 {
-    const Site *const a = &((const Entry *)left)->site;
-    const Site *const b = &((const Entry *)right)->site;
-    return a->record.address != b->record.address || a->record.object != b->record.object ||
-           a->record.is_jump != b->record.is_jump || a->kind != b->kind || a->target != b->target ||
-           a->function != b->function || a->part_start != b->part_start;
+    return a->record.address == b->record.address && a->record.object == b->record.object &&
+           a->record.is_jump == b->record.is_jump && a->kind == b->kind && a->target == b->target &&
+           a->function == b->function && a->part_start == b->part_start;
 }
 
 const Site *site_intern(const Place *place, UInt length, Bool is_jump, SiteKind kind, Addr target)
 {
     const Bool has_lines = counter_counts_in(place->object);
-    Entry wanted = {.site = {
-                        .record = {.address = has_lines ? place->address - place->bias : 0,
-                                   .object = place->object ? place->object->id : 0,
-                                   .length = has_lines ? length : 0,
-                                   .is_jump = is_jump},
-                        .target = target,
-                        .part_start = place->start,
-                        .part_size = VG_MIN(place->end - place->start, 0x7FFFFFFFUL),
-                        .function = code_known_function(place),
-                        .kind = kind,
-                    }};
-    wanted.link.key = (wanted.site.record.address + place->start) * 31 + target;
-    Entry *entry = VG_(HT_gen_lookup)(entries, &wanted, compare_entries);
-    if (entry)
-        return &entry->site;
+    const Site wanted = {
+        .record = {.address = has_lines ? place->address - place->bias : 0,
+                   .object = place->object ? place->object->id : 0,
+                   .length = has_lines ? length : 0,
+                   .is_jump = is_jump},
+        .target = target,
+        .part_start = place->start,
+        .part_size = VG_MIN(place->end - place->start, 0x7FFFFFFFUL),
+        .function = code_known_function(place),
+        .kind = kind,
+    };
+    const Addr key = (has_lines ? place->address : place->start) + target;
+    ADDRESS_INDEX_FOR_EACH (id, &by_address, key)
+        if (is_same_site(site_numbered(id), &wanted))
+            return site_numbered(id);
 
-    entry = VG_(perm_malloc)(sizeof *entry, _Alignof(Entry));
-    *entry = wanted;
-    entry->site.index = take_index(&entry->site);
-    entry->site.stays_in_object = kind == SITE_DIRECT && place->object &&
-                                  (!target || code_locate(target).object == place->object);
-    *VECTOR_REACH(&sites, Site *, sites.count) = &entry->site;
-    entry->site.id = sites.count;
-    VG_(HT_add_node)(entries, entry);
-    return &entry->site;
+    Site *const site = VG_(perm_malloc)(sizeof *site, _Alignof(Site));
+    *site = wanted;
+    site->index = take_index(site);
+    site->stays_in_object = kind == SITE_DIRECT && place->object &&
+                            (!target || code_locate(target).object == place->object);
+    *VECTOR_REACH(&sites, Site *, sites.count) = site;
+    site->id = sites.count;
+    address_index_add(&by_address, key, site->id);
+    return site;
 }
 
 const Site *site_numbered(UInt id)
@@ -106,5 +99,5 @@ void site_init(void)
 {
     static const Feature feature = {.record = record};
     feature_register(&feature);
-    entries = VG_(HT_construct)("vgprof.site");
+    address_index_init(&by_address);
 }

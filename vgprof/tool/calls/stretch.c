@@ -1,9 +1,9 @@
 #include "tool/calls/stretch.h"
 
-#include <pub_tool_hashtable.h>
 #include <pub_tool_libcbase.h>
 #include <pub_tool_mallocfree.h>
 
+#include "tool/base/address_index.h"
 #include "tool/base/feature.h"
 #include "tool/base/inlining.h"
 #include "tool/base/limit.h"
@@ -22,7 +22,7 @@ typedef struct CostCounter {
 } CostCounter;
 
 typedef struct {
-    VgHashNode link; /* keyed by the address at run time */
+    Addr address; /* at run time */
     Stretch stretch;
     UInt object;
     Addr bias;
@@ -37,7 +37,7 @@ enum { STRETCH_LIMIT = 1 << 24 };
 UWord stretch_running;
 UWord stretch_stub_caller;
 
-static VgHashTable *by_address;
+static AddressIndex by_address;
 static Vector entries;  /* Entry *, by id - 1 */
 static Vector numbered; /* Entry *, by number - 1 */
 
@@ -51,38 +51,37 @@ static SizeT fixed_size_of(const StretchShape *shape)
     return shape->fixed_cost_count * sizeof(FixedCost);
 }
 
-static Word compare_entries(const void *left, const void *right)
+static Bool is_same_shape(const StretchShape *a, const StretchShape *b)
 {
-    const Entry *const a = left;
-    const Entry *const b = right;
-    return a->bias != b->bias || a->object != b->object ||
-           a->shape.instructions != b->shape.instructions ||
-           a->shape.stub_instructions != b->shape.stub_instructions ||
-           a->shape.fixed_cost_count != b->shape.fixed_cost_count ||
-           VG_(memcmp)(a->shape.lengths, b->shape.lengths, a->shape.instructions) != 0 ||
-           VG_(memcmp)(a->shape.fixed_costs, b->shape.fixed_costs, fixed_size_of(&a->shape)) != 0;
+    return a->instructions == b->instructions && a->stub_instructions == b->stub_instructions &&
+           a->fixed_cost_count == b->fixed_cost_count &&
+           VG_(memcmp)(a->lengths, b->lengths, a->instructions) == 0 &&
+           VG_(memcmp)(a->fixed_costs, b->fixed_costs, fixed_size_of(a)) == 0;
 }
 
 const Stretch *stretch_intern(const Place *place, const StretchShape *shape)
 {
-    const Entry wanted = {.link.key = place->address,
+    const Entry wanted = {.address = place->address,
                           .stretch.id = entries.count + 1,
                           .bias = place->bias,
                           .object = place->object ? place->object->id : 0,
                           .is_in_stub = place_is_stub(place),
                           .shape = *shape};
-    Entry *entry = VG_(HT_gen_lookup)(by_address, &wanted, compare_entries);
-    if (entry)
-        return &entry->stretch;
+    ADDRESS_INDEX_FOR_EACH (id, &by_address, wanted.address) {
+        const Entry *const known = entry_numbered(id);
+        if (known->address == wanted.address && known->bias == wanted.bias &&
+            known->object == wanted.object && is_same_shape(&known->shape, shape))
+            return &known->stretch;
+    }
     if (wanted.stretch.id == limit_lowered(STRETCH_LIMIT))
         limit_reached("blocks of code", wanted.stretch.id);
     const SizeT size = offsetof(Entry, shape.lengths) + shape->instructions;
-    entry = VG_(perm_malloc)(size + fixed_size_of(shape), _Alignof(Entry));
+    Entry *const entry = VG_(perm_malloc)(size + fixed_size_of(shape), _Alignof(Entry));
     VG_(memcpy)(entry, &wanted, size);
     entry->shape.fixed_costs =
         VG_(memcpy)((UChar *)entry + size, shape->fixed_costs, fixed_size_of(shape));
     *VECTOR_REACH(&entries, Entry *, entries.count) = entry;
-    VG_(HT_add_node)(by_address, entry);
+    address_index_add(&by_address, wanted.address, wanted.stretch.id);
 
     Stretch *const stretch = &entry->stretch;
     if (counter_counts_in(place->object) && !place_is_gap(place) && !place_is_stub(place)) {
@@ -165,7 +164,7 @@ static StretchShape tail_from(const Entry *entry, Addr address)
     static Vector costs; /* FixedCost */
     const StretchShape *const whole = &entry->shape;
     UInt skipped = 0;
-    Addr at = entry->link.key;
+    Addr at = entry->address;
     while (at < address && skipped < whole->instructions)
         at += whole->lengths[skipped++];
     if (at != address)
@@ -225,7 +224,7 @@ static UInt number_stretch(UInt id)
 static void record_stretch(const Entry *entry)
 {
     RecordStretch record = {
-        .address = entry->link.key - entry->bias,
+        .address = entry->address - entry->bias,
         .object = entry->object,
         .instructions = entry->shape.instructions,
         .stub_instructions = entry->shape.stub_instructions,
@@ -261,6 +260,6 @@ void stretch_init(void)
 {
     static const Feature feature = {.record = record, .zero = zero};
     feature_register(&feature);
-    by_address = VG_(HT_construct)("vgprof.stretch");
+    address_index_init(&by_address);
     counter_init(number_stretch);
 }

@@ -15,6 +15,7 @@
 
 static CodegenClient client;
 static Bool has_linker;
+static Bool has_unlinked_translations;
 
 void codegen_add_variable(void *address, VariableKind kind)
 {
@@ -82,7 +83,9 @@ static void prepare_linker(const VexTranslateArgs *arguments)
  * asked to print or to count. */
 static Bool translate(VexTranslateArgs *arguments, VexTranslateResult *result)
 {
-    if (!arguments->disp_cp_xindir || arguments->traceflags || arguments->addProfInc)
+    const Bool is_inspected = arguments->traceflags || arguments->addProfInc;
+    has_unlinked_translations |= is_inspected;
+    if (!arguments->disp_cp_xindir || is_inspected)
         return False;
     prepare_linker(arguments);
     const Addr address = ((const VgCallbackClosure *)arguments->callback_opaque)->nraddr;
@@ -90,6 +93,11 @@ static Bool translate(VexTranslateArgs *arguments, VexTranslateResult *result)
         return True;
     linker_add_foreign_block(address);
     return False;
+}
+
+static Bool may_be_translated(Addr address)
+{
+    return has_unlinked_translations || (has_linker && linker_has_block(address));
 }
 
 static void discard(Addr address, VexGuestExtents extents)
@@ -113,6 +121,6 @@ void codegen_start(CodegenClient new_client)
     state_init();
     emit_init();
     VG_(needs_superblock_discards)(discard);
-    core_set_translator(translate, recovery_show_stack_pointer);
+    core_set_translator(translate, may_be_translated, recovery_show_stack_pointer);
     core_call_at_faults(recover);
 }

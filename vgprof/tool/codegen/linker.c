@@ -1,9 +1,9 @@
 #include "tool/codegen/linker.h"
 
-#include <pub_tool_hashtable.h>
 #include <pub_tool_libcassert.h>
 #include <pub_tool_libcbase.h>
 
+#include "tool/base/address_index.h"
 #include "tool/base/feature.h"
 #include "tool/core/reservation.h"
 
@@ -40,7 +40,7 @@ static Lane cold;
 static Lane *lane = lanes;
 static UChar *other_cursor;
 static const Block *current;
-static VgHashTable *blocks;
+static AddressIndex blocks; /* their own addresses fit 32 bits */
 static UInt discarded_count;
 
 /* ---- Memory ---- */
@@ -62,13 +62,12 @@ static UInt chunk_of(Addr host_address)
 
 Bool linker_is_wasteful(void)
 {
-    return chunks_used > CHUNK_COUNT - 4 ||
-           discarded_count > SPARE_BLOCKS + VG_(HT_count_nodes)(blocks);
+    return chunks_used > CHUNK_COUNT - 4 || discarded_count > SPARE_BLOCKS + blocks.count;
 }
 
 void linker_clear(void)
 {
-    tl_assert(!VG_(HT_count_nodes)(blocks));
+    tl_assert(!blocks.count);
     VG_(memset)(last_in_chunk, 0, chunks_used * sizeof *last_in_chunk);
     VG_(memset)(lanes, 0, sizeof lanes);
     cold = (Lane){arena.start + ROUTINES_SIZE, arena.start + CHUNK_SIZE, NULL, NULL};
@@ -90,6 +89,19 @@ void *linker_allocate(SizeT size)
     return start;
 }
 
+static Block *block_at(Addr address)
+{
+    ADDRESS_INDEX_FOR_EACH (block, &blocks, address)
+        if (((const Block *)(Addr)block)->address == address)
+            return (Block *)(Addr)block;
+    return NULL;
+}
+
+Bool linker_has_block(Addr address)
+{
+    return block_at(address) != NULL;
+}
+
 /* ---- Exits ---- */
 
 static UChar *displacement_of(const Exit *exit)
@@ -106,7 +118,7 @@ static void link_exit(Exit *exit, Block *block)
 static const UChar *resolve(void *taken)
 {
     Exit *const exit = taken;
-    Block *const block = VG_(HT_lookup)(blocks, exit->target);
+    Block *const block = block_at(exit->target);
     if (!block)
         return NULL;
     link_exit(exit, block);
@@ -116,7 +128,7 @@ static const UChar *resolve(void *taken)
 
 static const UChar *find(Addr address)
 {
-    const Block *const block = VG_(HT_lookup)(blocks, address);
+    const Block *const block = block_at(address);
     if (block)
         routines_remember_target(address, block->code);
     return block ? block->code : NULL;
@@ -208,7 +220,7 @@ static Block *add_block(Addr address, const UChar *code)
 {
     Block *const block = linker_allocate(sizeof *block);
     *block = (Block){.address = address, .code = code};
-    VG_(HT_add_node)(blocks, block);
+    address_index_add(&blocks, address, (UInt)(Addr)block);
     return block;
 }
 
@@ -253,9 +265,10 @@ void linker_add_foreign_block(Addr address)
 
 void linker_discard(Addr address)
 {
-    const Block *const block = VG_(HT_remove)(blocks, address);
+    const Block *const block = block_at(address);
     if (!block)
         return;
+    address_index_remove(&blocks, address, (UInt)(Addr)block);
     for (const Exit *exit = block->entrances; exit; exit = exit->next)
         aim_at_stub(exit);
     routines_forget_target(address);
@@ -281,12 +294,11 @@ static void emit_routines(void)
 
 void linker_init(RoutineTargets targets)
 {
-    _Static_assert(offsetof(Block, address) == offsetof(VgHashNode, key), "a block is a node");
     static const Feature feature = {.after_reservations_move = emit_routines};
     feature_register(&feature);
     reservation_init(&arena, (SizeT)CHUNK_COUNT * CHUNK_SIZE, True);
     reservation_commit(&arena, CHUNK_SIZE);
-    blocks = VG_(HT_construct)("vgprof.codegen");
+    address_index_init(&blocks);
     routine_targets = targets;
     routine_targets.find = find;
     routine_targets.resolve = resolve;

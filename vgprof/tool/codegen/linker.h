@@ -22,7 +22,6 @@ typedef struct {
 } LateWrite;
 
 typedef struct Block {
-    struct Block *next_in_table;
     Addr address;
     Addr base;
     const UChar *code;
@@ -57,6 +56,7 @@ void linker_emit_call(Addr target);
 /* For an address that VEX's back end has translated. */
 void linker_add_foreign_block(Addr address);
 
+Bool linker_has_block(Addr address);
 void linker_discard(Addr address);
 
 /* The block whose hot part holds a host address, or NULL. */

@@ -28,5 +28,6 @@ COLLECTOR_WRAPS += \
 	do_iropt_BB \
 	do_minimal_initial_iropt_BB \
 	sanityCheckIRSB \
+	vgPlain_search_transtab \
 	vgPlain_sigaction
 endif

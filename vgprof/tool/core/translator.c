@@ -8,6 +8,7 @@ WRAP("", VexTranslateResult, LibVEX_Translate, (VexTranslateArgs *));
 WRAP("", IRSB *, do_minimal_initial_iropt_BB, (IRSB *));
 WRAP("", IRSB *, do_iropt_BB, (IRSB *, void *, void *, VexRegisterUpdates, Addr, VexArch));
 WRAP("", void, sanityCheckIRSB, (const IRSB *, const HChar *, Bool, IRType));
+WRAP("vgPlain_", Bool, search_transtab, (Addr *, void *, void *, Addr, Bool));
 WRAP("vgPlain_", Int, sigaction, (Int, const vki_sigaction_toK_t *, vki_sigaction_fromK_t *));
 
 extern VexControl vex_control;
@@ -16,15 +17,17 @@ extern Int VG_(clo_sanity_level);
 typedef void SignalHandler(Int signal, vki_siginfo_t *facts, struct vki_ucontext *context);
 
 static Translator *translator;
+static Bool (*is_worth_search)(Addr address);
 static enum { NOT_DECODING, DECODING_FLAT, DECODING_TREES } decoding;
 static void (*before_core)(const struct vki_ucontext *context);
 static SignalHandler *core_handler;
 static const struct vki_ucontext *fault_context;
 
-void core_set_translator(Translator *translate,
+void core_set_translator(Translator *translate, Bool (*may_be_translated)(Addr address),
                          void (*at_host_fault)(const struct vki_ucontext *context))
 {
     translator = translate;
+    is_worth_search = may_be_translated;
     before_core = at_host_fault;
 }
 
@@ -34,6 +37,13 @@ VexTranslateResult wrapped_LibVEX_Translate(VexTranslateArgs *arguments)
 {
     VexTranslateResult result = {0};
     return translator && translator(arguments, &result) ? result : real_LibVEX_Translate(arguments);
+}
+
+/* To find nothing, the core goes through each of its sectors. */
+Bool wrapped_search_transtab(Addr *code, void *sector, void *entry, Addr address, Bool caches)
+{
+    return (!translator || is_worth_search(address)) &&
+           real_search_transtab(code, sector, entry, address, caches);
 }
 
 IRSB *wrapped_do_minimal_initial_iropt_BB(IRSB *block)

@@ -11,8 +11,9 @@
 /* Does the work of LibVEX_Translate, or says False to leave it to that. */
 typedef Bool Translator(VexTranslateArgs *arguments, VexTranslateResult *result);
 
-/* `at_host_fault` sees each fault of the host before the core does. */
-void core_set_translator(Translator *translate,
+/* `may_be_translated` says False only if the core has no translation for an address, and so spares
+ * the core a search. `at_host_fault` sees each fault of the host before the core does. */
+void core_set_translator(Translator *translate, Bool (*may_be_translated)(Addr address),
                          void (*at_host_fault)(const struct vki_ucontext *context));
 
 /* The IR of a block of at most so many instructions, instrumented but not optimised. Unless it
