@@ -35,11 +35,13 @@ typedef struct {
     unsigned slot;                  /* the place that `effect.memory` is, or 0 */
     Held arguments[ARGUMENT_LIMIT]; /* before it runs */
     bool returns_above_result;      /* of some call */
+    unsigned next[2];               /* `effect.next` as indexes plus 1, or 0 if it was not read */
 } Node;
 
 typedef struct {
     Sources of[PLACE_COUNT]; /* registers, then slots */
     bool is_reached;
+    bool has_grown; /* since its node was last executed */
 } State;
 
 struct Dataflow {
@@ -172,6 +174,11 @@ Dataflow *dataflow_new(Code *code, uint64_t entry, unsigned budget)
         else
             walk_abandon(walk);
     }
+    for (unsigned index = 0; index < dataflow->nodes->len; index++) {
+        Node *const node = node_at(dataflow, index);
+        for (size_t i = 0; i < G_N_ELEMENTS(node->next); i++)
+            node->next[i] = number_at(dataflow, node->effect.next[i]);
+    }
     return dataflow;
 }
 
@@ -296,15 +303,15 @@ static void execute(const Dataflow *dataflow, const Node *node, const Node *keep
 
 /* ---- The function ---- */
 
-static bool join(State *into, const State *state)
+static void join(State *restrict into, const State *restrict state)
 {
-    bool has_grown = !into->is_reached;
-    into->is_reached = true;
+    Sources gained = 0;
     for (unsigned i = 0; i < PLACE_COUNT; i++) {
-        has_grown |= (state->of[i] & ~into->of[i]) != 0;
+        gained |= state->of[i] & ~into->of[i];
         into->of[i] |= state->of[i];
     }
-    return has_grown;
+    into->has_grown |= gained || !into->is_reached;
+    into->is_reached = true;
 }
 
 /* The state before each node, if the node `site` leaves the block in `block_place`. Free with
@@ -313,23 +320,27 @@ static State *solve(const Dataflow *dataflow, const Node *site, unsigned block_p
                     const Node *keeper)
 {
     State *const states = g_new0(State, dataflow->nodes->len);
-    states[0].is_reached = true;
+    states[0].is_reached = states[0].has_grown = true;
     for (unsigned i = 0; i < PLACE_COUNT; i++)
         states[0].of[i] = FROM_NO_ARGUMENT;
     for (unsigned i = 0; i < ARGUMENT_LIMIT; i++)
         states[0].of[dataflow->arguments[i]] = 1U << i << COMPUTED_SHIFT;
 
-    GQueue waiting = G_QUEUE_INIT;
-    for (unsigned number = 1; number; number = GPOINTER_TO_UINT(g_queue_pop_head(&waiting))) {
-        const Node *const node = node_at(dataflow, number - 1);
-        State state = states[number - 1];
-        execute(dataflow, node, keeper, &state);
-        if (node == site && block_place < PLACE_COUNT)
-            state.of[block_place] = FROM_BLOCK;
-        for (size_t i = 0; i < G_N_ELEMENTS(node->effect.next); i++) {
-            const unsigned next = number_at(dataflow, node->effect.next[i]);
-            if (next && join(&states[next - 1], &state))
-                g_queue_push_tail(&waiting, GUINT_TO_POINTER(next));
+    /* The nodes are mostly in the order in which they run, so few sweeps are needed. */
+    for (bool is_settled = false; !is_settled;) {
+        is_settled = true;
+        for (unsigned index = 0; index < dataflow->nodes->len; index++) {
+            if (!states[index].has_grown)
+                continue;
+            states[index].has_grown = is_settled = false;
+            const Node *const node = node_at(dataflow, index);
+            State state = states[index];
+            execute(dataflow, node, keeper, &state);
+            if (node == site && block_place < PLACE_COUNT)
+                state.of[block_place] = FROM_BLOCK;
+            for (size_t i = 0; i < G_N_ELEMENTS(node->next); i++)
+                if (node->next[i])
+                    join(&states[node->next[i] - 1], &state);
         }
     }
     return states;

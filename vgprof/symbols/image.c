@@ -34,6 +34,8 @@ struct Image {
     Bytes file;
     Elf *elf;
     GElf_Ehdr header;
+    const Elf64_Phdr *segments;
+    size_t segment_count;
     SectionData sections[SECTION_COUNT];
     Bytes build_id;
     Range code;
@@ -149,6 +151,9 @@ static bool read_headers(Image *image)
     if (gelf_getclass(image->elf) != ELFCLASS64 || !gelf_getehdr(image->elf, &image->header) ||
         elf_getshdrstrndx(image->elf, &names) != 0)
         return false;
+    image->segments = elf64_getphdr(image->elf);
+    if (!image->segments || elf_getphdrnum(image->elf, &image->segment_count) != 0)
+        image->segment_count = 0;
     for (Elf_Scn *section = NULL; (section = elf_nextscn(image->elf, section));) {
         GElf_Shdr header;
         if (!gelf_getshdr(section, &header) || header.sh_type == SHT_NOBITS)
@@ -250,11 +255,11 @@ Bytes image_section(Image *image, Section section)
 
 Bytes image_contents_at(const Image *image, uint64_t address)
 {
-    GElf_Phdr segment;
-    for (int i = 0; gelf_getphdr(image->elf, i, &segment); i++) {
-        if (segment.p_type == PT_LOAD && address - segment.p_vaddr < segment.p_filesz) {
-            Bytes rest = bytes_skip(image->file, segment.p_offset);
-            return bytes_skip(bytes_take(&rest, segment.p_filesz), address - segment.p_vaddr);
+    for (size_t i = 0; i < image->segment_count; i++) {
+        const Elf64_Phdr *const segment = &image->segments[i];
+        if (segment->p_type == PT_LOAD && address - segment->p_vaddr < segment->p_filesz) {
+            Bytes rest = bytes_skip(image->file, segment->p_offset);
+            return bytes_skip(bytes_take(&rest, segment->p_filesz), address - segment->p_vaddr);
         }
     }
     return (Bytes){0};
@@ -262,10 +267,9 @@ Bytes image_contents_at(const Image *image, uint64_t address)
 
 uint64_t image_unwind_index(const Image *image)
 {
-    GElf_Phdr segment;
-    for (int i = 0; gelf_getphdr(image->elf, i, &segment); i++)
-        if (segment.p_type == PT_GNU_EH_FRAME)
-            return segment.p_vaddr;
+    for (size_t i = 0; i < image->segment_count; i++)
+        if (image->segments[i].p_type == PT_GNU_EH_FRAME)
+            return image->segments[i].p_vaddr;
     return 0;
 }
 
@@ -361,7 +365,7 @@ static void add_relocations(Image *image, Elf_Scn *section, const GElf_Shdr *hea
     }
 }
 
-ImagePointer image_pointer_at(Image *image, uint64_t address)
+static const GArray *relocations_of(Image *image)
 {
     if (!image->relocations) {
         image->relocations = g_array_sized_new(false, false, sizeof(Relocation), 1);
@@ -373,9 +377,15 @@ ImagePointer image_pointer_at(Image *image, uint64_t address)
         }
         g_array_sort(image->relocations, compare_relocations);
     }
+    return image->relocations;
+}
+
+ImagePointer image_pointer_at(Image *image, uint64_t address)
+{
+    const GArray *const relocations = relocations_of(image);
     const Relocation *const found =
-        bsearch(&(Relocation){.address = address}, image->relocations->data,
-                image->relocations->len, sizeof(Relocation), compare_relocations);
+        bsearch(&(Relocation){.address = address}, relocations->data, relocations->len,
+                sizeof(Relocation), compare_relocations);
     Bytes stored = found ? (Bytes){0} : image_contents_at(image, address);
     return found ? found->pointer
                  : (ImagePointer){bytes_take_number(&stored, sizeof address), NULL};
@@ -389,11 +399,23 @@ uint64_t image_constant_at(Image *image, uint64_t address)
     return 0;
 }
 
+/* A large program has millions of these words, so they are read in step with the relocations. */
 static void index_holders(Image *image, Range range)
 {
-    range.high = range.low + MIN(range.high - range.low, image_contents_at(image, range.low).size);
-    for (uint64_t at = (range.low + 7) & ~UINT64_C(7); range_has(range, at); at += sizeof at) {
-        const uint64_t target = image_pointer_at(image, at).address;
+    const GArray *const relocations = relocations_of(image);
+    const Relocation *next = (const Relocation *)relocations->data;
+    const Relocation *const end = next + relocations->len;
+    const Bytes stored = image_contents_at(image, range.low);
+    const uint64_t size = MIN(range.high - range.low, stored.size);
+    uint64_t target = 0;
+    for (uint64_t offset = -range.low % sizeof target; offset + sizeof target <= size;
+         offset += sizeof target) {
+        const uint64_t at = range.low + offset;
+        while (next < end && next->address < at)
+            next++;
+        memcpy(&target, stored.data + offset, sizeof target);
+        if (next < end && next->address == at)
+            target = next->pointer.address;
         if (!image_is_code(image, target))
             continue;
         void *holders = NULL;
