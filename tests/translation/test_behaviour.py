@@ -4,7 +4,7 @@ import re
 import subprocess
 
 import pytest
-from support import TOOL_DIR, VALGRIND, build, profile, run, write
+from support import TOOL_DIR, VALGRIND, build, profile, run, valgrind, write
 from support.commands import environment
 
 pytestmark = [pytest.mark.translation, pytest.mark.only_on("amd64")]
@@ -50,6 +50,18 @@ def test_patched_code_runs_as_patched(case, expected):
     assert run(program, case).stdout == expected
     assert profile(program, case, "announce").process.stdout == expected
     assert profile(program, case, options=["--smc-check=all"]).process.stdout == expected
+
+
+def test_control_words_are_emulated_as_under_any_tool():
+    program = build("control_words.c", "-O1")
+
+    def words_and_warnings(tool):
+        output = valgrind("-q", "--show-emwarns=yes", program, tool=tool).stderr
+        return re.findall(r"^\w{4}: .*|(?:Setting|Unmasking|Selection) .*", output, re.MULTILINE)
+
+    expected = words_and_warnings("none")
+    assert {"fc00: 7f80 0f7f", "Unmasking SSE FP exceptions"} <= set(expected)
+    assert words_and_warnings("vgprof") == expected
 
 
 @pytest.mark.parametrize("saves", [24, 40])

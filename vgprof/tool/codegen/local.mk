@@ -1,6 +1,7 @@
 if FAST_CODEGEN
 collector_sources += vgprof/tool/codegen/codegen.c vgprof/tool/codegen/codegen.h
 collector_sources += vgprof/tool/codegen/compute.c vgprof/tool/codegen/compute.h
+collector_sources += vgprof/tool/codegen/control_words.c vgprof/tool/codegen/control_words.h
 collector_sources += vgprof/tool/codegen/emit.c vgprof/tool/codegen/emit.h
 collector_sources += vgprof/tool/codegen/emit_call.c vgprof/tool/codegen/emit_call.h
 collector_sources += vgprof/tool/codegen/emit_integer.c vgprof/tool/codegen/emit_integer.h

@@ -5,6 +5,7 @@
 #include <libvex.h>
 #include <libvex_trc_values.h>
 
+#include "tool/codegen/control_words.h"
 #include "tool/codegen/flags.h"
 #include "tool/codegen/lanes.h"
 #include "tool/codegen/lower_integer.h"
@@ -195,6 +196,7 @@ static Value *call_pure(const IRExpr *expression)
     Value *result = values.is_declined
                         ? value_decline()
                         : flags_call(expression->Iex.CCall.cee->name, call->arguments);
+    result = result ? result : control_words_call(expression->Iex.CCall.cee->name, call->arguments);
     if (!result) {
         result = value_new(OP_PURE_CALL, 8, 0, NULL, NULL);
         result->call = call;
