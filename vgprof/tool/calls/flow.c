@@ -8,9 +8,6 @@
 #include "tool/calls/segment.h"
 #include "tool/calls/thread.h"
 
-/* A stack pointer that is loaded with less than this below its old value is taken for alloca's. */
-enum { SMALLEST_STACK = 2048 };
-
 static void (*at_new_stack)(Addr sp);
 static void (*at_thread_start)(void);
 
@@ -24,7 +21,7 @@ void flow_call_at_new_stacks(void (*callback)(Addr sp))
     at_new_stack = callback;
 }
 
-static void enter(const Site *site, const Place *target)
+OUT_OF_LINE static void enter(const Site *site, const Place *target)
 {
     stack_enter(site, target->address, code_function(target));
 }
@@ -36,7 +33,7 @@ static UInt running_function(void)
 
 /* ---- Landing on a stack ---- */
 
-static void begin_stack(Addr sp, const Place *first)
+OUT_OF_LINE static void begin_stack(Addr sp, const Place *first)
 {
     parked_displace_based_at(sp);
     if (at_new_stack)
@@ -46,24 +43,35 @@ static void begin_stack(Addr sp, const Place *first)
     enter(NULL, first);
 }
 
-static void resume_stack(Stack *stack)
-{
-    stack_graft(stack, node_at(running_thread->root));
-    stack_switch(stack);
-}
-
 static Addr lowest_sp(void)
 {
     return stack_left_at() ? stack_left_at() : stack_top_sp();
 }
 
-static void park_running_stack(void)
+/* Parks the running stack, if there is one. `next` may be NULL. */
+static void leave_stack_for(Stack *next)
 {
-    if (!stack_running())
+    if (!stack_running()) {
+        stack_switch(next);
         return;
+    }
     const Addr sp = lowest_sp();
-    stack_set_left_at(0);
-    parked_add(stack_switch(NULL), sp, False);
+    stack_clear_left_at();
+    parked_add(stack_switch(next), sp, False);
+}
+
+static void resume_stack(Stack *stack)
+{
+    const Bool has_new_nodes = stack_graft(stack, node_at(running_thread->root));
+    leave_stack_for(stack);
+    if (UNLIKELY(has_new_nodes))
+        segment_make_room();
+}
+
+OUT_OF_LINE static void leave_for_new_stack(Addr sp, const Place *first)
+{
+    leave_stack_for(NULL);
+    begin_stack(sp, first);
 }
 
 /* A jump out of signal handlers ends them all, up to the code that it lands in. */
@@ -78,7 +86,7 @@ OUT_OF_LINE static void abandon_handlers(void)
 
 static Bool may_continue(const Node *context, const void *place)
 {
-    return code_may_continue(place, code_host(context->function));
+    return code_may_continue(place, context->function);
 }
 
 /* The depth of a call that pushed nothing, and whose caller control is back in; else 0. */
@@ -93,34 +101,38 @@ FLATTENED static Bool can_resume_at(Stack *stack, Addr sp, const void *place)
     return context && (may_continue(context, place) || call_ended_at(stack, sp, place));
 }
 
-/* Finds the frame that control is back in, and unwinds to it. */
-OUT_OF_LINE FLATTENED static Bool unwind_to_place(Addr sp, const Place *place,
-                                                  const Registers *returning)
+/* A stack's first function may pop a few words, and so have its calls a little above the base. */
+static Bool may_be_in_running_stack(Addr sp)
 {
-    if (!stack_running() || sp < lowest_sp() || !can_resume_at(stack_running(), sp, place)) {
+    return stack_running() && sp >= lowest_sp() &&
+           sp < stack_base(stack_running()) + SMALLEST_STACK;
+}
+
+/* Finds the frame that control is back in, and unwinds to it. */
+static Bool unwind_to_place(Addr sp, const Place *place, const Registers *returning)
+{
+    if (!may_be_in_running_stack(sp) || !can_resume_at(stack_running(), sp, place)) {
         Bool was_interrupted = False;
         Stack *const stack = parked_take(sp, can_resume_at, place, &was_interrupted);
         if (!stack)
             return False;
         if (was_interrupted && stack_running() && stack_labels(stack_running())->interrupted_at)
             abandon_handlers();
-        else
-            park_running_stack();
         resume_stack(stack);
     }
-    stack_set_left_at(0);
+    stack_clear_left_at();
     const UInt ended = call_ended_at(stack_running(), sp, place);
     if (ended)
         stack_end_call(ended, sp, returning);
     else
         stack_unwind(sp, returning);
-    code_continue(place, running_function());
+    code_continue(place, tree_running()->function);
     return True;
 }
 
 /* A new stack may lie in a frame of the running one, but only in one that has room for it. A JIT
  * that replaces frames with larger ones ends up a little below where it left. */
-static Bool is_between_frames(Addr sp)
+OUT_OF_LINE static Bool is_between_frames(Addr sp)
 {
     if (sp < stack_left_at())
         return stack_left_at() - sp < SMALLEST_STACK;
@@ -137,23 +149,9 @@ static void begin_stack_anew(Addr sp, const Place *first)
     stack_free(ended);
 }
 
-static Bool is_in_native_stack(Addr sp)
-{
-    return stack_labels(stack_running())->is_native &&
-           running_thread->stack_top - sp < running_thread->stack_size;
-}
-
-void flow_load_stack_pointer(Addr old_sp, Addr new_sp)
-{
-    const Addr low = stack_left_at() ? stack_left_at() : old_sp;
-    const Bool stays =
-        new_sp <= stack_top_sp() && (new_sp + SMALLEST_STACK > low || is_in_native_stack(new_sp));
-    stack_set_left_at(stays ? 0 : low);
-}
-
 /* ---- Calls and jumps ---- */
 
-void flow_call(const Site *site, Addr sp, Addr address)
+FLATTENED void flow_call(const Site *site, Addr sp, Addr address)
 {
     segment_make_room();
     const Place target = code_locate(address);
@@ -162,11 +160,10 @@ void flow_call(const Site *site, Addr sp, Addr address)
         const Addr caller_sp = sp + ARCH_CALL_PUSHES;
         if (!unwind_to_place(caller_sp, &caller, NULL)) {
             if (!is_between_frames(caller_sp)) {
-                park_running_stack();
-                begin_stack(sp, &target);
+                leave_for_new_stack(sp, &target);
                 return;
             }
-            stack_set_left_at(0);
+            stack_clear_left_at();
             stack_unwind(caller_sp, NULL);
         }
     }
@@ -179,7 +176,7 @@ void flow_call(const Site *site, Addr sp, Addr address)
 }
 
 /* A jump with the frames in order. `site` is NULL for a return that serves as one. */
-static void jump(const Site *site, Addr sp, const Place *target)
+OUT_OF_LINE static void jump(const Site *site, Addr sp, const Place *target)
 {
     if (place_is_stub(target)) {
         stack_push(sp, FRAME_STUB_JUMP, site ? site->id : NO_SITE);
@@ -201,8 +198,9 @@ static void jump(const Site *site, Addr sp, const Place *target)
 
 /* A jump while a stub is deciding on the callee. If the stub has left something on the stack, the
  * target is only the lazy binder, which will jump again. Both are children of the stub's caller. */
-static void jump_from_stub(Addr sp, const Place *target)
+OUT_OF_LINE static void jump_from_stub(Addr sp, const Place *target)
 {
+    segment_make_room();
     const Site *const site = stack_stub_site();
     if (place_is_stub(target))
         return;
@@ -234,39 +232,50 @@ static Bool jumps_back_to_caller(Addr sp, const Place *target)
     return function && function != running_function() && call_ended_at(stack_running(), sp, target);
 }
 
-OUT_OF_LINE static void follow_transfer(const Site *site, Addr sp, const Place *target,
-                                        const Registers *returning)
+static Bool is_in_top_frame(Addr sp)
+{
+    return !stack_left_at() && sp <= stack_top_sp();
+}
+
+/* Control has arrived in no frame that it could go on in. */
+OUT_OF_LINE static void follow_to_new_place(const Site *site, Addr sp, const Place *target,
+                                            const Registers *returning)
 {
     segment_make_room();
-    const Bool is_in_frame = !stack_left_at() && sp <= stack_top_sp();
-    if (is_in_frame && stack_is_in_stub()) {
-        jump_from_stub(sp, target);
-        return;
-    }
-    if ((!is_in_frame || returning || jumps_back_to_caller(sp, target)) &&
-        unwind_to_place(sp, target, returning))
-        return;
-    if (is_in_frame && returning && returns_from_below(target)) {
+    const Bool was_in_frame = is_in_top_frame(sp);
+    if (was_in_frame && returning && returns_from_below(target)) {
         stack_unwind(stack_top_sp() + 1, NULL);
         return;
     }
     if (stack_left_at() && !is_between_frames(sp)) {
-        park_running_stack();
-        begin_stack(sp, target);
+        leave_for_new_stack(sp, target);
         return;
     }
-    stack_set_left_at(0);
+    stack_clear_left_at();
     stack_unwind(sp, returning);
     if (sp > stack_top_sp())
         begin_stack_anew(sp, target);
     else
-        jump(is_in_frame ? site : NULL, sp, target);
+        jump(was_in_frame ? site : NULL, sp, target);
+}
+
+OUT_OF_LINE FLATTENED static void follow_transfer(const Site *site, Addr sp, Addr address,
+                                                  const Registers *returning)
+{
+    const Place target = code_locate(address);
+    const Bool is_in_frame = is_in_top_frame(sp);
+    if (is_in_frame && stack_is_in_stub()) {
+        jump_from_stub(sp, &target);
+        return;
+    }
+    const Bool may_go_back = !is_in_frame || returning || jumps_back_to_caller(sp, &target);
+    if (!may_go_back || !unwind_to_place(sp, &target, returning))
+        follow_to_new_place(site, sp, &target, returning);
 }
 
 void flow_jump(const Site *site, Addr sp, Addr address)
 {
-    const Place target = code_locate(address);
-    follow_transfer(site, sp, &target, NULL);
+    follow_transfer(site, sp, address, NULL);
 }
 
 OUT_OF_LINE static void return_without_pop(const Registers *registers, Addr address)
@@ -290,8 +299,7 @@ void flow_return(const Registers *registers, Addr address)
         if (sp <= stack_top_sp())
             return;
     }
-    const Place target = code_locate(address);
-    follow_transfer(NULL, sp, &target, registers);
+    follow_transfer(NULL, sp, address, registers);
 }
 
 void flow_fall_through(const Site *site)
@@ -319,6 +327,8 @@ void flow_start_thread(ThreadId id, ULong blocks_run)
     if (is_new || running_thread->interrupted_at) {
         begin_stack(sp, &place);
         stack_labels(stack_running())->is_native = is_new;
+        if (is_new && running_thread->stack_size)
+            stack_set_known_end(running_thread->stack_top - running_thread->stack_size);
         stack_labels(stack_running())->interrupted_at = running_thread->interrupted_at;
         running_thread->interrupted_at = 0;
     } else if (!unwind_to_place(sp, &place, NULL)) {
@@ -352,5 +362,5 @@ void flow_return_from_signal(ThreadId id, Int signal)
     const UInt function = code_known_function(&place);
     if (function && function != running_function() && !stack_left_at() &&
         stack_top_kind() != FRAME_STUB_CALL)
-        follow_transfer(NULL, sp, &place, NULL);
+        follow_transfer(NULL, sp, place.address, NULL);
 }

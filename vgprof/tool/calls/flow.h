@@ -19,9 +19,6 @@ void flow_return(const Registers *registers, Addr address);
 /* Control runs on into the next function, in the middle of a block. */
 void flow_fall_through(const Site *site);
 
-/* The stack pointer is given a value that was not computed from it. */
-void flow_load_stack_pointer(Addr old_sp, Addr new_sp);
-
 /* `callback` is told the stack pointer of each new stack. */
 void flow_call_at_new_stacks(void (*callback)(Addr sp));
 

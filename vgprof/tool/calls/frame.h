@@ -18,6 +18,9 @@ typedef enum {
 
 enum { FRAME_KIND_SHIFT = 60 };
 
+/* A stack pointer that is loaded with less than this below its old value is taken for alloca's. */
+enum { SMALLEST_STACK = 2048 };
+
 typedef struct {
     Addr sp; /* at the callee's entry; see stack.h for frames that share one */
     /* Translated code writes these two as one word, the same as the first of the edge it takes. */
@@ -30,8 +33,13 @@ typedef struct {
     Frame *top;
     Frame *limit; /* a call or jump must take the slow path unless `top` is below this */
     Frame *bottom;
-} RunningFrames;
+    Frame *last; /* that there is room for; it is the limit unless `left_at` is set */
+    /* Where the stack pointer was when it was set to somewhere else; 0 if it is still here. */
+    Addr left_at;
+    /* The stack's memory is known to reach down to just above this address. */
+    Addr known_end;
+} Frames;
 
-extern RunningFrames running_frames;
+extern Frames running_frames;
 
 #endif

@@ -17,5 +17,6 @@ collector_sources += vgprof/tool/calls/stack_watches.h
 collector_sources += vgprof/tool/calls/stretch.c vgprof/tool/calls/stretch.h
 collector_sources += vgprof/tool/calls/thread.c vgprof/tool/calls/thread.h
 collector_sources += vgprof/tool/calls/tree.c vgprof/tool/calls/tree.h
+collector_sources += vgprof/tool/calls/parking.h
 collector_sources += vgprof/tool/calls/parking_index.c vgprof/tool/calls/parking_index.h
 collector_sources += vgprof/tool/calls/watch.c vgprof/tool/calls/watch.h

@@ -17,63 +17,66 @@ enum {
 
 static Bool is_any_displaced; /* until then every stack is intact, and none need be read */
 
-static const Parking *highest_in(Addr start, SizeT size)
+static Stack *highest_in(Addr start, SizeT size)
 {
     return size ? parking_index_highest(start, start + VG_MIN(size - 1, ~start)) : NULL;
 }
 
-static Stack *take(const Parking *parking)
+static Stack *take(Stack *stack)
 {
-    Stack *const stack = parking->stack;
-    parking_index_remove(parking);
+    parking_index_remove(stack);
     return stack;
 }
 
-OUT_OF_LINE static void displace(const Parking *parking)
+OUT_OF_LINE static void displace(Stack *stack)
 {
-    const Addr sp = parking->sp;
     is_any_displaced = True;
-    if (parking->is_interrupted)
-        stack_free(take(parking));
+    if (parking_of(stack)->is_interrupted)
+        stack_free(take(stack));
     else
-        displaced_add(take(parking), sp);
+        displaced_add(take(stack), parking_of(stack)->sp);
 }
 
 static void drop_range(Addr start, SizeT size)
 {
     stack_forget_mappings();
-    for (const Parking *parking = NULL; (parking = highest_in(start, size));)
-        stack_free(take(parking));
+    for (Stack *stack = NULL; (stack = highest_in(start, size));)
+        stack_free(take(stack));
 }
 
 void parked_add(Stack *stack, Addr sp, Bool is_interrupted)
 {
-    for (const Parking *parking = NULL; (parking = highest_in(sp, LEAST_DISTANCE));)
-        displace(parking);
+    for (Stack *other = NULL; UNLIKELY(other = highest_in(sp, LEAST_DISTANCE));)
+        displace(other);
     if (!is_interrupted)
         stack_take_fingerprint(stack);
-    parking_index_add((Parking){sp, stack, is_interrupted});
+    parking_index_add(stack, sp, is_interrupted);
 }
 
 Stack *parked_take_interrupted(Addr sp)
 {
-    const Parking *const parking = parking_index_highest(sp, sp);
-    return parking && parking->is_interrupted ? take(parking) : NULL;
+    Stack *const stack = parking_index_highest(sp, sp);
+    return stack && parking_of(stack)->is_interrupted ? take(stack) : NULL;
+}
+
+static Bool is_unchanged(Stack *stack)
+{
+    return !is_any_displaced || parking_of(stack)->is_interrupted || stack_is_intact(stack);
 }
 
 /* One that is not intact is the last choice: a jump may land above frames that are long gone. */
 Stack *parked_take(Addr sp, StackTest *fits, const void *context, Bool *was_interrupted)
 {
-    const Parking *changed = NULL;
-    const Parking *parking = parking_index_reaching(sp, NULL);
-    for (UInt tries = 0; parking && tries < SEARCH_LIMIT;
-         tries++, parking = parking_index_reaching(sp, parking)) {
-        if (!fits(parking->stack, sp, context))
+    Stack *changed = NULL;
+    Stack *stack = parking_index_reaching(sp, NULL);
+    for (UInt tries = 0; stack && tries < SEARCH_LIMIT;
+         tries++, stack = parking_index_reaching(sp, stack)) {
+        if (!fits(stack, sp, context))
             continue;
-        *was_interrupted = parking->is_interrupted;
-        if (parking->is_interrupted || !is_any_displaced || stack_is_intact(parking->stack))
-            return take(parking);
-        changed = changed ? changed : parking;
+        *was_interrupted = parking_of(stack)->is_interrupted;
+        if (is_unchanged(stack))
+            return take(stack);
+        changed = changed ? changed : stack;
     }
     Stack *const restored = displaced_take(sp, fits, context);
     return restored || !changed ? restored : take(changed);
@@ -81,23 +84,23 @@ Stack *parked_take(Addr sp, StackTest *fits, const void *context, Bool *was_inte
 
 void parked_displace_based_at(Addr sp)
 {
-    const Parking *const parking = parking_index_reaching(sp, NULL);
-    if (parking && stack_base(parking->stack) == sp)
-        displace(parking);
+    Stack *const stack = parking_index_reaching(sp, NULL);
+    if (stack && stack_base(stack) == sp)
+        displace(stack);
 }
 
 void parked_visit(ParkedVisitor *visit, void *context)
 {
-    for (const Parking *parking = parking_index_highest(0, ~0UL); parking;
-         parking = highest_in(0, parking->sp))
-        visit(parking->stack, parking->sp, parking->is_interrupted, context);
+    for (Stack *stack = parking_index_highest(0, ~0UL); stack;
+         stack = highest_in(0, parking_of(stack)->sp))
+        visit(stack, parking_of(stack)->sp, parking_of(stack)->is_interrupted, context);
 }
 
 static void visit_nodes(NodeVisitor *visit)
 {
-    for (const Parking *parking = parking_index_highest(0, ~0UL); parking;
-         parking = highest_in(0, parking->sp))
-        stack_visit_nodes(parking->stack, visit);
+    for (Stack *stack = parking_index_highest(0, ~0UL); stack;
+         stack = highest_in(0, parking_of(stack)->sp))
+        stack_visit_nodes(stack, visit);
     displaced_visit_nodes(visit);
 }
 

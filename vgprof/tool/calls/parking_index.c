@@ -13,158 +13,169 @@ enum {
     NEIGHBOUR_BITS = 7,
     SHALLOW = (NEAR_RANGES - 1) << RANGE_BITS,
     LEAST_BUCKETS = 64,
-    BUCKETS_PER_ENTRY = 8,
+    BUCKETS_PER_STACK = 8,
     ENTRIES_PER_POOL = 256
 };
 
-typedef struct Entry {
-    Parking parking;
-    struct Entry *next; /* in its bucket, or among the spare ones */
-    UInt waiting;       /* its place, from 1, among those that the ordered set lacks; else 0 */
-    Bool is_deep;       /* its frames reach further up than SHALLOW */
-} Entry;
-
 typedef struct {
     UWord key; /* the stack pointer, inverted, since the set is only walked forwards */
-    const Entry *entry;
+    Stack *stack;
 } OrderedEntry;
 
-static Vector buckets; /* Entry * */
-static UInt entry_count;
-static Entry *spare_entries;
+static Vector buckets; /* Stack * */
+static UInt stack_count;
 static OSet *ordered;
-static Vector waiting[2]; /* Entry *, by `is_deep` */
+
+/* The stacks that the ordered set lacks. Those whose frames reach no further up than SHALLOW go
+ * from the first list to the second, since few questions need them. */
+static Stack *newly_parked;
+static Stack *shallow;
+
+/* ---- Lists ---- */
+
+static ParkingLink *link_of(Stack *stack, ParkingList list)
+{
+    return &stack_labels(stack)->parking.links[list];
+}
+
+static void insert(Stack **head, Stack *stack, ParkingList list)
+{
+    Stack *const next = *head;
+    *link_of(stack, list) = (ParkingLink){next, head};
+    if (next)
+        link_of(next, list)->referrer = &link_of(stack, list)->next;
+    *head = stack;
+}
+
+static void take_out(Stack *stack, ParkingList list)
+{
+    const ParkingLink link = *link_of(stack, list);
+    *link.referrer = link.next;
+    if (link.next)
+        link_of(link.next, list)->referrer = link.referrer;
+}
 
 /* ---- The hash table ---- */
 
 /* Neighbouring ranges have neighbouring buckets, which spares the processor's cache, and stacks
  * that are packed side by side never share one. */
-static Entry **bucket_for(UWord range)
+static Stack **bucket_for(UWord range)
 {
     const UWord index = range + ((range >> NEIGHBOUR_BITS) * 0x9E3779B97F4A7C15 >> 32);
-    return VECTOR_AT(&buckets, Entry *, index & (buckets.count - 1));
+    return VECTOR_AT(&buckets, Stack *, index & (buckets.count - 1));
 }
 
-static void link_into_bucket(Entry *entry)
+static void link_into_bucket(Stack *stack)
 {
-    Entry **const bucket = bucket_for(entry->parking.sp >> RANGE_BITS);
-    entry->next = *bucket;
-    *bucket = entry;
+    insert(bucket_for(parking_of(stack)->sp >> RANGE_BITS), stack, PARKING_BUCKET);
 }
 
 OUT_OF_LINE static void grow_buckets(void)
 {
     const Vector old = buckets;
     buckets = (Vector){0};
-    VECTOR_REACH(&buckets, Entry *, VG_MAX(4 * old.count, LEAST_BUCKETS) - 1);
+    VECTOR_REACH(&buckets, Stack *, VG_MAX(4 * old.count, LEAST_BUCKETS) - 1);
     for (UInt i = 0; i < old.count; i++)
-        for (Entry *entry = *VECTOR_AT(&old, Entry *, i), *next = NULL; entry; entry = next) {
-            next = entry->next;
-            link_into_bucket(entry);
+        for (Stack *stack = *VECTOR_AT(&old, Stack *, i), *next = NULL; stack; stack = next) {
+            next = link_of(stack, PARKING_BUCKET)->next;
+            link_into_bucket(stack);
         }
     VG_(free)(old.items);
 }
 
-void parking_index_add(Parking parking)
+void parking_index_add(Stack *stack, Addr sp, Bool is_interrupted)
 {
-    if (UNLIKELY(BUCKETS_PER_ENTRY * entry_count++ >= buckets.count))
+    if (UNLIKELY(BUCKETS_PER_STACK * stack_count++ >= buckets.count))
         grow_buckets();
-    Entry *entry = spare_entries;
-    if (entry)
-        spare_entries = entry->next;
-    else
-        entry = VG_(perm_malloc)(sizeof *entry, _Alignof(Entry));
-    const Bool is_deep = stack_base(parking.stack) - parking.sp > SHALLOW;
-    Vector *const list = &waiting[is_deep];
-    *VECTOR_REACH(list, Entry *, list->count) = entry;
-    *entry = (Entry){parking, NULL, list->count, is_deep};
-    link_into_bucket(entry);
+    stack_labels(stack)->parking.sp = sp;
+    stack_labels(stack)->parking.is_interrupted = is_interrupted;
+    link_into_bucket(stack);
+    insert(&newly_parked, stack, PARKING_UNORDERED);
 }
 
-void parking_index_remove(const Parking *parking)
+OUT_OF_LINE static void remove_from_order(Addr sp)
 {
-    Entry **link = bucket_for(parking->sp >> RANGE_BITS);
-    while (&(*link)->parking != parking)
-        link = &(*link)->next;
-    Entry *const entry = *link;
-    *link = entry->next;
-    if (entry->waiting) {
-        Vector *const list = &waiting[entry->is_deep];
-        Entry *const last = *VECTOR_AT(list, Entry *, --list->count);
-        *VECTOR_AT(list, Entry *, entry->waiting - 1) = last;
-        last->waiting = entry->waiting;
-    } else {
-        VG_(OSetGen_FreeNode)(ordered, VG_(OSetGen_Remove)(ordered, &(UWord){~parking->sp}));
-    }
-    entry->next = spare_entries;
-    spare_entries = entry;
-    entry_count--;
+    VG_(OSetGen_FreeNode)(ordered, VG_(OSetGen_Remove)(ordered, &(UWord){~sp}));
+}
+
+void parking_index_remove(Stack *stack)
+{
+    take_out(stack, PARKING_BUCKET);
+    if (LIKELY(link_of(stack, PARKING_UNORDERED)->referrer))
+        take_out(stack, PARKING_UNORDERED);
+    else
+        remove_from_order(parking_of(stack)->sp);
+    stack_count--;
 }
 
 /* ---- Searching ---- */
 
-static const Parking *highest_in_range(UWord range, Addr low, Addr high)
+static Stack *highest_in_range(UWord range, Addr low, Addr high)
 {
-    const Parking *best = NULL;
-    for (const Entry *entry = *bucket_for(range); entry; entry = entry->next) {
-        const Addr sp = entry->parking.sp;
-        if (sp >> RANGE_BITS == range && sp >= low && sp <= high && (!best || sp > best->sp))
-            best = &entry->parking;
+    Stack *best = NULL;
+    for (Stack *stack = *bucket_for(range); stack; stack = link_of(stack, PARKING_BUCKET)->next) {
+        const Addr sp = parking_of(stack)->sp;
+        if (sp >> RANGE_BITS == range && sp >= low && sp <= high &&
+            (!best || sp > parking_of(best)->sp))
+            best = stack;
     }
     return best;
 }
 
-OUT_OF_LINE static void order(Vector *list)
+static void order(Stack *const *list, Bool wants_shallow_ones)
+{
+    for (Stack *stack = NULL; (stack = *list);) {
+        const Addr sp = parking_of(stack)->sp;
+        take_out(stack, PARKING_UNORDERED);
+        if (!wants_shallow_ones && stack_base(stack) - sp <= SHALLOW) {
+            insert(&shallow, stack, PARKING_UNORDERED);
+            continue;
+        }
+        OrderedEntry *const entry = VG_(OSetGen_AllocNode)(ordered, sizeof *entry);
+        *entry = (OrderedEntry){~sp, stack};
+        VG_(OSetGen_Insert)(ordered, entry);
+        link_of(stack, PARKING_UNORDERED)->referrer = NULL;
+    }
+}
+
+OUT_OF_LINE static Stack *highest_in_order(Addr low, Addr high, Bool wants_shallow_ones)
 {
     if (!ordered)
         ordered = VG_(OSetGen_Create_With_Pool)(offsetof(OrderedEntry, key), NULL, VG_(malloc),
                                                 "vgprof.parked", VG_(free), ENTRIES_PER_POOL,
                                                 sizeof(OrderedEntry));
-    while (list->count) {
-        Entry *const entry = *VECTOR_AT(list, Entry *, --list->count);
-        OrderedEntry *const node = VG_(OSetGen_AllocNode)(ordered, sizeof *node);
-        *node = (OrderedEntry){~entry->parking.sp, entry};
-        VG_(OSetGen_Insert)(ordered, node);
-        entry->waiting = 0;
-    }
-}
-
-static const Parking *highest_in_order(Addr low, Addr high)
-{
+    order(&newly_parked, wants_shallow_ones);
+    if (wants_shallow_ones)
+        order(&shallow, True);
     VG_(OSetGen_ResetIterAt)(ordered, &(UWord){~high});
     const OrderedEntry *const found = VG_(OSetGen_Next)(ordered);
-    return found && ~found->key >= low ? &found->entry->parking : NULL;
+    return found && ~found->key >= low ? found->stack : NULL;
 }
 
-static const Parking *find(Addr low, Addr high, Bool wants_far_shallow_ones)
+static Stack *find(Addr low, Addr high, Bool wants_far_shallow_ones)
 {
-    if (!entry_count)
+    if (!stack_count)
         return NULL;
     UWord range = high >> RANGE_BITS;
     for (UInt i = 0; i < NEAR_RANGES; i++, range--) {
-        const Parking *const found = highest_in_range(range, low, high);
+        Stack *const found = highest_in_range(range, low, high);
         if (found || range == low >> RANGE_BITS)
             return found;
     }
-    order(&waiting[True]);
-    if (wants_far_shallow_ones)
-        order(&waiting[False]);
-    return highest_in_order(low, high);
+    return highest_in_order(low, high, wants_far_shallow_ones);
 }
 
-const Parking *parking_index_highest(Addr low, Addr high)
+Stack *parking_index_highest(Addr low, Addr high)
 {
     return find(low, high, True);
 }
 
-const Parking *parking_index_reaching(Addr sp, const Parking *previous)
+Stack *parking_index_reaching(Addr sp, Stack *previous)
 {
     if (!previous)
         return find(0, sp, False);
-    if (!previous->sp)
+    const Addr above = parking_of(previous)->sp;
+    if (!above)
         return NULL;
-    if (sp - previous->sp < SHALLOW)
-        return find(0, previous->sp - 1, False);
-    order(&waiting[True]);
-    return highest_in_order(0, previous->sp - 1);
+    return sp - above < SHALLOW ? find(0, above - 1, False) : highest_in_order(0, above - 1, False);
 }

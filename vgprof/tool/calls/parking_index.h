@@ -8,20 +8,19 @@
 
 #include "tool/calls/stack.h"
 
-typedef struct {
-    Addr sp;
-    Stack *stack;
-    Bool is_interrupted;
-} Parking;
+static inline const Parking *parking_of(Stack *stack)
+{
+    return &stack_labels(stack)->parking;
+}
 
-void parking_index_add(Parking parking);
-void parking_index_remove(const Parking *parking);
+void parking_index_add(Stack *stack, Addr sp, Bool is_interrupted);
+void parking_index_remove(Stack *stack);
 
-/* The highest from `low` to `high`, both included, or NULL. It lasts until it is removed. */
-const Parking *parking_index_highest(Addr low, Addr high);
+/* The highest from `low` to `high`, both included, or NULL. */
+Stack *parking_index_highest(Addr low, Addr high);
 
 /* The highest that is at or below `sp`, and below `previous` unless that is NULL. It may pass over
  * any whose frames do not reach up to `sp`. */
-const Parking *parking_index_reaching(Addr sp, const Parking *previous);
+Stack *parking_index_reaching(Addr sp, Stack *previous);
 
 #endif

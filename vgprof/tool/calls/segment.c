@@ -2,6 +2,7 @@
 
 #include <pub_tool_libcbase.h>
 
+#include "tool/base/inlining.h"
 #include "tool/base/limit.h"
 #include "tool/base/recorder.h"
 #include "tool/base/vector.h"
@@ -68,7 +69,7 @@ void segment_discard(void)
     discard(True);
 }
 
-void segment_write(void)
+OUT_OF_LINE void segment_write(void)
 {
     check_room();
     limit_suspend_rescue(True);
@@ -83,7 +84,7 @@ void segment_note_shortage(void)
     is_short_of_memory = True;
 }
 
-static void write_and_shrink(void)
+OUT_OF_LINE static void write_and_shrink(void)
 {
     users_budget = VG_MAX(users_memory / 2, LEAST_USERS_BUDGET);
     tree_halve_budget();

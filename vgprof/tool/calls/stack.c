@@ -19,24 +19,21 @@ enum {
 };
 
 struct Stack {
-    Frame *frames;
-    UInt capacity;
-    NodeRef root;
-    /* These two are out of date while the stack runs. */
-    UInt top;
+    StackLabels labels;
+    /* While it runs, this and what translated code changes in `frames` are out of date. */
     NodeRef node;
-    Addr left_at;
+    NodeRef root;
+    Frames frames;
     UWord fingerprint;
     /* Memory that could be read when `mapping_changes` was this. */
     Addr readable_start;
     Addr readable_end;
     ULong mapping_changes;
-    StackLabels labels;
-    Watches watches;
     Frame first_frames[FIRST_CAPACITY];
+    Watches watches;
 };
 
-RunningFrames running_frames;
+Frames running_frames;
 Addr stack_floor;
 
 static Stack *running;
@@ -112,7 +109,7 @@ static void end_on_return(Frame *frame, UInt function)
 
 void stack_cancel_watch_frame(UInt depth, UInt function)
 {
-    Frame *const frame = running->frames + depth;
+    Frame *const frame = running_frames.bottom + depth;
     pop_spent_frames();
     if (frame != running_frames.top || tree_running()->function != function) {
         end_on_return(frame, function);
@@ -129,11 +126,13 @@ Stack *stack_new(Node *root, Addr sp)
 {
     Stack *const stack = spare_stack ? spare_stack : VG_(malloc)("vgprof.stack", sizeof *stack);
     spare_stack = NULL;
-    *stack = (Stack){.frames = stack->first_frames,
-                     .capacity = FIRST_CAPACITY,
-                     .root = node_ref(root),
-                     .node = node_ref(root)};
-    stack->frames[0] = (Frame){tagged(sp, FRAME_BOTTOM), node_ref(root), NO_SITE};
+    Frame *const bottom = stack->first_frames;
+    Frame *const last = bottom + FIRST_CAPACITY - 1;
+    *stack = (Stack){
+        .frames = {.top = bottom, .limit = last, .bottom = bottom, .last = last, .known_end = ~0UL},
+        .node = node_ref(root),
+        .root = node_ref(root)};
+    *bottom = (Frame){tagged(sp, FRAME_BOTTOM), node_ref(root), NO_SITE};
     return stack;
 }
 
@@ -142,8 +141,8 @@ OUT_OF_LINE void stack_free(Stack *stack)
     watches_drop(&stack->watches);
     if (observer)
         observer->before_free(stack);
-    if (stack->frames != stack->first_frames)
-        VG_(free)(stack->frames);
+    if (stack->frames.bottom != stack->first_frames)
+        VG_(free)(stack->frames.bottom);
     if (spare_stack)
         VG_(free)(spare_stack);
     spare_stack = stack;
@@ -154,19 +153,14 @@ Stack *stack_running(void)
     return running;
 }
 
-static void save_if_running(Stack *stack)
+static const Frames *frames_of(const Stack *stack)
 {
-    if (stack && stack == running) {
-        stack->top = depth_of(running_frames.top);
-        stack->node = node_ref(tree_running());
-    }
+    return stack == running ? &running_frames : &stack->frames;
 }
 
-static void load_frames(void)
+static Node *context_of(const Stack *stack)
 {
-    running_frames.bottom = running->frames;
-    running_frames.top = running->frames + running->top;
-    stack_set_left_at(running->left_at);
+    return stack == running ? tree_running() : node_at(stack->node);
 }
 
 Stack *stack_switch(Stack *stack)
@@ -174,12 +168,17 @@ Stack *stack_switch(Stack *stack)
     if (UNLIKELY(observer))
         observer->before_switch();
     Stack *const previous = running;
-    save_if_running(previous);
+    if (previous) {
+        previous->frames.top = running_frames.top;
+        previous->frames.limit = running_frames.limit;
+        previous->frames.left_at = running_frames.left_at;
+        previous->node = node_ref(tree_running());
+    }
     running = stack;
     stack_floor = STACK_NO_FLOOR;
     tree_move_to(stack ? node_at(stack->node) : tree_nowhere());
     if (stack)
-        load_frames();
+        running_frames = stack->frames;
     return previous;
 }
 
@@ -190,22 +189,21 @@ StackLabels *stack_labels(Stack *stack)
 
 Addr stack_base(const Stack *stack)
 {
-    return sp_of(stack->frames);
+    return sp_of(stack->frames.bottom);
 }
 
-/* The index of the first frame whose stack pointer is below `sp`; past the top if there is none. */
-__attribute__((always_inline)) static inline UInt first_frame_below(Stack *stack, Addr sp)
+/* The first frame whose stack pointer is below `sp`; past the top if there is none. */
+static Frame *first_frame_below(const Frames *frames, Addr sp)
 {
-    save_if_running(stack);
-    UInt low = 0;
-    UInt high = stack->top + 1;
+    Frame *high = frames->top + 1;
+    Frame *low = frames->bottom;
     /* Control mostly comes back near the top. */
-    for (UInt step = 0; step < NEAR_TOP && high; step++, high--)
-        if (sp_of(&stack->frames[high - 1]) >= sp)
+    for (const Frame *const near = high - VG_MIN(high - low, NEAR_TOP); high > near; high--)
+        if (sp_of(high - 1) >= sp)
             return high;
     while (low < high) {
-        const UInt middle = low + (high - low) / 2;
-        if (sp_of(&stack->frames[middle]) >= sp)
+        Frame *const middle = low + (high - low) / 2;
+        if (sp_of(middle) >= sp)
             low = middle + 1;
         else
             high = middle;
@@ -213,34 +211,36 @@ __attribute__((always_inline)) static inline UInt first_frame_below(Stack *stack
     return low;
 }
 
-const Node *stack_context_at(Stack *stack, Addr sp)
+const Node *stack_context_at(const Stack *stack, Addr sp)
 {
-    const UInt below = first_frame_below(stack, sp);
-    return below ? node_at(below > stack->top ? stack->node : stack->frames[below].caller) : NULL;
+    const Frames *const frames = frames_of(stack);
+    const Frame *const below = first_frame_below(frames, sp);
+    return below == frames->bottom ? NULL
+           : below > frames->top   ? context_of(stack)
+                                   : node_at(below->caller);
 }
 
-StackFrame stack_frame_at(Stack *stack, Addr top)
+StackFrame stack_frame_at(const Stack *stack, Addr top)
 {
-    const UInt below = first_frame_below(stack, top);
+    const Frame *const below = first_frame_below(frames_of(stack), top);
     const Node *const context = stack_context_at(stack, top);
-    StackFrame frame = {.entry_sp = sp_of(&stack->frames[below - 1]),
+    StackFrame frame = {.entry_sp = sp_of(below - 1),
                         .function = context->parent ? code_host(context->function) : 0};
-    if (below <= stack->top) {
-        frame.lowest = sp_of(&stack->frames[below]) + ARCH_CALL_PUSHES;
-        frame.site = stack->frames[below].site;
+    if (below <= frames_of(stack)->top) {
+        frame.lowest = sp_of(below) + ARCH_CALL_PUSHES;
+        frame.site = below->site;
     }
     return frame;
 }
 
 /* The return address of a call that pushed nothing, which the callee has saved near one end of its
  * part of the stack. 0 if it is not found. */
-static Addr saved_return_address(const Stack *stack, UInt depth, Addr lowest)
+static Addr saved_return_address(const Frame *call, const Frame *top)
 {
-    const Frame *const call = &stack->frames[depth];
     const Frame *next = call;
-    while (next < stack->frames + stack->top && sp_of(next) == sp_of(call))
+    while (next < top && sp_of(next) == sp_of(call))
         next++;
-    if (call->site == NO_SITE || sp_of(next) < lowest)
+    if (call->site == NO_SITE || sp_of(next) < sp_of(top))
         return 0;
     const Site *const site = site_numbered(call->site);
     const Addr *const words = (const Addr *)sp_of(next);
@@ -274,20 +274,22 @@ static Bool can_read(Stack *stack, Addr start, Addr end)
 
 static UWord read_fingerprint(Stack *stack)
 {
-    const UInt first = stack->top > FINGERPRINT_FRAMES ? stack->top - FINGERPRINT_FRAMES : 1;
-    if (first > stack->top)
+    const Frame *const top = stack->frames.top;
+    const Frame *const bottom = stack->frames.bottom;
+    if (top == bottom)
         return 0;
-    const Addr low = sp_of(&stack->frames[stack->top]);
-    const Addr high = sp_of(&stack->frames[first]);
+    const Frame *frame = top - bottom > FINGERPRINT_FRAMES ? top - FINGERPRINT_FRAMES : bottom + 1;
+    const Addr low = sp_of(top);
+    const Addr high = sp_of(frame);
     if (high < low || !can_read(stack, low, high + sizeof(Addr)))
         return 0;
     UWord fingerprint = 0;
-    for (UInt i = first; i <= stack->top; i++) {
-        const Addr slot = sp_of(&stack->frames[i]);
-        if (low <= slot && slot <= high)
+    for (; frame <= top; frame++) {
+        const Addr slot = sp_of(frame);
+        if (slot - low <= high - low)
             fingerprint =
                 fingerprint * 0x9E3779B1 +
-                (ARCH_CALL_PUSHES > 0 ? *(const Addr *)slot : saved_return_address(stack, i, low));
+                (ARCH_CALL_PUSHES > 0 ? *(const Addr *)slot : saved_return_address(frame, top));
     }
     return fingerprint;
 }
@@ -307,12 +309,12 @@ Bool stack_is_intact(Stack *stack)
     return stack->fingerprint == read_fingerprint(stack);
 }
 
-void stack_visit_nodes(Stack *stack, NodeVisitor *visit)
+OUT_OF_LINE void stack_visit_nodes(Stack *stack, NodeVisitor *visit)
 {
-    save_if_running(stack);
     visit(&stack->root);
-    for (UInt i = 0; i <= stack->top; i++)
-        visit(&stack->frames[i].caller);
+    for (Frame *frame = stack->frames.bottom; frame <= frames_of(stack)->top; frame++)
+        visit(&frame->caller);
+    stack->node = node_ref(context_of(stack));
     visit(&stack->node);
     watches_visit_nodes(&stack->watches, visit);
 }
@@ -324,25 +326,31 @@ OUT_OF_LINE static void graft_node(NodeRef *ref)
     *ref = node_ref(tree_graft(&graft, node_at(*ref)));
 }
 
-void stack_graft(Stack *stack, Node *root)
+Bool stack_graft(Stack *stack, Node *root)
 {
     if (LIKELY(stack->root == node_ref(root)))
-        return;
+        return False;
     graft = (Graft){.root = root};
     stack_visit_nodes(stack, graft_node);
+    return True;
 }
 
 /* ---- The running stack ---- */
 
 Addr stack_left_at(void)
 {
-    return running->left_at;
+    return running_frames.left_at;
 }
 
-void stack_set_left_at(Addr sp)
+void stack_clear_left_at(void)
 {
-    running->left_at = sp;
-    running_frames.limit = sp ? NULL : running->frames + running->capacity - 1;
+    running_frames.left_at = 0;
+    running_frames.limit = running_frames.last;
+}
+
+void stack_set_known_end(Addr end)
+{
+    running_frames.known_end = running->frames.known_end = end;
 }
 
 Addr stack_top_sp(void)
@@ -362,27 +370,30 @@ Bool stack_is_in_stub(void)
 
 Addr stack_frame_below(Addr sp)
 {
-    const UInt below = first_frame_below(running, sp);
-    return below > running->top ? 0 : sp_of(&running->frames[below]);
+    const Frame *const below = first_frame_below(&running_frames, sp);
+    return below > running_frames.top ? 0 : sp_of(below);
 }
 
-__attribute__((noinline)) static void grow(void)
+OUT_OF_LINE static void grow(void)
 {
-    if (running->capacity >= limit_lowered(DEPTH_LIMIT))
-        limit_reached("nested calls", running->capacity);
-    save_if_running(running);
-    const SizeT size = running->capacity * sizeof(Frame);
-    running->frames =
-        running->frames == running->first_frames
-            ? VG_(memcpy)(VG_(malloc)("vgprof.stack", 2 * size), running->frames, size)
-            : VG_(realloc)("vgprof.stack", running->frames, 2 * size);
-    running->capacity *= 2;
-    load_frames();
+    Frames *const frames = &running_frames;
+    const SizeT capacity = depth_of(frames->last) + 1;
+    if (capacity >= limit_lowered(DEPTH_LIMIT))
+        limit_reached("nested calls", capacity);
+    const UInt depth = depth_of(frames->top);
+    const SizeT size = capacity * sizeof(Frame);
+    frames->bottom = frames->bottom == running->first_frames
+                         ? VG_(memcpy)(VG_(malloc)("vgprof.stack", 2 * size), frames->bottom, size)
+                         : VG_(realloc)("vgprof.stack", frames->bottom, 2 * size);
+    frames->top = frames->bottom + depth;
+    frames->last = frames->bottom + 2 * capacity - 1;
+    frames->limit = frames->left_at ? NULL : frames->last;
+    running->frames = *frames;
 }
 
 void stack_push(Addr sp, FrameKind kind, UInt site)
 {
-    if (UNLIKELY(running_frames.top + 2 >= running->frames + running->capacity))
+    if (UNLIKELY(running_frames.top + 1 >= running_frames.last))
         grow();
     *++running_frames.top = (Frame){tagged(sp, kind), node_ref(tree_running()), site};
 }
@@ -474,12 +485,13 @@ static Bool is_call(const Frame *frame)
     return kind_of(frame) == FRAME_PLAIN || kind_of(frame) == FRAME_STUB_CALL;
 }
 
-UInt stack_find_call(Stack *stack, Addr sp, ContextTest *test, const void *argument)
+UInt stack_find_call(const Stack *stack, Addr sp, ContextTest *test, const void *argument)
 {
-    UInt depth = first_frame_below(stack, sp + 1);
-    for (; depth <= stack->top && sp_of(&stack->frames[depth]) == sp; depth++)
-        if (is_call(&stack->frames[depth]) && test(node_at(stack->frames[depth].caller), argument))
-            return depth;
+    const Frames *const frames = frames_of(stack);
+    const Frame *frame = first_frame_below(frames, sp + 1);
+    for (; frame <= frames->top && sp_of(frame) == sp; frame++)
+        if (is_call(frame) && test(node_at(frame->caller), argument))
+            return frame - frames->bottom;
     return 0;
 }
 

@@ -6,9 +6,8 @@
 
 #include "tool/arch/arch.h"
 #include "tool/calls/frame.h"
+#include "tool/calls/parking.h"
 #include "tool/calls/tree.h"
-
-typedef struct Stack Stack;
 
 /* ---- Stacks ---- */
 
@@ -17,6 +16,7 @@ typedef Bool StackTest(Stack *stack, Addr sp, const void *context);
 
 /* What others keep with a stack. It begins as zeros. */
 typedef struct {
+    Parking parking;
     Addr interrupted_at; /* for a signal handler's stack: the stack pointer that the signal found */
     Bool is_native;      /* the one that its thread began on */
     void *trail;         /* the observer's */
@@ -40,7 +40,7 @@ StackLabels *stack_labels(Stack *stack);
 Addr stack_base(const Stack *stack);
 
 /* The context that owns the memory at `sp`, or NULL if that is above the first frame. */
-const Node *stack_context_at(Stack *stack, Addr sp);
+const Node *stack_context_at(const Stack *stack, Addr sp);
 
 /* The memory of one call, from `lowest` up to the stack pointer at its entry. */
 typedef struct {
@@ -51,7 +51,7 @@ typedef struct {
 } StackFrame;
 
 /* The call that owns the memory just below `top`, which is at most the stack's base. */
-StackFrame stack_frame_at(Stack *stack, Addr top);
+StackFrame stack_frame_at(const Stack *stack, Addr top);
 
 /* Notes the return addresses in the memory of a stack that is not running. */
 void stack_take_fingerprint(Stack *stack);
@@ -63,8 +63,8 @@ Bool stack_is_intact(Stack *stack);
 /* Must be called when memory that could be read may no longer be. */
 void stack_forget_mappings(void);
 
-/* Moves a stack that is not running under this root, if it is under another. */
-void stack_graft(Stack *stack, Node *root);
+/* Moves a stack that is not running under this root, and tells whether it was under another. */
+Bool stack_graft(Stack *stack, Node *root);
 
 void stack_visit_nodes(Stack *stack, NodeVisitor *visit);
 
@@ -75,9 +75,12 @@ extern Addr stack_floor;
 #define STACK_NO_FLOOR (~0UL)
 
 /* Where the stack pointer was when it was set to somewhere else; 0 if it is still here. While it is
- * not 0, every call and jump takes the slow path. */
+ * not 0, every call and jump takes the slow path. Translated code sets it. */
 Addr stack_left_at(void);
-void stack_set_left_at(Addr sp);
+void stack_clear_left_at(void);
+
+/* Its memory reaches down to just above `end`. That is known only of a thread's first stack. */
+void stack_set_known_end(Addr end);
 
 Addr stack_top_sp(void);
 FrameKind stack_top_kind(void);
@@ -123,7 +126,7 @@ Bool stack_resolve_stub(void);
 typedef Bool ContextTest(const Node *context, const void *argument);
 
 /* The depth of the outermost call made at `sp` whose caller passes the test, or 0. */
-UInt stack_find_call(Stack *stack, Addr sp, ContextTest *test, const void *argument);
+UInt stack_find_call(const Stack *stack, Addr sp, ContextTest *test, const void *argument);
 
 /* As stack_unwind, and also ends the call at that depth. */
 void stack_end_call(UInt depth, Addr sp, const Registers *returning);

@@ -263,7 +263,7 @@ Bool code_may_continue(const Place *place, UInt function)
         return False;
     const UInt known = code_known_function(place);
     if (known)
-        return known == function;
+        return known == function || known == code_host(function);
     const Function *const candidate = function_numbered(function);
     return candidate->record.object == place->object->id;
 }
@@ -271,7 +271,7 @@ Bool code_may_continue(const Place *place, UInt function)
 void code_continue(const Place *place, UInt function)
 {
     if (place->part && !place->part->function)
-        place->part->function = function;
+        place->part->function = code_host(function);
 }
 
 Bool code_may_have_been_generated(Addr start, SizeT size)

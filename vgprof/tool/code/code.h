@@ -52,7 +52,8 @@ typedef enum {
  * cold part. Without symbols that takes more than a plain jump. Tells whether it did. */
 Bool code_adopt_cold_part(const Place *source, const Place *target, JumpForm form);
 
-/* Whether control may come back to `function` at this place, as after a longjmp or a throw. */
+/* Whether control may come back to `function` at this place, as after a longjmp or a throw. A
+ * region stands for its host. */
 Bool code_may_continue(const Place *place, UInt function);
 
 /* Notes that it has, which shows whose cold part the place is in. */

@@ -399,7 +399,7 @@ static void before_put(Builder *builder, IRStmt *put)
     provenance_note(put);
     if (loads_sp) {
         put->Ist.Put.data = ir_atom(put->Ist.Put.data);
-        IR_CALL(NULL, flow_load_stack_pointer, ir_register(ARCH_SP), put->Ist.Put.data);
+        transfers_load_stack_pointer(put->Ist.Put.data);
     }
     if (options.measures_stacks && offset == ARCH_SP && ir_type_of(put->Ist.Put.data) == Ity_I64) {
         put->Ist.Put.data = ir_atom(put->Ist.Put.data);

@@ -196,3 +196,29 @@ void transfers_return(IRExpr *target)
     move_to(caller);
     log_for_trace(NULL);
 }
+
+/* ---- Leaving the stack ---- */
+
+static IRExpr *is_below(IRExpr *left, IRExpr *right)
+{
+    return ir_binary(Iop_CmpLT64U, left, right);
+}
+
+/* The pointer stays on the stack if it is neither above the top frame, nor far below where it was.
+ * No distance is far within the stack's known memory. */
+void transfers_load_stack_pointer(IRExpr *sp)
+{
+    IRExpr *const zero = ir_word(0);
+    IRExpr *const earlier = ir_read(&running_frames.left_at);
+    IRExpr *const from = ir_choose(differ(earlier, zero), earlier, ir_register(ARCH_SP));
+    IRExpr *const top_sp =
+        ir_binary(Iop_And64, ir_load(ir_read(&running_frames.top), offsetof(Frame, sp)),
+                  ir_word((1UL << FRAME_KIND_SHIFT) - 1));
+
+    IRExpr *left_at = ir_choose(is_below(from, ir_plus(sp, SMALLEST_STACK)), zero, from);
+    left_at = ir_choose(is_below(ir_read(&running_frames.known_end), sp), zero, left_at);
+    left_at = ir_choose(is_below(top_sp, sp), from, left_at);
+    ir_write(&running_frames.left_at, left_at);
+    ir_write(&running_frames.limit,
+             ir_choose(differ(left_at, zero), zero, ir_read(&running_frames.last)));
+}

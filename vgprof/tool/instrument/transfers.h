@@ -22,4 +22,8 @@ void transfers_branch(const Site *site, IRExpr *guard);
 
 void transfers_return(IRExpr *target);
 
+/* Before the stack pointer is given a value that was not computed from it. If that takes it off the
+ * running stack, the next call or jump takes its detour. */
+void transfers_load_stack_pointer(IRExpr *sp);
+
 #endif

@@ -1,0 +1,23 @@
+/* What parking_index.c keeps in each stack while it is parked. Having it there spares a switch of
+ * stacks an allocation, and a miss in the processor's cache. */
+#ifndef VGPROF_TOOL_CALLS_PARKING_H
+#define VGPROF_TOOL_CALLS_PARKING_H
+
+#include <pub_tool_basics.h>
+
+typedef struct Stack Stack;
+
+typedef enum { PARKING_BUCKET, PARKING_UNORDERED, PARKING_LISTS } ParkingList;
+
+typedef struct {
+    Stack *next;
+    Stack **referrer; /* NULL if it is in no such list */
+} ParkingLink;
+
+typedef struct {
+    Addr sp;
+    Bool is_interrupted;
+    ParkingLink links[PARKING_LISTS];
+} Parking;
+
+#endif
