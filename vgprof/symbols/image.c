@@ -407,6 +407,8 @@ static void index_holders(Image *image, Range range)
     const Relocation *const end = next + relocations->len;
     const Bytes stored = image_contents_at(image, range.low);
     const uint64_t size = MIN(range.high - range.low, stored.size);
+    if (!stored.data)
+        return;
     uint64_t target = 0;
     for (uint64_t offset = -range.low % sizeof target; offset + sizeof target <= size;
          offset += sizeof target) {
