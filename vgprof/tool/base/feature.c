@@ -1,15 +1,8 @@
 #include "tool/base/feature.h"
 
-#include "tool/base/vector.h"
-
-static Vector features; /* const Feature * */
+Vector registered_features;
 
 void feature_register(const Feature *feature)
 {
-    *VECTOR_REACH(&features, const Feature *, features.count) = feature;
-}
-
-const Feature *feature_numbered(UInt index)
-{
-    return index < features.count ? *VECTOR_AT(&features, const Feature *, index) : NULL;
+    *VECTOR_REACH(&registered_features, const Feature *, registered_features.count) = feature;
 }

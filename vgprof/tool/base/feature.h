@@ -2,7 +2,7 @@
 #ifndef VGPROF_TOOL_BASE_FEATURE_H
 #define VGPROF_TOOL_BASE_FEATURE_H
 
-#include <pub_tool_basics.h>
+#include "tool/base/vector.h"
 
 /* Any member may be NULL. A dump calls the first three, in this order. */
 typedef struct {
@@ -39,8 +39,15 @@ typedef struct {
 /* The feature must outlive the run. Features are called in the order in which they registered. */
 void feature_register(const Feature *feature);
 
-/* NULL past the last. */
-const Feature *feature_numbered(UInt index);
+extern Vector registered_features; /* const Feature * */
+
+/* NULL past the last. Every system call of the program goes through them all. */
+static inline const Feature *feature_numbered(UInt index)
+{
+    return index < registered_features.count
+               ? *VECTOR_AT(&registered_features, const Feature *, index)
+               : NULL;
+}
 
 /* Calls one member of every feature that has it: FEATURES_CALL(unmap, start, size). */
 #define FEATURES_CALL(member, ...)                                                                 \
