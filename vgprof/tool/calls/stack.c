@@ -16,6 +16,7 @@ enum {
     FINGERPRINT_FRAMES = 32,
     SAVED_REGISTER_WORDS = 24,
     DEPTH_LIMIT = 1 << 25,
+    CACHE_LINE = 64,
 };
 
 struct Stack {
@@ -146,6 +147,12 @@ OUT_OF_LINE void stack_free(Stack *stack)
     if (spare_stack)
         VG_(free)(spare_stack);
     spare_stack = stack;
+}
+
+void stack_prefetch(const Stack *stack)
+{
+    for (SizeT offset = 0; offset < sizeof *stack; offset += CACHE_LINE)
+        __builtin_prefetch((const UChar *)stack + offset);
 }
 
 Stack *stack_running(void)

@@ -28,6 +28,9 @@ Stack *stack_new(Node *root, Addr sp);
 /* Ends the watches of a stack that is not running, and frees it. */
 void stack_free(Stack *stack);
 
+/* Asks the processor to load one that has long been unused, and will soon be looked at. */
+void stack_prefetch(const Stack *stack);
+
 /* NULL while no thread has one loaded. */
 Stack *stack_running(void);
 
