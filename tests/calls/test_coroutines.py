@@ -48,6 +48,12 @@ def test_resumed_on_another_thread(fibers):
     assert threads[0] == 5 * (100 + 300)
 
 
+@pytest.mark.parametrize("switch", SWITCHES)
+def test_below_its_threads_stack_in_one_mapping(switch):
+    result = profile(build("stacks_in_heap.c", "-O2", *SWITCHES[switch]))
+    assert result.work() == {"t_thread": 6, "t_fiber": 15}
+
+
 def test_100000_on_reused_stacks(fibers):
     _, little = profile_with_memory(fibers)
     result, much = profile_with_memory(fibers, "many")

@@ -327,8 +327,8 @@ void flow_start_thread(ThreadId id, ULong blocks_run)
     if (is_new || running_thread->interrupted_at) {
         begin_stack(sp, &place);
         stack_labels(stack_running())->is_native = is_new;
-        if (is_new && running_thread->stack_size)
-            stack_set_known_end(running_thread->stack_top - running_thread->stack_size);
+        if (is_new)
+            stack_set_known_end(thread_stack_end(id));
         stack_labels(stack_running())->interrupted_at = running_thread->interrupted_at;
         running_thread->interrupted_at = 0;
     } else if (!unwind_to_place(sp, &place, NULL)) {

@@ -1,5 +1,6 @@
 #include "tool/calls/thread.h"
 
+#include <pub_tool_aspacemgr.h>
 #include <pub_tool_libcbase.h>
 #include <pub_tool_libcfile.h>
 #include <pub_tool_libcprint.h>
@@ -69,8 +70,6 @@ Bool thread_run(ThreadId id)
     const Bool is_new = !thread->number;
     if (is_new) {
         thread->id = id;
-        thread->stack_top = VG_(thread_get_stack_max)(id);
-        thread->stack_size = VG_(thread_get_stack_size)(id);
         id_limit = VG_MAX(id_limit, id + 1);
         thread->number = thread->coming_number;
         identity_of(thread)->kernel_id = VG_(gettid)();
@@ -86,6 +85,16 @@ Bool thread_run(ThreadId id)
 Stack *thread_stack(ThreadId id)
 {
     return &threads[id] == running_thread ? stack_running() : threads[id].stack;
+}
+
+/* The core takes a new thread's stack to reach down to the start of its mapping. Without a guard
+ * page there, the mapping may be a heap that holds other stacks too, as Go's does. */
+Addr thread_stack_end(ThreadId id)
+{
+    const Addr end = VG_(thread_get_stack_max)(id) - VG_(thread_get_stack_size)(id);
+    const NSegment *const below = VG_(am_find_nsegment)(end);
+    const Bool has_guard = below && below->kind == SkAnonC && !below->hasR;
+    return has_guard || threads[id].number == 1 ? end : ~0UL;
 }
 
 const Node *thread_context(ThreadId id)

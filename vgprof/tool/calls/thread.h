@@ -13,9 +13,6 @@ typedef struct {
     Stack *stack; /* out of date while it runs; NULL if the kernel has moved it off its stack */
     /* While it is off its stack on the way to a signal handler: the stack pointer it had. */
     Addr interrupted_at;
-    /* The memory that the core takes for its stack. */
-    Addr stack_top;
-    SizeT stack_size;
     ULong last_birth; /* of the last block that it allocated */
 } Thread;
 
@@ -32,6 +29,9 @@ Bool thread_run(ThreadId id);
 
 /* The shadow stack that the thread is on, or NULL. */
 Stack *thread_stack(ThreadId id);
+
+/* The highest address below the memory of the thread's first stack; ~0 if that is not known. */
+Addr thread_stack_end(ThreadId id);
 
 /* The context that a thread is in, or NULL if it has none. */
 const Node *thread_context(ThreadId id);
