@@ -114,6 +114,18 @@ def test_code_misses_once_or_in_every_round(lines, first_level):
     assert result.own("ILmr")["t_code"] == lines
 
 
+@pytest.mark.only_on("amd64")
+@pytest.mark.parametrize("codegen", CODE_GENERATORS)
+def test_a_copy_onto_itself_is_one_write(codegen):
+    source = """
+        __asm__(".type t_copy, @function; t_copy: mov %rdi, %rsi; movsb; ret");
+        void t_copy(char *byte);
+        int main(void) { char byte = 0; for (int round = 0; round < 10; round++) t_copy(&byte); }
+        """
+    result = simulate(build(write("copy.c", source), "-O1"), options=[f"--codegen={codegen}"])
+    assert (result.own("Dw")["t_copy"], result.own("Dr")["t_copy"]) == (10, 10)  # the returns read
+
+
 def test_an_access_that_faults_is_counted_when_it_succeeds():
     result = simulate(build("repaired_fault.c", "-O2"))
     # Ten calls, each with three increments in place, a store and a return; on arm64, two stores

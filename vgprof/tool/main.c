@@ -160,7 +160,7 @@ static void start_fast_codegen(void)
     if (options.simulates_branches)
         codegen_add_variable(&predictor.history, VARIABLE_IN_REGISTER);
     VG_(details_avg_translation_sizeB)(CODEGEN_STUB_SIZE);
-    codegen_start((CodegenClient){instrument_needs_flat_ir, instrument_expect_unoptimised});
+    codegen_start((CodegenClient){instrument_choose_form, instrument_expect_unoptimised});
 }
 #else
 static void start_fast_codegen(void)

@@ -53,7 +53,7 @@ static Bool compile(VexTranslateArgs *arguments, Addr address, VexTranslateResul
     for (Int length = VG_(clo_vex_control).guest_max_insns; length;
          length = (Int)result->n_guest_instrs / 3) {
         client.announce(True);
-        const IRSB *const block = core_decode(arguments, length, client.needs_flat_ir(), result);
+        const IRSB *const block = core_decode(arguments, length, client.choose_form(), result);
         client.announce(False);
         BlockExtent extent = {address, arguments->guest_bytes_addr, arguments->guest_bytes_addr};
         const Bool is_handled = lower_block(block, &extent.end);

@@ -8,7 +8,7 @@
 #ifndef VGPROF_TOOL_CODEGEN_CODEGEN_H
 #define VGPROF_TOOL_CODEGEN_CODEGEN_H
 
-#include <pub_tool_basics.h>
+#include "tool/core/translator.h"
 
 typedef enum {
     VARIABLE_IN_MEMORY,
@@ -25,7 +25,7 @@ typedef enum {
 void codegen_add_variable(void *address, VariableKind kind);
 
 typedef struct {
-    Bool (*needs_flat_ir)(void); /* is asked before each block */
+    IrForm (*choose_form)(void); /* is asked before each block */
     /* Is told before each block whether that will be as the front end made it, perhaps not flat. */
     void (*announce)(Bool is_unoptimised);
 } CodegenClient;

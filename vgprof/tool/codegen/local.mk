@@ -21,6 +21,7 @@ collector_sources += vgprof/tool/codegen/value.c vgprof/tool/codegen/value.h
 collector_sources += vgprof/tool/codegen/vector_operations.def
 collector_sources += vgprof/tool/codegen/words.c vgprof/tool/codegen/words.h
 collector_sources += vgprof/tool/codegen/x86.c vgprof/tool/codegen/x86.h
+collector_sources += vgprof/tool/core/hoisting.c vgprof/tool/core/hoisting.h
 collector_sources += vgprof/tool/core/translator.c vgprof/tool/core/translator.h
 
 # What core/translator.c stands in front of. If one is missing, configure leaves this folder out.

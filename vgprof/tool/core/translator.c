@@ -2,6 +2,7 @@
 
 #include <pub_tool_options.h>
 
+#include "tool/core/hoisting.h"
 #include "tool/core/wrap.h"
 
 WRAP("", VexTranslateResult, LibVEX_Translate, (VexTranslateArgs *));
@@ -18,7 +19,8 @@ typedef void SignalHandler(Int signal, vki_siginfo_t *facts, struct vki_ucontext
 
 static Translator *translator;
 static Bool (*is_worth_search)(Addr address);
-static enum { NOT_DECODING, DECODING_FLAT, DECODING_TREES } decoding;
+static Bool is_decoding;
+static IrForm wanted_form;
 static void (*before_core)(const struct vki_ucontext *context);
 static SignalHandler *core_handler;
 static const struct vki_ucontext *fault_context;
@@ -48,13 +50,18 @@ Bool wrapped_search_transtab(Addr *code, void *sector, void *entry, Addr address
 
 IRSB *wrapped_do_minimal_initial_iropt_BB(IRSB *block)
 {
-    return decoding == DECODING_TREES ? block : real_do_minimal_initial_iropt_BB(block);
+    if (is_decoding && wanted_form == IR_IN_TREES)
+        return block;
+    IRSB *const exposed = is_decoding && wanted_form == IR_WITH_PLAIN_ACCESSES
+                              ? hoisting_expose_accesses(block)
+                              : NULL;
+    return exposed ? exposed : real_do_minimal_initial_iropt_BB(block);
 }
 
 IRSB *wrapped_do_iropt_BB(IRSB *block, void *specialize, void *is_seen_by_faults,
                           VexRegisterUpdates precision, Addr address, VexArch guest)
 {
-    return decoding
+    return is_decoding
                ? block
                : real_do_iropt_BB(block, specialize, is_seen_by_faults, precision, address, guest);
 }
@@ -62,7 +69,7 @@ IRSB *wrapped_do_iropt_BB(IRSB *block, void *specialize, void *is_seen_by_faults
 /* VEX's check of its own front end takes longer than the front end does. */
 void wrapped_sanityCheckIRSB(const IRSB *block, const HChar *caller, Bool is_flat, IRType word)
 {
-    if (!decoding)
+    if (!is_decoding)
         real_sanityCheckIRSB(block, caller, is_flat, word);
 }
 
@@ -80,17 +87,18 @@ static IRSB *instrument_and_keep(void *closure, IRSB *block, const VexGuestLayou
     return empty;
 }
 
-IRSB *core_decode(VexTranslateArgs *arguments, Int most_instructions, Bool is_flat,
+IRSB *core_decode(VexTranslateArgs *arguments, Int most_instructions, IrForm form,
                   VexTranslateResult *result)
 {
     VexRegisterUpdates precision = VexRegUpd_INVALID;
     instrument = arguments->instrument1;
     arguments->instrument1 = instrument_and_keep;
-    decoding = is_flat ? DECODING_FLAT : DECODING_TREES;
+    is_decoding = True;
+    wanted_form = form;
     vex_control.guest_max_insns = most_instructions;
     LibVEX_FrontEnd(arguments, result, &precision);
     vex_control.guest_max_insns = VG_(clo_vex_control).guest_max_insns;
-    decoding = NOT_DECODING;
+    is_decoding = False;
     arguments->instrument1 = instrument;
     if (VG_(clo_sanity_level) > 1)
         real_sanityCheckIRSB(instrumented, "vgprof", False, Ity_I64);

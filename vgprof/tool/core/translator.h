@@ -16,9 +16,14 @@ typedef Bool Translator(VexTranslateArgs *arguments, VexTranslateResult *result)
 void core_set_translator(Translator *translate, Bool (*may_be_translated)(Addr address),
                          void (*at_host_fault)(const struct vki_ucontext *context));
 
-/* The IR of a block of at most so many instructions, instrumented but not optimised. Unless it
- * `is_flat`, it is made of trees. */
-IRSB *core_decode(VexTranslateArgs *arguments, Int most_instructions, Bool is_flat,
+typedef enum {
+    IR_IN_TREES,
+    IR_WITH_PLAIN_ACCESSES, /* as hoisting.h describes, or else flat */
+    IR_FLAT,
+} IrForm;
+
+/* The IR of a block of at most so many instructions, instrumented but not optimised. */
+IRSB *core_decode(VexTranslateArgs *arguments, Int most_instructions, IrForm form,
                   VexTranslateResult *result);
 
 /* Of the host's fault that the core is handling, or NULL. It may be asked for once. */

@@ -13,7 +13,7 @@ typedef struct {
     Bool writes;
 } Access;
 
-/* What a statement of flat IR does to the program's memory. */
+/* What a statement does to the program's memory, in IR that is not IR_IN_TREES. */
 Access accesses_of(const IRStmt *statement);
 
 /* Ends a block early if it has many accesses. One instruction may have dozens, each adds a good

@@ -52,9 +52,10 @@ static Bool is_simulating(void)
     return options_simulate() && counting_is_instrumented();
 }
 
-Bool instrument_needs_flat_ir(void)
+/* Which accesses are known to be on the stack depends on how copies are propagated. */
+IrForm instrument_choose_form(void)
 {
-    return access_is_counted || is_simulating();
+    return access_is_counted ? IR_FLAT : is_simulating() ? IR_WITH_PLAIN_ACCESSES : IR_IN_TREES;
 }
 
 void instrument_init(void)
@@ -436,7 +437,7 @@ IRSB *instrument(VgCallbackClosure *closure, IRSB *in, const VexGuestLayout *lay
         precision_postpone_writes(in);
     }
     IRSB *const out = ir_begin(in, are_blocks_unoptimised);
-    if (instrument_needs_flat_ir())
+    if (instrument_choose_form() != IR_IN_TREES)
         accesses_bound_block(in);
     /* A function that Valgrind wraps is entered, and then falls through to its wrapper. */
     Builder builder = {.in = in,

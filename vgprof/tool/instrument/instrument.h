@@ -5,11 +5,13 @@
 #include <pub_tool_basics.h>
 #include <pub_tool_tooliface.h>
 
+#include "tool/core/translator.h"
+
 /* Sets how VEX forms blocks. Call it after the command line is read, which it overrides. */
 void instrument_init(void);
 
-/* Otherwise a block may be made of trees. */
-Bool instrument_needs_flat_ir(void);
+/* The form that an unoptimised block must have, at least. */
+IrForm instrument_choose_form(void);
 
 /* Says whether the blocks to come are as the front end made them, so that every register is up to
  * date at every instruction. */
