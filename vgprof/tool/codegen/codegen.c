@@ -109,10 +109,13 @@ static void discard(Addr address, VexGuestExtents extents)
 
 static void recover(ThreadId id)
 {
-    (void)id;
     const struct vki_ucontext *const context = core_take_fault_context();
     if (context)
         recovery_restore(context);
+    Registers registers;
+    VG_(get_shadow_regs_area)(id, (UChar *)&registers, 0, 0, sizeof registers);
+    flags_unpack(&registers);
+    VG_(set_shadow_regs_area)(id, 0, 0, sizeof registers, (const UChar *)&registers);
 }
 
 void codegen_start(CodegenClient new_client)

@@ -30,8 +30,40 @@ void compute(Value *value)
 
 /* ---- Operands ---- */
 
+static void drop_offset(Value *offset)
+{
+    registers_release(offset);
+    if (!offset->uses)
+        registers_release(offset->a);
+}
+
+void compute_fold_offset(Value *sum)
+{
+    Value *const offset = sum->a;
+    if (!offset || !offset->is_deferred || registers_is_placed(offset) ||
+        !x86_fits_32_bits(sum->number + offset->number))
+        return;
+    sum->number += offset->number;
+    sum->a = offset->a;
+    sum->a->uses++;
+    drop_offset(offset);
+}
+
+Bool compute_defer(Value *offset, Int reg)
+{
+    if (registers_is_placed(offset))
+        return False;
+    compute_fold_offset(offset);
+    if (offset->a->reg != reg)
+        return False;
+    offset->is_deferred = True;
+    drop_offset(offset);
+    return True;
+}
+
 void compute_prepare_address(Value *access)
 {
+    compute_fold_offset(access);
     compute(access->a);
     compute(access->b);
 }

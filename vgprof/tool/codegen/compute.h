@@ -23,6 +23,11 @@ void compute_into(Value *value, Int target);
 void compute_prepare(Value *value, UInt size);
 Operand compute_fetch(Value *value);
 
+/* If `offset` is what the register holds plus a constant, this takes a use of it and emits nothing.
+ * Accesses and sums that need it later add the constant themselves, by the second function. */
+Bool compute_defer(Value *offset, Int reg);
+void compute_fold_offset(Value *sum);
+
 void compute_prepare_address(Value *access);
 Operand compute_fetch_address(Value *access);
 

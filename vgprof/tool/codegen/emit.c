@@ -46,6 +46,7 @@ static void put(Value *value, Int word)
     const WordPlace *const place = &state_words[word];
     if (place->pin != NO_REGISTER) {
         put_pinned(value, place->pin);
+        recovery_note_store(word);
         return;
     }
     if (compute_is_immediate(value, 8)) {
@@ -61,6 +62,13 @@ static void put(Value *value, Int word)
         registers_note_stored(value, word);
     }
     recovery_note_store(word);
+}
+
+static void put_late(Value *value, Int word)
+{
+    const Bool may_wait = value_is_constant(value) || compute_defer(value, state_words[word].pin);
+    if (!may_wait || !recovery_write_late(word, value->number))
+        put(value, word);
 }
 
 /* ---- Memory ---- */
@@ -194,7 +202,7 @@ static void end(Value *effect, Addr block_end)
         if (effect->detail > END_RETURN)
             ask_core(effect->detail);
         else if (effect->detail == END_RETURN)
-            X86_BYTES("\xC3");
+            x86_return();
         else
             go_indirectly(is_call);
     }
@@ -239,8 +247,7 @@ static Bool emit_effect(Value *effect, Addr block_end)
 {
     switch (effect->op) {
     case OP_PUT_LATE:
-        if (!recovery_write_late((Int)effect->number, effect->a->number))
-            put(effect->a, (Int)effect->number);
+        put_late(effect->a, (Int)effect->number);
         break;
     case OP_PUT:
         put(effect->a, (Int)effect->number);

@@ -107,6 +107,7 @@ static Int deposit(Value *value, Int target)
 
 static Int sum(Value *value, Int target)
 {
+    compute_fold_offset(value);
     Value *const a = value->a;
     Value *const b = value->b;
     const Bool is_plain = a && b && !value->detail && !value->number;

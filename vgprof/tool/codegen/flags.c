@@ -34,6 +34,31 @@ static Bool is_used(ThunkFamily family, Int word)
     return thunk_uses(family, word * (Int)sizeof(ULong));
 }
 
+static Long constant_in(ULong packed)
+{
+    return (Int)packed >> FLAGS_CONSTANT_SHIFT;
+}
+
+void flags_unpack(Registers *registers)
+{
+    if (registers->guest_CC_OP & FLAGS_PACKED) {
+        registers->guest_CC_DEP2 = constant_in(registers->guest_CC_OP);
+        registers->guest_CC_OP &= FLAGS_PACKED - 1;
+    }
+}
+
+/* Tells whether the second operand could go into the kind. */
+static Bool pack(ULong kind, Value *second)
+{
+    const Long constant = value_signed(second->number, thunk_size_of(kind));
+    const UInt packed = kind | FLAGS_PACKED | (ULong)constant << FLAGS_CONSTANT_SHIFT;
+    if (!flags_may_pack(kind) || !value_is_constant(second) || constant_in(packed) != constant)
+        return False;
+    words_put_again(WORD_THUNK_KIND, value_constant(packed));
+    words_kill(WORD_THUNK_SECOND, second);
+    return True;
+}
+
 void flags_put(Int word, Value *value)
 {
     all_flags = NULL;
@@ -55,6 +80,8 @@ void flags_put(Int word, Value *value)
         return;
     const Bool is_operand = word != WORD_THUNK_EXTRA && family != THUNK_COPY && family <= THUNK_SHR;
     Value *const stored = is_operand ? value_low_part(value, thunk_size_of(kind->number)) : value;
+    if (word == WORD_THUNK_SECOND && family != THUNK_OTHER && pack(kind->number, stored))
+        return;
     const Bool was_kept = stored->is_kept;
     words_put(word, stored);
     stored->is_kept = was_kept;
@@ -239,7 +266,7 @@ static Bool is_as_written(const Value *operand, Int word)
                                           value->number == operand->number));
 }
 
-/* A call stands before its instruction changes the thunk. One that does not is left alone. */
+/* A call stands before its instruction changes the thunk. */
 static Bool is_current(Value *const *operands)
 {
     for (Int word = WORD_THUNK_KIND; word <= WORD_THUNK_EXTRA; word++)
@@ -258,8 +285,10 @@ Value *flags_call(const HChar *name, Value *const *arguments)
     const Bool has_condition = VG_STREQ(name, "condition");
     const Bool wants_all = !has_condition && VG_STREQ(name, "rflags_all");
     Value *const *const operands = arguments + has_condition;
-    if (!(has_condition || wants_all || VG_STREQ(name, "rflags_c")) || !is_current(operands))
+    if (!(has_condition || wants_all || VG_STREQ(name, "rflags_c")))
         return NULL;
+    if (!is_current(operands))
+        return value_decline();
     const Value *const kind = words_get(WORD_THUNK_KIND);
     const Thunk thunk = {value_is_constant(kind) ? thunk_family_of(kind->number) : THUNK_OTHER,
                          thunk_size_of(kind->number), words_get(WORD_THUNK_FIRST),
@@ -268,7 +297,7 @@ Value *flags_call(const HChar *name, Value *const *arguments)
         return flags_of(&thunk);
     const ULong asked = has_condition ? (ULong)arguments[0]->number : IF_BELOW;
     if (has_condition && (!value_is_constant(arguments[0]) || asked > IF_GREATER))
-        return NULL;
+        return value_decline();
     Value *holds = condition_of(asked & ~1, &thunk);
     if (!holds)
         holds = asked / 2 == IF_BELOW / 2 ? value_mask(flags_of(&thunk), FLAG_CARRY)

@@ -6,7 +6,12 @@
  *
  * The thunk stays as VEX defines it, since signal handlers and VEX's own translations read it. But
  * VEX's functions ignore the words that a kind does not use, and an operand's bits above the
- * operation's size, so neither is written. */
+ * operation's size, so neither is written.
+ *
+ * There is one exception, which spares many blocks a store. If an addition, subtraction or comparison
+ * has a small constant, that is *packed* into the kind. The thunk is unpacked on each way to the
+ * core, and before a fault is delivered. No function that generated code calls sees it packed: a
+ * block that would pass the thunk to one is left to VEX. */
 #ifndef VGPROF_TOOL_CODEGEN_FLAGS_H
 #define VGPROF_TOOL_CODEGEN_FLAGS_H
 
@@ -19,6 +24,17 @@ enum {
     WORD_THUNK_SECOND = WORD_OF(CC_DEP2),
     WORD_THUNK_EXTRA = WORD_OF(CC_NDEP),
 };
+
+/* A packed kind has 32 bits: VEX's kind, this bit, and above it the constant with its sign. */
+enum { FLAGS_PACKED = 0x80, FLAGS_CONSTANT_SHIFT = 8 };
+
+static inline Bool flags_may_pack(ULong kind)
+{
+    return thunk_family_of(kind) == THUNK_ADD || thunk_family_of(kind) == THUNK_SUB;
+}
+
+/* Does nothing unless the thunk is packed. */
+void flags_unpack(Registers *registers);
 
 static inline Bool flags_is_thunk(Int word)
 {

@@ -13,7 +13,8 @@
 
 #include "tool/codegen/routines.h"
 
-/* From `offset` in the hot part on, a word is `value`, or with no `is_set` what its home says. */
+/* From `offset` in the hot part on, a word is `value`, or with no `is_set` what its home says.
+ * A pinned word is its register plus `value`. */
 typedef struct {
     UShort offset;
     UShort word : 15;

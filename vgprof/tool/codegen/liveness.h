@@ -3,7 +3,8 @@
  * A word must be exact wherever something outside the block can see it: at an exit, at a call, and
  * at every access or division, since those may fault. A write is dropped only if another replaces
  * it before any of them. A constant that only faults can see becomes OP_PUT_LATE, which costs no
- * code. Loads stay even if nothing uses them, for the sake of their faults.
+ * code. So does a step of a pinned word, such as the stack pointer's between two pushes. Loads stay
+ * even if nothing uses them, for the sake of their faults.
  *
  * Two things may move, neither of them past anything that could tell:
  *

@@ -7,6 +7,7 @@ collector_sources += vgprof/tool/codegen/emit_call.c vgprof/tool/codegen/emit_ca
 collector_sources += vgprof/tool/codegen/emit_integer.c vgprof/tool/codegen/emit_integer.h
 collector_sources += vgprof/tool/codegen/emit_vector.c vgprof/tool/codegen/emit_vector.h
 collector_sources += vgprof/tool/codegen/flags.c vgprof/tool/codegen/flags.h
+collector_sources += vgprof/tool/codegen/flags_routine.c vgprof/tool/codegen/flags_routine.h
 collector_sources += vgprof/tool/codegen/lanes.c vgprof/tool/codegen/lanes.h
 collector_sources += vgprof/tool/codegen/linker.c vgprof/tool/codegen/linker.h
 collector_sources += vgprof/tool/codegen/liveness.c vgprof/tool/codegen/liveness.h

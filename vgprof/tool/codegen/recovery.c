@@ -100,15 +100,35 @@ static ULong *address_of(Int word, const struct vki_ucontext *context)
     return state_address_of(word, registers_in(context));
 }
 
-static void unpin(Int word, const struct vki_ucontext *context)
+/* The latest that is in force at the faulting instruction, or NULL. */
+static const LateWrite *late_write_at(const Block *block, Int word,
+                                      const struct vki_ucontext *context)
 {
-    *address_of(word, context) = host_register(context, state_words[word].pin);
+    for (UInt i = block->late_write_count; i-- > 0;) {
+        const LateWrite *const write = &block->late_writes[i];
+        if (write->word == word && write->offset <= context->uc_mcontext.rip - (Addr)block->code)
+            return write;
+    }
+    return NULL;
+}
+
+static void restore(const Block *block, Int word, const struct vki_ucontext *context)
+{
+    const LateWrite *const write = late_write_at(block, word, context);
+    const Int pin = state_words[word].pin;
+    if (pin != NO_REGISTER)
+        *address_of(word, context) = host_register(context, pin) + (write ? write->value : 0);
+    else if (write && write->is_set)
+        *address_of(word, context) = value_of(block, write);
+    else if (!write && word == WORD_IP)
+        *address_of(word, context) = block->address;
 }
 
 void recovery_show_stack_pointer(const struct vki_ucontext *context)
 {
-    if (linker_block_around(context->uc_mcontext.rip))
-        unpin(WORD_OF(RSP), context);
+    const Block *const block = linker_block_around(context->uc_mcontext.rip);
+    if (block)
+        restore(block, WORD_OF(RSP), context);
 }
 
 void recovery_restore(const struct vki_ucontext *context)
@@ -116,20 +136,7 @@ void recovery_restore(const struct vki_ucontext *context)
     const Block *const block = linker_block_around(context->uc_mcontext.rip);
     if (!block)
         return;
-    for (Int reg = 0; reg < XMM0; reg++)
-        if (state_pinned_words[reg] != NO_WORD)
-            unpin(state_pinned_words[reg], context);
+    for (Int word = NO_WORD + 1; word < FIRST_VARIABLE + (Int)state_variable_count; word++)
+        restore(block, word, context);
     routines_give_back_blocks(registers_in(context));
-
-    Bool is_known[FIRST_SPILL] = {False};
-    for (UInt i = block->late_write_count; i-- > 0;) {
-        const LateWrite *const write = &block->late_writes[i];
-        if (write->offset > context->uc_mcontext.rip - (Addr)block->code || is_known[write->word])
-            continue;
-        is_known[write->word] = True;
-        if (write->is_set)
-            *address_of(write->word, context) = value_of(block, write);
-    }
-    if (!is_known[WORD_IP])
-        *address_of(WORD_IP, context) = block->address;
 }

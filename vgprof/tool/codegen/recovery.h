@@ -1,8 +1,8 @@
 /* Makes the program's registers exact after a fault in generated code.
  *
  * At an instruction that may fault, every word is in its pinned register or in its home, except
- * for constants that were written *late*: to a table beside the block instead of to memory. The
- * program counter is always among those. */
+ * for those that were written *late*: to a table beside the block. That has a constant for a word in
+ * memory, and for a pinned word what its register lacks. The program counter is always late. */
 #ifndef VGPROF_TOOL_CODEGEN_RECOVERY_H
 #define VGPROF_TOOL_CODEGEN_RECOVERY_H
 
@@ -15,10 +15,10 @@
 void recovery_begin_block(Block *block, Addr base);
 void recovery_end_block(void);
 
-/* Tells whether the table can hold that value. If so, it is the word's from the cursor on. */
+/* Tells whether the table can hold that number. If so, it counts from the cursor on. */
 Bool recovery_write_late(Int word, Long value);
 
-/* The word's home is right from the cursor on. */
+/* The word's register, or else its home, is right from the cursor on. */
 void recovery_note_store(Int word);
 
 /* Emits stores for what has been written late, before code that has no table. They change no

@@ -3,13 +3,13 @@
 #include <pub_tool_libcbase.h>
 
 #include "tool/codegen/flags.h"
+#include "tool/codegen/flags_routine.h"
 #include "tool/core/memory.h"
 
 enum {
     TARGET_BITS = 13,
     TARGET_MULTIPLIER = 0x61C88647,
     STACK_FOR_C = 1 << 20,
-    THUNK_KINDS = 256,
     PROGRESS_PER_BLOCK_BITS = 4,
     MOST_BLOCKS_TAKEN = 100000, /* the length of a turn, unless the user asks for another */
 };
@@ -32,7 +32,6 @@ static ULong saved_scratch[XMM0];
 static Addr core_stack_pointer;
 static ULong turn_limit;
 static Target targets[1 << TARGET_BITS];
-static const UChar *flag_cases[THUNK_KINDS];
 
 /* ---- The table of targets ---- */
 
@@ -87,16 +86,6 @@ static void move_registers(Bool stores, UInt scratch)
     }
 }
 
-static const UChar *begin(void)
-{
-    return x86_cursor = (UChar *)VG_ROUNDUP(x86_cursor, 32);
-}
-
-static void emit_return(void)
-{
-    X86_BYTES("\xC3");
-}
-
 static void jump_to(const void *address)
 {
     x86_load_constant(RCX, (Addr)address);
@@ -113,19 +102,19 @@ static UInt index_of(UInt scratch)
 
 static void emit_call_of_c(UInt scratch)
 {
-    calls_of_c[index_of(scratch)].save = begin();
+    calls_of_c[index_of(scratch)].save = x86_align();
     move_registers(True, scratch);
-    emit_return();
+    x86_return();
 
     /* %rbx is pinned, so it is loaded again anyway. */
-    calls_of_c[index_of(scratch)].invoke = begin();
+    calls_of_c[index_of(scratch)].invoke = x86_align();
     x86_load(RBX, x86_register(RSP));
     x86_alu_constant(ALU_AND, 8, x86_register(RSP), -16);
     x86_op(X86_OTHER, 4, OTHER_CALL, x86_register(RAX));
     x86_load(RSP, x86_register(RBX));
     x86_store(x86_absolute(&routines_result), RAX);
     move_registers(False, scratch);
-    emit_return();
+    x86_return();
 }
 
 void routines_emit_save(UInt scratch)
@@ -137,6 +126,13 @@ void routines_emit_invoke(const void *function, UInt scratch)
 {
     x86_load_constant(RAX, (Addr)function);
     x86_call(calls_of_c[index_of(scratch)].invoke);
+}
+
+void routines_emit_call_with_registers(const void *function)
+{
+    routines_emit_save(SCRATCH_REGISTERS);
+    x86_op(X86_LEA, 8, RDI, state_field(0));
+    routines_emit_invoke(function, SCRATCH_REGISTERS);
 }
 
 /* ---- Turns ---- */
@@ -190,6 +186,7 @@ void routines_give_back_blocks(Registers *registers)
 
 static void give_back_to_core(void)
 {
+    routines_emit_call_with_registers(flags_unpack);
     give_back_blocks();
     move_registers(True, 0);
     x86_load(RSP, x86_absolute(&core_stack_pointer));
@@ -198,7 +195,7 @@ static void give_back_to_core(void)
 
 static void emit_ways_out(const RoutineTargets *to)
 {
-    routines.leave = begin();
+    routines.leave = x86_align();
     x86_store(state_words[WORD_IP].home, RAX);
     give_back_to_core();
     const UChar *const to_dispatcher = x86_cursor;
@@ -210,12 +207,12 @@ static void emit_ways_out(const RoutineTargets *to)
     x86_aim(is_ordinary, x86_cursor);
     jump_to(to->indirect_jump);
 
-    routines.assist = begin();
+    routines.assist = x86_align();
     give_back_to_core();
     x86_load(RBP, x86_register(RDX));
     jump_to(to->assisted_jump);
 
-    routines.end_turn = begin();
+    routines.end_turn = x86_align();
     x86_store(state_words[WORD_IP].home, RAX);
     give_back_to_core();
     x86_alu_constant(ALU_SUB, 4, x86_memory(RBP, offsetof(Registers, host_EvC_COUNTER)), 1);
@@ -235,16 +232,16 @@ static void go_to_answer_of(const void *function)
 
 static void emit_ways_on(const RoutineTargets *to)
 {
-    routines.link = begin();
+    routines.link = x86_align();
     go_to_answer_of(to->resolve);
     x86_load(RAX, x86_memory(RAX, 0));
     x86_jump(routines.leave);
 
-    routines.go_to_missed = begin();
+    routines.go_to_missed = x86_align();
     go_to_answer_of(to->find);
     x86_jump(routines.leave);
 
-    routines.go_to = begin();
+    routines.go_to = x86_align();
     x86_aim(routines_emit_turn_check(), routines.end_turn);
     const Operand code = routines_emit_target_lookup();
     x86_jump_if(IF_UNEQUAL, routines.go_to_missed);
@@ -258,7 +255,7 @@ static void emit_way_in(void)
     static Addr stack;
     if (!stack)
         stack = (Addr)core_map_pages(size);
-    routines.enter = begin();
+    routines.enter = x86_align();
     x86_store(x86_absolute(&core_stack_pointer), RSP);
     x86_load_constant(RSP, VG_ROUNDDN(stack + size, 16));
     x86_alu_constant(ALU_SUB, 8, x86_register(RBP), -STATE_BIAS);
@@ -270,93 +267,6 @@ static void emit_way_in(void)
     x86_jump(loop);
 }
 
-/* ---- The flags ---- */
-
-static void test_bit(Operand word, UInt bit)
-{
-    x86_op_immediate(X86_0F | 0xBA, 8, 4, word, 1, (Int)bit);
-}
-
-static void emit_flags_case(ThunkFamily family, UInt size)
-{
-    const Operand second = state_place_of(WORD_THUNK_SECOND);
-    const Bool is_step = family == THUNK_INC || family == THUNK_DEC;
-    x86_load(RAX, state_place_of(WORD_THUNK_FIRST));
-    if (family == THUNK_ADD || family == THUNK_SUB) {
-        x86_alu(family == THUNK_ADD ? ALU_ADD : ALU_CMP, size, RAX, second);
-    } else if (family == THUNK_ADC || family == THUNK_SBB) {
-        /* VEX keeps the second operand with the old carry mixed in. */
-        x86_load(RCX, state_place_of(WORD_THUNK_EXTRA));
-        x86_alu_constant(ALU_AND, 4, x86_register(RCX), FLAG_CARRY);
-        x86_alu(ALU_XOR, 8, RCX, second);
-        test_bit(state_place_of(WORD_THUNK_EXTRA), 0);
-        x86_alu(family == THUNK_ADC ? ALU_ADC : ALU_SBB, size, RAX, x86_register(RCX));
-    } else if (is_step) {
-        x86_op(X86_OTHER, size, family == THUNK_INC ? OTHER_DEC : OTHER_INC, x86_register(RAX));
-        test_bit(state_place_of(WORD_THUNK_EXTRA), 0);
-        x86_op(X86_OTHER, size, family == THUNK_INC ? OTHER_INC : OTHER_DEC, x86_register(RAX));
-    } else if (family == THUNK_LOGIC) {
-        x86_alu_constant(ALU_CMP, size, x86_register(RAX), 0);
-    }
-    if (family != THUNK_COPY) /* lahf; seto %al; shl $3, %al; rol $8, %ax */
-        X86_BYTES("\x9F\x0F\x90\xC0\xC0\xE0\x03\x66\xC1\xC0\x08");
-    x86_alu_constant(ALU_AND, 4, x86_register(RAX), ALL_FLAGS);
-    emit_return();
-}
-
-/* Shifts and multiplications: the result gives three flags, and %ecx gets the other two. */
-static void emit_result_case(ThunkFamily family, UInt size)
-{
-    const Operand second = state_place_of(WORD_THUNK_SECOND);
-    const Operand extra = x86_register(RCX);
-    x86_load(RAX, state_place_of(WORD_THUNK_FIRST));
-    if (family == THUNK_SMUL) {
-        x86_op(X86_IMUL, size, RAX, second);
-        x86_alu(ALU_SBB, 4, RCX, extra);
-        x86_alu_constant(ALU_AND, 4, extra, FLAG_CARRY | FLAG_OVERFLOW);
-    } else {
-        x86_load(RCX, second);
-        x86_alu(ALU_XOR, size, RCX, x86_register(RAX));
-        x86_shift(SHIFT_SHR, size, RCX, 8 * size - 1);
-        x86_shift(SHIFT_SHL, 4, RCX, __builtin_ctz(FLAG_OVERFLOW));
-        test_bit(second, family == THUNK_SHL ? 8 * size - 1 : 0);
-        x86_alu_constant(ALU_ADC, 4, extra, 0);
-    }
-    x86_alu_constant(ALU_CMP, size, x86_register(RAX), 0);
-    X86_BYTES("\x9F\x0F\xB6\xC4"); /* lahf; movzbl %ah, %eax */
-    x86_alu(ALU_OR, 4, RAX, extra);
-    x86_alu_constant(ALU_AND, 4, x86_register(RAX), ALL_FLAGS);
-    emit_return();
-}
-
-static void emit_flags(void)
-{
-    const UChar *const ask_vex = begin();
-    routines_emit_save(SCRATCH_REGISTERS);
-    x86_op(X86_LEA, 8, RDI, state_field(0));
-    routines_emit_invoke(LibVEX_GuestAMD64_get_rflags, SCRATCH_REGISTERS);
-    x86_load(RAX, x86_absolute(&routines_result));
-    x86_alu_constant(ALU_AND, 4, x86_register(RAX), ALL_FLAGS);
-    emit_return();
-
-    for (UInt kind = 0; kind < THUNK_KINDS; kind++) {
-        const ThunkFamily family = thunk_family_of(kind);
-        const Bool is_simple = family <= THUNK_DEC;
-        const Bool has_result = family == THUNK_SHL || family == THUNK_SHR ||
-                                (family == THUNK_SMUL && thunk_size_of(kind) > 1);
-        flag_cases[kind] = is_simple || has_result ? begin() : ask_vex;
-        if (is_simple)
-            emit_flags_case(family, thunk_size_of(kind));
-        else if (has_result)
-            emit_result_case(family, thunk_size_of(kind));
-    }
-
-    routines.flags = begin();
-    x86_load_extended(RAX, 4, state_place_of(WORD_THUNK_KIND), 1, False);
-    x86_op(X86_OTHER, 4, OTHER_JUMP,
-           (Operand){NO_REGISTER, NO_REGISTER, RAX, 3, (Int)(Addr)flag_cases});
-}
-
 void routines_init(const RoutineTargets *to)
 {
     routines_forget_target(0);
@@ -366,5 +276,5 @@ void routines_init(const RoutineTargets *to)
     emit_ways_out(to);
     emit_ways_on(to);
     emit_way_in();
-    emit_flags();
+    routines.flags = flags_routine_emit();
 }

@@ -46,6 +46,9 @@ void routines_emit_save(UInt scratch);
 Operand routines_saved(Int reg);
 void routines_emit_invoke(const void *function, UInt scratch);
 
+/* A whole such call, which passes the address of the program's registers. */
+void routines_emit_call_with_registers(const void *function);
+
 /* Returns the branch that is taken when the thread's turn is over. The core counts a turn in
  * blocks, which would take a store in each. So generated code compares the progress with a limit
  * instead. The way in takes blocks from the core's count for that, but no more than the stack has

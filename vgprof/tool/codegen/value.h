@@ -48,7 +48,7 @@ typedef enum {
     OP_FLAGS,  /* the program's six arithmetic flags, from the words that stand for them */
     OP_FENCE,
     OP_PUT,      /* a, in the word `number` */
-    OP_PUT_LATE, /* the same, for a constant that only faults and calls will see */
+    OP_PUT_LATE, /* the same, for a constant or an offset that only faults and calls will see */
     OP_KILL,     /* nothing will read what the word `number` holds now */
     OP_CALL,     /* if a is NULL or true; otherwise its result is b */
     OP_EXIT,     /* to the address `number` if a is true; detail is the core's code, or 0 */
@@ -97,6 +97,7 @@ struct Value {
     UShort hint_epoch;
     /* registers.c sets these. */
     Char reg;
+    Bool is_deferred; /* see compute_defer */
     Short home;
     Value *a;
     Value *b;
@@ -124,6 +125,12 @@ static inline Bool value_is_effect(const Value *value)
 static inline Bool value_is_constant(const Value *value)
 {
     return value->op == OP_CONSTANT;
+}
+
+/* Whether it is another value plus a constant. */
+static inline Bool value_is_offset(const Value *value)
+{
+    return value->op == OP_SUM && value->size == 8 && value->a && !value->b;
 }
 
 static inline Bool value_is_vector(const Value *value)

@@ -53,6 +53,11 @@ void words_put(Int word, Value *value)
     add_write(OP_PUT, word, value);
 }
 
+void words_put_again(Int word, Value *value)
+{
+    add_write(OP_PUT, word, value);
+}
+
 void words_kill(Int word, Value *value)
 {
     note(word, value);

@@ -10,6 +10,9 @@ void words_clear(void);
 Value *words_get(Int word);
 void words_put(Int word, Value *value);
 
+/* Stores another form of what the word holds. words_get goes on finding the first. */
+void words_put_again(Int word, Value *value);
+
 /* Notes a value without storing it, for a word whose contents no longer matter. */
 void words_kill(Int word, Value *value);
 

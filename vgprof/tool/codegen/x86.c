@@ -190,6 +190,16 @@ void x86_shift(Shift shift, UInt size, Int reg, UInt bits)
 
 /* ---- Branches ---- */
 
+const UChar *x86_align(void)
+{
+    return x86_cursor = (UChar *)VG_ROUNDUP(x86_cursor, 32);
+}
+
+void x86_return(void)
+{
+    *x86_cursor++ = 0xC3;
+}
+
 void x86_aim(UChar *displacement, const void *target)
 {
     *(Int32 *)displacement = (Int)((const UChar *)target - (displacement + sizeof(Int32)));

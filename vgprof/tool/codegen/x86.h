@@ -128,6 +128,10 @@ void x86_alu_into(Alu operation, UInt size, Operand target, Int reg);
 void x86_alu_constant(Alu operation, UInt size, Operand target, Int constant);
 void x86_shift(Shift shift, UInt size, Int reg, UInt bits);
 
+/* Moves the cursor to a good place for a routine to begin, and returns it. */
+const UChar *x86_align(void);
+void x86_return(void);
+
 /* These return the address of their displacement, for x86_aim. */
 UChar *x86_jump(const void *target);
 UChar *x86_jump_if(Condition condition, const void *target);
