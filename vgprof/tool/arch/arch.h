@@ -79,6 +79,15 @@ UInt arch_patch_size(Addr address);
  * else 0. */
 UInt arch_stub_instructions(Addr address);
 
+/* A PLT entry that changes no register, and only jumps through a pointer. */
+typedef struct {
+    Addr pointer; /* 0 for any other code */
+    Addr jump;    /* the last instruction */
+    UInt jump_length;
+} PureStub;
+
+PureStub arch_pure_stub_at(Addr address);
+
 /* An instruction that repeats itself for each element of a string. */
 typedef struct {
     UInt element_size; /* 0 for any other instruction */

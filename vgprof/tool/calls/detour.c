@@ -15,23 +15,46 @@ static const Node *known_edge(const Site *site, Addr target)
     return stack_left_at() ? NULL : tree_find_edge(site, target);
 }
 
-UWord detour_call(const Site *site, Addr sp, Addr target)
+/* Takes back the frame of a call, unless its edge is known. */
+static const Node *known_edge_after_push(const Site *site, Addr sp, Addr target)
 {
+    if (site->record.is_jump)
+        return known_edge(site, target);
     stack_take_back_push();
     const Node *const edge = known_edge(site, target);
     if (edge)
         stack_push(sp, FRAME_PLAIN, site->id);
+    return edge;
+}
+
+static void follow(const Site *site, Addr sp, Addr target)
+{
+    if (site->record.is_jump)
+        flow_jump(site, sp, target);
     else
         flow_call(site, sp, target);
+}
+
+UWord detour_enter(const Site *site, Addr sp, Addr target)
+{
+    const Node *const edge = known_edge_after_push(site, sp, target);
+    if (!edge)
+        follow(site, sp, target);
     return slot_for(edge ? edge : tree_idle_edge());
 }
 
-UWord detour_jump(const Site *site, Addr sp, Addr target)
+/* The way to the stub may land on another stack, which then pays for the stub. */
+UWord detour_pass_stub(const Site *site, Addr sp, Addr target, const Site *stub_site)
 {
-    const Node *const edge = known_edge(site, target);
-    if (!edge)
-        flow_jump(site, sp, target);
-    return slot_for(edge ? edge : tree_idle_edge());
+    const Node *const edge = known_edge_after_push(site, sp, target);
+    if (edge)
+        return slot_for(edge);
+    const Int instructions = (Int)arch_stub_instructions(site->target);
+    clock_adjust(-instructions);
+    follow(site, sp, site->target);
+    clock_adjust(instructions);
+    flow_jump(stub_site, sp, target);
+    return slot_for(tree_idle_edge());
 }
 
 UWord detour_leave_stub(const Site *site, const Registers *registers, Addr target)
@@ -53,10 +76,7 @@ UWord detour_leave_stub(const Site *site, const Registers *registers, Addr targe
 void detour_enter_stub(const Site *site, Addr sp)
 {
     stack_take_back_push();
-    if (site->record.is_jump)
-        flow_jump(site, sp, site->target);
-    else
-        flow_call(site, sp, site->target);
+    follow(site, sp, site->target);
 }
 
 void detour_depart(const Site *site, Addr sp, Addr target, Addr address)

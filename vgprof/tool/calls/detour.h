@@ -9,9 +9,12 @@
 #include "tool/arch/arch.h"
 #include "tool/calls/site.h"
 
-/* These return the edge to take, as a Slot. A call has pushed its frame already. */
-UWord detour_call(const Site *site, Addr sp, Addr target);
-UWord detour_jump(const Site *site, Addr sp, Addr target);
+/* Returns the edge that a call or jump is to take, as a Slot. A call has pushed its frame already. */
+UWord detour_enter(const Site *site, Addr sp, Addr target);
+
+/* The same for a call or jump to a stub that has gone on to `target` by `stub_site`, and has been
+ * counted up to there. */
+UWord detour_pass_stub(const Site *site, Addr sp, Addr target, const Site *stub_site);
 
 /* The same for a jump out of a stub, or with no `site` a return that may serve as one. They also
  * leave a stub's frame on top, to be resolved. */

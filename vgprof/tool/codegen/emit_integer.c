@@ -65,8 +65,11 @@ static Int in_place(Value *a, Int target)
 
 static Bool is_better_first(const Value *b, const Value *a, Int target)
 {
-    if (value_is_constant(b) || is_in(a, target))
+    if (is_in(a, target))
         return False;
+    /* A constant here is too wide for the instruction, and takes a register anyway. */
+    if (value_is_constant(b))
+        return !is_pending(a) && !dies_in_scratch(a);
     return is_in(b, target) || (a->is_sunk && is_pending(a) && !b->is_sunk) ||
            (!is_pending(a) && !dies_in_scratch(a) &&
             (dies_in_scratch(b) || (is_pending(b) && !b->is_sunk)));

@@ -3,6 +3,7 @@
 #include <pub_tool_options.h>
 
 #include "tool/core/hoisting.h"
+#include "tool/core/translations.h"
 #include "tool/core/wrap.h"
 
 WRAP("", VexTranslateResult, LibVEX_Translate, (VexTranslateArgs *));
@@ -96,7 +97,9 @@ IRSB *core_decode(VexTranslateArgs *arguments, Int most_instructions, IrForm for
     is_decoding = True;
     wanted_form = form;
     vex_control.guest_max_insns = most_instructions;
+    core_set_extensible_translation(arguments);
     LibVEX_FrontEnd(arguments, result, &precision);
+    core_set_extensible_translation(NULL);
     vex_control.guest_max_insns = VG_(clo_vex_control).guest_max_insns;
     is_decoding = False;
     arguments->instrument1 = instrument;

@@ -281,7 +281,13 @@ static Bool is_real_call(const Builder *builder, const Place *target)
            !(place_is_stub(&builder->place) && place_is_stub(target));
 }
 
-static void add_direct_ending(const Builder *builder, Bool is_call, Addr address)
+/* Otherwise something must see each block, or each access. */
+static Bool may_pass_stubs(void)
+{
+    return !access_is_counted && !is_simulating() && !options_count_blocks() && !options.dump_every;
+}
+
+static void add_direct_ending(const Builder *builder, IRSB *out, Bool is_call, Addr address)
 {
     if (builder->repeated.stretch && address == next_address(builder))
         counters_end_repetition(&builder->repeated, NULL, builder->has_done_element);
@@ -294,10 +300,17 @@ static void add_direct_ending(const Builder *builder, Bool is_call, Addr address
     if (options.counts_jumps && !is_call && !builder->has_branched)
         count_jump(builder, address, NULL);
     note_stub_caller(builder, site);
-    if (site && site_leads_to_stub(site))
-        transfers_enter_stub(site);
-    else if (site)
+    if (!site)
+        return;
+    if (!site_leads_to_stub(site)) {
         transfers_enter(site, ir_word(address));
+        return;
+    }
+    IRExpr *const callee = may_pass_stubs() ? transfers_pass_stub(site) : NULL;
+    if (callee)
+        out->next = callee;
+    else
+        transfers_enter_stub(site);
 }
 
 static void add_indirect_ending(const Builder *builder, Bool is_call, IRExpr *target)
@@ -329,7 +342,7 @@ static void add_ending(const Builder *builder, IRSB *out)
     else if (!is_call && out->jumpkind != Ijk_Boring && out->jumpkind != Ijk_Call)
         return;
     else if (target)
-        add_direct_ending(builder, is_call, target->Ico.U64);
+        add_direct_ending(builder, out, is_call, target->Ico.U64);
     else
         add_indirect_ending(builder, is_call, out->next);
 }

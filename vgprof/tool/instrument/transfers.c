@@ -7,6 +7,7 @@
 #include "tool/calls/frame.h"
 #include "tool/calls/tree.h"
 #include "tool/control/trace.h"
+#include "tool/core/translations.h"
 
 /* Where in its context's slots the last site to enter a stub would have looked. It is only a hint:
  * another thread or a signal handler may have changed it since, and then the check fails. */
@@ -103,7 +104,8 @@ static void take_edge(IRExpr *edge)
 
 /* ---- Transfers ---- */
 
-void transfers_enter(const Site *site, IRExpr *target)
+/* `stub_site` is NULL unless control has passed a stub. */
+static void enter(const Site *site, IRExpr *target, const Site *stub_site)
 {
     const Bool is_indirect = site->kind == SITE_INDIRECT;
     IRExpr *const key = key_of(site);
@@ -117,10 +119,33 @@ void transfers_enter(const Site *site, IRExpr *target)
     IRExpr *const is_wrong = differ(key, ir_load(edge, EDGE(parent)));
 
     IRExpr *const sp = ir_register(ARCH_SP);
-    IRDirty *const detour = site->record.is_jump
-                                ? IR_CALL(is_wrong, detour_jump, ir_pointer(site), sp, target)
-                                : IR_CALL(is_wrong, detour_call, ir_pointer(site), sp, target);
+    IRDirty *const detour =
+        stub_site ? IR_CALL(is_wrong, detour_pass_stub, ir_pointer(site), sp, target, ir_pointer(stub_site))
+                  : IR_CALL(is_wrong, detour_enter, ir_pointer(site), sp, target);
     take_edge(ir_result(detour, edge));
+}
+
+void transfers_enter(const Site *site, IRExpr *target)
+{
+    enter(site, target, NULL);
+}
+
+/* Why the program cannot tell. The stub changes no register, and its one load is made here, after
+ * the call has done all its work. The core discards this block along with the stub, as it does where
+ * VEX follows a jump, and also when the pointer can no longer be read. So the load does not fault. */
+IRExpr *transfers_pass_stub(const Site *site)
+{
+    const PureStub stub = arch_pure_stub_at(site->target);
+    if (site->kind != SITE_PLT || !stub.pointer ||
+        !core_rely_on_code(site->target, stub.jump + stub.jump_length - site->target) ||
+        !core_rely_on_readable(stub.pointer, sizeof(Addr)))
+        return NULL;
+    const Place jump = code_locate(stub.jump);
+    IRExpr *const target = ir_load(ir_word(stub.pointer), 0);
+    ir_update(Iop_Add64, ir_pointer(&instruction_clock.now), 0,
+              ir_word(arch_stub_instructions(site->target)));
+    enter(site, target, site_intern(&jump, stub.jump_length, True, SITE_INDIRECT, 0));
+    return target;
 }
 
 void transfers_enter_stub(const Site *site)

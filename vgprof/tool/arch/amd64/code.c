@@ -10,7 +10,9 @@
 #define JUMP_THROUGH_RELATIVE_POINTER "\xFF\x25"
 #define PAUSE_LFENCE "\xF3\x90\x0F\xAE\xE8"
 
-enum { DISPLACEMENT_SIZE = 4 };
+typedef Int Displacement __attribute__((aligned(1)));
+
+enum { DISPLACEMENT_SIZE = sizeof(Displacement) };
 
 /* Steps over the given bytes if the code has them there. */
 static Bool skip(Addr *address, const HChar *bytes)
@@ -41,11 +43,22 @@ Bool arch_is_thunk(Addr address, const HChar *symbol)
     return skip(&address, CALL_RELATIVE) && arch_is_speculation_trap(address + DISPLACEMENT_SIZE);
 }
 
+PureStub arch_pure_stub_at(Addr address)
+{
+    skip(&address, ENDBR64);
+    const Addr jump = address;
+    skip(&address, BND_PREFIX);
+    if (!skip(&address, JUMP_THROUGH_RELATIVE_POINTER) ||
+        !VG_(am_is_valid_for_client)(address, DISPLACEMENT_SIZE, VKI_PROT_READ))
+        return (PureStub){0};
+    const Addr end = address + DISPLACEMENT_SIZE;
+    return (PureStub){end + *(const Displacement *)address, jump, end - jump};
+}
+
 UInt arch_stub_instructions(Addr address)
 {
-    const UInt instructions = 1 + skip(&address, ENDBR64);
-    skip(&address, BND_PREFIX);
-    return skip(&address, JUMP_THROUGH_RELATIVE_POINTER) ? instructions : 0;
+    const PureStub stub = arch_pure_stub_at(address);
+    return stub.pointer ? 1 + (stub.jump != address) : 0;
 }
 
 UInt arch_veneer_size(Addr address)

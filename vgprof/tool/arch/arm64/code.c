@@ -73,6 +73,12 @@ UInt arch_veneer_size(Addr address)
     return has_target && skip(&end, BR_X16) ? end - address : 0;
 }
 
+PureStub arch_pure_stub_at(Addr address)
+{
+    (void)address;
+    return (PureStub){0};
+}
+
 UInt arch_stub_instructions(Addr address)
 {
     Addr end = address;
