@@ -17,9 +17,10 @@ typedef UInt Slot;
 enum {
     CHILDREN_SITE_INDEXES = 4096,
     /* A site that may reach many functions adds a hash of the target to its index: the top bits of
-     * the 32-bit product with this multiplier. */
+     * the 32-bit product with this multiplier. Sixteen times it is 2^32 over the golden ratio
+     * squared, which best spreads the neighbouring functions that compilers align to 16 bytes. */
     CHILDREN_SPREAD_BITS = 7,
-    CHILDREN_SPREAD_MULTIPLIER = 0x61C88647,
+    CHILDREN_SPREAD_MULTIPLIER = 0x061C8864,
     CHILDREN_HOME_SLOTS = 4,
 };
 
