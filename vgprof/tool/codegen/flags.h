@@ -8,10 +8,10 @@
  * VEX's functions ignore the words that a kind does not use, and an operand's bits above the
  * operation's size, so neither is written.
  *
- * There is one exception, which spares many blocks a store. If an addition, subtraction or comparison
- * has a small constant, that is *packed* into the kind. The thunk is unpacked on each way to the
- * core, and before a fault is delivered. No function that generated code calls sees it packed: a
- * block that would pass the thunk to one is left to VEX. */
+ * There is one exception, which spares many blocks a store. If an addition, subtraction or
+ * comparison has a small constant, that is *packed* into the kind. The thunk is unpacked on each
+ * way to the core, and before a fault is delivered. No function that generated code calls sees it
+ * packed: a block that would pass the thunk to one is left to VEX. */
 #ifndef VGPROF_TOOL_CODEGEN_FLAGS_H
 #define VGPROF_TOOL_CODEGEN_FLAGS_H
 

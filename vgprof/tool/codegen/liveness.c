@@ -50,13 +50,12 @@ static Bool keeps_put(Value *put, UInt index)
     note_write(word, index);
     if (!is_needed && next_fault >= replaced)
         return False;
-    if (place->pin != NO_REGISTER && !is_needed && value_is_offset(put->a)) {
+    const Bool is_pinned = place->pin != NO_REGISTER;
+    if (!is_needed && (is_pinned ? value_is_offset(put->a) : value_is_constant(put->a))) {
         put->op = OP_PUT_LATE;
-    } else if (place->pin != NO_REGISTER) {
+    } else if (is_pinned) {
         put->a->hint = place->pin;
         put->a->hint_epoch = epoch;
-    } else if (!is_needed && value_is_constant(put->a)) {
-        put->op = OP_PUT_LATE;
     }
     return True;
 }

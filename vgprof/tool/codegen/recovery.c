@@ -115,7 +115,7 @@ static const LateWrite *late_write_at(const Block *block, Int word,
 static void restore(const Block *block, Int word, const struct vki_ucontext *context)
 {
     const LateWrite *const write = late_write_at(block, word, context);
-    const Int pin = state_words[word].pin;
+    const Char pin = state_words[word].pin;
     if (pin != NO_REGISTER)
         *address_of(word, context) = host_register(context, pin) + (write ? write->value : 0);
     else if (write && write->is_set)

@@ -1,8 +1,8 @@
 /* Makes the program's registers exact after a fault in generated code.
  *
  * At an instruction that may fault, every word is in its pinned register or in its home, except
- * for those that were written *late*: to a table beside the block. That has a constant for a word in
- * memory, and for a pinned word what its register lacks. The program counter is always late. */
+ * for those that were written *late*: to a table beside the block. That has a constant for a word
+ * in memory, and for a pinned word what its register lacks. The program counter is always late. */
 #ifndef VGPROF_TOOL_CODEGEN_RECOVERY_H
 #define VGPROF_TOOL_CODEGEN_RECOVERY_H
 

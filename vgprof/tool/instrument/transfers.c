@@ -119,9 +119,10 @@ static void enter(const Site *site, IRExpr *target, const Site *stub_site)
     IRExpr *const is_wrong = differ(key, ir_load(edge, EDGE(parent)));
 
     IRExpr *const sp = ir_register(ARCH_SP);
-    IRDirty *const detour =
-        stub_site ? IR_CALL(is_wrong, detour_pass_stub, ir_pointer(site), sp, target, ir_pointer(stub_site))
-                  : IR_CALL(is_wrong, detour_enter, ir_pointer(site), sp, target);
+    IRDirty *const detour = stub_site
+                                ? IR_CALL(is_wrong, detour_pass_stub, ir_pointer(site), sp, target,
+                                          ir_pointer(stub_site))
+                                : IR_CALL(is_wrong, detour_enter, ir_pointer(site), sp, target);
     take_edge(ir_result(detour, edge));
 }
 
@@ -131,8 +132,9 @@ void transfers_enter(const Site *site, IRExpr *target)
 }
 
 /* Why the program cannot tell. The stub changes no register, and its one load is made here, after
- * the call has done all its work. The core discards this block along with the stub, as it does where
- * VEX follows a jump, and also when the pointer can no longer be read. So the load does not fault. */
+ * the call has done all its work. The core discards this block along with the stub, as it does
+ * where VEX follows a jump, and also when the pointer can no longer be read. So the load does not
+ * fault. */
 IRExpr *transfers_pass_stub(const Site *site)
 {
     const PureStub stub = arch_pure_stub_at(site->target);

@@ -9,8 +9,8 @@
 /* A call or jump to a function. */
 void transfers_enter(const Site *site, IRExpr *target);
 
-/* A call or jump to a PLT entry, and the entry's own work, as one. Returns where the block must then
- * go; or NULL, having added nothing, if the entry has to run as a block of its own. */
+/* A call or jump to a PLT entry, and the entry's own work, as one. Returns where the block must
+ * then go; or NULL, having added nothing, if the entry has to run as a block of its own. */
 IRExpr *transfers_pass_stub(const Site *site);
 
 /* A call or jump to a stub, and the stub's own jump through a pointer. `site` is NULL for a return
