@@ -4,7 +4,7 @@ import contextlib
 from collections import Counter, defaultdict
 
 import pytest
-from support import build, profile
+from support import CODE_GENERATORS, build, profile
 
 pytestmark = pytest.mark.translation
 
@@ -18,10 +18,11 @@ def usage_by_function(result, *filters):
     return {name: (n["rdB"], n["wrB"], n["bytes"], n["blocks"]) for name, n in sums.items()}
 
 
-@pytest.fixture(scope="module")
-def usage(tmp_path_factory):
+@pytest.fixture(scope="module", params=CODE_GENERATORS)
+def usage(request, tmp_path_factory):
     with contextlib.chdir(tmp_path_factory.mktemp("access")):
-        result = profile(build("accesses.c", "-O2", "-w", "-fno-builtin"), options=["--access=yes"])
+        program = build("accesses.c", "-O2", "-w", "-fno-builtin")
+        result = profile(program, options=["--access=yes", f"--codegen={request.param}"])
         result.check_sums()
         return usage_by_function(result)
 
@@ -40,6 +41,12 @@ def usage(tmp_path_factory):
         ("t_realloc", (10, 8 + 10 + 1, 2 + 500_000 - 11, 0)),
         ("t_piece", (4, 6, 50_000 - 7, 0)),
         ("t_chunk", (2, 2, 100_000 - 50_003 - 2, 0)),
+        ("t_neighbours", (4 + 3, 1, 13 - 4 - 1 - 3, 0)),
+        ("t_outer", (0, 3 + 2, 48 - 8 - 2, 0)),
+        ("t_inner", (0, 1, 7, 0)),
+        ("t_interrupted", (0, 3, 13, 0)),
+        ("t_hot", (600_000 * (4 + 8), 600_000 * 8, 20, 0)),
+        ("t_static", (0, 2 * sum(range(9)), 8 * 8, 0)),
     ],
 )
 def test_known_accesses(usage, function, expected):

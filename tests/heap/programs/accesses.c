@@ -1,5 +1,7 @@
 /* Each function allocates its own blocks, and uses them in a way that is known. */
 #include <fcntl.h>
+#include <setjmp.h>
+#include <signal.h>
 #include <stdint.h>
 #include <ucontext.h>
 #include <unistd.h>
@@ -122,6 +124,86 @@ FRAME void t_chunk(void)
     sink[0] = AT(uint16_t, chunk, 9);
 }
 
+/* Straight code, whose accesses lie around a block's start and end, and in no order. */
+FRAME void t_neighbours(void)
+{
+    char *const block = malloc(13);
+    __asm__ volatile("" : : "r"(block) : "memory");
+    sink[0] = AT(uint32_t, block, 4);
+    sink[0] = AT(uint64_t, block, -4);
+    AT(uint8_t, block, 1) = 1;
+    sink[0] = AT(uint64_t, block, 10);
+    sink[0] = AT(uint8_t, block, 14);
+}
+
+FRAME void t_inner(char *address, size_t size)
+{
+    VGPROF_POOL_ALLOC(NULL, address, size, NULL);
+}
+
+FRAME void write_three_bytes(char *first)
+{
+    AT(uint8_t, first, 0) = 1;
+    AT(uint8_t, first, 9) = 1;
+    AT(uint8_t, first, 20) = 1;
+}
+
+/* The middle one of three writes lands in a piece, but only the second time. */
+FRAME void t_outer(void)
+{
+    char *const chunk = malloc(48);
+    write_three_bytes(chunk);
+    t_inner(chunk + 8, 8);
+    write_three_bytes(chunk);
+}
+
+static sigjmp_buf after_fault;
+
+static void leave_fault(int number)
+{
+    siglongjmp(after_fault, number);
+}
+
+FRAME void t_interrupted(char *nowhere)
+{
+    char *const block = malloc(16);
+    signal(SIGSEGV, leave_fault);
+    if (sigsetjmp(after_fault, 1))
+        return;
+    AT(uint8_t, block, 0) = 1;
+    AT(uint16_t, block, 2) = 1;
+    AT(uint8_t, nowhere, 0) = 1;
+    AT(uint64_t, block, 8) = 1;
+}
+
+/* More accesses than any narrow counter holds. */
+FRAME void t_hot(void)
+{
+    char *const block = malloc(40);
+    for (int i = 0; i < 600000; i++)
+        AT(uint64_t, block, 24) = AT(uint32_t, block, 20);
+    for (int i = 0; i < 600000; i++)
+        LOAD_VECTOR(block + 32);
+}
+
+static _Alignas(4096) char pages[8][4096];
+
+#define TOUCH(page) AT(uint16_t, pages[page], 2) = 1
+FRAME void touch_pages(void)
+{
+    TOUCH(0), TOUCH(1), TOUCH(2), TOUCH(3), TOUCH(4), TOUCH(5), TOUCH(6), TOUCH(7);
+}
+
+/* Code that has run already names addresses which then become blocks, one after another. */
+FRAME void t_static(void)
+{
+    for (int page = 0; page < 8; page++) {
+        touch_pages();
+        VGPROF_POOL_ALLOC(NULL, pages[page], 10, NULL);
+    }
+    touch_pages();
+}
+
 static ucontext_t caller, fiber;
 
 static void on_fiber(void)
@@ -153,6 +235,11 @@ int main(void)
     t_system_calls();
     t_realloc();
     t_chunk();
+    t_neighbours();
+    t_outer();
+    t_interrupted(NULL);
+    t_hot();
+    t_static();
     t_stack();
     return 0;
 }

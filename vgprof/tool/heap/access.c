@@ -2,7 +2,6 @@
 
 #include <pub_tool_libcbase.h>
 #include <pub_tool_options.h>
-#include <pub_tool_seqmatch.h>
 #include <pub_tool_tooliface.h>
 
 #include "tool/base/feature.h"
@@ -19,24 +18,30 @@
 #include "tool/heap/static_memory.h"
 
 typedef struct {
-    Addr end;
-    ULong bytes[2];         /* read, and written */
+    AccessBytes bytes;
+    /* With HAS_LENT once another block has been opened inside it, so that no group seems to fit. */
+    Word signed_end;
     Addr start : 56;        /* in a spare one, the next */
     Addr hidden_prefix : 8; /* see access_skip_prefix: 1 more than the logarithm of its size */
 } Use;
 
 enum { USE_LIMIT = 1 << 30, PATH_LIMIT = 4096, LOG_LENGTH = 1024 };
 
+#define HAS_LENT (1UL << 63)
+
 Bool access_is_counted;
 
 AccessLog access_log;
 
-static void *log_entries;
+static union {
+    PlainLogEntry plain[LOG_LENGTH + ACCESS_LOG_SLACK];
+    DetailedLogEntry detailed[LOG_LENGTH + ACCESS_LOG_SLACK];
+} log_entries;
 static Bool counts_stacks;
-static Vector exemptions; /* const HChar * */
-static Vector uses;       /* Use, by id */
-static Vector data;       /* Datum, by the same id, if the log is detailed */
+static Vector uses; /* Use, by id */
+static Vector data; /* Datum, by the same id, if the log is detailed */
 static UseId spare_use;
+static Addr highest_end; /* of any block so far */
 
 static Use *use_numbered(UseId id)
 {
@@ -45,27 +50,47 @@ static Use *use_numbered(UseId id)
 
 /* ---- Blocks ---- */
 
+static Addr end_of(const Use *use)
+{
+    return use->signed_end & ~HAS_LENT;
+}
+
+static Use *use_around(Addr address)
+{
+    Use *const use = access_is_counted ? use_numbered(shadow_owner(address)) : NULL;
+    return use && address < end_of(use) ? use : NULL;
+}
+
+static void claim(Addr start, Addr end, UseId id)
+{
+    highest_end = VG_MAX(highest_end, end);
+    shadow_claim(start, end, id);
+}
+
 static Addr first_byte_of(const Use *use)
 {
     return use->start + (1UL << use->hidden_prefix >> 1);
 }
 
-UseId access_open(Addr address, HeapBlock block, Bool is_carved)
+FLATTENED UseId access_open(Addr address, HeapBlock block, Bool is_carved)
 {
     const SizeT size = block.size;
     if (!access_is_counted || !size || (address | (address + size)) >> SHADOW_ADDRESS_BITS)
         return 0;
     access_read_log();
+    Use *const around = use_around(address);
+    if (UNLIKELY(around))
+        around->signed_end |= HAS_LENT;
     UseId id = spare_use;
     if (id)
         spare_use = use_numbered(id)->start;
     else if ((id = uses.count) == limit_lowered(USE_LIMIT))
         limit_reached("live blocks with --access=yes", id);
-    *VECTOR_REACH(&uses, Use, id) = (Use){.start = address, .end = address + size};
+    *VECTOR_REACH(&uses, Use, id) = (Use){.start = address, .signed_end = (Word)(address + size)};
     if (access_log.is_detailed)
         *VECTOR_REACH(&data, Datum, id) =
             (Datum){address, size, block_origin(&block), RECORD_IN_BLOCK, origin_size_class(size)};
-    shadow_claim(address, address + size, id);
+    claim(address, address + size, id);
     if (is_carved)
         shadow_touched(address, address + size, SHADOW_CLEAR);
     return id;
@@ -84,12 +109,12 @@ void access_skip_prefix(Addr address, SizeT prefix, Bool is_hidden)
         return;
     Use *const use = use_numbered(id);
     if (is_hidden) {
-        shadow_yield(address, use->end, id, 0);
-        use->end += prefix;
+        shadow_yield(address, end_of(use), id, 0);
+        use->signed_end += (Word)prefix;
         use->hidden_prefix = 1 + __builtin_ctzl(prefix);
-        shadow_claim(address, use->end, id);
+        claim(address, end_of(use), id);
     }
-    if (access_log.is_detailed && address + prefix < use->end) {
+    if (access_log.is_detailed && address + prefix < end_of(use)) {
         Datum *const datum = VECTOR_AT(&data, Datum, id);
         datum->start += prefix;
         /* The runtimes that ask for the prefix themselves add a byte after the array. */
@@ -112,8 +137,8 @@ static Usage measure(UseId id, ShadowChange change)
     const Addr start = first_byte_of(use);
     if (start != use->start)
         shadow_touched(use->start, start, change);
-    const SizeT touched = shadow_touched(start, use->end, change);
-    return (Usage){use->bytes[False], use->bytes[True], use->end - start - touched, !touched};
+    const SizeT touched = shadow_touched(start, end_of(use), change);
+    return (Usage){use->bytes[False], use->bytes[True], end_of(use) - start - touched, !touched};
 }
 
 Usage access_usage(UseId use)
@@ -121,11 +146,13 @@ Usage access_usage(UseId use)
     return measure(use, SHADOW_KEEP);
 }
 
-Usage access_close(UseId use, UseId lender)
+FLATTENED Usage access_close(UseId use, UseId lender)
 {
     const Usage usage = measure(use, lender ? SHADOW_SET : SHADOW_CLEAR);
+    if (lender)
+        use_numbered(lender)->signed_end |= HAS_LENT;
     if (use) {
-        shadow_yield(use_numbered(use)->start, use_numbered(use)->end, use, lender);
+        shadow_yield(use_numbered(use)->start, end_of(use_numbered(use)), use, lender);
         *use_numbered(use) = (Use){.start = spare_use};
         spare_use = use;
     }
@@ -139,7 +166,7 @@ void access_restore(UseId use, const Usage *usage)
     Use *const restored = use_numbered(use);
     restored->bytes[False] = usage->read;
     restored->bytes[True] = usage->written;
-    shadow_touched(restored->start, restored->end - usage->untouched, SHADOW_SET);
+    shadow_touched(restored->start, end_of(restored) - usage->untouched, SHADOW_SET);
 }
 
 /* Touched bytes stay so. */
@@ -152,15 +179,9 @@ static void zero(void)
 
 /* ---- Accesses ---- */
 
-static Use *use_around(Addr address)
-{
-    Use *const use = access_is_counted ? use_numbered(shadow_owner(address)) : NULL;
-    return use && address < use->end ? use : NULL;
-}
-
 static inline void count_in(Use *use, Addr address, SizeT size, Bool is_write, ULong clock_mask)
 {
-    const SizeT inside = VG_MIN(size, use->end - address);
+    const SizeT inside = VG_MIN(size, end_of(use) - address);
     use->bytes[is_write] += inside & clock_mask;
     shadow_touch(address, inside);
 }
@@ -184,8 +205,8 @@ void access_write(Addr address, SizeT size)
 
 static void count_detailed(const DetailedLogEntry *entry)
 {
-    const Addr address = entry->plain.address;
-    const UInt flags = entry->plain.size_and_flags;
+    const Addr address = entry->address;
+    const UInt flags = entry->size_and_flags;
     Use *const use = flags & ACCESS_IS_ON_STACK ? NULL : use_around(address);
     if (use && !(flags & ACCESS_IS_SCAN))
         count_in(use, address, flags & ACCESS_SIZE_MASK, (flags & ACCESS_WRITES) != 0,
@@ -197,28 +218,47 @@ static void count_detailed(const DetailedLogEntry *entry)
 
 OUT_OF_LINE FLATTENED static void read_detailed_log(const DetailedLogEntry *end)
 {
-    for (const DetailedLogEntry *entry = log_entries; entry != end; entry++)
+    for (const DetailedLogEntry *entry = log_entries.detailed; entry != end; entry++)
         count_detailed(entry);
 }
 
-/* This is most of the time that --access=yes takes. No access is inside the Use of no block. */
-OUT_OF_LINE FLATTENED static void read_plain_log(const AccessLogEntry *end)
+OUT_OF_LINE FLATTENED static void count_each(const PlainLogEntry *entry)
 {
-    Use *const all = uses.items;
-    const ULong mask = instruction_clock.mask;
-    for (const AccessLogEntry *entry = log_entries; entry != end; entry++) {
-        Use *const use = &all[shadow_owner(entry->address)];
-        if (entry->address < use->end)
-            count_in(use, entry->address, entry->size_and_flags & ACCESS_SIZE_MASK,
-                     entry->size_and_flags >= ACCESS_WRITES, mask);
+    for (ShapeRef rest = entry->shape; rest; rest = access_shape_at(rest)->rest) {
+        const ShapeMember member = access_shape_at(rest)->last;
+        count(entry->address + member.offset, member.size, member.is_write);
     }
 }
 
-void access_read_log(void)
+/* This is most of the time that --access=yes takes. No group is inside the Use of no block. */
+OUT_OF_LINE FLATTENED static void read_plain_log(const PlainLogEntry *end)
+{
+    const Addr out_of_reach = highest_end + SHADOW_GROUP_WIDTH; /* as the main stack is */
+    const AccessBytes mask = {instruction_clock.mask, instruction_clock.mask};
+    for (const PlainLogEntry *entry = log_entries.plain; entry != end; entry++) {
+        if (entry->address >= out_of_reach)
+            continue;
+        const AccessShape *const shape = access_shape_at(entry->shape);
+        const Addr start = entry->address + shape->lowest;
+        const ShadowView view = shadow_view(start);
+        if (view.is_empty)
+            continue;
+        Use *const use = use_numbered(view.owner);
+        if (LIKELY((Word)(start + shape->extent) <= use->signed_end)) {
+            const ULong covered = shape->covered;
+            use->bytes += shape->bytes & mask;
+            shadow_touch_group(view, start, covered);
+        } else {
+            count_each(entry);
+        }
+    }
+}
+
+OUT_OF_LINE void access_read_log(void)
 {
     const void *const end = access_log.next;
-    access_log.next = log_entries;
-    if (end == log_entries)
+    access_log.next = &log_entries;
+    if (end == &log_entries)
         return;
     if (access_log.is_detailed)
         read_detailed_log(end);
@@ -242,25 +282,6 @@ Bool access_counts_stacks(void)
     return counts_stacks;
 }
 
-void access_exempt(const HChar *pattern)
-{
-    *VECTOR_REACH(&exemptions, const HChar *, exemptions.count) = pattern;
-}
-
-static Bool is_exempt(const HChar *name)
-{
-    for (UInt i = 0; name && i < exemptions.count; i++)
-        if (VG_(string_match)(*VECTOR_AT(&exemptions, const HChar *, i), name))
-            return True;
-    return False;
-}
-
-Bool access_is_exempt(const Place *place)
-{
-    return (place->part && is_exempt(place->part->symbol)) ||
-           (place->object && is_exempt(place->object->path));
-}
-
 /* ---- The kernel's accesses ---- */
 
 static void count_for_kernel(Addr address, SizeT size, UInt flags)
@@ -271,12 +292,10 @@ static void count_for_kernel(Addr address, SizeT size, UInt flags)
     }
     const Use *const use = use_around(address);
     const Addr end =
-        use ? VG_MIN(address + size, use->end) : address + VG_MIN(size, ACCESS_SIZE_MASK);
+        use ? VG_MIN(address + size, end_of(use)) : address + VG_MIN(size, ACCESS_SIZE_MASK);
     for (; address < end; address += ACCESS_SIZE_MASK)
-        count_detailed(
-            &(DetailedLogEntry){{address, VG_MIN(end - address, ACCESS_SIZE_MASK) | flags},
-                                node_ref(tree_running()),
-                                NULL});
+        count_detailed(&(DetailedLogEntry){address, VG_MIN(end - address, ACCESS_SIZE_MASK) | flags,
+                                           node_ref(tree_running()), NULL});
 }
 
 static void before_kernel_reads(CorePart part, ThreadId id, const HChar *what, Addr address,
@@ -310,14 +329,14 @@ void access_init(Bool is_by_data)
     feature_register(&feature);
     flow_call_at_new_stacks(note_stack);
     access_is_counted = True;
-    const SizeT entry_size = is_by_data ? sizeof(DetailedLogEntry) : sizeof(AccessLogEntry);
-    log_entries = core_map_pages((LOG_LENGTH + ACCESS_LOG_SLACK) * entry_size);
-    access_log =
-        (AccessLog){log_entries, (UChar *)log_entries + LOG_LENGTH * entry_size, is_by_data};
+    const void *const full = is_by_data ? (const void *)&log_entries.detailed[LOG_LENGTH]
+                                        : &log_entries.plain[LOG_LENGTH];
+    access_log = (AccessLog){&log_entries, full, is_by_data};
+    access_shape_init();
     if (is_by_data)
         access_tally_init(access_read_log);
     shadow_init();
-    VECTOR_REACH(&uses, Use, 0);
+    VECTOR_REACH(&uses, Use, 0)->signed_end = (Word)HAS_LENT;
     VG_(track_pre_mem_read)(before_kernel_reads);
     VG_(track_pre_mem_read_asciiz)(before_kernel_reads_text);
     VG_(track_post_mem_write)(after_kernel_writes);

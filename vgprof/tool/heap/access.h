@@ -5,7 +5,6 @@
 #ifndef VGPROF_TOOL_ACCESS_H
 #define VGPROF_TOOL_ACCESS_H
 
-#include "tool/code/code.h"
 #include "tool/heap/access_log.h"
 #include "tool/heap/block_table.h"
 
@@ -54,10 +53,5 @@ void access_read_log(void);
 
 /* Accesses through the stack pointer are passed over until a stack is known to be in a block. */
 Bool access_counts_stacks(void);
-
-/* Accesses by code whose symbol or object's path matches are no use of a block, as a collector's
- * scans are not. The pattern has * and ?, and must outlive the run. */
-void access_exempt(const HChar *pattern);
-Bool access_is_exempt(const Place *place);
 
 #endif

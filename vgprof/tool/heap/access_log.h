@@ -4,13 +4,19 @@
 
 #include "record/access.h"
 #include "tool/calls/node.h"
+#include "tool/heap/access_shape.h"
+
+/* A group of accesses. */
+typedef struct __attribute__((packed, aligned(4))) {
+    Addr address; /* of its first */
+    ShapeRef shape;
+} PlainLogEntry;
 
 /* These lie above an access's size. */
 enum {
     ACCESS_SIZE_BITS = 24,
     ACCESS_SIZE_MASK = (1 << ACCESS_SIZE_BITS) - 1,
     ACCESS_WRITES = RECORD_ACCESS_WRITES << ACCESS_SIZE_BITS,
-    /* The rest are only in a detailed log. */
     ACCESS_IS_SIMULATED = RECORD_ACCESS_IS_SIMULATED << ACCESS_SIZE_BITS,
     ACCESS_IS_SCAN = RECORD_ACCESS_IS_SCAN << ACCESS_SIZE_BITS,
     ACCESS_IS_RUN = RECORD_ACCESS_IS_RUN << ACCESS_SIZE_BITS, /* only in a tally */
@@ -19,14 +25,10 @@ enum {
     ACCESS_MISSED_LAST_LEVEL = ACCESS_IS_RUN << 3,
 };
 
-typedef struct __attribute__((packed, aligned(4))) {
+/* What the log has instead while accesses are tallied by data: each access by itself. */
+typedef struct {
     Addr address;
     UInt size_and_flags; /* 0 if the access did not happen */
-} AccessLogEntry;
-
-/* What the log has while accesses are tallied by data. */
-typedef struct {
-    AccessLogEntry plain;
     NodeRef context;
     struct Accessor *accessor;
 } DetailedLogEntry;

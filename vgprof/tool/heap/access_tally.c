@@ -37,13 +37,12 @@ void access_tally_add(const DetailedLogEntry *entry, const Datum *block)
     static const Datum stack = {.kind = RECORD_IN_STACK};
     static Accessor kernel;
     Accessor *const accessor = entry->accessor ? entry->accessor : &kernel;
-    const UInt flags = entry->plain.size_and_flags;
-    const Datum *const datum =
-        block ? block
-        : flags & ACCESS_IS_ON_STACK
-            ? &stack
-            : static_memory_find(entry->plain.address, &accessor->last_range);
-    const ULong offset = datum->size ? entry->plain.address - datum->start : 0;
+    const UInt flags = entry->size_and_flags;
+    const Datum *const datum = block ? block
+                               : flags & ACCESS_IS_ON_STACK
+                                   ? &stack
+                                   : static_memory_find(entry->address, &accessor->last_range);
+    const ULong offset = datum->size ? entry->address - datum->start : 0;
     const Bool is_large = datum->size > ACCESS_EXACT_OFFSETS;
     /* By whole words, since the processor would stall on reading them after narrower writes. */
     const AccessKey key = {

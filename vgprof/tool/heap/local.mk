@@ -1,6 +1,8 @@
 collector_sources += vgprof/tool/heap/access.c vgprof/tool/heap/access.h
+collector_sources += vgprof/tool/heap/access_filter.c vgprof/tool/heap/access_filter.h
 collector_sources += vgprof/tool/heap/access_log.h
 collector_sources += vgprof/tool/heap/access_period.c vgprof/tool/heap/access_period.h
+collector_sources += vgprof/tool/heap/access_shape.c vgprof/tool/heap/access_shape.h
 collector_sources += vgprof/tool/heap/access_stream.c vgprof/tool/heap/access_stream.h
 collector_sources += vgprof/tool/heap/access_table.c vgprof/tool/heap/access_table.h
 collector_sources += vgprof/tool/heap/access_tally.c vgprof/tool/heap/access_tally.h

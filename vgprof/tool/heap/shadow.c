@@ -14,17 +14,24 @@ enum {
     PAGE_SIZE = 4096,
     GRANULE_SIZE = 8,
     WORD_BITS = 64,
+    HALF_WORD_BITS = 32,
 };
+
+typedef enum { PAGE_IS_NEW, PAGE_IS_GUARDED, PAGE_WAS_CLAIMED } PageHistory;
 
 typedef struct {
     UInt granules[SPAN_SIZE / GRANULE_SIZE];
     ULong touched[SPAN_SIZE / WORD_BITS];
     UInt pages[SPAN_SIZE / PAGE_SIZE];
+    UChar histories[SPAN_SIZE / PAGE_SIZE]; /* PageHistory */
 } Span;
+
+typedef ULong UnalignedWord __attribute__((aligned(4)));
 
 static Span **shadow_spans;
 static Vector shadow_byte_owners; /* UInt, a granule at a time */
 
+static void (*report_guarded_claim)(void);
 static UInt spare_granule; /* as its owner would read; its first byte's owner is the next */
 
 /* A change of owner. */
@@ -36,12 +43,20 @@ typedef struct {
 
 void shadow_init(void)
 {
-    shadow_spans = core_map_pages(SPAN_COUNT * sizeof(Span *));
+    shadow_spans = core_map_pages((SPAN_COUNT + 1) * sizeof(Span *));
 }
 
 static Span **span_slot(Addr address)
 {
     return &shadow_spans[(address >> SHADOW_SPAN_BITS) % SPAN_COUNT];
+}
+
+static Span *reach_span(Addr address)
+{
+    Span **const span = span_slot(address);
+    if (UNLIKELY(!*span))
+        *span = core_map_pages(sizeof(Span));
+    return *span;
 }
 
 static UInt *granule_at(Span *span, Addr address)
@@ -52,6 +67,11 @@ static UInt *granule_at(Span *span, Addr address)
 static UInt *page_at(Span *span, Addr address)
 {
     return &span->pages[address % SPAN_SIZE / PAGE_SIZE];
+}
+
+static UChar *history_at(Span *span, Addr address)
+{
+    return &span->histories[address % SPAN_SIZE / PAGE_SIZE];
 }
 
 static UInt *byte_owners(UInt granule)
@@ -68,6 +88,15 @@ UInt shadow_owner(Addr address)
     if (UNLIKELY(owner & SHADOW_SHARED))
         owner = byte_owners(owner)[address % GRANULE_SIZE];
     return owner ? owner : *page_at(span, address);
+}
+
+Bool shadow_guard(Addr address, void (*on_claim)(void))
+{
+    report_guarded_claim = on_claim;
+    UChar *const history = history_at(reach_span(address), address);
+    if (*history == PAGE_IS_NEW)
+        *history = PAGE_IS_GUARDED;
+    return *history == PAGE_IS_GUARDED;
 }
 
 /* ---- Changing owners ---- */
@@ -92,7 +121,7 @@ static void share(UInt *granule)
     *granule = shared;
 }
 
-static void transfer_bytes(UInt *granule, UInt first, UInt end, Transfer transfer)
+OUT_OF_LINE static void transfer_bytes(UInt *granule, UInt first, UInt end, Transfer transfer)
 {
     if (!(*granule & SHADOW_SHARED))
         share(granule);
@@ -128,15 +157,17 @@ static void transfer_granules(Span *span, Addr start, Addr end, Transfer transfe
 static void transfer_range(Addr start, Addr end, Transfer transfer)
 {
     while (start < end) {
-        Span **const span = span_slot(start);
-        if (UNLIKELY(!*span))
-            *span = core_map_pages(sizeof(Span));
-        UInt *const page = page_at(*span, start);
+        Span *const span = reach_span(start);
+        UChar *const history = history_at(span, start);
+        if (UNLIKELY(*history == PAGE_IS_GUARDED))
+            report_guarded_claim();
+        *history = PAGE_WAS_CLAIMED;
+        UInt *const page = page_at(span, start);
         const Addr stop = VG_MIN(end, start - start % PAGE_SIZE + PAGE_SIZE);
         if (stop - start == PAGE_SIZE)
             transfer_one(page, transfer);
         else
-            transfer_granules(*span, start, stop,
+            transfer_granules(span, start, stop,
                               (Transfer){transfer.is_forced, transfer.from,
                                          transfer.to == *page ? 0 : transfer.to});
         start = stop;
@@ -188,4 +219,25 @@ void shadow_touch(Addr start, SizeT size)
     else
         (*span_slot(start))->touched[start % SPAN_SIZE / WORD_BITS] |= ((1ULL << size) - 1)
                                                                        << first;
+}
+
+/* ---- Groups of accesses ---- */
+
+ShadowView shadow_view(Addr start)
+{
+    const UWord offset = start % SPAN_SIZE;
+    if (UNLIKELY(offset >= SPAN_SIZE - SHADOW_GROUP_WIDTH))
+        return (ShadowView){0};
+    Span *const span = shadow_spans[start >> SHADOW_SPAN_BITS];
+    if (!span)
+        return (ShadowView){.is_empty = True};
+    UInt owner = span->granules[offset / GRANULE_SIZE];
+    if (UNLIKELY((Int)owner <= 0))
+        owner = owner ? 0 : span->pages[offset / PAGE_SIZE];
+    return (ShadowView){False, owner, (UInt *)span->touched + offset / HALF_WORD_BITS};
+}
+
+void shadow_touch_group(ShadowView view, Addr start, ULong covered)
+{
+    *(UnalignedWord *)view.marks |= covered << start % HALF_WORD_BITS;
 }

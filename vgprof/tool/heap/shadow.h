@@ -15,6 +15,10 @@ void shadow_init(void);
 /* 0 if it has none. */
 UInt shadow_owner(Addr address);
 
+/* Tells whether nothing in the address's page has ever been claimed. If so, the first claim there
+ * will call `on_claim`, which must be the same for all pages. */
+Bool shadow_guard(Addr address, void (*on_claim)(void));
+
 void shadow_claim(Addr start, Addr end, UInt owner);
 
 /* Gives `heir`, which may be 0, what `owner` still has in the range. */
@@ -27,5 +31,22 @@ SizeT shadow_touched(Addr start, Addr end, ShadowChange change);
 
 /* Sets them, for an access. */
 void shadow_touch(Addr start, SizeT size);
+
+/* ---- Groups of accesses ---- */
+
+enum { SHADOW_GROUP_WIDTH = 32 }; /* the most bytes that one covers */
+
+/* What is quickly known of that many bytes. */
+typedef struct {
+    Bool is_empty; /* none has an owner */
+    UInt owner;    /* of the first, or else 0 */
+    UInt *marks;
+} ShadowView;
+
+/* `start` is less than a span above the highest address that can be claimed. */
+ShadowView shadow_view(Addr start);
+
+/* Sets the marks that `covered` has a bit for. The view must have an owner. */
+void shadow_touch_group(ShadowView view, Addr start, ULong covered);
 
 #endif

@@ -1,11 +1,12 @@
 #include "tool/instrument/accesses.h"
 
-#include <pub_tool_aspacemgr.h>
 #include <pub_tool_libcassert.h>
 
 #include "tool/calls/tree.h"
 #include "tool/heap/access.h"
+#include "tool/heap/access_filter.h"
 #include "tool/heap/access_tally.h"
+#include "tool/instrument/access_groups.h"
 #include "tool/instrument/provenance.h"
 #include "tool/machine/cache.h"
 
@@ -77,47 +78,43 @@ void accesses_bound_block(IRSB *block)
     }
 }
 
-static Bool has_access(const IRSB *block)
-{
-    for (Int i = 0; i < block->stmts_used; i++)
-        if (accesses_of(block->stmts[i]).address)
-            return True;
-    return False;
-}
-
 void accesses_begin_block(const IRSB *block)
 {
     entry_count = 0;
-    if (!has_access(block))
-        return;
-    IR_CALL(ir_binary(Iop_CmpLT64U, ir_pointer(access_log.full), ir_read(&access_log.next)),
-            access_read_log, NULL);
+    if (!access_log.is_detailed)
+        access_groups_begin_block(block);
 }
 
+static void add_detailed_entry(const Access *access, UInt flags, const Place *place)
+{
+    IRExpr *const entry = ir_read(&access_log.next);
+    ir_store(entry, offsetof(DetailedLogEntry, address), access->address);
+    ir_store(entry, offsetof(DetailedLogEntry, size_and_flags),
+             ir_int_if(access->guard, access->size | flags));
+    ir_store(entry, offsetof(DetailedLogEntry, context),
+             ir_unary(Iop_64to32, ir_read(&tree_running_node)));
+    ir_store(entry, offsetof(DetailedLogEntry, accessor), ir_pointer(access_tally_accessor(place)));
+    ir_write(&access_log.next, ir_plus(entry, sizeof(DetailedLogEntry)));
+}
+
+/* The block's first entry makes room for all. */
 static void add_entry(const Access *access, UInt flags, const Place *place)
 {
+    if (!entry_count)
+        IR_CALL(ir_binary(Iop_CmpLT64U, ir_pointer(access_log.full), ir_read(&access_log.next)),
+                access_read_log, NULL);
     tl_assert(++entry_count < ACCESS_LOG_SLACK);
-    IRExpr *const entry = ir_read(&access_log.next);
-    IRExpr *const size = ir_int(access->size | flags);
-    ir_store(entry, offsetof(AccessLogEntry, address), access->address);
-    ir_store(entry, offsetof(AccessLogEntry, size_and_flags),
-             access->guard ? ir_choose(access->guard, size, ir_int(0)) : size);
-    if (access_log.is_detailed) {
-        ir_store(entry, offsetof(DetailedLogEntry, context),
-                 ir_unary(Iop_64to32, ir_read(&tree_running_node)));
-        ir_store(entry, offsetof(DetailedLogEntry, accessor),
-                 ir_pointer(access_tally_accessor(place)));
-    }
-    ir_write(&access_log.next, ir_plus(entry, access_log.is_detailed ? sizeof(DetailedLogEntry)
-                                                                     : sizeof(AccessLogEntry)));
+    if (access_log.is_detailed)
+        add_detailed_entry(access, flags, place);
+    else
+        access_groups_add(access->address, access->guard, access->size,
+                          (flags & ACCESS_WRITES) != 0);
 }
 
-/* An object's constants are in no block. */
-static Bool is_constant_data(const IRExpr *address)
+static Bool misses_all_blocks(const IRExpr *address, const Place *place)
 {
     const IRConst *const fixed = provenance_constant(address);
-    const NSegment *const segment = fixed ? VG_(am_find_nsegment)(fixed->Ico.U64) : NULL;
-    return segment && segment->kind == SkFileC && !segment->hasW;
+    return access_avoids_blocks(place) || (fixed && access_may_pass_over(fixed->Ico.U64));
 }
 
 void accesses_add(const IRStmt *statement, const AccessSetting *setting)
@@ -126,7 +123,7 @@ void accesses_add(const IRStmt *statement, const AccessSetting *setting)
     const Bool is_on_stack = provenance_of(access.address) == FROM_SP && !access_counts_stacks();
     const UInt flags =
         (is_on_stack ? ACCESS_IS_ON_STACK : 0) | (setting->is_scan ? ACCESS_IS_SCAN : 0);
-    if (!access_log.is_detailed && (flags || is_constant_data(access.address)))
+    if (!access_log.is_detailed && (flags || misses_all_blocks(access.address, setting->place)))
         return;
     const UInt simulated = setting->is_simulated ? ACCESS_IS_SIMULATED : 0;
     /* VEX makes a locked update into a load, and a swap that compares what was loaded. */
@@ -140,7 +137,7 @@ void accesses_add(const IRStmt *statement, const AccessSetting *setting)
 static void mark_miss(const DataMiss *miss)
 {
     DetailedLogEntry *const latest = (DetailedLogEntry *)access_log.next - 1;
-    latest->plain.size_and_flags |=
+    latest->size_and_flags |=
         ACCESS_MISSED_FIRST_LEVEL | (miss->missed_last_level ? ACCESS_MISSED_LAST_LEVEL : 0);
 }
 

@@ -20,7 +20,7 @@ Access accesses_of(const IRStmt *statement);
  * deal of IR, and VEX has little memory for a block. */
 void accesses_bound_block(IRSB *block);
 
-/* Makes room in the log for all that the block may note. */
+/* The block is flat. */
 void accesses_begin_block(const IRSB *block);
 
 /* Has the log tell which accesses missed the caches, if it is detailed. */

@@ -19,6 +19,7 @@
 #include "tool/control/script.h"
 #include "tool/control/trigger.h"
 #include "tool/heap/access.h"
+#include "tool/heap/access_filter.h"
 #include "tool/instrument/accesses.h"
 #include "tool/instrument/counters.h"
 #include "tool/instrument/depths.h"

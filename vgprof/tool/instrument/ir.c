@@ -5,6 +5,7 @@
 #include "tool/calls/clock.h"
 
 static IRSB *block;
+static UInt call_count;
 static Bool has_likely_choices;
 
 IRSB *ir_begin(const IRSB *original, Bool is_for_fast_generator)
@@ -62,6 +63,11 @@ IRExpr *ir_pointer(const void *pointer)
 IRExpr *ir_int(UInt value)
 {
     return IRExpr_Const(IRConst_U32(value));
+}
+
+IRExpr *ir_int_if(IRExpr *guard, UInt value)
+{
+    return guard ? ir_choose(guard, ir_int(value), ir_int(0)) : ir_int(value);
 }
 
 IRExpr *ir_unary(IROp operation, IRExpr *operand)
@@ -164,7 +170,13 @@ IRDirty *ir_call(IRExpr *guard, const HChar *name, void *function, IRExpr **argu
     if (ARCH_RELAYS_CALLS && call->nFxState)
         arch_relay_call(call);
     ir_add(IRStmt_Dirty(call));
+    call_count++;
     return call;
+}
+
+UInt ir_call_count(void)
+{
+    return call_count;
 }
 
 IRExpr *ir_result(IRDirty *call, IRExpr *otherwise)

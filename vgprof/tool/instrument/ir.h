@@ -25,6 +25,9 @@ IRExpr *ir_word(UWord value);
 IRExpr *ir_pointer(const void *pointer);
 IRExpr *ir_int(UInt value);
 
+/* `value` if `guard` is NULL or true, and otherwise 0. */
+IRExpr *ir_int_if(IRExpr *guard, UInt value);
+
 IRExpr *ir_unary(IROp operation, IRExpr *operand);
 IRExpr *ir_binary(IROp operation, IRExpr *left, IRExpr *right);
 IRExpr *ir_plus(IRExpr *word, Word constant);
@@ -60,6 +63,9 @@ IRExpr *ir_if_counting(IRExpr *amount);
     ir_call(guard, #function, function, (IRExpr *[8]){__VA_ARGS__})
 
 IRDirty *ir_call(IRExpr *guard, const HChar *name, void *function, IRExpr **arguments);
+
+/* Goes up with each call that is added. */
+UInt ir_call_count(void);
 
 /* The word that a call just added returns, or `otherwise` if its guard was false. */
 IRExpr *ir_result(IRDirty *call, IRExpr *otherwise);

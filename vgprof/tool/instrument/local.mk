@@ -1,3 +1,4 @@
+collector_sources += vgprof/tool/instrument/access_groups.c vgprof/tool/instrument/access_groups.h
 collector_sources += vgprof/tool/instrument/accesses.c vgprof/tool/instrument/accesses.h
 collector_sources += vgprof/tool/instrument/counters.c vgprof/tool/instrument/counters.h
 collector_sources += vgprof/tool/instrument/depths.c vgprof/tool/instrument/depths.h

@@ -3,6 +3,7 @@
 #include <pub_tool_libcbase.h>
 
 #include "tool/core/memory.h"
+#include "tool/heap/access_filter.h"
 #include "tool/heap/allocator_flags.h"
 #include "tool/heap/boehm/boehm_sweep.h"
 #include "tool/heap/heap.h"

@@ -9,6 +9,7 @@
 #include "tool/base/recorder.h"
 #include "tool/calls/watch.h"
 #include "tool/core/memory.h"
+#include "tool/heap/access_filter.h"
 #include "tool/heap/d/d_array.h"
 #include "tool/heap/d/d_mapping.h"
 #include "tool/heap/d/d_pools.h"
