@@ -32,6 +32,7 @@ struct TableIndex {
 
 enum { FIRST_CAPACITY = 16, PREFETCH_DISTANCE = 16, LISTED_CHILDREN = 4, HUGE_PAGE_SIZE = 1 << 21 };
 enum { BUCKET_SLOTS = 16, MOST_CACHED_SLOTS = 1 << 16, WIDE_ROW = 48 };
+enum { NEAR_ROWS = 256, LISTED_NEAR_CHILDREN = 32 };
 #define IS_HASHED UINT32_MAX
 
 void table_init(Table *table, size_t row_size, size_t key_size)
@@ -208,6 +209,13 @@ static void renew_slots(const Table *table, uint32_t count)
     }
 }
 
+/* A list of rows that lie close together is quick to search even if it is long. Once this is false
+ * for a parent it stays so, and until then none of its children is in the slots. */
+static inline bool has_room_in_list(const TableIndex *index, uint32_t parent, uint32_t listed)
+{
+    return listed < (index->indexed - parent < NEAR_ROWS ? LISTED_NEAR_CHILDREN : LISTED_CHILDREN);
+}
+
 /* Like probe, but looks in the parent's list first. `new_id` is 0 or the first row not indexed. */
 SPECIALIZED uint32_t search(const Table *table, const char *key, size_t key_size, uint32_t new_id)
 {
@@ -220,7 +228,7 @@ SPECIALIZED uint32_t search(const Table *table, const char *key, size_t key_size
         for (uint32_t id = links[parent].first_child; id; id = links[id].next_sibling, listed++)
             if (has_key(table, id, key, key_size))
                 return id;
-        if (listed < LISTED_CHILDREN) {
+        if (has_room_in_list(index, parent, listed)) {
             if (new_id) {
                 links[new_id].next_sibling = links[parent].first_child;
                 links[parent].first_child = new_id;
