@@ -40,8 +40,9 @@ def test_a_block_freed_by_another_thread(threads):
 def test_a_thread_that_has_ended_takes_little_memory(threads):
     # Valgrind yields after each clone, so under any tool a thread costs a whole time slice on a
     # busy machine. The benchmark's many-threads has the large number.
-    count, budgets = 4000, ["--tree-memory=1", "--line-memory=0"]
+    count, budgets = 4000, ["--line-memory=0"]
     _, least = profile_with_memory(threads, "consume", 1, options=budgets)
     result, memory = profile_with_memory(threads, "consume", count, options=budgets)
     assert result.heap("totFdBk") == {"t_consume": count}
+    assert result.heap("totB") == {"main;t_produce": 70 * count}
     assert memory - least < 5000 * count or IS_SANITIZED

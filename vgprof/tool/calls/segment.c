@@ -79,6 +79,11 @@ OUT_OF_LINE void segment_write(void)
     tree_require_room();
 }
 
+void segment_ask_for_next(void)
+{
+    users_memory = VG_MAX(users_memory, users_budget);
+}
+
 void segment_note_shortage(void)
 {
     is_short_of_memory = True;

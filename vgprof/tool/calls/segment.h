@@ -31,6 +31,9 @@ void segment_make_room(void);
 /* Writes one in any case, and carries out the moves that are planned for reservations. */
 void segment_write(void);
 
+/* Makes the next segment due. */
+void segment_ask_for_next(void);
+
 /* Memory has run short. The next segment is due, and later ones are to be smaller. */
 void segment_note_shortage(void);
 

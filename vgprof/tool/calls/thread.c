@@ -17,7 +17,7 @@
 #include "tool/calls/segment.h"
 #include "tool/core/system.h"
 
-enum { NAME_SIZE = 17 };
+enum { NAME_SIZE = 17, LEAST_ENDED_NODES = 1 << 15 };
 
 typedef struct {
     UInt kernel_id;
@@ -30,6 +30,38 @@ static Thread *threads;   /* by the core's id */
 static ThreadId id_limit; /* above all that have run */
 static Vector identities; /* Identity, by number - 1 */
 static Identity unnamed;  /* has the collector's own name, which threads inherit */
+
+/* ---- The nodes of threads that have ended ----
+ *
+ * They will never count again. Once the tree holds little else it is written as a segment, since
+ * using its memory again takes less time than touching more. */
+
+static UInt nodes_before_turn;
+static UInt ended_nodes;
+
+static void end_turn(void)
+{
+    running_thread->node_count += tree_count() - nodes_before_turn;
+    nodes_before_turn = tree_count();
+}
+
+static void give_up_nodes(void)
+{
+    end_turn();
+    ended_nodes += running_thread->node_count;
+    if (ended_nodes >= VG_MAX(LEAST_ENDED_NODES, tree_count() / 8 * 7))
+        segment_ask_for_next();
+}
+
+static void restart_node_counts(void)
+{
+    for (Thread *thread = threads; thread < threads + id_limit; thread++)
+        thread->node_count = 0;
+    nodes_before_turn = tree_count();
+    ended_nodes = 0;
+}
+
+/* ---- Threads ---- */
 
 /* The kernel knows the name however it was set. A thread's own is much quicker to get. */
 static void read_name(Identity *identity)
@@ -66,6 +98,7 @@ Bool thread_run(ThreadId id)
         return False;
     if (running_thread) {
         FEATURES_CALL(leave_thread);
+        end_turn();
     }
     const Bool is_new = !thread->number;
     if (is_new) {
@@ -113,6 +146,7 @@ void thread_end(ThreadId id)
     Stack *const stack = stack_switch(NULL);
     if (stack)
         stack_free(stack);
+    give_up_nodes();
     *running_thread = (Thread){0};
     running_thread = NULL;
 }
@@ -153,7 +187,7 @@ void thread_init(void)
 {
     static const Feature feature = {.record = record, .start_child = keep_only};
     feature_register(&feature);
-    segment_add_user(&(NodeUser){.visit_nodes = visit_nodes});
+    segment_add_user(&(NodeUser){.visit_nodes = visit_nodes, .after_move = restart_node_counts});
     threads = VG_(calloc)("vgprof.thread", VG_N_THREADS, sizeof *threads);
     unnamed.kernel_id = VG_(gettid)();
     read_name(&unnamed);

@@ -10,7 +10,8 @@ typedef struct {
     UInt number; /* 0 until it first runs */
     UInt coming_number;
     NodeRef root;
-    Stack *stack; /* out of date while it runs; NULL if the kernel has moved it off its stack */
+    UInt node_count; /* that it has made in this segment, before its current turn */
+    Stack *stack;    /* out of date while it runs; NULL if the kernel has moved it off its stack */
     /* While it is off its stack on the way to a signal handler: the stack pointer it had. */
     Addr interrupted_at;
     ULong last_birth; /* of the last block that it allocated */
