@@ -3,6 +3,7 @@ collector_sources += vgprof/tool/core/exec.c vgprof/tool/core/exec.h
 collector_sources += vgprof/tool/core/address_limit.c vgprof/tool/core/address_limit.h
 collector_sources += vgprof/tool/core/fatal_signal.c vgprof/tool/core/fatal_signal.h
 collector_sources += vgprof/tool/core/faults.c vgprof/tool/core/faults.h
+collector_sources += vgprof/tool/core/huge_pages.h
 collector_sources += vgprof/tool/core/line_tables.c
 collector_sources += vgprof/tool/core/memory.c vgprof/tool/core/memory.h
 collector_sources += vgprof/tool/core/reservation.c vgprof/tool/core/reservation.h

@@ -5,12 +5,11 @@
 #include <pub_tool_vki.h>
 #include <pub_tool_vkiscnums.h>
 
+#include "tool/core/shortage.h"
 #include "tool/core/system.h"
 #include "tool/core/wrap.h"
 
 WRAP("vgPlain_", Addr, am_get_advisory, (const void *, Bool, Bool *));
-
-extern SysRes VG_(am_mmap_anon_float_valgrind)(SizeT);
 
 enum { LINUX_MADV_DONTNEED = 4 };
 
@@ -107,8 +106,7 @@ Addr core_find_high_gap(SizeT size, CoreGap choice)
 
 void *core_map_pages(SizeT size)
 {
-    /* shortage.c stands in front of this, and does not let it fail. */
-    return (void *)sr_Res(VG_(am_mmap_anon_float_valgrind)(VG_PGROUNDUP(size)));
+    return (void *)sr_Res(shortage_map(VG_PGROUNDUP(size)));
 }
 
 Bool core_drop_pages(Addr start, SizeT size)

@@ -6,6 +6,7 @@
 #include <pub_tool_vkiscnums.h>
 
 #include "tool/base/limit.h"
+#include "tool/core/huge_pages.h"
 #include "tool/core/shortage.h"
 #include "tool/core/system.h"
 
@@ -15,7 +16,7 @@ extern Bool VG_(am_create_reservation)(Addr, SizeT, ShrinkMode, SSizeT);
 extern SysRes VG_(am_mmap_anon_fixed_client)(Addr, SizeT, UInt);
 extern Bool VG_(am_notify_munmap)(Addr, SizeT);
 
-enum { LEAST_STEP = 1 << 18, HUGE_PAGE_SIZE = 1 << 21, LINUX_MADV_HUGEPAGE = 14 };
+enum { LEAST_STEP = 1 << 18 };
 
 /* A page at each end keeps the core from joining a committed one to a mapping of the program. */
 #define MARGIN VKI_PAGE_SIZE
@@ -90,7 +91,7 @@ void reservation_grow(Reservation *reservation, SizeT size)
     /* The core maps at a chosen address only for the program, which must not own this. */
     ((NSegment *)VG_(am_find_nsegment)(start))->kind = SkAnonV;
     if (is_large)
-        core_syscall(__NR_madvise, start, step, LINUX_MADV_HUGEPAGE, 0);
+        huge_pages_ask(start, step);
     reservation->committed += step;
 }
 

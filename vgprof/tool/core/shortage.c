@@ -1,14 +1,18 @@
 #include "tool/core/shortage.h"
 
 #include <pub_tool_aspacemgr.h>
+#include <pub_tool_libcbase.h>
 #include <pub_tool_libcproc.h>
 #include <pub_tool_vki.h>
 
 #include "tool/base/limit.h"
+#include "tool/core/huge_pages.h"
 #include "tool/core/wrap.h"
 
 WRAP("vgPlain_", SysRes, am_mmap_anon_float_valgrind, (SizeT));
 WRAP("vgPlain_", void *, am_alloc_VgStack, (Addr *));
+
+extern SysRes VG_(mk_SysRes_Success)(UWord);
 
 enum { LINUX_RLIMIT_AS = 9 };
 
@@ -70,8 +74,7 @@ void shortage_end(void)
         stop();
 }
 
-/* The core's allocator, its cache of translations and the collector all get their memory here. */
-SysRes wrapped_am_mmap_anon_float_valgrind(SizeT size)
+SysRes shortage_map(SizeT size)
 {
     for (;;) {
         const SysRes pages = real_am_mmap_anon_float_valgrind(size);
@@ -79,6 +82,31 @@ SysRes wrapped_am_mmap_anon_float_valgrind(SizeT size)
             return pages;
         shortage_relieve();
     }
+}
+
+/* Of a mapping with a huge page to spare, keeps `size` bytes from the address that it returns. */
+static Addr align_mapping(Addr mapped, SizeT size)
+{
+    const Addr start = VG_ROUNDUP(mapped, HUGE_PAGE_SIZE);
+    if (start > mapped)
+        VG_(am_munmap_valgrind)(mapped, start - mapped);
+    VG_(am_munmap_valgrind)(start + size, mapped + HUGE_PAGE_SIZE - start);
+    return start;
+}
+
+/* The core's allocator and its cache of translations get their memory here, and fill their large
+ * mappings from the start. Aligning one takes more addresses for a moment, which may be lacking. */
+SysRes wrapped_am_mmap_anon_float_valgrind(SizeT size)
+{
+    if (size < 2 * HUGE_PAGE_SIZE || may_fail)
+        return shortage_map(size);
+    size = VG_PGROUNDUP(size);
+    const SysRes padded = real_am_mmap_anon_float_valgrind(size + HUGE_PAGE_SIZE);
+    if (sr_isError(padded))
+        return shortage_map(size);
+    const Addr start = align_mapping(sr_Res(padded), size);
+    huge_pages_ask(start, size);
+    return VG_(mk_SysRes_Success)(start);
 }
 
 /* Without a stack for a new thread, the core only lets the program's call fail. */

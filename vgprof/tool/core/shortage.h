@@ -15,6 +15,9 @@ void shortage_init(void (*announce)(void));
 /* A mapping has failed. Returns if it is worth trying again, and otherwise ends the run. */
 void shortage_relieve(void);
 
+/* Maps small pages for the collector, and relieves any shortage on the way. */
+SysRes shortage_map(SizeT size);
+
 /* Takes the first spare back, after memory has been freed. Ends the run if it cannot. */
 void shortage_end(void);
 

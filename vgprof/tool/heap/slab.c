@@ -1,14 +1,11 @@
 #include "tool/heap/slab.h"
 
 #include <pub_tool_libcbase.h>
-#include <pub_tool_vkiscnums.h>
 
+#include "tool/core/huge_pages.h"
 #include "tool/core/memory.h"
-#include "tool/core/system.h"
 
-enum { HUGE_PAGE_SIZE = 1 << 21, FIRST_SLAB_SIZE = 1 << 20, SLAB_SIZE = 16 * HUGE_PAGE_SIZE };
-
-enum { LINUX_MADV_HUGEPAGE = 14 };
+enum { FIRST_SLAB_SIZE = 1 << 20, SLAB_SIZE = 16 * HUGE_PAGE_SIZE };
 
 static void *free_lists[SLAB_GREATEST_ORDER + 1]; /* each piece holds the address of the next */
 static Addr next;
@@ -25,7 +22,7 @@ static void map_slab(void)
     }
     next = VG_ROUNDUP(core_map_pages(SLAB_SIZE + HUGE_PAGE_SIZE), HUGE_PAGE_SIZE);
     end = next + SLAB_SIZE;
-    core_syscall(__NR_madvise, next, SLAB_SIZE, LINUX_MADV_HUGEPAGE, 0);
+    huge_pages_ask(next, SLAB_SIZE);
 }
 
 void *slab_allocate(UInt order)
