@@ -39,7 +39,8 @@ static void follow_thread(void)
     const Bool is_on = is_enabled && (thread->is_on || thread->is_covered);
     if (is_on != clock_is_counting()) {
         trace_read_log();
-        access_read_log();
+        if (access_is_counted)
+            access_read_log();
         tree_set_counting(is_on);
     }
     trace_catch_up();
