@@ -20,12 +20,14 @@ SOURCE = """
     FRAME void put(char **) { LEAK(512); }
     FRAME void put(void (*)(int)) { LEAK(1024); }
     FRAME void put(void (&)(int), void (*)(int)) { LEAK(2048); }
+    struct a_class_with_a_long_name { static FRAME void take() { LEAK(4096); } };
     int main()
     {
         using namespace café;
         make<int>(0), make<char>(0), make<char *>(0);
         load(), cache.load(), *cache, -cache;
         put((char *)0), put((char **)0), put(make<int>), put(make<int>, 0);
+        a_class_with_a_long_name::take();
     }
 """
 
@@ -53,6 +55,8 @@ def sample(tmp_path_factory):
         ("put(void (*)(int))", 1024),
         ("put(*)", 256 + 512 + 1024 + 2048),
         ("*a*a*e<int>", 4),
+        ("*class_with_a_long_name::take", 4096),
+        ("a_class_with_a_l?ng_name::take", 4096),
     ],
 )
 def test_a_pattern_means_the_same_everywhere(sample, pattern, size):

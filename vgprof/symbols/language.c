@@ -72,7 +72,7 @@ const LanguageFacts languages[LANGUAGE_COUNT] = {
 static bool has_any_prefix(const char *text, const char *const *prefixes)
 {
     for (; prefixes && *prefixes; prefixes++)
-        if (g_str_has_prefix(text, *prefixes))
+        if (*text == **prefixes && g_str_has_prefix(text, *prefixes))
             return true;
     return false;
 }

@@ -17,6 +17,7 @@
 typedef struct {
     const HChar *option;
     const HChar *text;
+    const HChar *telltale; /* a word that is in the symbol of each function it names; or NULL */
     PatternUse use;
     Bool has_matched;
 } Pattern;
@@ -30,6 +31,29 @@ static Vector patterns; /* Pattern */
 static Vector answers;  /* Answer, by function */
 static UInt all_uses;
 
+static Bool is_in_word(HChar character)
+{
+    const HChar lower = VG_(tolower)(character);
+    return character == '_' || VG_(isdigit)(character) || (lower >= 'a' && lower <= 'z');
+}
+
+/* A demangler adds short words of its own, such as basic_iostream, and long numbers. So a long word
+ * with an underscore can only have been copied from the symbol. */
+static const HChar *find_telltale(const HChar *text)
+{
+    enum { LEAST_LENGTH = 20 };
+    for (SizeT length = 0; *text; text += length ? length : 1) {
+        for (length = 0; is_in_word(text[length]);)
+            length++;
+        if (length >= LEAST_LENGTH && VG_(strcspn)(text, "_") < length) {
+            HChar *const word = text_format("%s", text);
+            word[length] = '\0';
+            return word;
+        }
+    }
+    return NULL;
+}
+
 Bool pattern_read_option(const HChar *argument)
 {
     Pattern pattern = {.option = argument};
@@ -39,8 +63,10 @@ Bool pattern_read_option(const HChar *argument)
                   : VG_STR_CLO(argument, "--zero-before", pattern.text)  ? PATTERN_ZERO_BEFORE
                   : VG_STR_CLO(argument, "--trace-region", pattern.text) ? PATTERN_TRACE_REGION
                                                                          : 0;
-    if (pattern.use)
+    if (pattern.use) {
+        pattern.telltale = find_telltale(pattern.text);
         *VECTOR_REACH(&patterns, Pattern, patterns.count) = pattern;
+    }
     all_uses |= pattern.use;
     return pattern.use != 0;
 }
@@ -84,6 +110,20 @@ static HChar *spell(const HChar *symbol)
                        symbol);
 }
 
+/* Asking the server takes longer than translating most functions does. Strings are in hexadecimal
+ * in D's symbols, and after an "Re" in Rust's. */
+static Bool may_be_named(const HChar *symbol)
+{
+    if (!VG_STREQN(2, symbol, "_Z") && (!VG_STREQN(2, symbol, "_R") || VG_(strstr)(symbol, "Re")))
+        return True;
+    for (UInt i = 0; i < patterns.count; i++) {
+        const HChar *const telltale = VECTOR_AT(&patterns, Pattern, i)->telltale;
+        if (!telltale || VG_(strstr)(symbol, telltale))
+            return True;
+    }
+    return False;
+}
+
 static PatternMatch match_symbol(const HChar *symbol)
 {
     HChar *const spellings = spell(symbol);
@@ -123,7 +163,7 @@ PatternMatch pattern_match(UInt function)
     const HChar *const symbol = code_symbol(function);
     if (code_is_region(function))
         answer->match = match_region(symbol);
-    else if (symbol)
+    else if (symbol && may_be_named(symbol))
         answer->match = match_symbol(symbol);
     answer->is_known = True;
     return answer->match;
