@@ -45,7 +45,8 @@ struct Image {
     GHashTable *symbols; /* address -> name */
     GHashTable *aliases; /* address -> GPtrArray of names, but the one in `symbols` */
     GArray *relocations; /* of Relocation, by address */
-    GHashTable *holders; /* address -> GSList */
+    GArray *holders;     /* of Holder, from index 1 */
+    guint *last_holders; /* by the remainder of their target; as many as `holders` has */
 };
 
 static const char *const SECTION_NAMES[SECTION_COUNT] = {
@@ -191,7 +192,8 @@ void image_close(Image *image)
     g_clear_pointer(&image->symbols, g_hash_table_unref);
     g_clear_pointer(&image->aliases, g_hash_table_unref);
     g_clear_pointer(&image->relocations, g_array_unref);
-    g_clear_pointer(&image->holders, g_hash_table_unref);
+    g_clear_pointer(&image->holders, g_array_unref);
+    g_free(image->last_holders);
     elf_end(image->elf);
     g_clear_pointer(&image->mapping, g_mapped_file_unref);
     g_free(image->path);
@@ -399,8 +401,16 @@ uint64_t image_constant_at(Image *image, uint64_t address)
     return 0;
 }
 
+/* A constant that points to code. Most are in the tables of switches, and are never asked for, so
+ * they get no allocation of their own. */
+typedef struct {
+    uint64_t address;
+    uint32_t target; /* its low half */
+    guint previous;  /* with the same remainder; or 0 */
+} Holder;
+
 /* A large program has millions of these words, so they are read in step with the relocations. */
-static void index_holders(Image *image, Range range)
+static void add_holders(Image *image, Range range)
 {
     const GArray *const relocations = relocations_of(image);
     const Relocation *next = (const Relocation *)relocations->data;
@@ -418,22 +428,42 @@ static void index_holders(Image *image, Range range)
         memcpy(&target, stored.data + offset, sizeof target);
         if (next < end && next->address == at)
             target = next->pointer.address;
-        if (!image_is_code(image, target))
-            continue;
-        void *holders = NULL;
-        g_hash_table_steal_extended(image->holders, GSIZE_TO_POINTER(target), NULL, &holders);
-        g_hash_table_insert(image->holders, GSIZE_TO_POINTER(target),
-                            g_slist_prepend(holders, GSIZE_TO_POINTER(at)));
+        if (image_is_code(image, target))
+            g_array_append_vals(image->holders, &(Holder){at, (uint32_t)target, 0}, 1);
     }
 }
 
-const GSList *image_holders_of(Image *image, uint64_t address)
+static guint *last_holder_like(const Image *image, uint32_t target)
 {
-    if (!image->holders) {
-        image->holders = g_hash_table_new_full(NULL, NULL, NULL, (GDestroyNotify)g_slist_free);
-        index_holders(image, image->constants[CONSTANTS_RELOCATED]);
-        if (image->header.e_type == ET_EXEC)
-            index_holders(image, image->constants[CONSTANTS_PLAIN]);
+    return &image->last_holders[target % image->holders->len];
+}
+
+static void index_holders(Image *image)
+{
+    image->holders = g_array_set_size(g_array_new(false, false, sizeof(Holder)), 1);
+    add_holders(image, image->constants[CONSTANTS_RELOCATED]);
+    if (image->header.e_type == ET_EXEC)
+        add_holders(image, image->constants[CONSTANTS_PLAIN]);
+    image->last_holders = g_new0(guint, image->holders->len);
+    for (guint index = 1; index < image->holders->len; index++) {
+        Holder *const holder = &g_array_index(image->holders, Holder, index);
+        guint *const last = last_holder_like(image, holder->target);
+        holder->previous = *last;
+        *last = index;
     }
-    return g_hash_table_lookup(image->holders, GSIZE_TO_POINTER(address));
+}
+
+GArray *image_list_holders(Image *image, uint64_t address)
+{
+    if (!image->holders)
+        index_holders(image);
+    GArray *const found = g_array_new(false, false, sizeof(uint64_t));
+    for (guint index = *last_holder_like(image, (uint32_t)address); index;) {
+        const Holder *const holder = &g_array_index(image->holders, Holder, index);
+        if (holder->target == (uint32_t)address &&
+            image_pointer_at(image, holder->address).address == address)
+            g_array_append_val(found, holder->address);
+        index = holder->previous;
+    }
+    return found;
 }

@@ -82,7 +82,8 @@ ImagePointer image_pointer_at(Image *image, uint64_t address);
 /* The same as a number, if the program cannot change it; or else 0. */
 uint64_t image_constant_at(Image *image, uint64_t address);
 
-/* The addresses, as pointers, of the constants that point to the code at `address`. */
-const GSList *image_holders_of(Image *image, uint64_t address);
+/* The addresses of the constants that point to the code at `address`: a GArray of uint64_t, for the
+ * caller to free. */
+GArray *image_list_holders(Image *image, uint64_t address);
 
 #endif

@@ -209,8 +209,9 @@ static const PolymorphicClass *find_owner(Vtables *vtables, Code *code, uint64_t
 {
     Image *const image = code_image(code);
     const PolymorphicClass *owner = NULL;
-    for (const GSList *holder = image_holders_of(image, entry); holder; holder = holder->next) {
-        uint64_t start = GPOINTER_TO_SIZE(holder->data);
+    g_autoptr(GArray) holders = image_list_holders(image, entry);
+    for (guint index = 0; index < holders->len; index++) {
+        uint64_t start = g_array_index(holders, uint64_t, index);
         for (int i = 0;
              i < SLOT_LIMIT && is_function(code, image_pointer_at(image, start - WORD_SIZE)); i++)
             start -= WORD_SIZE;
