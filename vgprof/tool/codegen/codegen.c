@@ -66,12 +66,20 @@ static Bool compile(VexTranslateArgs *arguments, Addr address, VexTranslateResul
     return False;
 }
 
+/* This spares the way to the core and back, and keeps the calls in progress predictable. The linker
+ * cannot be cleared meanwhile. */
+static void translate_at_once(Addr address)
+{
+    if (!has_unlinked_translations && !linker_is_wasteful())
+        core_translate(address);
+}
+
 static void prepare_linker(const VexTranslateArgs *arguments)
 {
     if (!has_linker) {
         linker_init((RoutineTargets){.direct_jump = arguments->disp_cp_chain_me_to_slowEP,
                                      .indirect_jump = arguments->disp_cp_xindir,
-                                     .assisted_jump = arguments->disp_cp_xassisted});
+                                     .assisted_jump = arguments->disp_cp_xassisted}, translate_at_once);
         has_linker = True;
     } else if (linker_is_wasteful()) {
         core_discard_all_translations();

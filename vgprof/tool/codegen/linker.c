@@ -33,6 +33,7 @@ typedef struct {
 
 static Reservation arena;
 static RoutineTargets routine_targets;
+static void (*translate_address)(Addr address);
 static UInt chunks_used;
 static const Block *last_in_chunk[CHUNK_COUNT];
 static Lane lanes[LANE_COUNT];
@@ -115,9 +116,8 @@ static void link_exit(Exit *exit, Block *block)
     block->entrances = exit;
 }
 
-static const UChar *resolve(void *taken)
+static const UChar *connect(Exit *exit)
 {
-    Exit *const exit = taken;
     Block *const block = block_at(exit->target);
     if (!block)
         return NULL;
@@ -126,12 +126,27 @@ static const UChar *resolve(void *taken)
     return block->code;
 }
 
+static const UChar *new_code_for(Addr address)
+{
+    translate_address(address);
+    const Block *const block = block_at(address);
+    return block ? block->code : NULL;
+}
+
+/* A new block may take the place of the very jump that asked for it, so that is left alone. */
+static const UChar *resolve(void *exit)
+{
+    const UChar *const code = connect(exit);
+    return code ? code : new_code_for(((const Exit *)exit)->target);
+}
+
 static const UChar *find(Addr address)
 {
     const Block *const block = block_at(address);
-    if (block)
-        routines_remember_target(address, block->code);
-    return block ? block->code : NULL;
+    if (!block)
+        return new_code_for(address);
+    routines_remember_target(address, block->code);
+    return block->code;
 }
 
 /* A jump that was left out is put back over the first bytes of its target. */
@@ -158,7 +173,7 @@ static Exit *add_exit(const UChar *displacement, Addr target, Bool is_jump)
     *exit = (Exit){target, NULL, (UInt)(Addr)displacement, is_jump};
     x86_cursor += sizeof *exit;
     linker_swap_cursors();
-    if (!resolve(exit))
+    if (!connect(exit))
         aim_at_stub(exit);
     return exit;
 }
@@ -292,13 +307,14 @@ static void emit_routines(void)
     tl_assert(x86_cursor < arena.start + ROUTINES_SIZE);
 }
 
-void linker_init(RoutineTargets targets)
+void linker_init(RoutineTargets targets, void (*translate)(Addr address))
 {
     static const Feature feature = {.after_reservations_move = emit_routines};
     feature_register(&feature);
     reservation_init(&arena, (SizeT)CHUNK_COUNT * CHUNK_SIZE, True);
     reservation_commit(&arena, CHUNK_SIZE);
     address_index_init(&blocks);
+    translate_address = translate;
     routine_targets = targets;
     routine_targets.find = find;
     routine_targets.resolve = resolve;

@@ -1,9 +1,10 @@
 /* The generated code, and the jumps between its blocks.
  *
  * The core still owns every translation: it keeps a stub that enters ours, and says when that is
- * discarded. Then each jump to the block is undone, so no block ever depends on another's bytes.
+ * discarded. Then each jump to the block is undone, so no block depends on another's bytes.
  * Memory is reused only all at once, between runs of generated code. A discarded block that is
- * running, or that a pending return leads back into, can therefore finish.
+ * running, or that a pending return leads back into, can therefore finish. New blocks are added while
+ * generated code waits: that overwrites only a block's last jump, and no return leads into that.
  *
  * A block has a *hot* part, and a *cold* one elsewhere for what seldom runs. If the hot part before
  * it ends by jumping to it, that jump is left out. To make this the rule, hot parts go into several
@@ -35,7 +36,8 @@ typedef struct Block {
 /* The most that one part of a block may take. */
 enum { LINKER_PART_LIMIT = 60 << 10 };
 
-void linker_init(RoutineTargets targets);
+/* `translate` may add the block for an address that generated code has reached. */
+void linker_init(RoutineTargets targets, void (*translate)(Addr address));
 
 /* Whether so much is taken by discarded blocks that it is time to discard the rest, and clear. */
 Bool linker_is_wasteful(void);

@@ -17,7 +17,7 @@ typedef struct {
     const void *direct_jump;
     const void *indirect_jump;
     const void *assisted_jump;
-    /* Each returns host code, or NULL if the core must translate the address first. */
+    /* Each returns host code, or NULL if only the core can go on at the address. */
     const UChar *(*find)(Addr address);
     const UChar *(*resolve)(void *exit);
 } RoutineTargets;

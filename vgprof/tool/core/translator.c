@@ -1,6 +1,8 @@
 #include "tool/core/translator.h"
 
+#include <pub_tool_aspacemgr.h>
 #include <pub_tool_options.h>
+#include <pub_tool_threadstate.h>
 
 #include "tool/core/hoisting.h"
 #include "tool/core/translations.h"
@@ -13,6 +15,8 @@ WRAP("", void, sanityCheckIRSB, (const IRSB *, const HChar *, Bool, IRType));
 WRAP("vgPlain_", Bool, search_transtab, (Addr *, void *, void *, Addr, Bool));
 WRAP("vgPlain_", Int, sigaction, (Int, const vki_sigaction_toK_t *, vki_sigaction_fromK_t *));
 
+extern Bool VG_(translate)(ThreadId, Addr, Bool, Int, ULong, Bool);
+extern Addr VG_(redir_do_lookup)(Addr, Bool *);
 extern VexControl vex_control;
 extern Int VG_(clo_sanity_level);
 
@@ -40,6 +44,13 @@ VexTranslateResult wrapped_LibVEX_Translate(VexTranslateArgs *arguments)
 {
     VexTranslateResult result = {0};
     return translator && translator(arguments, &result) ? result : real_LibVEX_Translate(arguments);
+}
+
+void core_translate(Addr address)
+{
+    if (VG_(am_is_valid_for_client)(address, 1, VKI_PROT_EXEC) &&
+        VG_(redir_do_lookup)(address, NULL) == address)
+        VG_(translate)(VG_(get_running_tid)(), address, False, 0, 0, True);
 }
 
 /* To find nothing, the core goes through each of its sectors. */

@@ -22,6 +22,10 @@ typedef enum {
     IR_FLAT,
 } IrForm;
 
+/* Has the core translate an address that has no translation, while generated code waits. It does
+ * nothing for one that is not plain code: only the scheduler can deliver a fault. */
+void core_translate(Addr address);
+
 /* The IR of a block of at most so many instructions, instrumented but not optimised. */
 IRSB *core_decode(VexTranslateArgs *arguments, Int most_instructions, IrForm form,
                   VexTranslateResult *result);
