@@ -72,6 +72,19 @@ def test_calls_into_a_library(binding):
     check_library_calls(profile(program))
 
 
+@pytest.mark.only_on("amd64")
+def test_a_pointer_in_the_got_changes_and_faults():
+    result = profile(build("changing_got.c", "-O1", "-fcf-protection=none", "-Wl,-z,lazy"))
+    callers = ["t_calls", "t_jumps"]
+    assert result.work() == {
+        f"main;{caller};{callee}": work
+        for caller in callers
+        for callee, work in [("t_first", 10), ("t_second", 40)]
+    }
+    # Each has its own instructions, and the one of the entry.
+    assert [result.rows()[caller]["self"]["Ir"] for caller in callers] == [30 * 5, 30 * 2]
+
+
 def test_an_ifunc_in_a_static_program():
     library = build("library_call.c", "-O2", "-DLIBRARY", "-c", output="library.o")
     check_library_calls(profile(build("library_call.c", "-O2", library, "-static")))
