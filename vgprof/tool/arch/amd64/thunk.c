@@ -8,7 +8,7 @@ static ULong flags_by_vex(ULong kind, ULong first, ULong second)
 }
 
 /* The first kind is tried, and the last of each sort. */
-Bool thunk_kinds_are_known(void)
+static Bool try_kinds(void)
 {
     return flags_by_vex(4 * THUNK_ADD - 3, 0xFF, 1) ==
                (FLAG_CARRY | FLAG_PARITY | FLAG_ADJUST | FLAG_ZERO) &&
@@ -16,6 +16,12 @@ Bool thunk_kinds_are_known(void)
                (FLAG_CARRY | FLAG_PARITY | FLAG_SIGN | FLAG_OVERFLOW) &&
            flags_by_vex(THUNK_FIRST_WIDE_KIND + 2 * (THUNK_BLSR - THUNK_ANDN), 0, 0) ==
                (FLAG_CARRY | FLAG_ZERO);
+}
+
+Bool thunk_kinds_are_known(void)
+{
+    static Bool are_known;
+    return are_known = are_known || try_kinds();
 }
 
 Bool thunk_uses(ThunkFamily family, Int offset)
