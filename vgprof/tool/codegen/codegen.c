@@ -79,7 +79,8 @@ static void prepare_linker(const VexTranslateArgs *arguments)
     if (!has_linker) {
         linker_init((RoutineTargets){.direct_jump = arguments->disp_cp_chain_me_to_slowEP,
                                      .indirect_jump = arguments->disp_cp_xindir,
-                                     .assisted_jump = arguments->disp_cp_xassisted}, translate_at_once);
+                                     .assisted_jump = arguments->disp_cp_xassisted},
+                    translate_at_once);
         has_linker = True;
     } else if (linker_is_wasteful()) {
         core_discard_all_translations();

@@ -3,8 +3,9 @@
  * The core still owns every translation: it keeps a stub that enters ours, and says when that is
  * discarded. Then each jump to the block is undone, so no block depends on another's bytes.
  * Memory is reused only all at once, between runs of generated code. A discarded block that is
- * running, or that a pending return leads back into, can therefore finish. New blocks are added while
- * generated code waits: that overwrites only a block's last jump, and no return leads into that.
+ * running, or that a pending return leads back into, can therefore finish. New blocks are added
+ * while generated code waits: that overwrites only a block's last jump, and no return leads into
+ * that.
  *
  * A block has a *hot* part, and a *cold* one elsewhere for what seldom runs. If the hot part before
  * it ends by jumping to it, that jump is left out. To make this the rule, hot parts go into several

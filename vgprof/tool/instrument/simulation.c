@@ -136,7 +136,7 @@ static CachedLine *code_slot(Addr line)
 /* Only an instruction that reaches into another line can miss. */
 static void fetch(UInt length)
 {
-    const UWord line_size = 1UL << cache_of_code.line_shift;
+    const UWord line_size = 1UL << cache_of_code.geometry.line_shift;
     const Addr first = current.address & -line_size;
     const Addr last = (current.next - 1) & -line_size;
     if (first == fetched_line && last == fetched_line)
@@ -161,7 +161,7 @@ static void fetch(UInt length)
 /* As first_level_slot, in bytes from the first. */
 static IRExpr *data_slot(IRExpr *address)
 {
-    const UInt shift = cache_of_data.line_shift - __builtin_ctz(sizeof(CachedLine));
+    const UInt shift = cache_of_data.geometry.line_shift - __builtin_ctz(sizeof(CachedLine));
     return ir_binary(Iop_And64, ir_shift(Iop_Shr64, address, shift),
                      ir_word((FIRST_LEVEL_SLOTS - 1) * sizeof(CachedLine)));
 }
@@ -186,7 +186,7 @@ static void add_access(const Access *access)
     IRExpr *const slot = data_slot(access->address);
     IRExpr *const into_line =
         ir_binary(Iop_Sub64, access->address, ir_load(slot, (Word)&cache_of_data.slots->address));
-    IRExpr *const last_start = ir_word((1UL << cache_of_data.line_shift) - size);
+    IRExpr *const last_start = ir_word((1UL << cache_of_data.geometry.line_shift) - size);
     call_for(access, ir_binary(Iop_CmpLT64U, last_start, into_line), size);
     ir_store(slot, (Word)&cache_of_data.slots->time, ir_read(&cache_time));
 }

@@ -18,9 +18,7 @@ Column cache_writes;
 static struct {
     Addr *lines; /* the addresses of each set's lines, the most recently used first */
     SizeT size;  /* of that */
-    UInt set_mask;
-    UInt line_shift;
-    UInt ways;
+    Geometry geometry;
 } last_level;
 
 static Column first_level_columns[ACCESS_KINDS];
@@ -29,11 +27,9 @@ static void (*miss_observer)(const DataMiss *miss);
 
 static void init_last_level(const RecordCache *shape)
 {
-    last_level.size = shape->size / shape->line_size * sizeof(Addr);
+    last_level.geometry = geometry_of(shape);
+    last_level.size = geometry_line_count(&last_level.geometry) * sizeof(Addr);
     last_level.lines = core_map_pages(last_level.size);
-    last_level.set_mask = shape->size / shape->line_size / shape->ways - 1;
-    last_level.line_shift = __builtin_ctz(shape->line_size);
-    last_level.ways = shape->ways;
 }
 
 void cache_init(void)
@@ -60,8 +56,9 @@ void cache_empty(void)
 
 UInt cache_greatest_access(void)
 {
-    return 1U << VG_MIN(VG_MIN(cache_of_code.line_shift, cache_of_data.line_shift),
-                        last_level.line_shift);
+    return 1U << VG_MIN(
+               VG_MIN(cache_of_code.geometry.line_shift, cache_of_data.geometry.line_shift),
+               last_level.geometry.line_shift);
 }
 
 void cache_observe_misses(void (*observer)(const DataMiss *miss))
@@ -71,15 +68,14 @@ void cache_observe_misses(void (*observer)(const DataMiss *miss))
 
 static Addr *last_level_set(Addr address)
 {
-    return last_level.lines +
-           (address >> last_level.line_shift & last_level.set_mask) * last_level.ways;
+    return last_level.lines + geometry_set_start(&last_level.geometry, address);
 }
 
 /* Puts the line first in its set, and moves the others down as far as where it was. */
 static Bool last_level_misses(Addr line)
 {
     Addr *way = last_level_set(line);
-    const Addr *const end = way + last_level.ways;
+    const Addr *const end = way + last_level.geometry.ways;
     Addr moving = line;
     do {
         const Addr found = *way;
@@ -93,7 +89,7 @@ static Bool last_level_misses(Addr line)
 
 static void go_to_last_level(Addr address, CacheProbe probe, AccessKind kind)
 {
-    const UWord line_size = 1UL << last_level.line_shift;
+    const UWord line_size = 1UL << last_level.geometry.line_shift;
     Bool has_missed = False;
     for (Addr line = address & -line_size; line < address + probe.size; line += line_size)
         has_missed |= last_level_misses(line);
@@ -110,7 +106,7 @@ static void go_to_last_level(Addr address, CacheProbe probe, AccessKind kind)
 static void simulate(FirstLevel *cache, Addr address, CacheProbe probe, AccessKind kind)
 {
     __builtin_prefetch(last_level_set(address), 1);
-    const UWord line_size = 1UL << cache->line_shift;
+    const UWord line_size = 1UL << cache->geometry.line_shift;
     ULong time = cache_time;
     Bool has_missed = False;
     for (Addr line = address & -line_size; line < address + probe.size; line += line_size)

@@ -5,24 +5,18 @@
 #include "tool/base/inlining.h"
 #include "tool/core/memory.h"
 
-static SizeT line_count(const FirstLevel *cache)
-{
-    return (cache->set_mask + 1UL) * cache->ways;
-}
-
 void first_level_init(FirstLevel *cache, const RecordCache *shape)
 {
-    cache->set_mask = shape->size / shape->line_size / shape->ways - 1;
-    cache->line_shift = __builtin_ctz(shape->line_size);
-    cache->ways = shape->ways;
-    cache->lines = core_map_pages(line_count(cache) * sizeof(CachedLine *));
-    cache->refuges = core_map_pages(line_count(cache) * sizeof(CachedLine));
+    cache->geometry = geometry_of(shape);
+    const SizeT line_count = geometry_line_count(&cache->geometry);
+    cache->lines = core_map_pages(line_count * sizeof(CachedLine *));
+    cache->refuges = core_map_pages(line_count * sizeof(CachedLine));
     first_level_empty(cache);
 }
 
 void first_level_empty(FirstLevel *cache)
 {
-    for (SizeT way = 0; way < line_count(cache); way++) {
+    for (SizeT way = 0; way < geometry_line_count(&cache->geometry); way++) {
         if (cache->lines[way])
             *cache->lines[way] = cache->refuges[way] = (CachedLine){0};
         cache->lines[way] = &cache->refuges[way];
@@ -31,7 +25,7 @@ void first_level_empty(FirstLevel *cache)
 
 static CachedLine **set_of(const FirstLevel *cache, Addr address)
 {
-    return cache->lines + (address >> cache->line_shift & cache->set_mask) * cache->ways;
+    return cache->lines + geometry_set_start(&cache->geometry, address);
 }
 
 OUT_OF_LINE static void move_to_refuge(const FirstLevel *cache, const CachedLine *slot)
@@ -50,7 +44,7 @@ static CachedLine **way_for(const FirstLevel *cache, Addr address)
     CachedLine **const set = set_of(cache, address);
     SizeT chosen = 0;
     ULong least = ~0ULL;
-    for (SizeT way = 0; way < cache->ways; way++) {
+    for (SizeT way = 0; way < cache->geometry.ways; way++) {
         const ULong rank = (set[way]->time + 1) & -(ULong)(set[way]->address != address);
         chosen = rank < least ? way : chosen;
         least = VG_MIN(rank, least);

@@ -6,9 +6,7 @@
 #ifndef VGPROF_TOOL_MACHINE_FIRST_LEVEL_H
 #define VGPROF_TOOL_MACHINE_FIRST_LEVEL_H
 
-#include <pub_tool_basics.h>
-
-#include "record/record.h"
+#include "tool/machine/geometry.h"
 
 enum { FIRST_LEVEL_SLOTS = 8192 };
 
@@ -22,9 +20,7 @@ typedef struct {
     /* By set and way: where its line is, and a place for it while another has its slot. */
     CachedLine **lines;
     CachedLine *refuges;
-    UInt set_mask;
-    UInt line_shift;
-    UInt ways;
+    Geometry geometry;
 } FirstLevel;
 
 void first_level_init(FirstLevel *cache, const RecordCache *shape);
@@ -32,7 +28,7 @@ void first_level_empty(FirstLevel *cache);
 
 static inline CachedLine *first_level_slot(FirstLevel *cache, Addr address)
 {
-    return &cache->slots[(address >> cache->line_shift) % FIRST_LEVEL_SLOTS];
+    return &cache->slots[(address >> cache->geometry.line_shift) % FIRST_LEVEL_SLOTS];
 }
 
 /* Uses the line that begins at `address`, and leaves it in its slot. */
