@@ -4,7 +4,7 @@ import contextlib
 from collections import Counter, defaultdict
 
 import pytest
-from support import CODE_GENERATORS, build, profile
+from support import CODE_GENERATORS, build, profile, write
 
 pytestmark = pytest.mark.translation
 
@@ -55,6 +55,34 @@ def test_known_accesses(usage, function, expected):
 
 def test_a_block_that_serves_as_a_stack(usage):
     assert 100 <= usage["t_stack"][1] < 200
+
+
+@pytest.mark.parametrize("size", [24, 2400])
+def test_zeroing_and_pausing(size):
+    source = f"""
+        #include <stdlib.h>
+        #include <vgprof.h>
+        volatile int *t_old(void) {{ return malloc({size}); }}
+        volatile int *t_new(void) {{ return malloc({size}); }}
+        int main(void)
+        {{
+            volatile int *old = t_old();
+            old[0] = 1;
+            VGPROF_ZERO();
+            volatile int *new = t_new();
+            new[0] = old[1];
+            VGPROF_STOP();
+            new[1] = old[2];
+            VGPROF_START();
+            old[3] = new[2];
+            free((void *)old);
+            free((void *)new);
+        }}
+        """
+    program = build(write("phases.c", source), "-O0")
+    usage = usage_by_function(profile(program, options=["--access=yes"]), "--keep-wrappers")
+    assert usage["t_old"][:2] == (4, 4)
+    assert usage["t_new"] == (4, 4, size - 12, 0)
 
 
 @pytest.mark.parametrize("compiler, flags", [("ldc2", []), ("gdc", ["-shared-libphobos"])])

@@ -14,7 +14,7 @@
 #include "tool/core/translations.h"
 #include "tool/heap/access_tally.h"
 #include "tool/heap/origin.h"
-#include "tool/heap/shadow.h"
+#include "tool/heap/small_use.h"
 #include "tool/heap/static_memory.h"
 
 typedef struct {
@@ -41,6 +41,7 @@ static Bool counts_stacks;
 static Vector uses; /* Use, by id */
 static Vector data; /* Datum, by the same id, if the log is detailed */
 static UseId spare_use;
+static UInt block_count;
 static Addr highest_end; /* of any block so far */
 
 static Use *use_numbered(UseId id)
@@ -72,28 +73,86 @@ static Addr first_byte_of(const Use *use)
     return use->start + (1UL << use->hidden_prefix >> 1);
 }
 
-FLATTENED UseId access_open(Addr address, HeapBlock block, Bool is_carved)
+/* A small block counts too, since it may need an id at any time. */
+static void count_opening(void)
+{
+    if (++block_count == limit_lowered(USE_LIMIT))
+        limit_reached("live blocks with --access=yes", block_count);
+}
+
+static UseId add_use(Addr start, SizeT size, AccessBytes bytes)
+{
+    const UseId id = spare_use ? spare_use : uses.count;
+    if (spare_use)
+        spare_use = use_numbered(id)->start;
+    *VECTOR_REACH(&uses, Use, id) = (Use){bytes, (Word)(start + size), start, 0};
+    claim(start, start + size, id);
+    return id;
+}
+
+OUT_OF_LINE static void take_over_small_use(Addr address)
+{
+    const SmallUse small = small_use_measure(small_use_start(address), True);
+    add_use(small.start, small.size, (AccessBytes){small.read, small.written});
+}
+
+static Bool is_countable(Addr address, SizeT size)
+{
+    return access_is_counted && size && !((address | (address + size)) >> SHADOW_ADDRESS_BITS);
+}
+
+OUT_OF_LINE FLATTENED UseId access_open(Addr address, HeapBlock block, Bool is_carved)
 {
     const SizeT size = block.size;
-    if (!access_is_counted || !size || (address | (address + size)) >> SHADOW_ADDRESS_BITS)
+    if (!is_countable(address, size))
         return 0;
     access_read_log();
+    count_opening();
     Use *const around = use_around(address);
     if (UNLIKELY(around))
         around->signed_end |= HAS_LENT;
-    UseId id = spare_use;
-    if (id)
-        spare_use = use_numbered(id)->start;
-    else if ((id = uses.count) == limit_lowered(USE_LIMIT))
-        limit_reached("live blocks with --access=yes", id);
-    *VECTOR_REACH(&uses, Use, id) = (Use){.start = address, .signed_end = (Word)(address + size)};
+    const UseId id = add_use(address, size, (AccessBytes){0});
     if (access_log.is_detailed)
         *VECTOR_REACH(&data, Datum, id) =
             (Datum){address, size, block_origin(&block), RECORD_IN_BLOCK, origin_size_class(size)};
-    claim(address, address + size, id);
     if (is_carved)
         shadow_touched(address, address + size, SHADOW_CLEAR);
     return id;
+}
+
+OUT_OF_LINE FLATTENED void access_open_plain(Addr address, HeapBlock block)
+{
+    access_read_log();
+    if (access_log.is_detailed || !is_countable(address, block.size) ||
+        !small_use_open(address, block.size)) {
+        access_open(address, block, False);
+        return;
+    }
+    count_opening();
+    highest_end = VG_MAX(highest_end, address + block.size);
+}
+
+static Usage usage_of(AccessBytes bytes, Addr start, Addr end, ShadowChange change)
+{
+    const SizeT touched = shadow_touched(start, end, change);
+    return (Usage){bytes[False], bytes[True], end - start - touched, !touched};
+}
+
+static Bool measure_if_small(Addr address, Bool closes, Usage *usage)
+{
+    access_read_log();
+    if (!address || small_use_start(address) != address)
+        return False;
+    const SmallUse small = small_use_measure(address, closes);
+    *usage = usage_of((AccessBytes){small.read, small.written}, address, address + small.size,
+                      closes ? SHADOW_CLEAR : SHADOW_KEEP);
+    block_count -= closes;
+    return True;
+}
+
+OUT_OF_LINE FLATTENED Bool access_close_if_small(Addr address, Usage *usage)
+{
+    return measure_if_small(address, True, usage);
 }
 
 UseId access_find(Addr address)
@@ -109,10 +168,11 @@ void access_skip_prefix(Addr address, SizeT prefix, Bool is_hidden)
         return;
     Use *const use = use_numbered(id);
     if (is_hidden) {
-        shadow_yield(address, end_of(use), id, 0);
+        const Addr end = end_of(use);
         use->signed_end += (Word)prefix;
         use->hidden_prefix = 1 + __builtin_ctzl(prefix);
-        claim(address, end_of(use), id);
+        shadow_yield(address, end, id, 0);
+        claim(address, end + prefix, id);
     }
     if (access_log.is_detailed && address + prefix < end_of(use)) {
         Datum *const datum = VECTOR_AT(&data, Datum, id);
@@ -137,13 +197,24 @@ static Usage measure(UseId id, ShadowChange change)
     const Addr start = first_byte_of(use);
     if (start != use->start)
         shadow_touched(use->start, start, change);
-    const SizeT touched = shadow_touched(start, end_of(use), change);
-    return (Usage){use->bytes[False], use->bytes[True], end_of(use) - start - touched, !touched};
+    return usage_of(use->bytes, start, end_of(use), change);
 }
 
 Usage access_usage(UseId use)
 {
     return measure(use, SHADOW_KEEP);
+}
+
+OUT_OF_LINE Usage access_usage_at(Addr address)
+{
+    Usage usage;
+    return measure_if_small(address, False, &usage) ? usage : access_usage(access_find(address));
+}
+
+OUT_OF_LINE Usage access_close_at(Addr address)
+{
+    Usage usage;
+    return access_close_if_small(address, &usage) ? usage : access_close(access_find(address), 0);
 }
 
 FLATTENED Usage access_close(UseId use, UseId lender)
@@ -155,6 +226,7 @@ FLATTENED Usage access_close(UseId use, UseId lender)
         shadow_yield(use_numbered(use)->start, end_of(use_numbered(use)), use, lender);
         *use_numbered(use) = (Use){.start = spare_use};
         spare_use = use;
+        block_count--;
     }
     return usage;
 }
@@ -173,6 +245,7 @@ void access_restore(UseId use, const Usage *usage)
 static void zero(void)
 {
     access_read_log();
+    shadow_resolve_notes();
     for (UseId id = 1; id < uses.count; id++)
         use_numbered(id)->bytes[False] = use_numbered(id)->bytes[True] = 0;
 }
@@ -186,8 +259,22 @@ static inline void count_in(Use *use, Addr address, SizeT size, Bool is_write, U
     shadow_touch(address, inside);
 }
 
+static Bool count_in_note(UInt *note, Addr address, SizeT size, Bool is_write)
+{
+    const SizeT inside = VG_MIN(size, (SizeT)VG_MAX(small_use_room(*note, address), 0));
+    const SizeT counted = inside & instruction_clock.mask;
+    if (!small_use_add(note,
+                       is_write ? small_use_amount(0, counted) : small_use_amount(counted, 0)))
+        return False;
+    shadow_touch(address, inside);
+    return True;
+}
+
 static void count(Addr address, SizeT size, Bool is_write)
 {
+    UInt *const note = access_is_counted ? shadow_note_at(address) : NULL;
+    if (note && count_in_note(note, address, size, is_write))
+        return;
     Use *const use = use_around(address);
     if (use)
         count_in(use, address, size, is_write, instruction_clock.mask);
@@ -230,27 +317,45 @@ OUT_OF_LINE FLATTENED static void count_each(const PlainLogEntry *entry)
     }
 }
 
-/* This is most of the time that --access=yes takes. No group is inside the Use of no block. */
+/* Counts a group all at once if it lies in one block, and says whether it has been dealt with. */
+static Bool count_group(const AccessShape *shape, Addr start, ULong clock_mask)
+{
+    const ShadowView view = shadow_view(start);
+    switch (view.kind) {
+    case SHADOW_HAS_NOTE:
+        if (UNLIKELY((Word)shape->extent > small_use_room(*view.note, start) ||
+                     !small_use_add(view.note, shape->amount & clock_mask)))
+            return False;
+        break;
+    case SHADOW_HAS_OWNER: {
+        Use *const use = use_numbered(view.owner);
+        if (UNLIKELY((Word)(start + shape->extent) > use->signed_end))
+            return False;
+        use->bytes += shape->bytes & clock_mask;
+        break;
+    }
+    case SHADOW_BEGINS_EMPTY:
+        return !shape->rest;
+    case SHADOW_IS_EMPTY:
+        return True;
+    case SHADOW_IS_UNCLEAR:
+        return False;
+    }
+    shadow_touch_group(view.marks, start, shape->covered);
+    return True;
+}
+
+/* This is most of the time that --access=yes takes. */
 OUT_OF_LINE FLATTENED static void read_plain_log(const PlainLogEntry *end)
 {
     const Addr out_of_reach = highest_end + SHADOW_GROUP_WIDTH; /* as the main stack is */
-    const AccessBytes mask = {instruction_clock.mask, instruction_clock.mask};
+    const ULong clock_mask = instruction_clock.mask;
     for (const PlainLogEntry *entry = log_entries.plain; entry != end; entry++) {
         if (entry->address >= out_of_reach)
             continue;
         const AccessShape *const shape = access_shape_at(entry->shape);
-        const Addr start = entry->address + shape->lowest;
-        const ShadowView view = shadow_view(start);
-        if (view.is_empty)
-            continue;
-        Use *const use = use_numbered(view.owner);
-        if (LIKELY((Word)(start + shape->extent) <= use->signed_end)) {
-            const ULong covered = shape->covered;
-            use->bytes += shape->bytes & mask;
-            shadow_touch_group(view, start, covered);
-        } else {
+        if (UNLIKELY(!count_group(shape, entry->address + shape->lowest, clock_mask)))
             count_each(entry);
-        }
     }
 }
 
@@ -335,8 +440,8 @@ void access_init(Bool is_by_data)
     access_shape_init();
     if (is_by_data)
         access_tally_init(access_read_log);
-    shadow_init();
-    VECTOR_REACH(&uses, Use, 0)->signed_end = (Word)HAS_LENT;
+    shadow_init(take_over_small_use);
+    VECTOR_REACH(&uses, Use, 0);
     VG_(track_pre_mem_read)(before_kernel_reads);
     VG_(track_pre_mem_read_asciiz)(before_kernel_reads_text);
     VG_(track_post_mem_write)(after_kernel_writes);

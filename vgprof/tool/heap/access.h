@@ -27,6 +27,12 @@ void access_init(Bool is_by_data);
 /* `is_carved` says that the bytes are taken from another block. */
 UseId access_open(Addr address, HeapBlock block, Bool is_carved);
 
+/* The same for a block that is not carved. If it is small it gets no id until one is asked for. */
+void access_open_plain(Addr address, HeapBlock block);
+
+/* Closes the block that begins there if it has no id, and tells whether there was one such. */
+Bool access_close_if_small(Addr address, Usage *usage);
+
 /* That of the innermost block that begins at the address. */
 UseId access_find(Addr address);
 
@@ -41,6 +47,10 @@ Usage access_usage(UseId use);
 
 /* Gives the bytes back to `lender`, if there is one, as touched. */
 Usage access_close(UseId use, UseId lender);
+
+/* As those two, for the block that access_find would give, in a run that counts accesses. */
+Usage access_usage_at(Addr address);
+Usage access_close_at(Addr address);
 
 /* Makes a block that has been opened again as used as it was. */
 void access_restore(UseId use, const Usage *usage);

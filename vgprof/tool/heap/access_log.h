@@ -12,7 +12,7 @@ typedef struct __attribute__((packed, aligned(4))) {
     ShapeRef shape;
 } PlainLogEntry;
 
-/* These lie above an access's size. */
+/* These lie above an access's size, in a detailed log. */
 enum {
     ACCESS_SIZE_BITS = 24,
     ACCESS_SIZE_MASK = (1 << ACCESS_SIZE_BITS) - 1,

@@ -2,7 +2,7 @@
 
 #include <pub_tool_libcbase.h>
 
-#include "tool/heap/shadow.h"
+#include "tool/heap/small_use.h"
 
 Vector access_shapes;
 
@@ -32,6 +32,7 @@ static ShapeRef make_longer(ShapeRef shape, ShapeMember member, Word lowest, Siz
     AccessShape longer = {rest.bytes,     lowest,        1UL << SHADOW_ADDRESS_BITS,
                           .last = member, .rest = shape, .next_sibling = rest.first_longer};
     longer.bytes[member.is_write] += member.size;
+    longer.amount = small_use_amount(longer.bytes[False], longer.bytes[True]);
     if (extent <= SHADOW_GROUP_WIDTH) {
         longer.extent = extent;
         longer.covered = rest.covered << (rest.lowest - lowest) | ((1ULL << member.size) - 1)

@@ -24,6 +24,7 @@ typedef struct {
      * and then this is more than any block has. */
     SizeT extent;
     ULong covered; /* a bit for each byte from `lowest` on */
+    UInt amount;   /* `bytes`, for small_use_add */
     ShapeMember last;
     ShapeRef rest; /* the same group without `last` */
     /* The shapes whose `rest` this is, as a list. */

@@ -27,6 +27,7 @@ typedef struct {
     Addr address;
     UInt type_name;
     Freeing freeing;
+    Usage usage;
 } PendingFree;
 
 enum { PENDING_LIMIT = 16 };
@@ -48,7 +49,8 @@ OUT_OF_LINE FLATTENED static void finish_pending_frees(void)
         const HeapBlock block = block_table_take(&tables[RECORD_HEAP_C], free->address);
         const UInt type_name = block.size >= sizeof(Addr) ? free->type_name : 0;
         if (LIKELY(block.birth))
-            accounting_free(&(BlockState){free->address, block, type_name, NULL, NULL},
+            accounting_free(&(BlockState){free->address, block, type_name, NULL,
+                                          access_is_counted ? &free->usage : NULL},
                             &free->freeing, NULL);
     }
     pending_count = 0;
@@ -62,16 +64,22 @@ void heap_settle(void)
 
 void heap_free_soon(Addr address, const Node *node)
 {
-    if (UNLIKELY(access_is_counted || accounting_is_observed() || nested_is_in_use() ||
-                 heap_watcher)) {
+    if (UNLIKELY(accounting_is_observed() || nested_is_in_use() || heap_watcher)) {
         heap_free(RECORD_HEAP_C, address, node);
         return;
     }
     if (pending_count == PENDING_LIMIT)
         finish_pending_frees();
     block_table_prefetch(&tables[RECORD_HEAP_C], address);
-    pending[pending_count++] =
-        (PendingFree){address, vtable_type_of(address, sizeof(Addr)), accounting_freeing_by(node)};
+    PendingFree *const free = &pending[pending_count];
+    if (UNLIKELY(access_is_counted) && !access_close_if_small(address, &free->usage)) {
+        heap_free(RECORD_HEAP_C, address, node);
+        return;
+    }
+    free->address = address;
+    free->type_name = vtable_type_of(address, sizeof(Addr));
+    free->freeing = accounting_freeing_by(node);
+    pending_count++;
 }
 
 /* ---- Allocating and freeing ---- */
@@ -92,7 +100,7 @@ static void close_block(Addr address, HeapBlock block, UInt type_name, const Nod
     BlockState entry = {address, block, type_name, NULL, NULL};
     Usage usage;
     if (UNLIKELY(access_is_counted)) {
-        usage = access_close(access_find(address), 0);
+        usage = access_close_at(address);
         entry.usage = &usage;
     }
     const Freeing freeing = accounting_freeing_by(node);
@@ -109,7 +117,10 @@ static inline Bool put(RecordHeap heap, Addr address, HeapBlock block, NodeRef n
     const HeapBlock displaced = block_table_put(&tables[heap], address, block);
     if (UNLIKELY(displaced.birth))
         close_displaced(address, displaced, node);
-    if (UNLIKELY(access_is_counted))
+    /* heap_free_soon takes every small block for one of the C heap. */
+    if (UNLIKELY(access_is_counted) && heap == RECORD_HEAP_C)
+        access_open_plain(address, block);
+    else if (UNLIKELY(access_is_counted))
         access_open(address, block, False);
     return !displaced.birth;
 }
@@ -217,7 +228,7 @@ HeapBlock heap_detach(RecordHeap heap, Addr address)
         entry.block = nested->block;
         entry.is_nested = nested->is_detached = True;
     } else if (entry.block.birth && access_is_counted) {
-        entry.usage = access_close(access_find(address), 0);
+        entry.usage = access_close_at(address);
     }
     if (entry.block.birth)
         *VECTOR_REACH(&detached, DetachedBlock, detached.count) = entry;
@@ -326,7 +337,7 @@ FLATTENED static Bool turn_ring(Addr new_address, HeapBlock new_block, void *con
     ring->addresses[place] = new_address;
     ring->blocks[place] = new_block;
     if (block.birth) {
-        const Usage usage = access_usage(access_is_counted ? access_find(address) : 0);
+        const Usage usage = access_is_counted ? access_usage_at(address) : (Usage){0};
         const UInt type_name = type_shown(ring->heap, address, block);
         accounting_tally_live(&(BlockState){address, block, type_name, NULL, &usage});
     }

@@ -32,6 +32,7 @@ collector_sources += vgprof/tool/heap/origin.c vgprof/tool/heap/origin.h
 collector_sources += vgprof/tool/heap/pools.c vgprof/tool/heap/pools.h
 collector_sources += vgprof/tool/heap/shadow.c vgprof/tool/heap/shadow.h
 collector_sources += vgprof/tool/heap/slab.c vgprof/tool/heap/slab.h
+collector_sources += vgprof/tool/heap/small_use.c vgprof/tool/heap/small_use.h
 collector_sources += vgprof/tool/heap/static_memory.c vgprof/tool/heap/static_memory.h
 collector_sources += vgprof/tool/heap/timeline.c vgprof/tool/heap/timeline.h
 collector_sources += vgprof/tool/heap/type_name.c vgprof/tool/heap/type_name.h

@@ -1,23 +1,25 @@
 #include "tool/heap/shadow.h"
 
+#include <pub_tool_libcbase.h>
+
 #include "tool/base/inlining.h"
 #include "tool/base/vector.h"
 #include "tool/core/memory.h"
 
-/* In a granule's owner: the rest is the index of the first of its bytes' owners. */
+/* In a granule that is no note: the rest says which set of byte owners is its own. */
 #define SHADOW_SHARED 0x80000000
 
 enum {
     SHADOW_SPAN_BITS = 22,
     SPAN_SIZE = 1 << SHADOW_SPAN_BITS,
     SPAN_COUNT = 1 << (SHADOW_ADDRESS_BITS - SHADOW_SPAN_BITS),
-    PAGE_SIZE = 4096,
-    GRANULE_SIZE = 8,
+    PAGE_SIZE = SHADOW_PAGE_SIZE,
+    GRANULE_SIZE = SHADOW_GRANULE_SIZE,
     WORD_BITS = 64,
     HALF_WORD_BITS = 32,
 };
 
-typedef enum { PAGE_IS_NEW, PAGE_IS_GUARDED, PAGE_WAS_CLAIMED } PageHistory;
+typedef enum { PAGE_IS_NEW, PAGE_IS_GUARDED, PAGE_WAS_CLAIMED, PAGE_IS_NOTED } PageHistory;
 
 typedef struct {
     UInt granules[SPAN_SIZE / GRANULE_SIZE];
@@ -31,6 +33,8 @@ typedef ULong UnalignedWord __attribute__((aligned(4)));
 static Span **shadow_spans;
 static Vector shadow_byte_owners; /* UInt, a granule at a time */
 
+static Vector noted_pages; /* Addr */
+static void (*resolve_note)(Addr address);
 static void (*report_guarded_claim)(void);
 static UInt spare_granule; /* as its owner would read; its first byte's owner is the next */
 
@@ -41,8 +45,9 @@ typedef struct {
     UInt to;
 } Transfer;
 
-void shadow_init(void)
+void shadow_init(void (*resolve)(Addr address))
 {
+    resolve_note = resolve;
     shadow_spans = core_map_pages((SPAN_COUNT + 1) * sizeof(Span *));
 }
 
@@ -76,7 +81,7 @@ static UChar *history_at(Span *span, Addr address)
 
 static UInt *byte_owners(UInt granule)
 {
-    return VECTOR_AT(&shadow_byte_owners, UInt, granule & ~SHADOW_SHARED);
+    return VECTOR_AT(&shadow_byte_owners, UInt, (SizeT)(granule & ~SHADOW_SHARED) * GRANULE_SIZE);
 }
 
 UInt shadow_owner(Addr address)
@@ -84,6 +89,8 @@ UInt shadow_owner(Addr address)
     Span *const span = *span_slot(address);
     if (!span)
         return 0;
+    if (UNLIKELY(shadow_is_note(*granule_at(span, address))))
+        resolve_note(address);
     UInt owner = *granule_at(span, address);
     if (UNLIKELY(owner & SHADOW_SHARED))
         owner = byte_owners(owner)[address % GRANULE_SIZE];
@@ -97,6 +104,13 @@ Bool shadow_guard(Addr address, void (*on_claim)(void))
     if (*history == PAGE_IS_NEW)
         *history = PAGE_IS_GUARDED;
     return *history == PAGE_IS_GUARDED;
+}
+
+static void record_claim(UChar *history)
+{
+    if (UNLIKELY(*history == PAGE_IS_GUARDED))
+        report_guarded_claim();
+    *history = VG_MAX(*history, PAGE_WAS_CLAIMED);
 }
 
 /* ---- Changing owners ---- */
@@ -113,7 +127,7 @@ static void share(UInt *granule)
     if (shared) {
         spare_granule = *byte_owners(shared);
     } else {
-        shared = shadow_byte_owners.count | SHADOW_SHARED;
+        shared = shadow_byte_owners.count / GRANULE_SIZE | SHADOW_SHARED;
         VECTOR_REACH(&shadow_byte_owners, UInt, shadow_byte_owners.count + GRANULE_SIZE - 1);
     }
     for (UInt i = 0; i < GRANULE_SIZE; i++)
@@ -143,6 +157,8 @@ static void transfer_granules(Span *span, Addr start, Addr end, Transfer transfe
 {
     UInt *granule = granule_at(span, start);
     for (Addr at = start - start % GRANULE_SIZE; at < end; at += GRANULE_SIZE, granule++) {
+        if (UNLIKELY(shadow_is_note(*granule)))
+            resolve_note(at);
         const Bool leaves_rest =
             transfer.is_forced && at + GRANULE_SIZE > end && (*granule || *page_at(span, at));
         if (LIKELY(at >= start && !leaves_rest && !(*granule & SHADOW_SHARED)))
@@ -158,10 +174,7 @@ static void transfer_range(Addr start, Addr end, Transfer transfer)
 {
     while (start < end) {
         Span *const span = reach_span(start);
-        UChar *const history = history_at(span, start);
-        if (UNLIKELY(*history == PAGE_IS_GUARDED))
-            report_guarded_claim();
-        *history = PAGE_WAS_CLAIMED;
+        record_claim(history_at(span, start));
         UInt *const page = page_at(span, start);
         const Addr stop = VG_MIN(end, start - start % PAGE_SIZE + PAGE_SIZE);
         if (stop - start == PAGE_SIZE)
@@ -221,23 +234,69 @@ void shadow_touch(Addr start, SizeT size)
                                                                        << first;
 }
 
+/* ---- Notes ---- */
+
+OUT_OF_LINE static void list_page(Addr address, UChar *history)
+{
+    record_claim(history);
+    *history = PAGE_IS_NOTED;
+    *VECTOR_REACH(&noted_pages, Addr, noted_pages.count) = address - address % PAGE_SIZE;
+}
+
+UInt *shadow_find_vacancy(Addr start, SizeT size)
+{
+    if (start % GRANULE_SIZE || start % PAGE_SIZE + size > PAGE_SIZE)
+        return NULL;
+    Span *const span = reach_span(start);
+    UInt *const granules = granule_at(span, start);
+    UInt taken = *page_at(span, start);
+    for (UInt i = 0; i * GRANULE_SIZE < size; i++)
+        taken |= granules[i];
+    if (taken)
+        return NULL;
+    if (UNLIKELY(*history_at(span, start) != PAGE_IS_NOTED))
+        list_page(start, history_at(span, start));
+    return granules;
+}
+
+UInt *shadow_note_at(Addr address)
+{
+    Span *const span = address >> SHADOW_ADDRESS_BITS ? NULL : *span_slot(address);
+    return span && shadow_is_note(*granule_at(span, address)) ? granule_at(span, address) : NULL;
+}
+
+void shadow_resolve_notes(void)
+{
+    while (noted_pages.count) {
+        const Addr page = *VECTOR_AT(&noted_pages, Addr, --noted_pages.count);
+        for (Addr at = page; at < page + PAGE_SIZE; at += GRANULE_SIZE)
+            if (shadow_note_at(at))
+                resolve_note(at);
+        *history_at(*span_slot(page), page) = PAGE_WAS_CLAIMED;
+    }
+}
+
 /* ---- Groups of accesses ---- */
 
 ShadowView shadow_view(Addr start)
 {
     const UWord offset = start % SPAN_SIZE;
     if (UNLIKELY(offset >= SPAN_SIZE - SHADOW_GROUP_WIDTH))
-        return (ShadowView){0};
+        return (ShadowView){.kind = SHADOW_IS_UNCLEAR};
     Span *const span = shadow_spans[start >> SHADOW_SPAN_BITS];
     if (!span)
-        return (ShadowView){.is_empty = True};
-    UInt owner = span->granules[offset / GRANULE_SIZE];
-    if (UNLIKELY((Int)owner <= 0))
-        owner = owner ? 0 : span->pages[offset / PAGE_SIZE];
-    return (ShadowView){False, owner, (UInt *)span->touched + offset / HALF_WORD_BITS};
+        return (ShadowView){.kind = SHADOW_IS_EMPTY};
+    UInt *const granule = &span->granules[offset / GRANULE_SIZE];
+    UInt *const marks = (UInt *)span->touched + offset / HALF_WORD_BITS;
+    if (shadow_is_note(*granule))
+        return (ShadowView){SHADOW_HAS_NOTE, .note = granule, .marks = marks};
+    if (UNLIKELY(*granule & SHADOW_SHARED))
+        return (ShadowView){.kind = SHADOW_IS_UNCLEAR};
+    const UInt owner = *granule ? *granule : span->pages[offset / PAGE_SIZE];
+    return (ShadowView){owner ? SHADOW_HAS_OWNER : SHADOW_BEGINS_EMPTY, owner, .marks = marks};
 }
 
-void shadow_touch_group(ShadowView view, Addr start, ULong covered)
+void shadow_touch_group(UInt *marks, Addr start, ULong covered)
 {
-    *(UnalignedWord *)view.marks |= covered << start % HALF_WORD_BITS;
+    *(UnalignedWord *)marks |= covered << start % HALF_WORD_BITS;
 }

@@ -8,6 +8,7 @@
 #include "tool/heap/access_tally.h"
 #include "tool/instrument/access_groups.h"
 #include "tool/instrument/provenance.h"
+#include "tool/instrument/sums.h"
 #include "tool/machine/cache.h"
 
 enum { ACCESSES_PER_BLOCK = 32 };
@@ -82,7 +83,7 @@ void accesses_begin_block(const IRSB *block)
 {
     entry_count = 0;
     if (!access_log.is_detailed)
-        access_groups_begin_block(block);
+        sums_begin_block(block);
 }
 
 static void add_detailed_entry(const Access *access, UInt flags, const Place *place)
@@ -113,8 +114,9 @@ static void add_entry(const Access *access, UInt flags, const Place *place)
 
 static Bool misses_all_blocks(const IRExpr *address, const Place *place)
 {
-    const IRConst *const fixed = provenance_constant(address);
-    return access_avoids_blocks(place) || (fixed && access_may_pass_over(fixed->Ico.U64));
+    const Sum sum = sums_of(address);
+    return access_avoids_blocks(place) ||
+           (sum.base == IRTemp_INVALID && access_may_pass_over(sum.offset));
 }
 
 void accesses_add(const IRStmt *statement, const AccessSetting *setting)
