@@ -5,7 +5,7 @@
  *     the transfer, if control may leave the function
  *
  * and nearly always has one stretch. What is added only counts: where the program goes and what it
- * computes depend on no byte outside the block. */
+ * computes depend on no byte outside the block, but for a PLT entry that the core is told of. */
 #include "tool/instrument/instrument.h"
 
 #include <pub_tool_libcbase.h>
