@@ -77,6 +77,13 @@ def test_two_that_share_one_stack(switch):
     assert result.rows()["t_light"]["calls"] == 1
 
 
+@pytest.mark.parametrize("switch", SWITCHES)
+def test_switches_that_are_nearly_as_before(switch):
+    result = profile(build("habits.c", "-O2", *SWITCHES[switch]), 1)
+    printed = (line.split() for line in result.process.stdout.splitlines())
+    assert result.heap() == {stack: int(resumptions) for stack, resumptions in printed}
+
+
 @pytest.mark.parametrize("compiler, level", [("gcc", "-O0"), ("gcc", "-O2"), ("clang", "-O2")])
 def test_a_big_frame_is_not_another_stack(compiler, level):
     result = profile(build("moved_stack_pointer.c", level, compiler=compiler))

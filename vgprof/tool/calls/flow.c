@@ -79,7 +79,7 @@ OUT_OF_LINE static void abandon_handlers(void)
 {
     for (Stack *handler = stack_switch(NULL); handler;) {
         Stack *const outer = parked_take_interrupted(stack_labels(handler)->interrupted_at);
-        stack_free(handler);
+        parked_free(handler);
         handler = outer;
     }
 }
@@ -111,7 +111,9 @@ static Bool may_be_in_running_stack(Addr sp)
 /* Finds the frame that control is back in, and unwinds to it. */
 static Bool unwind_to_place(Addr sp, const Place *place, const Registers *returning)
 {
-    if (!may_be_in_running_stack(sp) || !can_resume_at(stack_running(), sp, place)) {
+    const Bool switches =
+        !may_be_in_running_stack(sp) || !can_resume_at(stack_running(), sp, place);
+    if (switches) {
         Bool was_interrupted = False;
         Stack *const stack = parked_take(sp, can_resume_at, place, &was_interrupted);
         if (!stack)
@@ -127,6 +129,22 @@ static Bool unwind_to_place(Addr sp, const Place *place, const Registers *return
     else
         stack_unwind(sp, returning);
     code_continue(place, tree_running()->function);
+    if (switches)
+        parked_note_resumption(sp, place->address);
+    return True;
+}
+
+/* A switch that has been seen before needs no search. But where a call pushes nothing, only the
+ * search can tell which calls end. */
+static Bool switch_as_before(Addr sp, Addr address, const Registers *returning)
+{
+    if (ARCH_CALL_PUSHES == 0 || !stack_left_at() || may_be_in_running_stack(sp))
+        return False;
+    Stack *const stack = parked_take_as_before(sp, address);
+    if (UNLIKELY(!stack))
+        return False;
+    resume_stack(stack);
+    stack_unwind(sp, returning);
     return True;
 }
 
@@ -146,7 +164,7 @@ static void begin_stack_anew(Addr sp, const Place *first)
     Stack *const ended = stack_switch(NULL);
     begin_stack(sp, first);
     stack_labels(stack_running())->interrupted_at = stack_labels(ended)->interrupted_at;
-    stack_free(ended);
+    parked_free(ended);
 }
 
 /* ---- Calls and jumps ---- */
@@ -262,6 +280,8 @@ OUT_OF_LINE static void follow_to_new_place(const Site *site, Addr sp, const Pla
 OUT_OF_LINE FLATTENED static void follow_transfer(const Site *site, Addr sp, Addr address,
                                                   const Registers *returning)
 {
+    if (switch_as_before(sp, address, returning))
+        return;
     const Place target = code_locate(address);
     const Bool is_in_frame = is_in_top_frame(sp);
     if (is_in_frame && stack_is_in_stub()) {
@@ -352,7 +372,7 @@ void flow_return_from_signal(ThreadId id, Int signal)
     thread_run(id);
     Stack *const handler = stack_switch(NULL);
     if (handler)
-        stack_free(handler);
+        parked_free(handler);
     const Addr sp = VG_(get_SP)(id);
     Stack *const interrupted = parked_take_interrupted(sp);
     if (!interrupted)

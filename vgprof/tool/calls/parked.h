@@ -15,6 +15,17 @@ Stack *parked_take_interrupted(Addr sp);
 /* Gives back the nearest stack that reaches up to `sp` and that `fits`, or NULL. */
 Stack *parked_take(Addr sp, StackTest *fits, const void *context, Bool *was_interrupted);
 
+/* Notes that the running stack, which parked_take has just given back for `sp`, goes on at
+ * `address` in the running context. */
+void parked_note_resumption(Addr sp, Addr address);
+
+/* Gives back what parked_take would, if a resumption like this one has been noted and nothing that
+ * decided it has changed. Otherwise NULL. */
+Stack *parked_take_as_before(Addr sp, Addr address);
+
+/* Frees a stack that is neither running nor parked. */
+void parked_free(Stack *stack);
+
 /* Displaces the stack whose first frame was at `sp`, where another now begins. */
 void parked_displace_based_at(Addr sp);
 

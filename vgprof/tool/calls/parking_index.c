@@ -35,7 +35,7 @@ static Stack *shallow;
 
 static ParkingLink *link_of(Stack *stack, ParkingList list)
 {
-    return &stack_labels(stack)->parking.links[list];
+    return &parking_of(stack)->links[list];
 }
 
 static void insert(Stack **head, Stack *stack, ParkingList list)
@@ -87,8 +87,8 @@ void parking_index_add(Stack *stack, Addr sp, Bool is_interrupted)
 {
     if (UNLIKELY(BUCKETS_PER_STACK * stack_count++ >= buckets.count))
         grow_buckets();
-    stack_labels(stack)->parking.sp = sp;
-    stack_labels(stack)->parking.is_interrupted = is_interrupted;
+    parking_of(stack)->sp = sp;
+    parking_of(stack)->is_interrupted = is_interrupted;
     link_into_bucket(stack);
     insert(&newly_parked, stack, PARKING_UNORDERED);
 }

@@ -8,7 +8,7 @@
 
 #include "tool/calls/stack.h"
 
-static inline const Parking *parking_of(Stack *stack)
+static inline Parking *parking_of(Stack *stack)
 {
     return &stack_labels(stack)->parking;
 }

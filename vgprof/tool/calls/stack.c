@@ -205,7 +205,7 @@ static Frame *first_frame_below(const Frames *frames, Addr sp)
     Frame *high = frames->top + 1;
     Frame *low = frames->bottom;
     /* Control mostly comes back near the top. */
-    for (const Frame *const near = high - VG_MIN(high - low, NEAR_TOP); high > near; high--)
+    for (UInt step = 0; step < NEAR_TOP && high > low; step++, high--)
         if (sp_of(high - 1) >= sp)
             return high;
     while (low < high) {

@@ -25,7 +25,8 @@ typedef struct {
 /* A stack whose first frame is at `sp`, and whose context is still `root`. */
 Stack *stack_new(Node *root, Addr sp);
 
-/* Ends the watches of a stack that is not running, and frees it. */
+/* Ends the watches of a stack that is not running, and frees it. One that may have been parked goes
+ * by way of parked_free. */
 void stack_free(Stack *stack);
 
 /* Asks the processor to load one that has long been unused, and will soon be looked at. */

@@ -14,6 +14,7 @@
 #include "tool/base/options.h"
 #include "tool/base/recorder.h"
 #include "tool/base/vector.h"
+#include "tool/calls/parked.h"
 #include "tool/calls/segment.h"
 #include "tool/core/system.h"
 
@@ -145,7 +146,7 @@ void thread_end(ThreadId id)
     read_name(identity_of(running_thread));
     Stack *const stack = stack_switch(NULL);
     if (stack)
-        stack_free(stack);
+        parked_free(stack);
     give_up_nodes();
     *running_thread = (Thread){0};
     running_thread = NULL;
