@@ -114,7 +114,7 @@ static HChar *spell(const HChar *symbol)
  * in D's symbols, and after an "Re" in Rust's. */
 static Bool may_be_named(const HChar *symbol)
 {
-    if (!VG_STREQN(2, symbol, "_Z") && (!VG_STREQN(2, symbol, "_R") || VG_(strstr)(symbol, "Re")))
+    if (VG_STREQN(2, symbol, "_D") || (VG_STREQN(2, symbol, "_R") && VG_(strstr)(symbol, "Re")))
         return True;
     for (UInt i = 0; i < patterns.count; i++) {
         const HChar *const telltale = VECTOR_AT(&patterns, Pattern, i)->telltale;
