@@ -38,9 +38,13 @@ Bool symbolizer_may_have_match(const HChar *option)
 HChar *symbolizer_spell(const HChar *symbol)
 {
     const SizeT size = VG_MIN(VG_(strlen)(symbol), SERVE_CONTENTS_LIMIT);
-    if (delivery_reach_server(False))
+    /* Reaching the server is a question of its own, so that is done only if this one fails. */
+    delivery_await_profile();
+    const HChar *result = server_link_ask(SERVE_SPELL, symbol, size, NULL);
+    if (!result && delivery_reach_server(False)) {
         server_link_insist_on_answers();
-    const HChar *const result = server_link_ask(SERVE_SPELL, symbol, size, NULL);
+        result = server_link_ask(SERVE_SPELL, symbol, size, NULL);
+    }
     if (!result || !*result) {
         VG_(fmsg)("vgprof: cannot match the patterns, since names cannot be demangled\n");
         VG_(exit)(2);
