@@ -8,7 +8,8 @@
 #include "tool/base/vector.h"
 #include "tool/calls/segment.h"
 
-enum { LEAST_BUCKETS = 1024 };
+/* Each wrong tally in a bucket costs a miss in the cache, and a branch that waits for it. */
+enum { LEAST_BUCKETS = 1024, BUCKETS_PER_TALLY = 4 };
 
 static Vector tallies; /* AccessTally, by id */
 static Vector buckets; /* UInt */
@@ -18,8 +19,7 @@ void access_offsets_add(AccessOffsets *offsets, ULong offset)
     const ULong distance = VG_MAX(offset, offsets->lowest) - VG_MIN(offset, offsets->lowest);
     if (!distance)
         return;
-    if (!offsets->step || distance % offsets->step)
-        offsets->step = common_divisor_with(offsets->step, distance);
+    offsets->step = common_divisor_with(offsets->step, distance);
     offsets->lowest = VG_MIN(offsets->lowest, offset);
     offsets->highest = VG_MAX(offsets->highest, offset);
 }
@@ -67,7 +67,7 @@ OUT_OF_LINE static UInt add_tally(const AccessKey *key, AccessOffsets offsets)
     const UInt id = tallies.count;
     segment_charge(sizeof(AccessTally));
     *VECTOR_REACH(&tallies, AccessTally, id) = (AccessTally){.key = *key, .offsets = offsets};
-    if (id < buckets.count)
+    if (id < buckets.count / BUCKETS_PER_TALLY)
         link_tally(id);
     else
         make_buckets(2 * buckets.count);
