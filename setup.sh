@@ -94,8 +94,8 @@ test_packages=(
 # An npm from elsewhere serves as well, and would conflict with Debian's.
 command -v npm >/dev/null || test_packages+=(npm)
 lint_packages=(black clang-format clang-tidy flake8 git shellcheck)
-bench_packages=(bc bzip2 dustmite golang-1.19-go heaptrack jq ldc libboost-context1.74.0
-    lua5.4 mawk python3 sqlite3 tcl xz-utils zstd)
+bench_packages=(bc bzip2 dustmite gnugo golang-1.19-go heaptrack jq lame ldc libboost-context1.74.0
+    libxml2-utils lua5.4 mawk python3 ruby sqlite3 tcl xz-utils zstd)
 deb_packages=(dpkg-dev)
 fresh_packages=(debootstrap git)
 arm64_packages=(g++-aarch64-linux-gnu gdc-aarch64-linux-gnu qemu-user)

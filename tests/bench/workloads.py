@@ -1,7 +1,9 @@
 """The programs that are measured. Each function prepares one, and returns its command."""
 
+import math
 import random
 import shutil
+import struct
 from dataclasses import dataclass
 from pathlib import Path
 from typing import Callable
@@ -268,18 +270,18 @@ def jq():
     return ["jq", "--null-input", f"{records} | group_by(.tag) | tojson | fromjson"]
 
 
-@workload("held-out")
+@workload("installed")
 def zstd():
     return ["zstd", "-15", "--single-thread", "--stdout", prose(3)]
 
 
-@workload("held-out")
+@workload("installed")
 def mawk():
     script = '{ for (i = 2; i <= NF; i++) n[$(i - 1) " " $i]++ } END { for (p in n) print p, n[p] }'
     return ["mawk", script, prose(10)]
 
 
-@workload("held-out")
+@workload("installed")
 def tcl():
     script = """
         set file [open [lindex $argv 0]]
@@ -289,6 +291,42 @@ def tcl():
     return ["tclsh", cached("words.tcl", lambda path: path.write_text(script)), prose(4)]
 
 
-@workload("held-out")
+@workload("installed")
 def bc():
     return ["bc", "-l", cached("pi.bc", lambda path: path.write_text("scale=1200; 4*a(1)\nquit\n"))]
+
+
+@workload("held-out")
+def gnugo():
+    return ["/usr/games/gnugo", "--benchmark", 3, "--seed", 1, "--level", 8]
+
+
+@workload("held-out")
+def lame():
+    def make(path):
+        dice = random.Random(1)
+        times = range(40 * 44_100)
+        wave = [8000 * math.sin(t * (1 + t // 9000 % 7) / 40) + dice.gauss(0, 900) for t in times]
+        path.write_bytes(struct.pack(f"<{len(wave)}h", *map(round, wave)))
+
+    return ["lame", "--quiet", "-r", "-m", "m", cached("tones.pcm", make), "-"]
+
+
+@workload("held-out")
+def ruby():
+    script = "puts ARGF.flat_map(&:split).group_by { _1.chars.sort }.map { _2.uniq.size }.max"
+    return ["ruby", "-e", script, prose(2)]
+
+
+@workload("held-out")
+def xmllint():
+    def make(path):
+        lines = prose(10).read_text().replace(" ", "</w><w>").splitlines()
+        path.write_text(f"<text>{''.join(f'<p><w>{line}</w></p>' for line in lines)}</text>")
+
+    return [
+        "xmllint",
+        "--xpath",
+        "count(//p[w = w[1]/following-sibling::w])",
+        cached("prose.xml", make),
+    ]
