@@ -87,6 +87,8 @@ static void check_watches(const WatchKind *kind)
             continue;
         CHECK(watch->notes[0] == model->entries[i].name);
         check_context(node_at(watch->node), i);
+        if (!kind->ends_late)
+            return;
         watch = watch->outer;
     }
     CHECK(!watch);

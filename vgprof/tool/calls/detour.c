@@ -3,6 +3,7 @@
 #include "tool/base/inlining.h"
 #include "tool/calls/flow.h"
 #include "tool/calls/stack.h"
+#include "tool/calls/watch.h"
 #include "tool/core/translations.h"
 
 static UWord slot_for(const Node *edge)
@@ -86,8 +87,14 @@ void detour_depart(const Site *site, Addr sp, Addr target, Addr address)
         core_discard_translations(address, 1);
 }
 
-FLATTENED void detour_return(const Registers *registers, Addr target)
+OUT_OF_LINE FLATTENED static void follow_return(const Registers *registers, Addr target)
 {
     flow_return(registers, target);
     stack_push(0, FRAME_PLAIN, NO_SITE);
+}
+
+FLATTENED void detour_return(const Registers *registers, Addr target)
+{
+    if (!watch_end_at_return(registers))
+        follow_return(registers, target);
 }

@@ -90,6 +90,17 @@ UInt stack_push_watch_frame(Addr sp, Bool ends_late)
     return depth_of(running_frames.top);
 }
 
+Bool stack_pop_lone_watch_frame(Addr sp)
+{
+    const Frame *const top = running_frames.top;
+    const Addr entry_sp = sp - ARCH_CALL_PUSHES;
+    if (UNLIKELY(top->sp != tagged(entry_sp, FRAME_WATCH) || top[-1].sp != entry_sp ||
+                 stack_left_at()))
+        return False;
+    running_frames.top--;
+    return True;
+}
+
 /* Makes the call that `function` has in progress return to the context before it. After a tail call
  * there is no way back, and `function` ends with the frame below. */
 static void end_on_return(Frame *frame, UInt function)
@@ -398,9 +409,14 @@ OUT_OF_LINE static void grow(void)
     running->frames = *frames;
 }
 
+Bool stack_has_room(void)
+{
+    return running_frames.top + 1 < running_frames.last;
+}
+
 void stack_push(Addr sp, FrameKind kind, UInt site)
 {
-    if (UNLIKELY(running_frames.top + 1 >= running_frames.last))
+    if (UNLIKELY(!stack_has_room()))
         grow();
     *++running_frames.top = (Frame){tagged(sp, kind), node_ref(tree_running()), site};
 }
@@ -450,12 +466,13 @@ __attribute__((always_inline)) static inline void unwind(Addr sp, UInt first,
            kind_of(running_frames.top) != FRAME_BOTTOM) {
         const Frame *const frame = running_frames.top--;
         if (kind_of(frame) != FRAME_WATCH ||
-            !watches_end_top(&running->watches, &late, sp, returning))
+            !watches_end_top(&running->watches, &late,
+                             sp_of(frame) + ARCH_CALL_PUSHES == sp ? returning : NULL))
             tree_move_to(node_at(frame->caller));
     }
     if (UNLIKELY(observer))
         observer->unwound(depth_of(running_frames.top));
-    watches_end_late(late, sp, returning);
+    watches_end_late(late);
 }
 
 void stack_unwind(Addr sp, const Registers *returning)

@@ -23,15 +23,16 @@ typedef void WatchEnd(const Watch *watch, const Registers *returning);
 struct Watch {
     WatchEnd *on_end; /* may be NULL */
     NodeRef node;     /* the context in which it began */
-    Bool is_dropped;  /* it ends with its stack, which is not the running one */
     UWord notes[6];   /* for the watcher */
-    Watch *outer;     /* the next one of its kind down the stack */
+    /* These two are only for a watch that ends late. */
+    Bool is_dropped; /* it ends with its stack, which is not the running one */
+    Watch *outer;    /* the next of its kind down the stack */
     /* The rest belongs to watch.c. */
+    const WatchKind *kind;
     Watch *below;
-    Watch **innermost; /* of its kind on its stack */
-    Bool ends_late;
+    const Registers *returning; /* while a late one waits for its turn to end */
     UInt frame;
-    Addr sp;
+    Bool is_inside_first;
 };
 
 /* Begins to watch the function whose entry had the stack pointer `sp`. */
@@ -40,11 +41,19 @@ Watch *watch_begin(WatchKind *kind, Addr sp, WatchEnd *on_end);
 /* The same, but returns NULL if the running stack has a watch of that kind already. */
 Watch *watch_begin_outermost(WatchKind *kind, Addr sp, WatchEnd *on_end);
 
+/* The short way for a kind that does not end late. It calls no function, and so spares its caller
+ * the saving of registers. NULL if one of the two above is needed, as inside another such watch. */
+Watch *watch_try_begin(const WatchKind *kind, Addr sp, WatchEnd *on_end);
+
 /* NULL if the running stack has none of that kind. */
 Watch *watch_innermost(const WatchKind *kind);
 
-/* Cancels the innermost watch of a kind, after which `function` was entered, and ends that: at once
- * if it is running, and otherwise when control is back in it. */
+/* Cancels the innermost watch of a late kind, after which `function` was entered, and ends that: at
+ * once if it is running, and otherwise when control is back in it. */
 void watch_cancel(const WatchKind *kind, UInt function);
+
+/* The short way for the commonest slow return. If nothing but one watch keeps translated code from
+ * handling this return, and it does not end late, ends that and says yes. */
+Bool watch_end_at_return(const Registers *returning);
 
 #endif

@@ -10,12 +10,24 @@
 /* From this bit up, `shows` and `needs` may hold flags that only the collector knows. */
 enum { HOOK_PRIVATE_FLAG = 1 << 16 };
 
+/* Unlike 0, which is the parent of a root, this is the caller of no context. */
+#define HOOK_NO_CALLER (~0UL)
+
+/* A call whose hook would do no more than note that it was made. */
+typedef struct {
+    UWord caller;   /* the NodeRef of the context that makes it, or HOOK_NO_CALLER */
+    UWord argument; /* its first */
+    UWord *was_made;
+} ExpectedCall;
+
 typedef struct Hook {
     const HChar *symbol;
     /* Runs before the function's first instruction. NULL if the name only shows something. */
     void (*on_entry)(const struct Hook *hook, const Registers *registers);
     /* If this is set, `on_entry` does not run when the first argument equals the word there. */
     const UWord *ignored_argument;
+    /* If this is set, `on_entry` does not run for that call, and `*was_made` becomes 1. */
+    const ExpectedCall *expected;
     /* What it shows of the process that some object defines this: RecordProcessFlag. */
     UInt shows;
     /* It applies only in an object whose other definitions show this: RecordProcessFlag. */

@@ -10,6 +10,7 @@
 #include "tool/control/trace.h"
 #include "tool/core/translations.h"
 #include "tool/heap/access.h"
+#include "tool/heap/heap.h"
 #include "tool/machine/cache.h"
 
 typedef struct {
@@ -41,6 +42,7 @@ static void follow_thread(void)
         trace_read_log();
         if (access_is_counted)
             access_read_log();
+        heap_settle();
         tree_set_counting(is_on);
     }
     trace_catch_up();

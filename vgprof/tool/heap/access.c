@@ -150,11 +150,6 @@ static Bool measure_if_small(Addr address, Bool closes, Usage *usage)
     return True;
 }
 
-OUT_OF_LINE FLATTENED Bool access_close_if_small(Addr address, Usage *usage)
-{
-    return measure_if_small(address, True, usage);
-}
-
 UseId access_find(Addr address)
 {
     const UseId id = access_is_counted ? shadow_owner(address) : 0;
@@ -211,10 +206,10 @@ OUT_OF_LINE Usage access_usage_at(Addr address)
     return measure_if_small(address, False, &usage) ? usage : access_usage(access_find(address));
 }
 
-OUT_OF_LINE Usage access_close_at(Addr address)
+OUT_OF_LINE FLATTENED Usage access_close_at(Addr address)
 {
     Usage usage;
-    return access_close_if_small(address, &usage) ? usage : access_close(access_find(address), 0);
+    return measure_if_small(address, True, &usage) ? usage : access_close(access_find(address), 0);
 }
 
 FLATTENED Usage access_close(UseId use, UseId lender)

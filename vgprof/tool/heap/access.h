@@ -30,9 +30,6 @@ UseId access_open(Addr address, HeapBlock block, Bool is_carved);
 /* The same for a block that is not carved. If it is small it gets no id until one is asked for. */
 void access_open_plain(Addr address, HeapBlock block);
 
-/* Closes the block that begins there if it has no id, and tells whether there was one such. */
-Bool access_close_if_small(Addr address, Usage *usage);
-
 /* That of the innermost block that begins at the address. */
 UseId access_find(Addr address);
 

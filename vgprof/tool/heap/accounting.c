@@ -2,6 +2,7 @@
 
 #include "tool/base/divisor.h"
 #include "tool/base/inlining.h"
+#include "tool/calls/segment.h"
 #include "tool/calls/thread.h"
 #include "tool/heap/timeline.h"
 
@@ -15,7 +16,6 @@ static ULong all_carved_at_peak;
 static ULong peak_time;
 static ULong period_start;
 static ULong last_birth;
-static Bool has_uncounted_blocks;
 
 /* The clock, pushed on where needed so that no two blocks have the same birth. */
 static ULong now(void)
@@ -42,10 +42,32 @@ static void change_carved_bytes(CarvedBytes *carved, ULong time, Long change)
 
 /* ---- Tallies ---- */
 
-static void add_to(RecordAmount *amount, SizeT size)
+/* Blocks that add to the same figures of the same tally. What they have in common is kept in whole
+ * words, which are quick to compare. */
+typedef struct {
+    ULong origin_and_node; /* the node that frees them is the low half; 0 if there are no blocks */
+    SizeT size;
+    /* From the top: how many instants they have seen, whether their end counts, and the type that
+     * they showed. */
+    ULong age_and_type;
+    ULong peak_time; /* of the peak that they were live at, or NO_PEAK */
+    ULong birth;     /* of one of them */
+    /* Their sums. */
+    ULong blocks;
+    ULong lifetimes;
+    ULong temporary_blocks;
+} Cohort;
+
+enum { COUNTED_BIT = 32, AGE_SHIFT };
+#define NO_PEAK (~0ULL)
+
+/* The step of the history in which the blocks of every waiting cohort have ended. */
+static HistoryStep step;
+
+static void add_to(RecordAmount *amount, ULong blocks, SizeT size)
 {
-    amount->blocks++;
-    amount->bytes += size;
+    amount->blocks += blocks;
+    amount->bytes += blocks * size;
 }
 
 static void note_size(RecordTally *tally, SizeT size)
@@ -67,75 +89,142 @@ static void note_usage(RecordTally *tally, const Usage *usage, Bool is_new)
     }
 }
 
-OUT_OF_LINE static void note_history(const BlockState *state, const Freeing *freeing)
+static void note_history(const Cohort *cohort, UInt tally, const CarvedBytes *carved)
 {
-    const UInt tally = origin_last_tally(block_origin(&state->block));
-    history_add(tally, state->block.birth, (Long)state->block.size);
-    if (state->carved)
-        history_add_log(tally, &state->carved->history);
-    if (freeing->node)
-        history_add(tally, freeing->time, -(Long)state->block.size);
+    const Long bytes = (Long)(cohort->blocks * cohort->size);
+    history_add(tally, cohort->birth, bytes);
+    if (carved)
+        history_add_log(tally, &carved->history);
+    if (node_at(cohort->origin_and_node))
+        history_add(tally, step.next, -bytes);
 }
 
-static inline void tally_block(const BlockState *state, const Freeing *freeing)
+/* Only a cohort of one block can have carved bytes or a usage. */
+OUT_OF_LINE FLATTENED static void tally_cohort(const Cohort *cohort, const CarvedBytes *carved,
+                                               const Usage *usage)
 {
-    const Node *const freeing_node = freeing->node;
-    const HeapBlock block = state->block;
-    const CarvedBytes *const carved = state->carved;
-    const SizeT never_carved = block.size - (carved ? carved->most : 0);
-    const Bool is_new = block.birth > period_start &&
-                        (LIKELY(!has_uncounted_blocks) || origin_is_counted(block_origin(&block)));
-    const Bool counts_end = freeing->is_counted || !freeing_node;
-    const Bool has_history = history_has_instant(block.birth, freeing->time) || !freeing_node;
-    if (UNLIKELY(!counts_end) && !is_new && !has_history && block.birth > peak_time &&
-        !state->usage)
+    const UInt origin = cohort->origin_and_node >> 32;
+    const Node *const node = node_at(cohort->origin_and_node);
+    const SizeT size = cohort->size;
+    const SizeT never_carved = size - (carved ? carved->most : 0);
+    const Bool is_new = cohort->birth > period_start && origin_is_counted(origin);
+    const Bool counts_end = (cohort->age_and_type >> COUNTED_BIT & 1) || !node;
+    const Bool has_history = cohort->birth <= step.last || !node;
+    if (node)
+        origin_release(origin, cohort->blocks);
+    if (!counts_end && !is_new && !has_history && cohort->peak_time == NO_PEAK && !usage)
         return;
-    RecordTally *const tally =
-        origin_tally(block_origin(&block), freeing_node, state->type_name, block.size);
-    note_size(tally, block.size);
+    RecordTally *const tally = origin_tally(origin, node, (UInt)cohort->age_and_type, size);
+    note_size(tally, size);
     if (counts_end)
-        add_to(&tally->ended, carved && !freeing_node ? block.size - carved->now : never_carved);
+        add_to(&tally->ended, cohort->blocks, carved && !node ? size - carved->now : never_carved);
     if (is_new) {
-        add_to(&tally->allocated, never_carved);
-        tally->lifetimes += freeing->time - block.birth;
-        tally->temporary_blocks += freeing_node && block.birth == freeing->last_birth;
+        add_to(&tally->allocated, cohort->blocks, never_carved);
+        tally->lifetimes += cohort->lifetimes;
+        tally->temporary_blocks += cohort->temporary_blocks;
     }
-    if (block.birth <= peak_time) {
+    if (cohort->peak_time == peak_time) {
         if (tally->peak_time != peak_time)
             tally->at_peak = (RecordAmount){0};
         tally->peak_time = peak_time;
-        add_to(&tally->at_peak, block.size - (carved ? carved_at_peak(carved) : 0));
+        add_to(&tally->at_peak, cohort->blocks, size - (carved ? carved_at_peak(carved) : 0));
     }
-    if (UNLIKELY(has_history))
-        note_history(state, freeing);
-    if (state->usage)
-        note_usage(tally, state->usage, is_new);
+    if (usage)
+        note_usage(tally, usage, is_new);
+    if (has_history)
+        note_history(cohort, origin_last_tally(origin), carved);
+}
+
+/* ---- Cohorts that wait ----
+ *
+ * Most blocks are just like one that ended a moment ago, and need only add to its cohort's sums. */
+
+enum { COHORT_BITS = 10, COHORT_COUNT = 1 << COHORT_BITS };
+
+static _Alignas(sizeof(Cohort)) Cohort waiting[COHORT_COUNT];
+
+static void tally_waiting_cohorts(void)
+{
+    for (Cohort *cohort = waiting; cohort < waiting + COHORT_COUNT; cohort++) {
+        if (cohort->origin_and_node) {
+            tally_cohort(cohort, NULL, NULL);
+            cohort->origin_and_node = 0;
+        }
+    }
+}
+
+OUT_OF_LINE static void begin_step(ULong time)
+{
+    tally_waiting_cohorts();
+    step = history_step_at(time);
+}
+
+static Cohort cohort_of_one(const BlockState *state, const Freeing *freeing)
+{
+    const ULong birth = state->block.birth;
+    const ULong age = (step.next - VG_MAX(birth, period_start)) >> step.shift;
+    return (Cohort){
+        .origin_and_node = (ULong)block_origin(&state->block) << 32 | node_ref(freeing->node),
+        .size = state->block.size,
+        .age_and_type =
+            age << AGE_SHIFT | (ULong)freeing->is_counted << COUNTED_BIT | state->type_name,
+        .peak_time = birth <= peak_time ? peak_time : NO_PEAK,
+        .birth = birth,
+        .blocks = 1,
+        .lifetimes = freeing->time - birth,
+        .temporary_blocks = birth == freeing->last_birth,
+    };
+}
+
+static void join_cohort(Cohort own)
+{
+    const ULong hash = (own.origin_and_node + own.size + 9 * own.age_and_type) * 0x9E3779B97F4A7C15;
+    Cohort *const cohort = &waiting[hash >> (64 - COHORT_BITS)];
+    if (LIKELY(cohort->origin_and_node == own.origin_and_node && cohort->size == own.size &&
+               cohort->age_and_type == own.age_and_type && cohort->peak_time == own.peak_time)) {
+        cohort->blocks++;
+        cohort->lifetimes += own.lifetimes;
+        cohort->temporary_blocks += own.temporary_blocks;
+        return;
+    }
+    if (cohort->origin_and_node)
+        tally_cohort(cohort, NULL, NULL);
+    *cohort = own;
+}
+
+/* A block that is freed gives up its hold on its origin. */
+static inline void tally_block(const BlockState *state, const Freeing *freeing)
+{
+    if (UNLIKELY(freeing->time > step.next))
+        begin_step(freeing->time);
+    if (UNLIKELY(state->carved || state->usage || observer)) {
+        const Cohort own = cohort_of_one(state, freeing);
+        tally_cohort(&own, state->carved, state->usage);
+    } else {
+        join_cohort(cohort_of_one(state, freeing));
+    }
 }
 
 /* ---- Blocks ---- */
 
-static void change_live_bytes(ULong time, Long change)
+HeapBlock accounting_allocate(OriginKey origin, Addr address, SizeT size, CarvedBytes *outer,
+                              ULong clock)
 {
-    timeline_note(time, live_bytes, live_bytes + change);
-    live_bytes += change;
-}
-
-HeapBlock accounting_allocate(OriginKey origin, Addr address, SizeT size, CarvedBytes *outer)
-{
-    if (UNLIKELY(!clock_is_counting()))
-        has_uncounted_blocks = True;
-    else if (UNLIKELY(observer))
+    if (UNLIKELY(observer) && clock_is_counting())
         observer->allocated(node_at(origin.node), origin.type_name, address, size);
-    const ULong birth = VG_MAX(clock_now(), last_birth + 1);
+    const ULong birth = VG_MAX(clock, last_birth + 1);
     last_birth = running_thread->last_birth = birth;
-    if (UNLIKELY(outer))
+    if (UNLIKELY(outer)) {
         change_carved_bytes(outer, birth, (Long)size);
-    else
-        change_live_bytes(birth, (Long)size);
+    } else {
+        timeline_reach(birth, live_bytes);
+        live_bytes += size;
+        timeline_rise(birth, live_bytes);
+    }
     high_water = VG_MAX(high_water, live_bytes - pool_bytes);
     /* Of the instants at one height, that with the fullest pools tells the most. */
-    if (live_bytes > peak_bytes ||
-        (live_bytes == peak_bytes && all_carved_bytes > all_carved_at_peak)) {
+    if (UNLIKELY(live_bytes >= peak_bytes) &&
+        (live_bytes > peak_bytes || all_carved_bytes > all_carved_at_peak)) {
         peak_bytes = live_bytes;
         all_carved_at_peak = all_carved_bytes;
         peak_time = birth;
@@ -145,21 +234,20 @@ HeapBlock accounting_allocate(OriginKey origin, Addr address, SizeT size, Carved
 
 HeapBlock accounting_extend(OriginKey origin, Addr address, SizeT size, SizeT kept)
 {
-    const HeapBlock whole = accounting_allocate(origin, address, size, NULL);
+    const HeapBlock whole = accounting_allocate(origin, address, size, NULL, clock_now());
     if (clock_is_counting()) {
         RecordTally *const tally = origin_tally(block_origin(&whole), NULL, 0, size);
         note_size(tally, size);
         tally->allocated.bytes += size - kept;
     }
-    origin_release(block_origin(&whole));
-    has_uncounted_blocks = True;
+    origin_release(block_origin(&whole), 1);
     return block_new(size, origin_hold(origin, False), whole.birth);
 }
 
-Freeing accounting_freeing_by(const Node *node)
+Freeing accounting_freeing_by(const Node *node, ULong clock)
 {
-    return (Freeing){node, now(), running_thread ? running_thread->last_birth : 0,
-                     clock_is_counting()};
+    return (Freeing){node, VG_MAX(clock, last_birth),
+                     running_thread ? running_thread->last_birth : 0, clock_is_counting()};
 }
 
 Bool accounting_is_observed(void)
@@ -170,16 +258,19 @@ Bool accounting_is_observed(void)
 void accounting_free(const BlockState *state, const Freeing *freeing, CarvedBytes *outer)
 {
     const Node *const node = freeing->node;
-    if (node)
+    if (LIKELY(node))
         tally_block(state, freeing);
+    else
+        origin_release(block_origin(&state->block), 1);
     if (UNLIKELY(observer) && node)
         observer->freed(node, origin_last_tally(block_origin(&state->block)), state->address,
                         state->block.size);
-    origin_release(block_origin(&state->block));
-    if (UNLIKELY(outer))
+    if (UNLIKELY(outer)) {
         change_carved_bytes(outer, freeing->time, -(Long)state->block.size);
-    else
-        change_live_bytes(freeing->time, -(Long)state->block.size);
+    } else {
+        timeline_reach(freeing->time, live_bytes);
+        live_bytes -= state->block.size;
+    }
 }
 
 void accounting_tally_live(const BlockState *state)
@@ -194,7 +285,7 @@ HeapLevel accounting_level(void)
 
 void accounting_advance(void)
 {
-    change_live_bytes(now(), 0);
+    timeline_reach(now(), live_bytes);
 }
 
 void accounting_change_allocator_memory(Long bytes)
@@ -230,14 +321,22 @@ void accounting_describe(RecordProcess *process)
 
 void accounting_zero(void)
 {
+    tally_waiting_cohorts();
     last_birth = period_start = peak_time = now();
     peak_bytes = live_bytes;
     all_carved_at_peak = all_carved_bytes;
     timeline_restart(period_start, live_bytes);
     history_restart(period_start);
+    step = history_step_at(period_start);
 }
 
 void accounting_set_observer(const HeapObserver *new_observer)
 {
     observer = new_observer;
+}
+
+void accounting_init(void)
+{
+    segment_add_user(
+        &(NodeUser){.before_record = tally_waiting_cohorts, .before_move = tally_waiting_cohorts});
 }

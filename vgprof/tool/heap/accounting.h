@@ -28,7 +28,7 @@ typedef struct {
     const Usage *usage;        /* NULL if accesses are not counted */
 } BlockState;
 
-/* The circumstances of a free, which may be accounted for a little later. */
+/* The circumstances of a free. */
 typedef struct {
     const Node *node; /* that frees; with NULL, the block goes without a trace */
     ULong time;
@@ -36,29 +36,33 @@ typedef struct {
     Bool is_counted;
 } Freeing;
 
-/* The circumstances as they are now. */
-Freeing accounting_freeing_by(const Node *node);
+void accounting_init(void);
 
-/* Whether each free must be accounted for at once, because someone is told of it. */
+/* Here and below, `clock` is the clock's reading at the event. The accounts may hear of it a little
+ * later, but in order, and before another thread runs or counting is switched. */
+Freeing accounting_freeing_by(const Node *node, ULong clock);
+
+/* Whether each block must be accounted for at once, because someone is told of it. */
 Bool accounting_is_observed(void);
 
 /* `outer` is NULL, or the carved bytes of the block that this one is inside. */
-HeapBlock accounting_allocate(OriginKey origin, Addr address, SizeT size, CarvedBytes *outer);
+HeapBlock accounting_allocate(OriginKey origin, Addr address, SizeT size, CarvedBytes *outer,
+                              ULong clock);
 
 /* The same for a block that has grown in place, whose first `kept` bytes were counted before. Only
  * the rest count as allocated, and not as a block. */
 HeapBlock accounting_extend(OriginKey origin, Addr address, SizeT size, SizeT kept);
 
-/* Tallies a block as freed. Frees must come in order, and before any later allocation. */
+/* Tallies a block as freed. */
 void accounting_free(const BlockState *state, const Freeing *freeing, CarvedBytes *outer);
 
 /* Tallies a block that a dump finds live. */
 void accounting_tally_live(const BlockState *state);
 
-/* Brings the timeline up to now. No free may be waiting. */
+/* Brings the timeline up to now. No block may be waiting. */
 void accounting_advance(void);
 
-/* The allocators have mapped or unmapped memory. No free may be waiting. */
+/* The allocators have mapped or unmapped memory. No block may be waiting. */
 void accounting_change_allocator_memory(Long bytes);
 
 /* A block that is in no allocator's memory is about to begin, or has ended. */

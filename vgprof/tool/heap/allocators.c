@@ -4,6 +4,7 @@
 
 #include "tool/base/inlining.h"
 #include "tool/base/vector.h"
+#include "tool/calls/segment.h"
 #include "tool/calls/watch.h"
 #include "tool/core/memory.h"
 #include "tool/heap/allocator_flags.h"
@@ -45,6 +46,9 @@ static BlockTable headers;
  * only the first runs when a sized delete calls delete, and that calls free. */
 static Addr just_freed;
 
+/* Nearly every operator new only passes its size on to malloc. */
+static ExpectedCall malloc_in_new = {.caller = HOOK_NO_CALLER};
+
 static Call *call_of(const Watch *watch)
 {
     return (Call *)watch->notes;
@@ -59,33 +63,42 @@ static OriginKey begin_block(const Watch *watch, Bool is_resize)
     return (OriginKey){.node = watch->node, .heap = RECORD_HEAP_C, .is_resize = is_resize};
 }
 
-OUT_OF_LINE static Bool add_to_pool(UWord pool, OriginKey origin, Addr address, SizeT size)
+OUT_OF_LINE static void add_to_pool(UWord pool, OriginKey origin, Addr address, SizeT size)
 {
     heap_settle();
-    return nested_open(origin, address, size, pool_blocks(pool));
+    if (!nested_open(origin, address, size, pool_blocks(pool)))
+        heap_allocate(origin, address, size);
 }
 
 static void add_block(const Watch *watch, Addr address, SizeT size, Bool is_resize)
 {
     const UWord pool = call_of(watch)->pool;
-    if (!address)
+    if (UNLIKELY(!address))
         return;
     const OriginKey origin = begin_block(watch, is_resize);
-    if (UNLIKELY(pool) && add_to_pool(pool, origin, address, size))
-        return;
-    if (UNLIKELY(!heap_allocate(origin, address, size)))
-        hook_show(RECORD_FREES_UNSEEN);
+    if (UNLIKELY(pool))
+        add_to_pool(pool, origin, address, size);
+    else
+        heap_allocate(origin, address, size);
+}
+
+OUT_OF_LINE static void add_block_for_watcher(const Watch *watch, Addr address)
+{
+    heap_watcher->uninitialised(address, 0, call_of(watch)->size);
+    add_block(watch, address, call_of(watch)->size, False);
 }
 
 static void add_uninitialised_block(const Watch *watch, Addr address)
 {
-    HEAP_WATCHER_CALL(uninitialised, address, 0, call_of(watch)->size);
-    add_block(watch, address, call_of(watch)->size, False);
+    if (UNLIKELY(heap_watcher))
+        add_block_for_watcher(watch, address);
+    else
+        add_block(watch, address, call_of(watch)->size, False);
 }
 
 FLATTENED static void leave_allocate(const Watch *watch, const Registers *registers)
 {
-    if (registers)
+    if (LIKELY(registers))
         add_uninitialised_block(watch, arch_result(registers));
 }
 
@@ -142,28 +155,43 @@ static Bool is_reused(const Watch *watch, Addr address, SizeT size)
            node_at(origin_key(block_origin(&old)).node)->function == node_at(watch->node)->function;
 }
 
-OUT_OF_LINE static Bool carve(const Watch *watch, Addr address, SizeT size)
+static Bool carve(const Watch *watch, Addr address, SizeT size)
 {
     return !is_reused(watch, address, size) &&
            heap_prepare_carving(address, size, node_at(watch->node)) &&
            nested_open(begin_block(watch, False), address, size, &carved_by_new);
 }
 
-OUT_OF_LINE static void note_header(Addr address, SizeT size)
+static Bool may_be_carved(const Call *call)
 {
-    block_table_put(&headers, address, block_new(size, 0, 1));
+    return UNLIKELY(!call->calls_malloc) && !(hook_shown_flags() & IS_REPLACEMENT);
+}
+
+OUT_OF_LINE static void add_block_of_own_new(const Watch *watch, Addr address)
+{
+    const Call *const call = call_of(watch);
+    if (may_be_carved(call) && carve(watch, address, call->size))
+        return;
+    add_uninitialised_block(watch, address);
+    if (call->pointer && address > call->pointer)
+        block_table_put(&headers, call->pointer, block_new(address - call->pointer, 0, 1));
+}
+
+static void expect_no_malloc(void)
+{
+    malloc_in_new.caller = HOOK_NO_CALLER;
 }
 
 FLATTENED static void leave_new(const Watch *watch, const Registers *registers)
 {
-    const Call *const call = call_of(watch);
-    const Addr address = registers ? arch_result(registers) : 0;
-    const Bool may_be_carved = !call->calls_malloc && !(hook_shown_flags() & IS_REPLACEMENT);
-    if (!address || (UNLIKELY(may_be_carved) && carve(watch, address, call->size)))
+    const Addr address = LIKELY(registers) ? arch_result(registers) : 0;
+    expect_no_malloc();
+    if (UNLIKELY(!address))
         return;
-    add_uninitialised_block(watch, address);
-    if (UNLIKELY(call->pointer) && address > call->pointer)
-        note_header(call->pointer, address - call->pointer);
+    if (UNLIKELY(may_be_carved(call_of(watch)) || call_of(watch)->pointer))
+        add_block_of_own_new(watch, address);
+    else
+        add_uninitialised_block(watch, address);
 }
 
 static void leave_malloc_in_new(const Watch *watch, const Registers *registers)
@@ -179,7 +207,7 @@ static void end_reallocation(const Watch *watch, Bool is_old_gone, Addr address)
     if (call->old.birth && is_old_gone)
         heap_free_detached(call->old, node_at(watch->node), kept);
     else if (call->old.birth)
-        heap_reattach(RECORD_HEAP_C, call->pointer, call->old);
+        heap_reattach(call->pointer, call->old);
     if (call->old.birth || !call->pointer)
         HEAP_WATCHER_CALL(uninitialised, address, kept, call->size);
     add_block(watch, address, call->size, call->old.birth != 0);
@@ -223,8 +251,14 @@ static Bool is_under_callback(const Watch *outer)
     return False;
 }
 
+/* The running function is an operator new, at work on that call. */
+static void expect_malloc(Call *call)
+{
+    malloc_in_new = (ExpectedCall){node_ref(tree_running()), call->size, &call->calls_malloc};
+}
+
 /* A call inside another is the outer one's own business, unless a callback has made it. */
-static Watch *watch_inner_call(const Registers *registers, SizeT size, OnExit *on_exit)
+OUT_OF_LINE static Watch *watch_inner_call(const Registers *registers, SizeT size, OnExit *on_exit)
 {
     const Watch *const outer = watch_innermost(&heap_call_watch);
     if (UNLIKELY(is_under_callback(outer)))
@@ -234,6 +268,8 @@ static Watch *watch_inner_call(const Registers *registers, SizeT size, OnExit *o
     call_of(outer)->calls_malloc |= on_exit != leave_new;
     if (UNLIKELY(mimalloc_has_defaults))
         call_of(outer)->pool = mimalloc_default_pool(arch_ip(registers));
+    else if (on_exit == leave_new)
+        expect_malloc(call_of(outer));
     if (UNLIKELY(size != call_of(outer)->size) && on_exit == leave_allocate)
         watch_begin_outermost(&inner_call_watch, arch_sp(registers), leave_malloc_in_new);
     return NULL;
@@ -257,10 +293,8 @@ static inline Call *begin_call(const Hook *hook, const Registers *registers, OnE
     SizeT size = argument_or_zero(registers, hook->size);
     if (hook->count && __builtin_mul_overflow(size, arch_argument(registers, hook->count), &size))
         size = ~0UL;
-    Watch *const watch = watch_innermost(&heap_call_watch)
-                             ? watch_inner_call(registers, size, on_exit)
-                             : watch_begin(&heap_call_watch, arch_sp(registers), on_exit);
-    if (!watch)
+    Watch *watch = watch_begin_outermost(&heap_call_watch, arch_sp(registers), on_exit);
+    if (UNLIKELY(!watch) && !(watch = watch_inner_call(registers, size, on_exit)))
         return NULL;
     *call_of(watch) = (Call){.size = size,
                              .pointer = argument_or_zero(registers, hook->pointer),
@@ -278,28 +312,14 @@ static void take_old_block(Call *call)
     call->old = heap_detach(RECORD_HEAP_C, call->pointer);
 }
 
-/* Nearly all calls are of these two, so they are compiled for their one argument. */
-static const Hook takes_size = {.size = 1};
-
-FLATTENED static void enter_malloc(const Hook *hook, const Registers *registers)
-{
-    (void)hook;
-    begin_call(&takes_size, registers, leave_allocate);
-}
-
-FLATTENED static void enter_new(const Hook *hook, const Registers *registers)
-{
-    (void)hook;
-    begin_call(&takes_size, registers, leave_new);
-}
-
 #define ENTER(kind, then)                                                                          \
-    static void enter_##kind(const Hook *hook, const Registers *registers)                         \
+    OUT_OF_LINE FLATTENED static void enter_##kind(const Hook *hook, const Registers *registers)   \
     {                                                                                              \
         then(begin_call(hook, registers, leave_##kind));                                           \
     }
 
 ENTER(allocate, (void))
+ENTER(new, (void))
 ENTER(duplicate, (void))
 ENTER(duplicate_wide, (void))
 ENTER(store, (void))
@@ -308,6 +328,33 @@ ENTER(reallocate, take_old_block)
 ENTER(reallocate_or_free, take_old_block)
 ENTER(store_reallocation, take_old_block)
 ENTER(resize, take_old_block)
+
+/* Nearly all calls are to malloc or operator new, and inside no other. NULL for the rest. */
+static Call *try_begin_call(const Registers *registers, OnExit *on_exit)
+{
+    Watch *const watch = UNLIKELY(mimalloc_has_defaults)
+                             ? NULL
+                             : watch_try_begin(&heap_call_watch, arch_sp(registers), on_exit);
+    if (UNLIKELY(!watch))
+        return NULL;
+    *call_of(watch) = (Call){.size = arch_argument(registers, 1)};
+    return call_of(watch);
+}
+
+FLATTENED static void enter_malloc(const Hook *hook, const Registers *registers)
+{
+    if (!try_begin_call(registers, leave_allocate))
+        enter_allocate(hook, registers);
+}
+
+FLATTENED static void enter_operator_new(const Hook *hook, const Registers *registers)
+{
+    Call *const call = try_begin_call(registers, leave_new);
+    if (call)
+        expect_malloc(call);
+    else
+        enter_new(hook, registers);
+}
 
 /* ---- Freeing ---- */
 
@@ -327,22 +374,25 @@ FLATTENED static void enter_free(const Hook *hook, const Registers *registers)
     just_freed = address;
     if (UNLIKELY(headers.spans))
         free_block_or_header(address);
-    else
+    else if (LIKELY(address))
         heap_free_soon(address, tree_running());
 }
 
 /* The first block that is cut from another has the same address. */
-OUT_OF_LINE static Bool delete_carved_block(Addr address)
+OUT_OF_LINE static void delete_carved_block(const Hook *hook, const Registers *registers)
 {
-    NestedBlock *const carved = nested_in_group(&carved_by_new, address);
+    NestedBlock *const carved = nested_in_group(&carved_by_new, arch_argument(registers, 1));
     if (carved)
         nested_close(carved, tree_running());
-    return carved != NULL;
+    else
+        enter_free(hook, registers);
 }
 
 FLATTENED static void enter_delete(const Hook *hook, const Registers *registers)
 {
-    if (LIKELY(!carved_by_new.first) || !delete_carved_block(arch_argument(registers, 1)))
+    if (UNLIKELY(carved_by_new.first))
+        delete_carved_block(hook, registers);
+    else
         enter_free(hook, registers);
 }
 
@@ -366,8 +416,9 @@ static void enter_set_handler(const Hook *hook, const Registers *registers)
 /* ---- The table ---- */
 
 #define ALLOCATES(symbol, ...) {symbol, enter_allocate, __VA_ARGS__},
-#define MALLOCS(symbol, ...) {symbol, enter_malloc, __VA_ARGS__},
-#define NEWS(symbol, ...) {symbol, .on_entry = enter_new, __VA_ARGS__},
+#define MALLOCS(symbol, ...)                                                                       \
+    {symbol, enter_malloc, .size = 1, .expected = &malloc_in_new, __VA_ARGS__},
+#define NEWS(symbol, ...) {symbol, enter_operator_new, .size = 1, __VA_ARGS__},
 #define DUPLICATES(symbol, ...) {symbol, enter_duplicate, __VA_ARGS__},
 #define DUPLICATES_WIDE(symbol, ...) {symbol, enter_duplicate_wide, __VA_ARGS__},
 #define STORES_DUPLICATE(symbol, ...) {symbol, enter_store_duplicate, __VA_ARGS__},
@@ -389,5 +440,6 @@ static const Hook hooks[] = {
 void allocators_init(void)
 {
     hook_register(hooks, sizeof hooks / sizeof *hooks);
+    segment_add_user(&(NodeUser){.before_move = expect_no_malloc});
     mimalloc_init();
 }

@@ -18,7 +18,6 @@ enum {
     SPAN_BITS = 22,
     PAGES_PER_SPAN = 1 << (SPAN_BITS - PAGE_BITS),
     SLOT_BITS = 4,
-    SLOTS_PER_CACHE_LINE = 4,
     LEAST_ORDER = SLAB_LEAST_ORDER - SLOT_BITS,
     CROWDED_COUNT = 16,
     BUSY_PUTS = 255,
@@ -28,7 +27,7 @@ _Static_assert(sizeof(HeapBlock) == 1 << SLOT_BITS && PAGE_BITS + SLOT_BITS <= S
                "a page's slots fit a piece of a slab");
 
 /* All zeros is a list with no slots. */
-typedef struct {
+typedef struct Page {
     HeapBlock *slots; /* 2^order of them */
     UShort count;
     UChar order;
@@ -43,6 +42,16 @@ typedef struct Span {
 } Span;
 
 /* ---- One page ---- */
+
+static UInt offset_of(Addr address)
+{
+    return address % (1U << PAGE_BITS);
+}
+
+static UInt index_in_span(Addr address)
+{
+    return (address >> PAGE_BITS) % PAGES_PER_SPAN;
+}
 
 static HeapBlock *end_of(const Page *page)
 {
@@ -117,8 +126,10 @@ static void rebuild(Page *page, UInt order, Bool is_direct)
 }
 
 /* A slot for a block that found no direct one. It is empty, or has the block at that offset. */
-OUT_OF_LINE static HeapBlock *make_room(Page *page, const Page *before, UInt offset, SizeT size)
+OUT_OF_LINE static HeapBlock *make_room(Page *page, Addr address, SizeT size)
 {
+    const UInt offset = offset_of(address);
+    const Page *const before = index_in_span(address) ? page - 1 : NULL;
     /* A new page tends to fill as the one before it did, if its blocks are as small. */
     if (!page->slots && before && before->is_direct && before->count >= CROWDED_COUNT) {
         const UInt order = PAGE_BITS - VG_MIN(floor_log2(size | 1), PAGE_BITS);
@@ -146,8 +157,19 @@ static Span **link_to(BlockTable *table, UWord number)
     return higher ? &higher->lower : &table->highest;
 }
 
-OUT_OF_LINE static Span *find_span(BlockTable *table, UWord number, Bool may_create)
+static UInt cache_index(Addr address)
 {
+    return (address >> SPAN_BITS) % BLOCK_TABLE_CACHE_SIZE;
+}
+
+static Addr last_in_span(Addr address)
+{
+    return address | ((1UL << SPAN_BITS) - 1);
+}
+
+OUT_OF_LINE static Span *find_span(BlockTable *table, Addr address, Bool may_create)
+{
+    const UWord number = address >> SPAN_BITS;
     if (!table->spans)
         table->spans = VG_(OSetGen_Create)(offsetof(Span, number), NULL, VG_(malloc),
                                            "vgprof.block_table", VG_(free));
@@ -160,38 +182,45 @@ OUT_OF_LINE static Span *find_span(BlockTable *table, UWord number, Bool may_cre
         *link = span;
         VG_(OSetGen_Insert)(table->spans, span);
     }
-    table->cache[number % BLOCK_TABLE_CACHE_SIZE] = span;
+    if (span)
+        table->cache[cache_index(address)] = (typeof(*table->cache)){last_in_span(address), span};
     return span;
+}
+
+static Span *cached_span(const BlockTable *table, Addr address)
+{
+    const UInt index = cache_index(address);
+    return LIKELY(table->cache[index].last == last_in_span(address)) ? table->cache[index].span
+                                                                     : NULL;
 }
 
 static inline Span *span_at(BlockTable *table, Addr address, Bool may_create)
 {
-    const UWord number = address >> SPAN_BITS;
-    Span *const cached = table->cache[number % BLOCK_TABLE_CACHE_SIZE];
-    return LIKELY(cached && cached->number == number) ? cached
-                                                      : find_span(table, number, may_create);
+    Span *const cached = cached_span(table, address);
+    return LIKELY(cached) ? cached : find_span(table, address, may_create);
 }
 
 static Page *page_in(Span *span, Addr address)
 {
-    return &span->pages[(address >> PAGE_BITS) % PAGES_PER_SPAN];
+    return &span->pages[index_in_span(address)];
 }
 
-static UInt offset_of(Addr address)
+Page *block_table_try_prepare(const BlockTable *table, Addr address, SizeT size)
 {
-    return address % (1U << PAGE_BITS);
-}
-
-HeapBlock block_table_put(BlockTable *table, Addr address, HeapBlock block)
-{
-    Span *const span = span_at(table, address, True);
+    Span *const span = cached_span(table, address);
+    if (UNLIKELY(!span || size > table->largest))
+        return NULL;
     Page *const page = page_in(span, address);
+    __builtin_prefetch(direct_slot(page, offset_of(address)), 1);
+    return page;
+}
+
+HeapBlock block_table_put_in(Page *page, Addr address, HeapBlock block)
+{
     const UInt offset = offset_of(address);
-    HeapBlock *slot = LIKELY(page->is_direct) ? direct_slot(page, offset) : NULL;
-    if (UNLIKELY(!slot || (slot->birth && slot->offset != offset)))
-        slot = make_room(page, page == span->pages ? NULL : page - 1, offset, block.size);
-    if (UNLIKELY(block.size > table->largest))
-        table->largest = block.size;
+    HeapBlock *slot = direct_slot(page, offset);
+    if (UNLIKELY(!page->is_direct || (slot->birth && slot->offset != offset)))
+        slot = make_room(page, address, block.size);
     HeapBlock displaced = {0};
     if (UNLIKELY(slot->birth))
         displaced = *slot;
@@ -199,9 +228,13 @@ HeapBlock block_table_put(BlockTable *table, Addr address, HeapBlock block)
         page->count++;
     slot->words[0] = block.words[0] >> PAGE_BITS << PAGE_BITS | offset;
     slot->words[1] = block.words[1];
-    /* The next blocks are likely to lie right behind this one. */
-    __builtin_prefetch(slot + SLOTS_PER_CACHE_LINE, 1);
     return displaced;
+}
+
+HeapBlock block_table_put(BlockTable *table, Addr address, HeapBlock block)
+{
+    table->largest = VG_MAX(table->largest, (SizeT)block.size);
+    return block_table_put_in(page_in(span_at(table, address, True), address), address, block);
 }
 
 HeapBlock block_table_get(BlockTable *table, Addr address)
@@ -220,18 +253,16 @@ static HeapBlock empty_slot(Page *page, HeapBlock *slot)
     return block;
 }
 
+HeapBlock block_table_take_from(Page *page, Addr address)
+{
+    HeapBlock *const slot = find_slot(page, offset_of(address));
+    return LIKELY(slot) ? empty_slot(page, slot) : (HeapBlock){0};
+}
+
 HeapBlock block_table_take(BlockTable *table, Addr address)
 {
     Span *const span = span_at(table, address, False);
-    HeapBlock *const slot = span ? find_slot(page_in(span, address), offset_of(address)) : NULL;
-    return LIKELY(slot) ? empty_slot(page_in(span, address), slot) : (HeapBlock){0};
-}
-
-void block_table_prefetch(BlockTable *table, Addr address)
-{
-    Span *const span = span_at(table, address, False);
-    if (span)
-        __builtin_prefetch(direct_slot(page_in(span, address), offset_of(address)), 1);
+    return span ? block_table_take_from(page_in(span, address), address) : (HeapBlock){0};
 }
 
 static const HeapBlock *last_before(const Page *page, Addr base, Addr end)

@@ -41,7 +41,10 @@ typedef struct {
     OSet *spans;
     struct Span *highest;
     SizeT largest; /* of all the blocks that it has held */
-    struct Span *cache[BLOCK_TABLE_CACHE_SIZE];
+    struct {
+        Addr last; /* the span's last address */
+        struct Span *span;
+    } cache[BLOCK_TABLE_CACHE_SIZE];
 } BlockTable;
 
 /* Adds a block. Returns the one that it displaces from that address, or one whose birth is 0. */
@@ -53,8 +56,13 @@ HeapBlock block_table_get(BlockTable *table, Addr address);
 /* Removes and returns the block that begins at the address, or returns one whose birth is 0. */
 HeapBlock block_table_take(BlockTable *table, Addr address);
 
-/* Starts to load what a lookup of the address will need into the processor's cache. */
-void block_table_prefetch(BlockTable *table, Addr address);
+/* A put or a take in two steps. The first calls no function. It returns the address's page, and
+ * starts to load what the second needs into the processor's cache. It returns NULL if the table has
+ * not met so large a block, or none near that address of late. For a take, `size` is 0. */
+typedef struct Page BlockPage;
+BlockPage *block_table_try_prepare(const BlockTable *table, Addr address, SizeT size);
+HeapBlock block_table_put_in(BlockPage *page, Addr address, HeapBlock block);
+HeapBlock block_table_take_from(BlockPage *page, Addr address);
 
 /* The address of the last block that begins before `end`, if it reaches past `start`; else 0. */
 Addr block_table_find(BlockTable *table, Addr start, Addr end);

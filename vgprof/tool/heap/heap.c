@@ -3,8 +3,8 @@
 #include "tool/base/feature.h"
 #include "tool/base/inlining.h"
 #include "tool/base/vector.h"
-#include "tool/calls/segment.h"
 #include "tool/code/hook.h"
+#include "tool/heap/backlog.h"
 #include "tool/heap/timeline.h"
 #include "tool/heap/type_name.h"
 #include "tool/heap/vtable.h"
@@ -22,72 +22,25 @@ typedef struct {
     Bool is_nested;
 } DetachedBlock;
 
-/* A free whose entry in the table is still on its way into the processor's cache. */
-typedef struct {
-    Addr address;
-    UInt type_name;
-    Freeing freeing;
-    Usage usage;
-} PendingFree;
-
-enum { PENDING_LIMIT = 16 };
-
-static PendingFree pending[PENDING_LIMIT];
-static UInt pending_count;
-
 static BlockTable tables[RECORD_HEAP_COUNT];
 static Vector detached; /* DetachedBlock */
 
-/* ---- Frees that wait ----
- *
- * A program that tears down a large structure frees its blocks in no order, and the table then
- * misses the cache at each one. Waiting lets the program run on meanwhile. */
-
-OUT_OF_LINE FLATTENED static void finish_pending_frees(void)
-{
-    for (const PendingFree *free = pending; free < pending + pending_count; free++) {
-        const HeapBlock block = block_table_take(&tables[RECORD_HEAP_C], free->address);
-        const UInt type_name = block.size >= sizeof(Addr) ? free->type_name : 0;
-        if (LIKELY(block.birth))
-            accounting_free(&(BlockState){free->address, block, type_name, NULL,
-                                          access_is_counted ? &free->usage : NULL},
-                            &free->freeing, NULL);
-    }
-    pending_count = 0;
-}
+/* ---- Allocating and freeing ---- */
 
 void heap_settle(void)
 {
-    if (pending_count)
-        finish_pending_frees();
+    backlog_settle();
 }
 
-void heap_free_soon(Addr address, const Node *node)
+static Bool is_collected_by_d(RecordHeap heap)
 {
-    if (UNLIKELY(accounting_is_observed() || nested_is_in_use() || heap_watcher)) {
-        heap_free(RECORD_HEAP_C, address, node);
-        return;
-    }
-    if (pending_count == PENDING_LIMIT)
-        finish_pending_frees();
-    block_table_prefetch(&tables[RECORD_HEAP_C], address);
-    PendingFree *const free = &pending[pending_count];
-    if (UNLIKELY(access_is_counted) && !access_close_if_small(address, &free->usage)) {
-        heap_free(RECORD_HEAP_C, address, node);
-        return;
-    }
-    free->address = address;
-    free->type_name = vtable_type_of(address, sizeof(Addr));
-    free->freeing = accounting_freeing_by(node);
-    pending_count++;
+    return heap == RECORD_HEAP_GC && hook_shown_flags() & RECORD_SAW_GC;
 }
-
-/* ---- Allocating and freeing ---- */
 
 /* D's blocks have their types from the runtime. */
 static Bool may_show_type(RecordHeap heap)
 {
-    return heap != RECORD_HEAP_GC || !(hook_shown_flags() & RECORD_SAW_GC);
+    return !is_collected_by_d(heap);
 }
 
 static UInt type_shown(RecordHeap heap, Addr address, HeapBlock block)
@@ -95,7 +48,8 @@ static UInt type_shown(RecordHeap heap, Addr address, HeapBlock block)
     return may_show_type(heap) ? vtable_type_of(address, block.size) : 0;
 }
 
-static void close_block(Addr address, HeapBlock block, UInt type_name, const Node *node)
+static void close_block(Addr address, HeapBlock block, UInt type_name, const Node *node,
+                        ULong clock)
 {
     BlockState entry = {address, block, type_name, NULL, NULL};
     Usage usage;
@@ -103,35 +57,53 @@ static void close_block(Addr address, HeapBlock block, UInt type_name, const Nod
         usage = access_close_at(address);
         entry.usage = &usage;
     }
-    const Freeing freeing = accounting_freeing_by(node);
+    const Freeing freeing = accounting_freeing_by(node, clock);
     accounting_free(&entry, &freeing, NULL);
 }
 
-OUT_OF_LINE static void close_displaced(Addr address, HeapBlock block, NodeRef node)
+/* The block has gone unseen, and another has its address. */
+OUT_OF_LINE static void close_displaced(Addr address, HeapBlock block, OriginKey successor,
+                                        ULong clock)
 {
-    close_block(address, block, 0, node_at(node));
+    close_block(address, block, 0, node_at(successor.node), clock);
+    if (successor.heap == RECORD_HEAP_C)
+        hook_show(RECORD_FREES_UNSEEN);
+    else if (is_collected_by_d(successor.heap))
+        hook_show(RECORD_GC_DEATHS_UNKNOWN);
 }
 
-static inline Bool put(RecordHeap heap, Addr address, HeapBlock block, NodeRef node)
+static inline void put(OriginKey origin, Addr address, HeapBlock block)
 {
-    const HeapBlock displaced = block_table_put(&tables[heap], address, block);
+    const HeapBlock displaced = block_table_put(&tables[origin.heap], address, block);
     if (UNLIKELY(displaced.birth))
-        close_displaced(address, displaced, node);
-    /* heap_free_soon takes every small block for one of the C heap. */
-    if (UNLIKELY(access_is_counted) && heap == RECORD_HEAP_C)
+        close_displaced(address, displaced, origin, clock_now());
+    if (UNLIKELY(access_is_counted) && origin.heap == RECORD_HEAP_C)
         access_open_plain(address, block);
     else if (UNLIKELY(access_is_counted))
         access_open(address, block, False);
-    return !displaced.birth;
 }
 
-Bool heap_allocate(OriginKey origin, Addr address, SizeT size)
+/* Blocks cannot wait if someone looks at them as they come and go, or if some are nested. */
+static void open_backlog(void)
+{
+    if (!access_is_counted && !accounting_is_observed() && !nested_is_in_use() && !heap_watcher)
+        backlog_open();
+}
+
+OUT_OF_LINE FLATTENED static void allocate_now(OriginKey origin, Addr address, SizeT size)
 {
     heap_settle();
     if (size >> BLOCK_SIZE_BITS)
-        return True; /* more than Valgrind can map */
+        return; /* more than Valgrind can map */
     HEAP_WATCHER_CALL(before_allocation, address, size, origin.is_resize);
-    return put(origin.heap, address, accounting_allocate(origin, address, size, NULL), origin.node);
+    put(origin, address, accounting_allocate(origin, address, size, NULL, clock_now()));
+    open_backlog();
+}
+
+void heap_allocate(OriginKey origin, Addr address, SizeT size)
+{
+    if (!backlog_try_allocation(&tables[origin.heap], origin, address, size))
+        allocate_now(origin, address, size);
 }
 
 Bool heap_prepare_carving(Addr address, SizeT size, const Node *node)
@@ -171,13 +143,25 @@ OUT_OF_LINE Bool heap_free(RecordHeap heap, Addr address, const Node *node)
     HEAP_WATCHER_CALL(before_free, address, block_table_get(&tables[heap], address).size);
     const HeapBlock block = block_table_take(&tables[heap], address);
     if (block.birth) {
-        close_block(address, block, type_shown(heap, address, block), node);
+        close_block(address, block, type_shown(heap, address, block), node, clock_now());
         return True;
     }
     NestedBlock *const nested = outermost_nested_at(heap, address);
     if (nested)
         nested_close(nested, node);
     return nested != NULL;
+}
+
+OUT_OF_LINE static void free_now(Addr address, const Node *node)
+{
+    heap_free(RECORD_HEAP_C, address, node);
+    open_backlog();
+}
+
+void heap_free_soon(Addr address, const Node *node)
+{
+    if (!backlog_try_free(&tables[RECORD_HEAP_C], address, node))
+        free_now(address, node);
 }
 
 typedef struct {
@@ -193,7 +177,7 @@ FLATTENED static Bool close_if_dead(Addr address, HeapBlock block, void *context
     if (sweep->is_dead && !sweep->is_dead(address, block, sweep->context))
         return False;
     close_block(address, block, sweep->reads_types ? vtable_type_of(address, block.size) : 0,
-                sweep->node);
+                sweep->node, clock_now());
     return True;
 }
 
@@ -268,7 +252,7 @@ static BlockState state_of(const DetachedBlock *entry)
     return (BlockState){entry->address, entry->block, 0, NULL, &entry->usage};
 }
 
-void heap_reattach(RecordHeap heap, Addr address, HeapBlock block)
+void heap_reattach(Addr address, HeapBlock block)
 {
     heap_settle();
     const DetachedBlock entry = release(block);
@@ -277,7 +261,7 @@ void heap_reattach(RecordHeap heap, Addr address, HeapBlock block)
         nested->is_detached = False;
     if (!is_plain(&entry))
         return;
-    put(heap, address, block, origin_key(block_origin(&block)).node);
+    put(origin_key(block_origin(&block)), address, block);
     if (access_is_counted)
         access_restore(access_find(address), &entry.usage);
 }
@@ -287,7 +271,7 @@ void heap_free_detached(HeapBlock block, const Node *node, SizeT kept)
     heap_settle();
     DetachedBlock entry = release(block);
     entry.usage.read += access_is_counted ? kept : 0;
-    const Freeing freeing = accounting_freeing_by(node);
+    const Freeing freeing = accounting_freeing_by(node, clock_now());
     const BlockState closed = state_of(&entry);
     NestedBlock *const nested = nested_block_of(&entry);
     if (nested)
@@ -299,6 +283,7 @@ void heap_free_detached(HeapBlock block, const Node *node, SizeT kept)
 /* A block that holds a pool is freed with its pool's blocks, as by realloc. */
 void heap_extend(OriginKey origin, Addr address, SizeT size)
 {
+    heap_settle();
     const HeapBlock old = block_table_get(&tables[origin.heap], address);
     if (!old.birth || old.size > size) {
         heap_free(origin.heap, address, node_at(origin.node));
@@ -310,7 +295,7 @@ void heap_extend(OriginKey origin, Addr address, SizeT size)
     const Freeing uncounted = {node_at(origin.node), .time = accounting_level().time};
     accounting_free(&closed, &uncounted, NULL);
     HEAP_WATCHER_CALL(before_allocation, address, size, True);
-    put(origin.heap, address, accounting_extend(origin, address, size, old.size), origin.node);
+    put(origin, address, accounting_extend(origin, address, size, old.size));
 }
 
 /* ---- All blocks ---- */
@@ -339,7 +324,8 @@ FLATTENED static Bool turn_ring(Addr new_address, HeapBlock new_block, void *con
     if (block.birth) {
         const Usage usage = access_is_counted ? access_usage_at(address) : (Usage){0};
         const UInt type_name = type_shown(ring->heap, address, block);
-        accounting_tally_live(&(BlockState){address, block, type_name, NULL, &usage});
+        accounting_tally_live(
+            &(BlockState){address, block, type_name, NULL, access_is_counted ? &usage : NULL});
     }
     return False;
 }
@@ -433,8 +419,9 @@ void heap_init(void)
                                     .unmap = unmap,
                                     .protect = vtable_forget_mappings};
     feature_register(&feature);
-    /* Before the origins, whose tallies the waiting frees add to. */
-    segment_add_user(&(NodeUser){.before_record = heap_settle, .before_move = heap_settle});
+    /* Each of these adds to the next before a segment is written. */
+    backlog_init(close_displaced);
+    accounting_init();
     origin_init();
     history_init();
 }

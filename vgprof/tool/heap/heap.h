@@ -15,8 +15,9 @@ void heap_init(void);
 /* Sets the times and the peak, and brings the timeline up to them. */
 void heap_describe(RecordProcess *process);
 
-/* A block that was at the address already counts as freed by the same node; then it says False. */
-Bool heap_allocate(OriginKey origin, Addr address, SizeT size);
+/* The work may wait for heap_settle. A block that was at the address already counts as freed by the
+ * same node. */
+void heap_allocate(OriginKey origin, Addr address, SizeT size);
 
 /* The block at the address has grown in place, and belongs to `origin` from now on. */
 void heap_extend(OriginKey origin, Addr address, SizeT size);
@@ -31,9 +32,11 @@ Bool heap_prepare_carving(Addr address, SizeT size, const Node *node);
 /* Does nothing, and says False, if no block begins there. Of several, it frees the outermost. */
 Bool heap_free(RecordHeap heap, Addr address, const Node *node);
 
-/* As heap_free in the C heap, but the work may wait for heap_settle. The functions here settle by
- * themselves; whoever opens a nested block must do it first. */
+/* As heap_free in the C heap, but the work may wait for heap_settle. */
 void heap_free_soon(Addr address, const Node *node);
+
+/* The functions here settle by themselves. Whoever opens a nested block, turns to the accounts
+ * or switches counting must do it first. */
 void heap_settle(void);
 
 /* Frees the blocks that begin in [start, end): those that `is_dead` says True for, if it is set. */
@@ -48,7 +51,7 @@ void heap_visit_live_blocks(LiveBlockVisitor *visit, void *context);
  * by `node`. The bytes `kept` for its successor count as read, and are the caller's to count as
  * written there. */
 HeapBlock heap_detach(RecordHeap heap, Addr address);
-void heap_reattach(RecordHeap heap, Addr address, HeapBlock block);
+void heap_reattach(Addr address, HeapBlock block);
 void heap_free_detached(HeapBlock block, const Node *node, SizeT kept);
 
 #endif

@@ -11,11 +11,8 @@
 
 enum { LEAST_SLOTS = 256 };
 
-ULong history_last_instant;
-ULong history_next_instant;
-
 static ULong start;
-static UInt shift;
+static HistoryStep step;
 
 static Vector changes; /* RecordLevelChange */
 /* An open hash table of their indexes plus 1; the core's would take a division for each block. */
@@ -23,15 +20,18 @@ static Vector slots; /* UInt */
 
 void history_restart(ULong time)
 {
-    history_last_instant = history_next_instant = start = time;
-    shift = 0;
+    start = time;
+    step = (HistoryStep){time, time, 0};
 }
 
-void history_advance(ULong time)
+HistoryStep history_step_at(ULong now)
 {
-    shift = instants_find_shift(time - start);
-    history_next_instant = start + (instants_find_next(time - start, shift) << shift);
-    history_last_instant = history_next_instant - (1ULL << shift);
+    if (now > step.next) {
+        step.shift = instants_find_shift(now - start);
+        step.next = start + (instants_find_next(now - start, step.shift) << step.shift);
+        step.last = step.next - (1ULL << step.shift);
+    }
+    return step;
 }
 
 static RecordLevelChange *change_in(const UInt *slot)
@@ -63,7 +63,7 @@ void history_add(UInt tally, ULong time, Long bytes)
 {
     if (UNLIKELY(2 * changes.count >= slots.count))
         grow_slots();
-    const ULong elapsed = instants_find_next(VG_MAX(time, start) - start, shift) << shift;
+    const ULong elapsed = instants_find_next(VG_MAX(time, start) - start, step.shift) << step.shift;
     UInt *const slot = find_slot(tally, elapsed);
     if (UNLIKELY(!*slot)) {
         *VECTOR_REACH(&changes, RecordLevelChange, changes.count) =
@@ -89,7 +89,7 @@ void history_log(HistoryLog *log, ULong now, Long bytes)
         entries->count--;
         all[entries->count - 1].bytes += all[entries->count].bytes;
     }
-    if (entries->count && !history_has_instant(all[entries->count - 1].time, now))
+    if (entries->count && all[entries->count - 1].time > history_step_at(now).last)
         all[entries->count - 1].bytes += bytes;
     else
         *VECTOR_REACH(entries, LogEntry, entries->count) = (LogEntry){now, bytes};

@@ -11,19 +11,15 @@ void history_init(void);
 
 void history_restart(ULong time);
 
-/* The latest instant before the time last given to history_advance, and the one after that. */
-extern ULong history_last_instant;
-extern ULong history_next_instant;
+/* Two instants, which are 2^shift apart. At the start they are the same. */
+typedef struct {
+    ULong last;
+    ULong next;
+    UInt shift;
+} HistoryStep;
 
-void history_advance(ULong time);
-
-/* Whether an instant lies in [since, now). `now` never goes back. */
-static inline Bool history_has_instant(ULong since, ULong now)
-{
-    if (UNLIKELY(now > history_next_instant))
-        history_advance(now);
-    return since <= history_last_instant;
-}
+/* The latest instant before `now`, and the one after that. `now` never goes back. */
+HistoryStep history_step_at(ULong now);
 
 /* `tally` is a number in the present segment. */
 void history_add(UInt tally, ULong time, Long bytes);

@@ -9,6 +9,7 @@ collector_sources += vgprof/tool/heap/access_tally.c vgprof/tool/heap/access_tal
 collector_sources += vgprof/tool/heap/accounting.c vgprof/tool/heap/accounting.h
 collector_sources += vgprof/tool/heap/allocator_flags.h
 collector_sources += vgprof/tool/heap/allocators.c vgprof/tool/heap/allocators.def vgprof/tool/heap/allocators.h
+collector_sources += vgprof/tool/heap/backlog.c vgprof/tool/heap/backlog.h
 collector_sources += vgprof/tool/heap/block_table.c vgprof/tool/heap/block_table.h
 collector_sources += vgprof/tool/heap/boehm/boehm.c vgprof/tool/heap/boehm/boehm.h
 collector_sources += vgprof/tool/heap/boehm/boehm_marks.c vgprof/tool/heap/boehm/boehm_marks.h

@@ -107,6 +107,7 @@ static void reach_peak(void)
  * allocators need more than they had at it. */
 static void leave_peak(void)
 {
+    heap_settle();
     if (is_at_peak)
         at_peak.heap_bytes = accounting_high_water();
     is_at_peak = False;

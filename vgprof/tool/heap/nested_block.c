@@ -105,7 +105,7 @@ void nested_close(NestedBlock *nested, const Node *node)
     const NestedBlock *const parent = nested->parent;
     const Usage usage = access_close(nested->use, parent ? parent->use : 0);
     const BlockState state = state_of(nested, &usage);
-    const Freeing freeing = accounting_freeing_by(node);
+    const Freeing freeing = accounting_freeing_by(node, clock_now());
     accounting_free(&state, &freeing, parent ? parent->carved : NULL);
     if (!parent && nested->heap == RECORD_HEAP_POOL)
         accounting_change_pool_memory(-(Long)nested->block.size);
@@ -166,7 +166,7 @@ Bool nested_open(OriginKey origin, Addr address, SizeT size, BlockGroup *group)
     if (!parent && origin.heap == RECORD_HEAP_POOL)
         accounting_change_pool_memory((Long)size);
     const HeapBlock block =
-        accounting_allocate(origin, address, size, parent ? parent->carved : NULL);
+        accounting_allocate(origin, address, size, parent ? parent->carved : NULL, clock_now());
     const NestedBlock nested = {.start = address,
                                 .block = block,
                                 .parent = parent,

@@ -44,7 +44,7 @@ static Tally *tally_numbered(UInt id)
 
 static UInt *bucket_in(const Vector *buckets, ULong key)
 {
-    const ULong hash = (key ^ key >> 32) * 0x9E3779B97F4A7C15;
+    const ULong hash = key * 0x9E3779B97F4A7C15;
     return VECTOR_AT(buckets, UInt, (hash >> 32) & (buckets->count - 1));
 }
 
@@ -89,6 +89,8 @@ OUT_OF_LINE static void reindex(void)
 
 OUT_OF_LINE static UInt add_origin(OriginKey key, Bool is_counted)
 {
+    if (origins.count >= origin_buckets.count)
+        reindex();
     UInt id = spare_origin;
     if (id)
         spare_origin = origin_numbered(id)->next;
@@ -102,11 +104,9 @@ OUT_OF_LINE static UInt add_origin(OriginKey key, Bool is_counted)
 
 UInt origin_hold(OriginKey key, Bool is_counted)
 {
-    if (UNLIKELY(origins.count >= origin_buckets.count))
-        reindex();
     for (UInt id = *origin_bucket(key); id; id = origin_numbered(id)->next) {
         Origin *const origin = origin_numbered(id);
-        if (word_of(origin->key) == word_of(key) && origin->is_counted == is_counted) {
+        if (LIKELY(word_of(origin->key) == word_of(key) && origin->is_counted == is_counted)) {
             origin->holders++;
             return id;
         }
@@ -127,9 +127,9 @@ ULong origin_count_holds(void)
     return count;
 }
 
-void origin_release(UInt id)
+void origin_release(UInt id, ULong holds)
 {
-    origin_numbered(id)->holders--;
+    origin_numbered(id)->holders -= holds;
 }
 
 OriginKey origin_key(UInt id)
@@ -242,5 +242,6 @@ static void visit_nodes(NodeVisitor *visit)
 
 void origin_init(void)
 {
+    reindex();
     segment_add_user(&(NodeUser){NULL, record_all, drop_finished, visit_nodes, reindex});
 }

@@ -16,10 +16,10 @@ typedef struct {
     UInt is_resize : 1;
 } OriginKey;
 
-/* An id from 1, which stays valid until each call here is matched by one to origin_release. */
+/* An id from 1, which stays valid until each of these holds has been released. */
 UInt origin_hold(OriginKey key, Bool is_counted);
 void origin_hold_again(UInt id);
-void origin_release(UInt id);
+void origin_release(UInt id, ULong holds);
 
 /* How many holds there are on all origins, which is at least the number of live blocks. */
 ULong origin_count_holds(void);

@@ -52,12 +52,16 @@ OUT_OF_LINE static void advance(ULong time, ULong bytes)
     }
 }
 
-void timeline_note(ULong time, ULong bytes_before, ULong bytes_after)
+void timeline_reach(ULong time, ULong bytes)
 {
     if (UNLIKELY(time >= last_end))
-        advance(time, bytes_before);
-    if (bytes_after > samples[last].bytes)
-        set_level(&samples[last], time, bytes_after);
+        advance(time, bytes);
+}
+
+void timeline_rise(ULong time, ULong bytes)
+{
+    if (bytes > samples[last].bytes)
+        set_level(&samples[last], time, bytes);
 }
 
 void timeline_change_capacity(Long bytes)

@@ -7,13 +7,16 @@
 
 void timeline_restart(ULong time, ULong bytes);
 
-/* The level changed at `time`, which never goes back. */
-void timeline_note(ULong time, ULong bytes_before, ULong bytes_after);
+/* The level has been `bytes` up to `time`, which never goes back. Call it before each change. */
+void timeline_reach(ULong time, ULong bytes);
 
-/* The memory that holds the live bytes has grown or shrunk, at the time last noted. */
+/* The level has risen to `bytes`, at the time just reached. */
+void timeline_rise(ULong time, ULong bytes);
+
+/* The memory that holds the live bytes has grown or shrunk, at the time last reached. */
 void timeline_change_capacity(Long bytes);
 
-/* When the interval ends that holds the time last noted. */
+/* When the interval ends that holds the time last reached. */
 ULong timeline_interval_end(void);
 
 /* The threads' stacks take so much in that interval. */

@@ -1,5 +1,5 @@
 /* This runs at every free, so most blocks must be turned down with a few comparisons. Their first
- * word is a small number, text, or a pointer into the same segment as the last block's was. */
+ * word is a small number, text, or a pointer into memory that is known to be no file's. */
 #include "tool/heap/vtable.h"
 
 #include <pub_tool_aspacemgr.h>
@@ -10,7 +10,7 @@
 #include "tool/code/object.h"
 #include "tool/heap/type_name.h"
 
-enum { ADDRESS_BITS = 48, RECENT_COUNT = 256 };
+enum { ADDRESS_BITS = 48, RECENT_COUNT = 256, REGION_BITS = 20, REGION_COUNT = 256 };
 
 typedef struct {
     Addr start;
@@ -18,8 +18,7 @@ typedef struct {
 } Span;
 
 static struct {
-    Span readable;
-    Span without_file;
+    Span readable[REGION_COUNT]; /* the anonymous segment that was last met in each region */
     struct {
         Addr word;
         UInt type_name;
@@ -44,13 +43,18 @@ static Span span_of(const NSegment *segment)
     return (Span){segment->start, segment->end + 1 - segment->start};
 }
 
+static Span *readable_near(Addr address)
+{
+    return &known.readable[(address >> REGION_BITS) % REGION_COUNT];
+}
+
 /* A mapped file is left alone, since reading past its end faults. */
 OUT_OF_LINE static Bool learn_readable(Addr block)
 {
     const NSegment *const segment = VG_(am_find_nsegment)(block);
     if (!segment || segment->kind != SkAnonC || !segment->hasR)
         return False;
-    known.readable = span_of(segment);
+    *readable_near(block) = span_of(segment);
     knows_anything = True;
     return True;
 }
@@ -77,7 +81,7 @@ OUT_OF_LINE static UInt learn_word(Addr word, UInt index)
     if (!found)
         return 0;
     if (found->kind != SkFileC) {
-        known.without_file = span_of(found);
+        learn_readable(word);
         return 0;
     }
     /* A copy, because the core's table of segments shifts when the tool allocates. */
@@ -87,17 +91,31 @@ OUT_OF_LINE static UInt learn_word(Addr word, UInt index)
     return known.recent[index].type_name;
 }
 
-UInt vtable_type_of(Addr block, SizeT size)
+Bool vtable_peek(Addr block, Addr *first_word)
 {
-    if (size < sizeof(Addr) || block % sizeof(Addr) ||
-        (!span_has(known.readable, block) && !learn_readable(block)))
-        return 0;
-    const Addr word = *(const Addr *)block;
+    if (UNLIKELY(block % sizeof(Addr) || !span_has(*readable_near(block), block)))
+        return False;
+    *first_word = *(const Addr *)block;
+    return True;
+}
+
+UInt vtable_type_for(Addr word)
+{
     /* One branch for all of these, since each by itself is as good as random. */
-    if ((word - VKI_PAGE_SIZE >= (1UL << ADDRESS_BITS) - VKI_PAGE_SIZE) | (word % sizeof(Addr)) |
-        span_has(known.readable, word) | span_has(known.without_file, word))
+    const UWord odd_bits = (word - VKI_PAGE_SIZE) & ~((1UL << ADDRESS_BITS) - sizeof(Addr));
+    if (odd_bits | span_has(*readable_near(word), word))
         return 0;
     const UInt index = word / sizeof(Addr) % RECENT_COUNT;
     return LIKELY(known.recent[index].word == word) ? known.recent[index].type_name
                                                     : learn_word(word, index);
+}
+
+UInt vtable_type_of(Addr block, SizeT size)
+{
+    Addr word;
+    if (size < sizeof(Addr) || block % sizeof(Addr))
+        return 0;
+    return vtable_peek(block, &word) || (learn_readable(block) && vtable_peek(block, &word))
+               ? vtable_type_for(word)
+               : 0;
 }

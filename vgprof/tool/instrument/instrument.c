@@ -23,6 +23,7 @@
 #include "tool/instrument/accesses.h"
 #include "tool/instrument/counters.h"
 #include "tool/instrument/depths.h"
+#include "tool/instrument/hooks.h"
 #include "tool/instrument/precision.h"
 #include "tool/instrument/provenance.h"
 #include "tool/instrument/simulation.h"
@@ -362,13 +363,8 @@ static void add_triggers_and_hook(const Place *place, Addr address)
     if (triggering)
         IR_CALL(NULL, trigger_enter, ir_word(triggering));
     const Hook *const hook = place->part && address == place->start ? place->part->hook : NULL;
-    if (!hook || !hook->on_entry)
-        return;
-    IRExpr *const is_news = hook->ignored_argument
-                                ? ir_binary(Iop_CmpNE64, ir_register(ARCH_FIRST_ARGUMENT),
-                                            ir_read(hook->ignored_argument))
-                                : NULL;
-    IR_CALL(is_news, hook->on_entry, ir_pointer(hook), IRExpr_GSPTR());
+    if (hook && hook->on_entry)
+        hooks_add_call(hook);
 }
 
 static void add_fall_through(Builder *builder, Addr address)

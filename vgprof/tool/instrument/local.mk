@@ -2,6 +2,7 @@ collector_sources += vgprof/tool/instrument/access_groups.c vgprof/tool/instrume
 collector_sources += vgprof/tool/instrument/accesses.c vgprof/tool/instrument/accesses.h
 collector_sources += vgprof/tool/instrument/counters.c vgprof/tool/instrument/counters.h
 collector_sources += vgprof/tool/instrument/depths.c vgprof/tool/instrument/depths.h
+collector_sources += vgprof/tool/instrument/hooks.c vgprof/tool/instrument/hooks.h
 collector_sources += vgprof/tool/instrument/instrument.c vgprof/tool/instrument/instrument.h
 collector_sources += vgprof/tool/instrument/ir.c vgprof/tool/instrument/ir.h
 collector_sources += vgprof/tool/instrument/precision.c vgprof/tool/instrument/precision.h

@@ -93,7 +93,7 @@ static void leave_reallocate(const Watch *watch, const Registers *registers)
     if (call->old.birth && (address || (registers && !call->size)))
         heap_free_detached(call->old, node_at(watch->node), kept);
     else if (call->old.birth)
-        heap_reattach(RECORD_HEAP_GC, call->pointer, call->old);
+        heap_reattach(call->pointer, call->old);
     add_block(watch, address, call->size);
     access_write(address, kept);
 }

@@ -72,8 +72,7 @@ static void add_block(OriginKey origin, Addr address, SizeT size)
             return; /* gc:manual has passed the call on to malloc */
         lose_track();
     }
-    if (UNLIKELY(!heap_allocate(origin, address, size)))
-        lose_track(); /* the block that was there has gone unseen */
+    heap_allocate(origin, address, size);
 }
 
 static void add_new_block(const Watch *watch, Addr address)
@@ -148,7 +147,7 @@ static void leave_reallocate(const Watch *watch, const Registers *registers)
     else if (address || (registers && !call->size))
         replace_block(watch, address);
     else
-        heap_reattach(RECORD_HEAP_GC, call->pointer, call->old);
+        heap_reattach(call->pointer, call->old);
 }
 
 static void enter_reallocate(const Hook *hook, const Registers *registers)
@@ -239,6 +238,7 @@ static void enter_sweep(const Hook *hook, const Registers *registers)
 {
     (void)hook;
     const Node *const node = enter_outermost(registers);
+    heap_settle();
     if (!(hook_shown_flags() & RECORD_GC_DEATHS_UNKNOWN) &&
         !d_pools_sweep(arch_argument(registers, 1), node))
         lose_track();

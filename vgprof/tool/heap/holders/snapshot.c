@@ -64,7 +64,7 @@ void snapshot_take(HeapSnapshot *snapshot, BlockTable *inherited)
 void snapshot_release(HeapSnapshot *snapshot)
 {
     for (UInt kind = 1; kind < snapshot->kinds.count; kind++)
-        origin_release(kind_at(snapshot, kind)->origin.id);
+        origin_release(kind_at(snapshot, kind)->origin.id, 1);
     vector_release(&snapshot->kinds);
     vector_release(&snapshot->lost);
     vector_release(&snapshot->roots);
