@@ -37,6 +37,7 @@ def test_the_program_has_no_child_but_its_own(start, role):
         "no-processes alone",
         "failing-processes alone",
         "no-files no-processes",
+        "no-advice",
         "root",
         "file-size address-space",
         # Only root can become another user.

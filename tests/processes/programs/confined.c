@@ -6,6 +6,7 @@
 #include <linux/seccomp.h>
 #include <signal.h>
 #include <stddef.h>
+#include <stdlib.h>
 #include <sys/prctl.h>
 #include <sys/resource.h>
 #include <sys/syscall.h>
@@ -50,6 +51,12 @@ static void confine(char **argv)
                                        SYS_setsid,  SYS_memfd_create};
     for (size_t i = 0; asked(argv, "no-files") && i < sizeof outward / sizeof *outward; i++)
         forbid(outward[i], SECCOMP_RET_KILL_PROCESS);
+    if (asked(argv, "no-advice")) {
+        forbid(SYS_madvise, SECCOMP_RET_KILL_PROCESS);
+        /* The collector needs much memory for these. */
+        for (int i = 0; i < 300000; i++)
+            KEEP(malloc(16));
+    }
 }
 
 FRAME void t_work(void)

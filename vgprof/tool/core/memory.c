@@ -5,6 +5,7 @@
 #include <pub_tool_vki.h>
 #include <pub_tool_vkiscnums.h>
 
+#include "tool/core/exec.h"
 #include "tool/core/shortage.h"
 #include "tool/core/system.h"
 #include "tool/core/wrap.h"
@@ -111,7 +112,8 @@ void *core_map_pages(SizeT size)
 
 Bool core_drop_pages(Addr start, SizeT size)
 {
-    return core_syscall(__NR_madvise, start, size, LINUX_MADV_DONTNEED, 0) == 0;
+    return !core_has_seccomp_filter() &&
+           core_syscall(__NR_madvise, start, size, LINUX_MADV_DONTNEED, 0) == 0;
 }
 
 void core_zero_memory(void *start, SizeT size)

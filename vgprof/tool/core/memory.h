@@ -28,7 +28,8 @@ Addr core_find_high_gap(SizeT size, CoreGap choice);
 /* Zeroed pages that take no memory until they are written. Ends the run if there are none. */
 void *core_map_pages(SizeT size);
 
-/* Gives whole pages back to the system, if it takes them. Shared ones keep their contents. */
+/* Gives whole pages back to the system, if it takes them. Shared ones keep their contents. Returns
+ * False under a seccomp filter, which may kill the program for the attempt. */
 Bool core_drop_pages(Addr start, SizeT size);
 
 /* Zeroes a range, and gives its whole pages back to the system. */

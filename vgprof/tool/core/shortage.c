@@ -84,7 +84,7 @@ SysRes shortage_map(SizeT size)
     }
 }
 
-/* Of a mapping with a huge page to spare, keeps `size` bytes from the address that it returns. */
+/* Cuts a mapping that is a huge page too long down to `size` aligned bytes. Returns their start. */
 static Addr align_mapping(Addr mapped, SizeT size)
 {
     const Addr start = VG_ROUNDUP(mapped, HUGE_PAGE_SIZE);
