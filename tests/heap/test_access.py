@@ -38,6 +38,7 @@ def usage(request, tmp_path_factory):
         ("t_after_free", (0, 1, 63 + 64, 1)),
         ("t_large", (0, 80, (64 << 20) - 80, 0)),
         ("t_system_calls", (10 + 250, 10 + 300, 10 + 650, 0)),
+        ("t_tagged", (0, 2, 22, 0)),
         ("t_realloc", (10, 8 + 10 + 1, 2 + 500_000 - 11, 0)),
         ("t_piece", (4, 6, 50_000 - 7, 0)),
         ("t_chunk", (2, 2, 100_000 - 50_003 - 2, 0)),
@@ -55,6 +56,12 @@ def test_known_accesses(usage, function, expected):
 
 def test_a_block_that_serves_as_a_stack(usage):
     assert 100 <= usage["t_stack"][1] < 200
+
+
+def test_the_frames_of_malloc_and_free_on_such_a_stack(usage):
+    """Each of 1000 rounds pushes two return addresses. For a block too large for its cache, glibc
+    goes on to _int_malloc and _int_free, which save at least four registers each."""
+    assert usage["t_allocators_stack"][1] >= 1000 * 8 * (2 + 2 * 4)
 
 
 @pytest.mark.parametrize("size", [24, 2400])

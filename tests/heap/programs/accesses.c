@@ -95,6 +95,15 @@ FRAME void t_system_calls(void)
     REQUIRE(read(fd, buffer, 300) == 300 && write(fd, buffer + 100, 250) == 250);
 }
 
+/* The kernel refuses a pointer with a tag in its high bits. */
+FRAME void t_tagged(void)
+{
+    int ends[2];
+    char *const block = malloc(24);
+    AT(uint16_t, block, 0) = 1;
+    REQUIRE(pipe(ends) == 0 && write(ends[1], block + (1L << 54), 8) == -1);
+}
+
 FRAME void t_realloc(void)
 {
     static volatile size_t too_much = -1UL / 4;
@@ -214,13 +223,29 @@ static void on_fiber(void)
     KEEP(local);
 }
 
-FRAME void t_stack(void)
+static void run_fiber(void (*body)(void), void *stack)
 {
     getcontext(&fiber);
-    fiber.uc_stack = (stack_t){.ss_sp = malloc(65536), .ss_size = 65536};
+    fiber.uc_stack = (stack_t){.ss_sp = stack, .ss_size = 65536};
     fiber.uc_link = &caller;
-    makecontext(&fiber, on_fiber, 0);
+    makecontext(&fiber, body, 0);
     swapcontext(&caller, &fiber);
+}
+
+FRAME void t_stack(void)
+{
+    run_fiber(on_fiber, malloc(65536));
+}
+
+static void allocate_on_fiber(void)
+{
+    for (int i = 0; i < 1000; i++)
+        free(malloc(5000));
+}
+
+FRAME void t_allocators_stack(void)
+{
+    run_fiber(allocate_on_fiber, malloc(65536));
 }
 
 int main(void)
@@ -233,6 +258,7 @@ int main(void)
     t_after_free();
     t_large();
     t_system_calls();
+    t_tagged();
     t_realloc();
     t_chunk();
     t_neighbours();
@@ -241,5 +267,6 @@ int main(void)
     t_hot();
     t_static();
     t_stack();
+    t_allocators_stack();
     return 0;
 }

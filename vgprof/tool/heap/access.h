@@ -27,7 +27,7 @@ void access_init(Bool is_by_data);
 /* `is_carved` says that the bytes are taken from another block. */
 UseId access_open(Addr address, HeapBlock block, Bool is_carved);
 
-/* The same for a block that is not carved. If it is small it gets no id until one is asked for. */
+/* Opens a block that is not carved. A small one gets no id until one is asked for. */
 void access_open_plain(Addr address, HeapBlock block);
 
 /* That of the innermost block that begins at the address. */
@@ -45,7 +45,8 @@ Usage access_usage(UseId use);
 /* Gives the bytes back to `lender`, if there is one, as touched. */
 Usage access_close(UseId use, UseId lender);
 
-/* As those two, for the block that access_find would give, in a run that counts accesses. */
+/* access_usage and access_close for the innermost block that begins at the address. The run must
+ * count accesses. */
 Usage access_usage_at(Addr address);
 Usage access_close_at(Addr address);
 

@@ -4,6 +4,7 @@
 
 #include "tool/base/vector.h"
 #include "tool/core/translations.h"
+#include "tool/heap/access.h"
 #include "tool/heap/shadow.h"
 
 enum { RETRANSLATION_LIMIT = 4 };
@@ -45,7 +46,7 @@ Bool access_avoids_blocks(const Place *place)
             matches_any(functions, sizeof functions / sizeof *functions, latest->symbol) &&
             VG_(string_match)("*/libc.so.6", place->object->path);
     }
-    return latest_avoids;
+    return latest_avoids && !access_counts_stacks();
 }
 
 /* Once the limit is reached, no translation relies on a guard. */

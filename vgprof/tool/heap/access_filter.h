@@ -9,7 +9,8 @@
 void access_exempt(const HChar *pattern);
 Bool access_is_exempt(const Place *place);
 
-/* Whether the code there touches no block, because it keeps the books of glibc's malloc. */
+/* Whether the code there touches no block, because it keeps the books of glibc's malloc. That is so
+ * only until a stack is found in a block, and then all translations are discarded. */
 Bool access_avoids_blocks(const Place *place);
 
 /* Whether a translation may leave out the accesses that begin at a fixed address. If a block is

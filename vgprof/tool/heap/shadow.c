@@ -48,12 +48,19 @@ typedef struct {
 void shadow_init(void (*resolve)(Addr address))
 {
     resolve_note = resolve;
+    /* shadow_view may look one span too high. */
     shadow_spans = core_map_pages((SPAN_COUNT + 1) * sizeof(Span *));
 }
 
 static Span **span_slot(Addr address)
 {
     return &shadow_spans[(address >> SHADOW_SPAN_BITS) % SPAN_COUNT];
+}
+
+/* For any address, even one with a tag in its high bits. NULL if nothing near it has a shadow. */
+static Span *find_span(Addr address)
+{
+    return address >> SHADOW_ADDRESS_BITS ? NULL : *span_slot(address);
 }
 
 static Span *reach_span(Addr address)
@@ -86,7 +93,7 @@ static UInt *byte_owners(UInt granule)
 
 UInt shadow_owner(Addr address)
 {
-    Span *const span = *span_slot(address);
+    Span *const span = find_span(address);
     if (!span)
         return 0;
     if (UNLIKELY(shadow_is_note(*granule_at(span, address))))
@@ -261,7 +268,7 @@ UInt *shadow_find_vacancy(Addr start, SizeT size)
 
 UInt *shadow_note_at(Addr address)
 {
-    Span *const span = address >> SHADOW_ADDRESS_BITS ? NULL : *span_slot(address);
+    Span *const span = find_span(address);
     return span && shadow_is_note(*granule_at(span, address)) ? granule_at(span, address) : NULL;
 }
 

@@ -14,7 +14,7 @@ enum { SHADOW_ADDRESS_BITS = 47, SHADOW_PAGE_SIZE = 4096, SHADOW_GRANULE_SIZE = 
 /* `resolve` must take away the note for that address. It may claim the granule. */
 void shadow_init(void (*resolve)(Addr address));
 
-/* 0 if it has none. */
+/* 0 if it has none, as no address beyond SHADOW_ADDRESS_BITS has. */
 UInt shadow_owner(Addr address);
 
 /* Tells whether nothing in the address's page has ever been claimed. If so, the first claim there
@@ -63,10 +63,10 @@ enum { SHADOW_GROUP_WIDTH = 32 }; /* the most bytes that one covers */
 /* What is quickly known of that many bytes. */
 typedef struct {
     enum {
-        SHADOW_HAS_NOTE,     /* the first has */
-        SHADOW_HAS_OWNER,    /* the same */
-        SHADOW_BEGINS_EMPTY, /* the first has neither */
-        SHADOW_IS_EMPTY,     /* none has either */
+        SHADOW_HAS_NOTE,     /* the first byte has a note */
+        SHADOW_HAS_OWNER,    /* the first byte has an owner */
+        SHADOW_BEGINS_EMPTY, /* the first byte has neither */
+        SHADOW_IS_EMPTY,     /* no byte has either */
         SHADOW_IS_UNCLEAR,
     } kind;
     UInt owner;

@@ -16,7 +16,7 @@ typedef struct {
     ULong written;
 } SmallUse;
 
-/* Says no unless the block is small, and nothing else is near it. */
+/* Says no unless the block has less than 256 bytes, and shadow_find_vacancy has room for it. */
 Bool small_use_open(Addr start, SizeT size);
 
 /* Where the block begins that has a note for this address; 0 if there is no note. */
