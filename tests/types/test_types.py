@@ -120,7 +120,8 @@ def test_a_type_has_one_name_from_dwarf_and_from_the_demangler(compiler):
     bare = profile(build(source, "-O0", "-std=c++17", "-g1", compiler=compiler))
     found = types_by_line(bare, source)
     for line, (_, types) in stated_types(source).items():
-        assert found[line] == {name for name in types if name.startswith("Dynamic")} | {UNTYPED}
+        has_vtable = ("Dynamic", "Scope")
+        assert found[line] == {name if name.startswith(has_vtable) else UNTYPED for name in types}
 
 
 def test_no_wrong_type_after_link_time_optimization():

@@ -105,8 +105,7 @@ static void append_arguments(GString *text, size_t start, GPtrArray *arguments)
     append_list(text, "<>", arguments);
 }
 
-/* Whether parentheses stand for a name, as in "(anonymous namespace)" and "(lambda at a.cpp:1:2)".
- */
+/* Whether parentheses stand for a name, as in "(anonymous namespace)". */
 static bool opens_name(const char *at)
 {
     return g_str_has_prefix(at, "(anonymous ") || g_str_has_prefix(at, "(lambda at ") ||
@@ -127,6 +126,17 @@ static void append_parenthesized(GString *text, const GPtrArray *items)
     append_list(text, "()", items);
 }
 
+/* Where the type begins that a qualifier at `at` belongs to. A class that is local to a conversion
+ * has another type in its name, as in "A::operator char const*()::B". */
+static const char *find_qualified_type(const char *text, const char *at)
+{
+    static const char CONVERSION[] = "::operator ";
+    const char *const conversion = g_strrstr_len(text, at - text, CONVERSION);
+    return conversion && brackets_find_outside(conversion, "(") > at
+               ? conversion + strlen(CONVERSION)
+               : text;
+}
+
 /* "char const*" becomes "const char*". A method's qualifiers stay behind its parameters. */
 static void move_qualifiers_to_front(GString *text)
 {
@@ -136,9 +146,11 @@ static void move_qualifiers_to_front(GString *text)
             const size_t length = strlen(QUALIFIERS[i]);
             if (!g_str_has_prefix(at, QUALIFIERS[i]) || !strchr("*&[( ", at[length]))
                 continue;
-            if (at > text->str && at[-1] != ')' && !g_str_has_prefix(text->str, "const ")) {
+            const char *const type = find_qualified_type(text->str, at);
+            if (at > type && at[-1] != ')' && !g_str_has_prefix(type, "const ")) {
+                const gssize front = type - text->str;
                 g_string_erase(text, at - text->str, (gssize)length);
-                g_string_prepend(g_string_prepend_c(text, ' '), QUALIFIERS[i] + 1);
+                g_string_insert(g_string_insert_c(text, front, ' '), front, QUALIFIERS[i] + 1);
             }
             return;
         }
@@ -176,12 +188,15 @@ static char *tidy_integer(const char *argument)
         if (g_str_has_prefix(argument, CASTS[i]))
             value += strlen(CASTS[i]);
     const size_t digits = strspn(value, "-0123456789");
-    const bool is_char = *argument == '\'' || g_str_has_prefix(argument, CASTS[0]);
+    const bool is_char = *argument == '\'' || g_str_has_prefix(argument, "(char)");
     gint64 code = g_ascii_strtoll(value, NULL, 10);
     const char *const end =
         digits ? value + digits + strspn(value + digits, "uUlL") : read_character(value, &code);
     if (!end || *end)
         return NULL;
+    /* clang writes a negative signed char as its byte. */
+    if (g_str_has_prefix(argument, "(signed char)") && code > G_MAXINT8)
+        code -= G_MAXUINT8 + 1;
     if (!is_char)
         return digits ? g_strndup(value, digits) : g_strdup_printf("%" G_GINT64_FORMAT, code);
     const guchar byte = (guchar)code;
@@ -198,6 +213,13 @@ static char *tidy_nested(const char *type, int depth)
     GString *const text = g_string_new(NULL);
     size_t start = 0;
     for (const char *at = type; *at;) {
+        const size_t opaque = brackets_measure_opaque(type, at);
+        if (opaque) {
+            g_string_append_len(text, at, (gssize)opaque);
+            at += opaque;
+            start = at[-1] == ' ' ? text->len : start;
+            continue;
+        }
         const char bracket = *at;
         if ((bracket != '<' && (bracket != '(' || opens_name(at))) || depth == NESTING_LIMIT) {
             g_string_append_c(text, *at);

@@ -1,4 +1,4 @@
-// gcc, clang and the demangler each spell these types in a way of their own. Each line allocates
+// gcc, clang and the demangler each spell these types in a way of their own. Each BOTH allocates
 // one object that has a vtable, and so a symbol to name it by, and one that only DWARF names. The
 // comments are as in typed.cpp.
 // clang-format off
@@ -29,8 +29,25 @@ template <class Base> struct Dynamic : Base {
 
 #define BOTH(...) { delete new Dynamic<__VA_ARGS__>; auto *raw = (__VA_ARGS__ *)malloc(sizeof(int)); free(raw); }
 
+struct Scope {
+    bool operator<(const Scope &) const
+    {
+        struct Local { virtual ~Local() = default; };
+        delete new Local; // is: Scope::operator<(const Scope&) const::Local
+        return false;
+    }
+    operator const char *() const
+    {
+        struct Local { virtual ~Local() = default; };
+        delete new Local; // is: Scope::operator const char*() const::Local
+        return nullptr;
+    }
+};
+
 int main()
 {
+    (void)(Scope() < Scope());
+    (void)(const char *)Scope();
     BOTH(Of<int()>) // is: Of<int()>; Dynamic<Of<int()>>
     BOTH(Of<std::function<int()>>) // is: Of<std::function<int()>>; Dynamic<Of<std::function<int()>>>
     BOTH(Of<int*(const char*)>) // is: Of<int*(const char*)>; Dynamic<Of<int*(const char*)>>
@@ -56,6 +73,7 @@ int main()
     BOTH(With<'a'>) // is: With<'a'>; Dynamic<With<'a'>>
     BOTH(With<'\n'>) // is: With<'\x0a'>; Dynamic<With<'\x0a'>>
     BOTH(With<(unsigned char)200>) // is: With<200>; Dynamic<With<200>>
+    BOTH(With<(signed char)-3>) // is: With<-3>; Dynamic<With<-3>>
     BOTH(With<(short)-4>) // is: With<-4>; Dynamic<With<-4>>
     BOTH(With<L'a'>) // is: With<97>; Dynamic<With<97>>
     BOTH(With<3u>) // is: With<3>; Dynamic<With<3>>
