@@ -23,6 +23,7 @@
 #include "tool/core/debug_info.h"
 #include "tool/core/exec.h"
 #include "tool/core/fatal_signal.h"
+#include "tool/core/system.h"
 
 enum { LINUX_LANDLOCK_RESTRICT_SELF = 446 };
 

@@ -21,7 +21,6 @@ enum { REASON_THREAD_ENDS = 1, REASON_FATAL_SIGNAL = 3 };
 
 static ExecHooks hooks;
 static NextProgram next;
-static Bool has_seccomp_filter;
 
 void core_watch_execs(ExecHooks new_hooks)
 {
@@ -31,16 +30,6 @@ void core_watch_execs(ExecHooks new_hooks)
 NextProgram core_next_program(void)
 {
     return next;
-}
-
-void core_note_seccomp_filter(void)
-{
-    has_seccomp_filter = True;
-}
-
-Bool core_has_seccomp_filter(void)
-{
-    return has_seccomp_filter;
 }
 
 Bool core_is_privileged_program(const HChar *path)

@@ -2,7 +2,7 @@
 #ifndef VGPROF_TOOL_CORE_EXEC_H
 #define VGPROF_TOOL_CORE_EXEC_H
 
-#include <pub_tool_basics.h>
+#include "tool/core/system.h"
 
 typedef struct {
     const HChar *path;
@@ -32,9 +32,5 @@ Bool core_is_privileged_program(const HChar *path);
 
 /* The path of the `valgrind` that the core execs in order to follow a program, or NULL. */
 const HChar *core_launcher(void);
-
-/* A filter stays for good, and applies to the system calls of the core and the collector too. */
-void core_note_seccomp_filter(void);
-Bool core_has_seccomp_filter(void);
 
 #endif

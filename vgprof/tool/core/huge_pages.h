@@ -5,7 +5,6 @@
 #include <pub_tool_basics.h>
 #include <pub_tool_vkiscnums.h>
 
-#include "tool/core/exec.h"
 #include "tool/core/system.h"
 
 enum { HUGE_PAGE_SIZE = 1 << 21 };

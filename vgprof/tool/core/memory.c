@@ -5,7 +5,6 @@
 #include <pub_tool_vki.h>
 #include <pub_tool_vkiscnums.h>
 
-#include "tool/core/exec.h"
 #include "tool/core/shortage.h"
 #include "tool/core/system.h"
 #include "tool/core/wrap.h"

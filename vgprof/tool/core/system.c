@@ -11,6 +11,18 @@ extern Int VG_(safe_fd)(Int);
 extern Word clone_and_run(Word (*)(void *), void *, Word, void *, Word *, Word *,
                           void *) __asm__("do_syscall_clone_" ARCH_NAME "_linux");
 
+static Bool has_seccomp_filter;
+
+void core_note_seccomp_filter(void)
+{
+    has_seccomp_filter = True;
+}
+
+Bool core_has_seccomp_filter(void)
+{
+    return has_seccomp_filter;
+}
+
 Word core_syscall(UWord number, UWord a1, UWord a2, UWord a3, UWord a4)
 {
     const SysRes result = VG_(do_syscall)(number, a1, a2, a3, a4, 0, 0, 0, 0);

@@ -8,6 +8,10 @@
 Word core_syscall(UWord number, UWord a1, UWord a2, UWord a3, UWord a4);
 const HChar *core_error_text(Word negative_error);
 
+/* A filter stays for good, and applies to the system calls of the core and the collector too. */
+void core_note_seccomp_filter(void);
+Bool core_has_seccomp_filter(void);
+
 typedef enum { CORE_MAY_EXECUTE = 1, CORE_MAY_WRITE = 2 } CoreAccess;
 
 /* Returns 0, or minus the error number. */
