@@ -11,11 +11,12 @@
 /* 0 stands for none, which is what every block has while accesses are not counted. */
 typedef UInt UseId;
 
+/* Of one block, or the sums for several. */
 typedef struct {
     ULong read;
     ULong written;
     SizeT untouched;
-    Bool is_idle; /* it has bytes, and all are untouched */
+    ULong idle_blocks; /* which have bytes, and all are untouched */
 } Usage;
 
 extern Bool access_is_counted;

@@ -84,7 +84,7 @@ static void note_usage(RecordTally *tally, const Usage *usage, Bool is_new)
     tally->bytes_read += usage->read;
     tally->bytes_written += usage->written;
     if (is_new) {
-        tally->untouched.blocks += usage->is_idle;
+        tally->untouched.blocks += usage->idle_blocks;
         tally->untouched.bytes += usage->untouched;
     }
 }
@@ -99,7 +99,7 @@ static void note_history(const Cohort *cohort, UInt tally, const CarvedBytes *ca
         history_add(tally, step.next, -bytes);
 }
 
-/* Only a cohort of one block can have carved bytes or a usage. */
+/* Only a cohort of one block can have carved bytes. `usage` is NULL unless accesses are counted. */
 OUT_OF_LINE FLATTENED static void tally_cohort(const Cohort *cohort, const CarvedBytes *carved,
                                                const Usage *usage)
 {
@@ -142,15 +142,22 @@ OUT_OF_LINE FLATTENED static void tally_cohort(const Cohort *cohort, const Carve
 enum { COHORT_BITS = 10, COHORT_COUNT = 1 << COHORT_BITS };
 
 static _Alignas(sizeof(Cohort)) Cohort waiting[COHORT_COUNT];
+static Usage waiting_usages[COHORT_COUNT]; /* apart, so that a cohort fills one cache line */
+
+static void tally_waiting_cohort(UWord index)
+{
+    if (!waiting[index].origin_and_node)
+        return;
+    tally_cohort(&waiting[index], NULL, access_is_counted ? &waiting_usages[index] : NULL);
+    waiting[index].origin_and_node = 0;
+    if (access_is_counted)
+        waiting_usages[index] = (Usage){0};
+}
 
 static void tally_waiting_cohorts(void)
 {
-    for (Cohort *cohort = waiting; cohort < waiting + COHORT_COUNT; cohort++) {
-        if (cohort->origin_and_node) {
-            tally_cohort(cohort, NULL, NULL);
-            cohort->origin_and_node = 0;
-        }
-    }
+    for (UWord index = 0; index < COHORT_COUNT; index++)
+        tally_waiting_cohort(index);
 }
 
 OUT_OF_LINE static void begin_step(ULong time)
@@ -176,20 +183,30 @@ static Cohort cohort_of_one(const BlockState *state, const Freeing *freeing)
     };
 }
 
-static void join_cohort(Cohort own)
+static void add_usage(Usage *sum, const Usage *usage)
+{
+    sum->read += usage->read;
+    sum->written += usage->written;
+    sum->untouched += usage->untouched;
+    sum->idle_blocks += usage->idle_blocks;
+}
+
+static void join_cohort(Cohort own, const Usage *usage)
 {
     const ULong hash = (own.origin_and_node + own.size + 9 * own.age_and_type) * 0x9E3779B97F4A7C15;
-    Cohort *const cohort = &waiting[hash >> (64 - COHORT_BITS)];
+    const UWord index = hash >> (64 - COHORT_BITS);
+    Cohort *const cohort = &waiting[index];
     if (LIKELY(cohort->origin_and_node == own.origin_and_node && cohort->size == own.size &&
                cohort->age_and_type == own.age_and_type && cohort->peak_time == own.peak_time)) {
         cohort->blocks++;
         cohort->lifetimes += own.lifetimes;
         cohort->temporary_blocks += own.temporary_blocks;
-        return;
+    } else {
+        tally_waiting_cohort(index);
+        *cohort = own;
     }
-    if (cohort->origin_and_node)
-        tally_cohort(cohort, NULL, NULL);
-    *cohort = own;
+    if (usage)
+        add_usage(&waiting_usages[index], usage);
 }
 
 /* A block that is freed gives up its hold on its origin. */
@@ -197,11 +214,11 @@ static inline void tally_block(const BlockState *state, const Freeing *freeing)
 {
     if (UNLIKELY(freeing->time > step.next))
         begin_step(freeing->time);
-    if (UNLIKELY(state->carved || state->usage || observer)) {
+    if (UNLIKELY(state->carved || observer)) {
         const Cohort own = cohort_of_one(state, freeing);
         tally_cohort(&own, state->carved, state->usage);
     } else {
-        join_cohort(cohort_of_one(state, freeing));
+        join_cohort(cohort_of_one(state, freeing), state->usage);
     }
 }
 

@@ -137,7 +137,7 @@ OUT_OF_LINE HeapBlock heap_find(RecordHeap heap, Addr address)
     return nested ? nested->block : block;
 }
 
-OUT_OF_LINE Bool heap_free(RecordHeap heap, Addr address, const Node *node)
+OUT_OF_LINE FLATTENED Bool heap_free(RecordHeap heap, Addr address, const Node *node)
 {
     heap_settle();
     HEAP_WATCHER_CALL(before_free, address, block_table_get(&tables[heap], address).size);

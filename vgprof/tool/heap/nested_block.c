@@ -187,7 +187,8 @@ static SizeT tally_live(const NestedBlock *nested)
     for (const NestedBlock *child = child_from(nested, nested->start); child;
          child = child_from(nested, nested_end(child)))
         usage.untouched -= tally_live(child);
-    usage.is_idle &= !nested->carved;
+    if (nested->carved)
+        usage.idle_blocks = 0;
     const BlockState state = state_of(nested, &usage);
     accounting_tally_live(&state);
     return untouched;
