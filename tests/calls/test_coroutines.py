@@ -54,6 +54,13 @@ def test_below_its_threads_stack_in_one_mapping(switch):
     assert result.work() == {"t_thread": 6, "t_fiber": 15}
 
 
+@pytest.mark.parametrize("arguments", [[], ["unmap"]])
+@pytest.mark.parametrize("switch", SWITCHES)
+def test_a_longjmp_over_a_frame_that_holds_many_stacks(switch, arguments):
+    result = profile(build("stacks_in_frame.c", "-O2", *SWITCHES[switch]), *arguments)
+    assert result.work() == {"main;t_outer": 2, "main": 1}
+
+
 def test_100000_on_reused_stacks(fibers):
     _, little = profile_with_memory(fibers)
     result, much = profile_with_memory(fibers, "many")

@@ -24,10 +24,13 @@ typedef struct {
 
 static Vector buckets; /* Stack * */
 static UInt stack_count;
-static OSet *ordered;
 
-/* The stacks that the ordered set lacks. Those whose frames reach no further up than SHALLOW go
- * from the first list to the second, since few questions need them. */
+/* A stack is shallow if its frames reach no further up than SHALLOW. Those have a set of their own,
+ * since a search from far above must not spend its limited tries on them. */
+static OSet *ordered[2]; /* OrderedEntry, by whether the stack is shallow */
+
+/* The stacks that those sets lack. A search that needs no shallow ones moves them from the first
+ * list to the second. */
 static Stack *newly_parked;
 static Stack *shallow;
 
@@ -93,9 +96,15 @@ void parking_index_add(Stack *stack, Addr sp, Bool is_interrupted)
     insert(&newly_parked, stack, PARKING_UNORDERED);
 }
 
-OUT_OF_LINE static void remove_from_order(Addr sp)
+static Bool is_shallow(Stack *stack)
 {
-    VG_(OSetGen_FreeNode)(ordered, VG_(OSetGen_Remove)(ordered, &(UWord){~sp}));
+    return stack_base(stack) - parking_of(stack)->sp <= SHALLOW;
+}
+
+OUT_OF_LINE static void remove_from_order(Stack *stack)
+{
+    OSet *const set = ordered[is_shallow(stack)];
+    VG_(OSetGen_FreeNode)(set, VG_(OSetGen_Remove)(set, &(UWord){~parking_of(stack)->sp}));
 }
 
 void parking_index_remove(Stack *stack)
@@ -104,7 +113,7 @@ void parking_index_remove(Stack *stack)
     if (LIKELY(link_of(stack, PARKING_UNORDERED)->referrer))
         take_out(stack, PARKING_UNORDERED);
     else
-        remove_from_order(parking_of(stack)->sp);
+        remove_from_order(stack);
     stack_count--;
 }
 
@@ -122,34 +131,48 @@ static Stack *highest_in_range(UWord range, Addr low, Addr high)
     return best;
 }
 
+static void add_to_order(Stack *stack)
+{
+    OSet **const set = &ordered[is_shallow(stack)];
+    if (!*set)
+        *set = VG_(OSetGen_Create_With_Pool)(offsetof(OrderedEntry, key), NULL, VG_(malloc),
+                                             "vgprof.parked", VG_(free), ENTRIES_PER_POOL,
+                                             sizeof(OrderedEntry));
+    OrderedEntry *const entry = VG_(OSetGen_AllocNode)(*set, sizeof *entry);
+    *entry = (OrderedEntry){~parking_of(stack)->sp, stack};
+    VG_(OSetGen_Insert)(*set, entry);
+    link_of(stack, PARKING_UNORDERED)->referrer = NULL;
+}
+
 static void order(Stack *const *list, Bool wants_shallow_ones)
 {
     for (Stack *stack = NULL; (stack = *list);) {
-        const Addr sp = parking_of(stack)->sp;
         take_out(stack, PARKING_UNORDERED);
-        if (!wants_shallow_ones && stack_base(stack) - sp <= SHALLOW) {
+        if (wants_shallow_ones || !is_shallow(stack))
+            add_to_order(stack);
+        else
             insert(&shallow, stack, PARKING_UNORDERED);
-            continue;
-        }
-        OrderedEntry *const entry = VG_(OSetGen_AllocNode)(ordered, sizeof *entry);
-        *entry = (OrderedEntry){~sp, stack};
-        VG_(OSetGen_Insert)(ordered, entry);
-        link_of(stack, PARKING_UNORDERED)->referrer = NULL;
     }
+}
+
+static Stack *highest_in_set(OSet *set, Addr low, Addr high)
+{
+    if (!set)
+        return NULL;
+    VG_(OSetGen_ResetIterAt)(set, &(UWord){~high});
+    const OrderedEntry *const found = VG_(OSetGen_Next)(set);
+    return found && ~found->key >= low ? found->stack : NULL;
 }
 
 OUT_OF_LINE static Stack *highest_in_order(Addr low, Addr high, Bool wants_shallow_ones)
 {
-    if (!ordered)
-        ordered = VG_(OSetGen_Create_With_Pool)(offsetof(OrderedEntry, key), NULL, VG_(malloc),
-                                                "vgprof.parked", VG_(free), ENTRIES_PER_POOL,
-                                                sizeof(OrderedEntry));
     order(&newly_parked, wants_shallow_ones);
-    if (wants_shallow_ones)
-        order(&shallow, True);
-    VG_(OSetGen_ResetIterAt)(ordered, &(UWord){~high});
-    const OrderedEntry *const found = VG_(OSetGen_Next)(ordered);
-    return found && ~found->key >= low ? found->stack : NULL;
+    Stack *const deep = highest_in_set(ordered[False], low, high);
+    if (!wants_shallow_ones)
+        return deep;
+    order(&shallow, True);
+    Stack *const higher = highest_in_set(ordered[True], deep ? parking_of(deep)->sp : low, high);
+    return higher ? higher : deep;
 }
 
 static Stack *find(Addr low, Addr high, Bool wants_far_shallow_ones)

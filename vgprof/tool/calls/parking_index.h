@@ -1,7 +1,7 @@
 /* The parked stacks by their stack pointers, of which no two are the same.
  *
  * A coroutine is nearly always looked for just above where it was parked, which a hash table of
- * small ranges answers. An ordered set answers the rest. A stack enters it only when such a
+ * small ranges answers. Ordered sets answer the rest. A stack enters one only when such a
  * question comes, so a switch between coroutines never does. */
 #ifndef VGPROF_TOOL_CALLS_PARKING_INDEX_H
 #define VGPROF_TOOL_CALLS_PARKING_INDEX_H
@@ -19,8 +19,8 @@ void parking_index_remove(Stack *stack);
 /* The highest from `low` to `high`, both included, or NULL. */
 Stack *parking_index_highest(Addr low, Addr high);
 
-/* The highest that is at or below `sp`, and below `previous` unless that is NULL. It may pass over
- * any whose frames do not reach up to `sp`. */
+/* The highest that is at or below `sp`, and below `previous` unless that is NULL. It passes over
+ * those that are far below `sp` and have only small frames, which cannot reach up to there. */
 Stack *parking_index_reaching(Addr sp, Stack *previous);
 
 #endif
