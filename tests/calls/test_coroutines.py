@@ -61,6 +61,12 @@ def test_a_longjmp_over_a_frame_that_holds_many_stacks(switch, arguments):
     assert result.work() == {"main;t_outer": 2, "main": 1}
 
 
+@pytest.mark.only_on("amd64")
+def test_a_longjmp_far_above_where_its_stack_began():
+    result = profile(build("raised_stack.c", "-O2", *SWITCHES["by hand"]))
+    assert result.work() == {"t_entry;t_body": 2, "main": 1}
+
+
 def test_100000_on_reused_stacks(fibers):
     _, little = profile_with_memory(fibers)
     result, much = profile_with_memory(fibers, "many")

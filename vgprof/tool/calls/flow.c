@@ -101,18 +101,11 @@ FLATTENED static Bool can_resume_at(Stack *stack, Addr sp, const void *place)
     return context && (may_continue(context, place) || call_ended_at(stack, sp, place));
 }
 
-/* A stack's first function may pop a few words, and so have its calls a little above the base. */
-static Bool may_be_in_running_stack(Addr sp)
-{
-    return stack_running() && sp >= lowest_sp() &&
-           sp < stack_base(stack_running()) + SMALLEST_STACK;
-}
-
 /* Finds the frame that control is back in, and unwinds to it. */
 static Bool unwind_to_place(Addr sp, const Place *place, const Registers *returning)
 {
     const Bool switches =
-        !may_be_in_running_stack(sp) || !can_resume_at(stack_running(), sp, place);
+        !stack_running() || sp < lowest_sp() || !can_resume_at(stack_running(), sp, place);
     if (switches) {
         Bool was_interrupted = False;
         Stack *const stack = parked_take(sp, can_resume_at, place, &was_interrupted);
@@ -134,11 +127,17 @@ static Bool unwind_to_place(Addr sp, const Place *place, const Registers *return
     return True;
 }
 
+/* A stack's first function may pop a few words, and so have its calls a little above the base. */
+static Bool is_near_running_frames(Addr sp)
+{
+    return sp >= lowest_sp() && sp < stack_base(stack_running()) + SMALLEST_STACK;
+}
+
 /* A switch that has been seen before needs no search. But where a call pushes nothing, only the
  * search can tell which calls end. */
 static Bool switch_as_before(Addr sp, Addr address, const Registers *returning)
 {
-    if (ARCH_CALL_PUSHES == 0 || !stack_left_at() || may_be_in_running_stack(sp))
+    if (ARCH_CALL_PUSHES == 0 || !stack_left_at() || is_near_running_frames(sp))
         return False;
     Stack *const stack = parked_take_as_before(sp, address);
     if (UNLIKELY(!stack))
