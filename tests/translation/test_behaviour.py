@@ -52,6 +52,37 @@ def test_patched_code_runs_as_patched(case, expected):
     assert profile(program, case, options=["--smc-check=all"]).process.stdout == expected
 
 
+def test_code_that_runs_into_an_unreadable_page_ends_as_under_any_tool():
+    source = write(
+        "edge.c",
+        """
+        #include <signal.h>
+        #include <sys/mman.h>
+        #include "probe.h"
+        enum { PAGE = 4096, NOP = 0x90, ALL = PROT_READ | PROT_WRITE | PROT_EXEC };
+        static void *edge;
+        /* Valgrind itself faults on the code. A handler that runs must be told the right place. */
+        static void check(int signal, siginfo_t *info, void *context)
+        {
+            const greg_t at = ((ucontext_t *)context)->uc_mcontext.gregs[REG_RIP];
+            _Exit(at == (greg_t)edge ? 0 : 99);
+        }
+        int main(void)
+        {
+            char *const code = mmap(NULL, 2 * PAGE, ALL, MAP_PRIVATE | MAP_ANONYMOUS, -1, 0);
+            memset(code, NOP, PAGE);
+            mprotect(edge = code + PAGE, PAGE, PROT_NONE);
+            struct sigaction action = {.sa_sigaction = check, .sa_flags = SA_SIGINFO};
+            sigaction(SIGSEGV, &action, NULL);
+            ((void (*)(void))(code + PAGE - 6))();
+        }
+        """,
+    )
+    program = build(source, "-O1", "-D_GNU_SOURCE")
+    run(program)
+    valgrind(program, status=valgrind(program, tool="none", status=None).returncode)
+
+
 def test_control_words_are_emulated_as_under_any_tool():
     program = build("control_words.c", "-O1")
 

@@ -17,6 +17,7 @@ WRAP("vgPlain_", Int, sigaction, (Int, const vki_sigaction_toK_t *, vki_sigactio
 
 extern Bool VG_(translate)(ThreadId, Addr, Bool, Int, ULong, Bool);
 extern Addr VG_(redir_do_lookup)(Addr, Bool *);
+extern Bool VG_(in_generated_code);
 extern VexControl vex_control;
 extern Int VG_(clo_sanity_level);
 
@@ -46,11 +47,16 @@ VexTranslateResult wrapped_LibVEX_Translate(VexTranslateArgs *arguments)
     return translator && translator(arguments, &result) ? result : real_LibVEX_Translate(arguments);
 }
 
+/* VEX faults on a block that runs on into unreadable memory. The core must not take that for the
+ * program's fault: it would resume the program at a stale address. */
 void core_translate(Addr address)
 {
-    if (VG_(am_is_valid_for_client)(address, 1, VKI_PROT_EXEC) &&
-        VG_(redir_do_lookup)(address, NULL) == address)
-        VG_(translate)(VG_(get_running_tid)(), address, False, 0, 0, True);
+    if (!VG_(am_is_valid_for_client)(address, 1, VKI_PROT_EXEC) ||
+        VG_(redir_do_lookup)(address, NULL) != address)
+        return;
+    VG_(in_generated_code) = False;
+    VG_(translate)(VG_(get_running_tid)(), address, False, 0, 0, True);
+    VG_(in_generated_code) = True;
 }
 
 /* To find nothing, the core goes through each of its sectors. */

@@ -16,15 +16,15 @@ typedef Bool Translator(VexTranslateArgs *arguments, VexTranslateResult *result)
 void core_set_translator(Translator *translate, Bool (*may_be_translated)(Addr address),
                          void (*at_host_fault)(const struct vki_ucontext *context));
 
+/* Has the core translate an address that has no translation, while generated code waits. An address
+ * that is redirected or not executable is left to the scheduler. */
+void core_translate(Addr address);
+
 typedef enum {
     IR_IN_TREES,
     IR_WITH_PLAIN_ACCESSES, /* as hoisting.h describes, or else flat */
     IR_FLAT,
 } IrForm;
-
-/* Has the core translate an address that has no translation, while generated code waits. It does
- * nothing for one that is not plain code: only the scheduler can deliver a fault. */
-void core_translate(Addr address);
 
 /* The IR of a block of at most so many instructions, instrumented but not optimised. */
 IRSB *core_decode(VexTranslateArgs *arguments, Int most_instructions, IrForm form,
