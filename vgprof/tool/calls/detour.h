@@ -9,8 +9,7 @@
 #include "tool/arch/arch.h"
 #include "tool/calls/site.h"
 
-/* Returns the edge that a call or jump is to take, as a Slot. A call has pushed its frame already.
- */
+/* Returns the edge for a call or jump to take, as a Slot. A call has pushed its frame already. */
 UWord detour_enter(const Site *site, Addr sp, Addr target);
 
 /* The same for a call or jump to a stub that has gone on to `target` by `stub_site`, and has been
