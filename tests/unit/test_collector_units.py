@@ -11,7 +11,10 @@ UNITS = {
     "block_table_test.c": (["heap/block_table.c", "heap/slab.c"], []),
     "first_level_test.c": (["machine/first_level.c"], []),
     "tree_test.c": (TREE, ["tree_neighbours.c"]),
-    "stack_test.c": (["calls/stack.c", "calls/watch.c", *TREE], ["tree_neighbours.c"]),
+    "stack_test.c": (
+        ["calls/stack.c", "calls/watch.c", "calls/watch_list.c", *TREE],
+        ["tree_neighbours.c"],
+    ),
 }
 
 

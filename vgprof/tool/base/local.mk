@@ -3,6 +3,7 @@ collector_sources += vgprof/tool/base/cache_options.c vgprof/tool/base/cache_opt
 collector_sources += vgprof/tool/base/callgrind_options.c vgprof/tool/base/callgrind_options.h
 collector_sources += vgprof/tool/base/divisor.h
 collector_sources += vgprof/tool/base/feature.c vgprof/tool/base/feature.h
+collector_sources += vgprof/tool/base/hash.h
 collector_sources += vgprof/tool/base/inlining.h
 collector_sources += vgprof/tool/base/limit.c vgprof/tool/base/limit.h
 collector_sources += vgprof/tool/base/options.c vgprof/tool/base/options.h

@@ -2,6 +2,7 @@
 
 #include <pub_tool_libcbase.h>
 
+#include "tool/base/hash.h"
 #include "tool/base/vector.h"
 #include "tool/core/memory.h"
 #include "tool/core/reservation.h"
@@ -54,7 +55,7 @@ static Slot slot_for(const Node *node)
 static NodeRef *bucket_for(NodeRef owner, UInt site, UWord target)
 {
     const ULong key = ((ULong)site << 32 | owner) + target * 0x85EBCA6B;
-    const ULong hash = (key ^ key >> 29) * 0x9E3779B97F4A7C15;
+    const ULong hash = hash_word(key ^ key >> 29);
     return VECTOR_AT(&buckets, NodeRef, (hash >> 32) & (buckets.count - 1));
 }
 

@@ -20,3 +20,4 @@ collector_sources += vgprof/tool/calls/tree.c vgprof/tool/calls/tree.h
 collector_sources += vgprof/tool/calls/parking.h
 collector_sources += vgprof/tool/calls/parking_index.c vgprof/tool/calls/parking_index.h
 collector_sources += vgprof/tool/calls/watch.c vgprof/tool/calls/watch.h
+collector_sources += vgprof/tool/calls/watch_list.c vgprof/tool/calls/watch_list.h

@@ -9,6 +9,7 @@
 #include <pub_tool_libcbase.h>
 
 #include "tool/base/feature.h"
+#include "tool/base/hash.h"
 #include "tool/base/inlining.h"
 #include "tool/calls/displaced.h"
 #include "tool/calls/parking_index.h"
@@ -157,7 +158,7 @@ Stack *parked_take(Addr sp, StackTest *fits, const void *context, Bool *was_inte
 
 static Shortcut *shortcut_for(Addr sp)
 {
-    return &shortcuts[sp * 0x9E3779B97F4A7C15 >> (64 - SHORTCUT_BITS)];
+    return &shortcuts[hash_word(sp) >> (64 - SHORTCUT_BITS)];
 }
 
 void parked_note_resumption(Addr sp, Addr address)

@@ -4,6 +4,7 @@
 #include <pub_tool_mallocfree.h>
 #include <pub_tool_oset.h>
 
+#include "tool/base/hash.h"
 #include "tool/base/inlining.h"
 #include "tool/base/vector.h"
 
@@ -64,7 +65,7 @@ static void take_out(Stack *stack, ParkingList list)
  * that are packed side by side never share one. */
 static Stack **bucket_for(UWord range)
 {
-    const UWord index = range + ((range >> NEIGHBOUR_BITS) * 0x9E3779B97F4A7C15 >> 32);
+    const UWord index = range + (hash_word(range >> NEIGHBOUR_BITS) >> 32);
     return VECTOR_AT(&buckets, Stack *, index & (buckets.count - 1));
 }
 

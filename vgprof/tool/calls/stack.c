@@ -31,7 +31,7 @@ struct Stack {
     Addr readable_end;
     ULong mapping_changes;
     Frame first_frames[FIRST_CAPACITY];
-    Watches watches;
+    WatchList watches;
 };
 
 Frames running_frames;
@@ -71,7 +71,7 @@ static UInt depth_of(const Frame *frame)
 
 /* ---- The frames of watches ---- */
 
-Watches *stack_watches(void)
+WatchList *stack_watches(void)
 {
     return &running->watches;
 }
@@ -150,7 +150,7 @@ Stack *stack_new(Node *root, Addr sp)
 
 OUT_OF_LINE void stack_free(Stack *stack)
 {
-    watches_drop(&stack->watches);
+    watch_list_drop(&stack->watches);
     if (observer)
         observer->before_free(stack);
     if (stack->frames.bottom != stack->first_frames)
@@ -334,7 +334,7 @@ OUT_OF_LINE void stack_visit_nodes(Stack *stack, NodeVisitor *visit)
         visit(&frame->caller);
     stack->node = node_ref(context_of(stack));
     visit(&stack->node);
-    watches_visit_nodes(&stack->watches, visit);
+    watch_list_visit_nodes(&stack->watches, visit);
 }
 
 static Graft graft;
@@ -465,14 +465,19 @@ __attribute__((always_inline)) static inline void unwind(Addr sp, UInt first,
     while ((sp_of(running_frames.top) < sp || (first && depth_of(running_frames.top) >= first)) &&
            kind_of(running_frames.top) != FRAME_BOTTOM) {
         const Frame *const frame = running_frames.top--;
-        if (kind_of(frame) != FRAME_WATCH ||
-            !watches_end_top(&running->watches, &late,
-                             sp_of(frame) + ARCH_CALL_PUSHES == sp ? returning : NULL))
-            tree_move_to(node_at(frame->caller));
+        if (kind_of(frame) == FRAME_WATCH) {
+            const Registers *const own = sp_of(frame) + ARCH_CALL_PUSHES == sp ? returning : NULL;
+            if (!watch_list_top_ends_late(&running->watches)) {
+                watch_list_end_top(&running->watches, own);
+                continue;
+            }
+            watch_list_postpone_top(&running->watches, &late, own);
+        }
+        tree_move_to(node_at(frame->caller));
     }
     if (UNLIKELY(observer))
         observer->unwound(depth_of(running_frames.top));
-    watches_end_late(late);
+    watch_list_end_late(late);
 }
 
 void stack_unwind(Addr sp, const Registers *returning)

@@ -3,37 +3,7 @@
 #ifndef VGPROF_TOOL_CALLS_WATCH_H
 #define VGPROF_TOOL_CALLS_WATCH_H
 
-#include "tool/arch/arch.h"
-#include "tool/calls/node.h"
-
-/* Each user of watches has a static one of these, with at most `ends_late` set. */
-typedef struct {
-    /* Such watches end once the running stack has been unwound, the outermost first, and may then
-     * begin others. The rest end as their frames go, while the function that they watch still runs.
-     */
-    Bool ends_late;
-    UInt number;
-} WatchKind;
-
-typedef struct Watch Watch;
-
-/* `returning` is NULL if the function did not return, as when it threw. */
-typedef void WatchEnd(const Watch *watch, const Registers *returning);
-
-struct Watch {
-    WatchEnd *on_end; /* may be NULL */
-    NodeRef node;     /* the context in which it began */
-    UWord notes[6];   /* for the watcher */
-    /* These two are only for a watch that ends late. */
-    Bool is_dropped; /* it ends with its stack, which is not the running one */
-    Watch *outer;    /* the next of its kind down the stack */
-    /* The rest belongs to watch.c. */
-    const WatchKind *kind;
-    Watch *below;
-    const Registers *returning; /* while a late one waits for its turn to end */
-    UInt frame;
-    Bool is_inside_first;
-};
+#include "tool/calls/watch_list.h"
 
 /* Begins to watch the function whose entry had the stack pointer `sp`. */
 Watch *watch_begin(WatchKind *kind, Addr sp, WatchEnd *on_end);
@@ -43,7 +13,7 @@ Watch *watch_begin_outermost(WatchKind *kind, Addr sp, WatchEnd *on_end);
 
 /* The short way for a kind that does not end late. It calls no function, and so spares its caller
  * the saving of registers. NULL if one of the two above is needed, as inside another such watch. */
-Watch *watch_try_begin(const WatchKind *kind, Addr sp, WatchEnd *on_end);
+Watch *watch_try_begin(WatchKind *kind, Addr sp, WatchEnd *on_end);
 
 /* NULL if the running stack has none of that kind. */
 Watch *watch_innermost(const WatchKind *kind);

@@ -5,6 +5,7 @@
 
 #include "tool/base/address_index.h"
 #include "tool/base/feature.h"
+#include "tool/codegen/flags_routine.h"
 #include "tool/core/reservation.h"
 
 enum {
@@ -304,6 +305,7 @@ static void emit_routines(void)
     linker_clear();
     x86_cursor = arena.start;
     routines_init(&routine_targets);
+    routines.flags = flags_routine_emit();
     tl_assert(x86_cursor < arena.start + ROUTINES_SIZE);
 }
 

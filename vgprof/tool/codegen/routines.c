@@ -3,7 +3,6 @@
 #include <pub_tool_libcbase.h>
 
 #include "tool/codegen/flags.h"
-#include "tool/codegen/flags_routine.h"
 #include "tool/core/memory.h"
 
 enum {
@@ -276,5 +275,4 @@ void routines_init(const RoutineTargets *to)
     emit_ways_out(to);
     emit_ways_on(to);
     emit_way_in();
-    routines.flags = flags_routine_emit();
 }

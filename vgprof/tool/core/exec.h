@@ -2,7 +2,7 @@
 #ifndef VGPROF_TOOL_CORE_EXEC_H
 #define VGPROF_TOOL_CORE_EXEC_H
 
-#include "tool/core/system.h"
+#include <pub_tool_basics.h>
 
 typedef struct {
     const HChar *path;

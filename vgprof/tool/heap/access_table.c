@@ -3,6 +3,7 @@
 #include <pub_tool_libcbase.h>
 
 #include "tool/base/divisor.h"
+#include "tool/base/hash.h"
 #include "tool/base/inlining.h"
 #include "tool/base/recorder.h"
 #include "tool/base/vector.h"
@@ -40,7 +41,7 @@ static UInt *bucket_for(const AccessKey *key)
 {
     ULong hash = 0;
     for (UInt i = 0; i < sizeof key->words / sizeof *key->words; i++) {
-        hash = (hash ^ key->words[i]) * 0x9E3779B97F4A7C15;
+        hash = hash_word(hash ^ key->words[i]);
         hash ^= hash >> 32;
     }
     return VECTOR_AT(&buckets, UInt, hash & (buckets.count - 1));

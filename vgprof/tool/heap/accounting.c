@@ -1,6 +1,7 @@
 #include "tool/heap/accounting.h"
 
 #include "tool/base/divisor.h"
+#include "tool/base/hash.h"
 #include "tool/base/inlining.h"
 #include "tool/calls/segment.h"
 #include "tool/calls/thread.h"
@@ -193,7 +194,7 @@ static void add_usage(Usage *sum, const Usage *usage)
 
 static void join_cohort(Cohort own, const Usage *usage)
 {
-    const ULong hash = (own.origin_and_node + own.size + 9 * own.age_and_type) * 0x9E3779B97F4A7C15;
+    const ULong hash = hash_word(own.origin_and_node + own.size + 9 * own.age_and_type);
     const UWord index = hash >> (64 - COHORT_BITS);
     Cohort *const cohort = &waiting[index];
     if (LIKELY(cohort->origin_and_node == own.origin_and_node && cohort->size == own.size &&

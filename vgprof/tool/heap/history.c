@@ -4,6 +4,7 @@
 #include <pub_tool_mallocfree.h>
 
 #include "record/instants.h"
+#include "tool/base/hash.h"
 #include "tool/base/inlining.h"
 #include "tool/base/recorder.h"
 #include "tool/base/vector.h"
@@ -42,7 +43,7 @@ static RecordLevelChange *change_in(const UInt *slot)
 static UInt *find_slot(UInt tally, ULong elapsed)
 {
     const ULong key = (elapsed ^ elapsed >> 24) + ((ULong)tally << 20);
-    for (UInt index = key * 0x9E3779B97F4A7C15 >> 36;; index++) {
+    for (UInt index = hash_word(key) >> 36;; index++) {
         UInt *const slot = VECTOR_AT(&slots, UInt, index & (slots.count - 1));
         if (!*slot || (change_in(slot)->tally == tally && change_in(slot)->elapsed == elapsed))
             return slot;

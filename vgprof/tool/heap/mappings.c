@@ -10,8 +10,8 @@
 
 #include "tool/base/feature.h"
 #include "tool/base/recorder.h"
-#include "tool/core/exec.h"
 #include "tool/core/memory.h"
+#include "tool/core/system.h"
 #include "tool/heap/heap.h"
 #include "tool/heap/mapper.h"
 

@@ -2,6 +2,7 @@
 
 #include <pub_tool_libcbase.h>
 
+#include "tool/base/hash.h"
 #include "tool/base/inlining.h"
 #include "tool/base/limit.h"
 #include "tool/base/recorder.h"
@@ -44,7 +45,7 @@ static Tally *tally_numbered(UInt id)
 
 static UInt *bucket_in(const Vector *buckets, ULong key)
 {
-    const ULong hash = key * 0x9E3779B97F4A7C15;
+    const ULong hash = hash_word(key);
     return VECTOR_AT(buckets, UInt, (hash >> 32) & (buckets->count - 1));
 }
 

@@ -4,6 +4,7 @@
 #include <pub_tool_mallocfree.h>
 
 #include "tool/base/feature.h"
+#include "tool/base/hash.h"
 #include "tool/base/recorder.h"
 #include "tool/base/vector.h"
 #include "tool/calls/clock.h"
@@ -27,7 +28,7 @@ static Jump *recent[1 << RECENT_BITS];
 
 static UWord hash_of(Addr source, Addr target)
 {
-    return (source * 31 + target) * 0x9E3779B97F4A7C15;
+    return hash_word(source * 31 + target);
 }
 
 static Word compare_jumps(const void *left, const void *right)

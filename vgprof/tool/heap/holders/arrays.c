@@ -5,6 +5,7 @@
 #include <pub_tool_mallocfree.h>
 #include <pub_tool_vki.h>
 
+#include "tool/base/hash.h"
 #include "tool/core/memory.h"
 
 /* An array follows its size. Small ones do without system calls. */
@@ -45,7 +46,7 @@ static KeySlot *slot_for(const KeyTable *table, Key key)
 {
     const UInt *const parts = key.parts;
     const ULong mixed = (((ULong)parts[0] << 32 | parts[1]) + parts[2] * 0x85EBCA6BC2B2AE35ULL);
-    for (UInt index = (mixed ^ mixed >> 32) * 0x9E3779B97F4A7C15 >> 32;; index++) {
+    for (UInt index = hash_word(mixed ^ mixed >> 32) >> 32;; index++) {
         KeySlot *const slot = &table->slots[index & (table->capacity - 1)];
         const UInt *const held = slot->key.parts;
         if (!slot->number || (held[0] == parts[0] && held[1] == parts[1] && held[2] == parts[2]))
