@@ -35,10 +35,12 @@ class Outcome:
                 name = name.replace(pid, f"P{pids.index(int(pid)) + 1}")
             self.paths[name] = file
         self.texts = {name: path.read_text() for name, path in self.paths.items()}
-        self.parts = {
-            name: [Part(text) for text in re.findall(r"(?s).*?\ntotals:[^\n]*", text)]
-            for name, text in self.texts.items()
-        }
+        self.parts = {name: self._parts(text) for name, text in self.texts.items()}
+
+    @staticmethod
+    def _parts(text):
+        pieces = re.split(r"(?m)^(totals:.*)", text)
+        return [Part(body + totals) for body, totals in zip(pieces[::2], pieces[1::2])]
 
     @staticmethod
     def _pids(file):

@@ -181,7 +181,7 @@ static void drop_stack(Model *dropped)
             continue;
         const Ending *const ending = &endings[number++];
         CHECK(ending->name == dropped->entries[i].name);
-        CHECK(ending->is_dropped && !ending->has_returned);
+        CHECK(ending->is_dropped == dropped->entries[i].kind->ends_late && !ending->has_returned);
     }
     CHECK(number == ending_count);
 }

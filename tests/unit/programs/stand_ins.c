@@ -91,6 +91,11 @@ void *core_map_pages(SizeT size)
     return pages;
 }
 
+Bool core_has_seccomp_filter(void)
+{
+    return False;
+}
+
 Word core_syscall(UWord number, UWord a, UWord b, UWord c, UWord d)
 {
     return syscall(number, a, b, c, d);
