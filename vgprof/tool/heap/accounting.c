@@ -144,6 +144,8 @@ enum { COHORT_BITS = 10, COHORT_COUNT = 1 << COHORT_BITS };
 
 static _Alignas(sizeof(Cohort)) Cohort waiting[COHORT_COUNT];
 static Usage waiting_usages[COHORT_COUNT]; /* apart, so that a cohort fills one cache line */
+/* A bit for each cohort that waits. A run with many dumps has many steps, with few cohorts each. */
+static ULong occupied[COHORT_COUNT / 64];
 
 static void tally_waiting_cohort(UWord index)
 {
@@ -157,8 +159,9 @@ static void tally_waiting_cohort(UWord index)
 
 static void tally_waiting_cohorts(void)
 {
-    for (UWord index = 0; index < COHORT_COUNT; index++)
-        tally_waiting_cohort(index);
+    for (UWord word = 0; word < COHORT_COUNT / 64; word++)
+        for (; occupied[word]; occupied[word] &= occupied[word] - 1)
+            tally_waiting_cohort(word * 64 + __builtin_ctzll(occupied[word]));
 }
 
 OUT_OF_LINE static void begin_step(ULong time)
@@ -205,6 +208,7 @@ static void join_cohort(Cohort own, const Usage *usage)
     } else {
         tally_waiting_cohort(index);
         *cohort = own;
+        occupied[index / 64] |= 1ULL << index % 64;
     }
     if (usage)
         add_usage(&waiting_usages[index], usage);
