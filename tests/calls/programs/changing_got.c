@@ -3,21 +3,11 @@
 #include <signal.h>
 #include <stdint.h>
 #include <sys/mman.h>
-#include <sys/syscall.h>
 
+#include "page_access.h"
 #include "probe.h"
 
-enum { PAGE = 4096, TIMES = 10 };
-
-/* Not through libc, whose address may be on the page. */
-INLINED void set_access(const void *address, long access)
-{
-    long number = SYS_mprotect;
-    __asm__ volatile("syscall"
-                     : "+a"(number)
-                     : "D"((uintptr_t)address & -PAGE), "S"(PAGE), "d"(access)
-                     : "rcx", "r11", "memory");
-}
+enum { TIMES = 10 };
 
 static void repair(int signal, siginfo_t *info, void *context)
 {

@@ -3,31 +3,20 @@
 #define _GNU_SOURCE
 #include <setjmp.h>
 #include <signal.h>
-#include <stdint.h>
 #include <stdio.h>
 #include <sys/mman.h>
 #include <sys/prctl.h>
-#include <sys/syscall.h>
 #include <ucontext.h>
 #include <unistd.h>
 
+#include "page_access.h"
 #include "probe.h"
 
-enum { PAGE = 4096, TIMES = 10 };
+enum { TIMES = 10 };
 
 static sigjmp_buf escape;
 static volatile greg_t faulted_at;
 static _Alignas(PAGE) long guarded[PAGE / sizeof(long)];
-
-/* Not through libc, whose address may be on the page. */
-INLINED void set_access(const void *address, long access)
-{
-    long number = SYS_mprotect;
-    __asm__ volatile("syscall"
-                     : "+a"(number)
-                     : "D"((uintptr_t)address & -PAGE), "S"(PAGE), "d"(access)
-                     : "rcx", "r11", "memory");
-}
 
 static void repair(int signal, siginfo_t *info, void *context)
 {
