@@ -1,7 +1,7 @@
 """Stubs, binders and thunks are not frames between a caller and its callee."""
 
 import pytest
-from support import ARCH, build, profile, run
+from support import ARCH, Callgrind, build, profile, run
 
 pytestmark = pytest.mark.exactness
 
@@ -83,6 +83,14 @@ def test_a_pointer_in_the_got_changes_and_faults():
     }
     # Each has its own instructions, and the one of the entry.
     assert [result.rows()[caller]["self"]["Ir"] for caller in callers] == [30 * 5, 30 * 2]
+
+
+@pytest.mark.only_on("amd64")
+def test_a_jump_through_the_plt_from_above_the_base_of_a_stack():
+    result = profile(build("leaves_above_base.c", "-O1", "-fcf-protection=none", "-Wl,-z,now"))
+    # It has two instructions of its own, and the one of the entry.
+    assert result.rows()["t_first"]["self"]["Ir"] == 10 * 3
+    assert Callgrind(result.path).calls["t_first", "labs"] == 10
 
 
 def test_an_ifunc_in_a_static_program():

@@ -44,6 +44,15 @@ UWord detour_enter(const Site *site, Addr sp, Addr target)
     return slot_for(edge ? edge : tree_idle_edge());
 }
 
+/* As transfers_enter_stub, which looks for another stack only if the running one has been left. */
+static void enter_stub(const Site *site, Addr sp)
+{
+    if (stack_left_at())
+        follow(site, sp, site->target);
+    else
+        stack_push(sp, site->record.is_jump ? FRAME_STUB_JUMP : FRAME_STUB_CALL, site->id);
+}
+
 /* The way to the stub may land on another stack, which then pays for the stub. */
 UWord detour_pass_stub(const Site *site, Addr sp, Addr target, const Site *stub_site)
 {
@@ -52,7 +61,7 @@ UWord detour_pass_stub(const Site *site, Addr sp, Addr target, const Site *stub_
         return slot_for(edge);
     const Int instructions = (Int)arch_stub_instructions(site->target);
     clock_adjust(-instructions);
-    follow(site, sp, site->target);
+    enter_stub(site, sp);
     clock_adjust(instructions);
     flow_jump(stub_site, sp, target);
     return slot_for(tree_idle_edge());
@@ -77,7 +86,7 @@ UWord detour_leave_stub(const Site *site, const Registers *registers, Addr targe
 void detour_enter_stub(const Site *site, Addr sp)
 {
     stack_take_back_push();
-    follow(site, sp, site->target);
+    enter_stub(site, sp);
 }
 
 void detour_depart(const Site *site, Addr sp, Addr target, Addr address)
