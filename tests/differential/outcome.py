@@ -7,6 +7,7 @@ from .instructions import PAGE, REGISTERS
 ROUNDS = 6
 FLAG_BITS = {"CF": 0, "PF": 2, "AF": 4, "ZF": 6, "SF": 7, "DF": 10, "OF": 11}
 DATA_SIZE = 8 * PAGE
+FLOAT_SIGNS = 1 << 63 | 1 << 31
 
 # The structs of programs/harness.h.
 HEADER = struct.Struct("5Q")
@@ -84,6 +85,16 @@ def binding_fields(native, witnesses, names):
     return [name for name in agreed if name in trusted]
 
 
+def _vectors_of_other_sign(native, outcome):
+    return {
+        name
+        for name, value in native.final.items()
+        if name.startswith("ymm")
+        and (changed := value ^ outcome.final[name])
+        and not changed & ~FLOAT_SIGNS
+    }
+
+
 def differences(native, witnesses, tested, is_strict=False):
     """{field: (the processor's value, vgprof's)}, from the bytes of one round in each run.
 
@@ -99,5 +110,10 @@ def differences(native, witnesses, tested, is_strict=False):
     wrong_in_both = [n for n in new if any(w.fields.get(n) != right.fields.get(n) for w in seen)]
     if set(wrong_in_both) - set(FLAG_BITS):
         names = [name for name in names if name not in FLAG_BITS]
+    # VEX's back end turns the sign of a NaN or zero in a negated FMA, so two of them are right by
+    # luck. vgprof may run one as the processor does, and hand the other's block to VEX.
+    if any(_vectors_of_other_sign(right, witness) for witness in seen):
+        excused = _vectors_of_other_sign(right, found)
+        names = [name for name in names if name not in excused]
     names = binding_fields(right, seen, names) or (new if is_strict else [])
     return {name: (right.fields.get(name), found.fields.get(name)) for name in names}
